@@ -1,0 +1,47 @@
+# Drives the set-up and FFmpeg's own build. docs/building.md lists the targets.
+
+BUILD ?= build
+override BUILD := $(abspath $(BUILD))
+export BUILD
+
+TREE = $(BUILD)/ffmpeg
+
+# Sub-makes use every core, unless the caller gave -j.
+JOBS    = $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))
+SUBMAKE = $(MAKE) --no-print-directory $(JOBS)
+
+# FFmpeg's makefiles must not see variables such as OPTS or PREFIX.
+MAKEOVERRIDES := $(filter V=% GEN=%,$(MAKEOVERRIDES))
+
+all: $(BUILD)/config.mk
+	@scripts/link-sources.sh
+	+@$(SUBMAKE) -C $(TREE) all
+
+$(BUILD)/config.mk: scripts/components.sh $(wildcard patches/*.patch patches/*/*.patch)
+	@./configure --again
+
+run: all
+	@scripts/with-env.sh scripts/run.sh
+
+test: all
+	@scripts/require.sh check lavapipe validation
+	+@scripts/with-env.sh $(SUBMAKE) -f tests/tests.mk $@
+
+test-%: all
+	@scripts/require.sh check lavapipe validation
+	+@scripts/with-env.sh $(SUBMAKE) -f tests/tests.mk $@
+
+fate-%: all
+	+@scripts/with-env.sh $(SUBMAKE) -C $(TREE) $@
+
+bundle: all
+	@scripts/bundle.sh $(BUILD)/bundle
+
+clean:
+	rm -rf $(addprefix $(BUILD)/,bundle demo tests)
+	+@[ ! -f $(BUILD)/config.mk ] || $(SUBMAKE) -C $(TREE) clean
+
+distclean:
+	rm -rf $(BUILD)
+
+.PHONY: all run test bundle clean distclean

@@ -1,0 +1,24 @@
+# libavfilter/avdenoise/NAME.c
+AVDENOISE_SOURCES =
+
+# libavfilter/vulkan/avdenoise/NAME.glsl: passes end in .comp, includes do not
+AVDENOISE_SHADERS =
+
+AVDENOISE_TEXT = $(AVDENOISE_SHADERS:%=vulkan/avdenoise/%.gen.o) avdenoise/layout.gen.o
+
+OBJS-$(CONFIG_AVDENOISE_VULKAN_FILTER) += $(AVDENOISE_SOURCES:%=avdenoise/%.o) $(AVDENOISE_TEXT)
+
+# The shaders are compiled at run time, so their text is embedded:
+# a.comp.glsl becomes ff_avdenoise_a_comp_glsl_data[] and _len.
+AVDENOISE_EMBED = $(BIN2C) $< $@ avdenoise_$(subst .,_,$(<F))
+
+libavfilter/vulkan/avdenoise/%.gen.c: libavfilter/vulkan/avdenoise/%.glsl $(BIN2CEXE) | libavfilter/vulkan/avdenoise/
+	$(AVDENOISE_EMBED)
+
+libavfilter/avdenoise/layout.gen.c: libavfilter/avdenoise/layout.h $(BIN2CEXE) | libavfilter/avdenoise/
+	$(AVDENOISE_EMBED)
+
+.SECONDARY: $(AVDENOISE_TEXT:%.o=libavfilter/%.c)
+
+clean::
+	$(RM) $(CLEANSUFFIXES:%=libavfilter/avdenoise/%) $(CLEANSUFFIXES:%=libavfilter/vulkan/avdenoise/%)

@@ -1,0 +1,40 @@
+#!/usr/bin/env bash
+# Makes sure that each named dependency is there, and installs into the private
+# toolchain those that the system lacks or has too old.
+# Usage: require.sh NAME...
+. "$(dirname "$0")/common.sh"
+
+library() { pkg-config --exists "$1"; }
+program() { tool "$1" >/dev/null; }
+manifest() { "$SCRIPTS/vulkan-manifest.sh" "$1" >/dev/null; }
+shaderc() { library 'shaderc >= 2023.8' && program glslc; }
+
+conda=() debian=()
+
+# need "CONDA PACKAGES" "DEBIAN PACKAGES" TEST...
+need() {
+    "${@:3}" && return
+    read -ra packages <<<"$1"
+    conda+=("${packages[@]}")
+    debian+=("$2")
+}
+
+for name; do
+    case $name in
+    vulkan)     need 'libvulkan-headers libvulkan-loader spirv-headers' \
+                     'libvulkan-dev spirv-headers' library 'vulkan >= 1.3.277' ;;
+    shaderc)    need shaderc   'libshaderc-dev glslc' shaderc ;;
+    dav1d)      need dav1d-dev libdav1d-dev     library 'dav1d >= 1.0.0' ;;
+    zlib)       need zlib      zlib1g-dev       library zlib ;;
+    check)      need check     check            library 'check >= 0.15.0' ;;
+    libx264)    need x264      libx264-dev      library x264 ;;
+    libsvtav1)  need svt-av1   libsvtav1enc-dev library 'SvtAv1Enc >= 2.0.0' ;;
+    lavapipe)   need mesa-lavapipe mesa-vulkan-drivers manifest lavapipe ;;
+    validation) need vulkan-validation-layers vulkan-validationlayers manifest validation ;;
+    nasm | patchelf | x264)
+                need "$name" "$name" program "$name" ;;
+    *)          die "unknown dependency: $name" ;;
+    esac
+done
+
+((${#conda[@]} == 0)) || "$SCRIPTS/conda-install.sh" "$TOOLCHAIN" "${debian[*]}" "${conda[@]}"

@@ -1,0 +1,20 @@
+#!/usr/bin/env bash
+# Lists our files that belong in an FFmpeg tree, one a line: the path here, a
+# space, the path there.
+. "$(dirname "$0")/common.sh"
+
+shopt -s nullglob
+cd "$ROOT"
+
+# place FOLDER FILE...
+place() {
+    for file in "${@:2}"; do
+        echo "$file $1/${file##*/}"
+    done
+}
+
+place libavfilter                  libavfilter/*.c
+place libavfilter/avdenoise        libavfilter/avdenoise/{Makefile,*.[ch]}
+place libavfilter/vulkan/avdenoise shaders/*.glsl
+place tests/fate                   fate/*.mak
+place tests/ref/fate               fate/ref/*

@@ -1,0 +1,61 @@
+# The test passes. The top Makefile starts this one after the build, with our
+# ffmpeg on PATH and a Vulkan driver chosen. CK_RUN_SUITE=NAME picks one suite.
+
+include scripts/ffmpeg.mk
+
+OUT_DIR = $(BUILD)/tests
+
+TEST_SOURCES = $(wildcard tests/*.c)
+TEST_CFLAGS := $(FF_CFLAGS) -g $(shell PKG_CONFIG_PATH=$(PKG_CONFIG_PATH) pkg-config --cflags check)
+TEST_LDLIBS := $(FF_LDLIBS) $(shell PKG_CONFIG_PATH=$(PKG_CONFIG_PATH) pkg-config --libs check)
+SANITIZE     = -O1 -fno-omit-frame-pointer -fsanitize=address,undefined -fno-sanitize-recover=all
+
+LAVAPIPE = VK_DRIVER_FILES=$(shell scripts/vulkan-manifest.sh lavapipe)
+
+PASSES = test-plain test-subgroup4 test-validation test-sanitize test-fate
+
+# One pass at a time: lavapipe already uses every core.
+test: $(OUT_DIR)/plain/check $(OUT_DIR)/sanitize/check
+	+@for pass in $(PASSES); do echo "== $$pass"; $(MAKE) -f tests/tests.mk $$pass || exit; done
+
+test-plain: $(OUT_DIR)/plain/check
+	$<
+
+test-subgroup4: $(OUT_DIR)/plain/check
+	$(LAVAPIPE) LP_NATIVE_VECTOR_WIDTH=128 $<
+
+# The layer writes its messages to stdout. 09064 is drawn by FFmpeg's hwdownload.
+test-validation: $(OUT_DIR)/plain/check
+	VK_INSTANCE_LAYERS=VK_LAYER_KHRONOS_validation VK_KHRONOS_VALIDATION_VALIDATE_SYNC=true \
+	VK_KHRONOS_VALIDATION_SYNCVAL_SHADER_ACCESSES_HEURISTIC=true \
+	    $< >$(OUT_DIR)/validation.log 2>&1; status=$$?; cat $(OUT_DIR)/validation.log; exit $$status
+	@! grep -E 'Validation (Error|Warning)' $(OUT_DIR)/validation.log | grep -v -e -09064
+
+test-sanitize: $(OUT_DIR)/sanitize/check
+	$(LAVAPIPE) UBSAN_OPTIONS=print_stacktrace=1 $<
+
+test-fate:
+	+$(MAKE) -C $(TREE) fate-filter-avdenoise-vulkan
+
+$(OUT_DIR)/plain/check: $(TEST_SOURCES:%.c=$(OUT_DIR)/plain/%.o) $(FF_LIBS)
+	@echo "LD      $@"
+	@$(CC) -o $@ $(filter %.o,$^) $(TEST_LDLIBS)
+
+# The filter's objects come before libavfilter.a, and so replace those in it.
+$(OUT_DIR)/sanitize/check: $(patsubst %.c,$(OUT_DIR)/sanitize/%.o,$(TEST_SOURCES) $(FILTER_SOURCES)) $(FF_LIBS)
+	@echo "LD      $@"
+	@$(CC) $(SANITIZE) -o $@ $(filter %.o,$^) $(TEST_LDLIBS)
+
+$(OUT_DIR)/plain/%.o: %.c
+	@echo "CC      $@"
+	@mkdir -p $(@D)
+	@$(CC) $(TEST_CFLAGS) -MD -MP -c -o $@ $<
+
+$(OUT_DIR)/sanitize/%.o: %.c
+	@echo "CC      $@"
+	@mkdir -p $(@D)
+	@$(CC) $(TEST_CFLAGS) $(SANITIZE) -MD -MP -c -o $@ $<
+
+-include $(wildcard $(OUT_DIR)/*/*/*.d $(OUT_DIR)/*/*/*/*.d)
+
+.PHONY: test $(PASSES)
