@@ -13,8 +13,9 @@ components() {
 asked() { [[ " $flags " == *" --enable-$1 "* ]]; }
 flags=$*
 
+# The programs share the libraries; the tests need the static ones' private symbols.
 printf '%s\n' --disable-{everything,autodetect,network,doc,debug,ffplay} \
-              --enable-{vulkan,libshaderc,libdav1d,zlib}
+              --enable-{shared,static,vulkan,libshaderc,libdav1d,zlib}
 
 components protocol file pipe fd concat
 components indev    lavfi

@@ -31,8 +31,10 @@ test-validation: $(OUT_DIR)/plain/check
 	    $< >$(OUT_DIR)/validation.log 2>&1; status=$$?; cat $(OUT_DIR)/validation.log; exit $$status
 	@! grep -E 'Validation (Error|Warning)' $(OUT_DIR)/validation.log | grep -v -e -09064
 
+# The driver stays loaded, or its globals would look like leaks.
 test-sanitize: $(OUT_DIR)/sanitize/check
-	$(LAVAPIPE) UBSAN_OPTIONS=print_stacktrace=1 $<
+	$(LAVAPIPE) VK_LOADER_DISABLE_DYNAMIC_LIBRARY_UNLOADING=1 UBSAN_OPTIONS=print_stacktrace=1 \
+	LSAN_OPTIONS=suppressions=$(CURDIR)/tests/lsan.supp:print_suppressions=0 $<
 
 test-fate:
 	+$(MAKE) -C $(TREE) fate-filter-avdenoise-vulkan
@@ -42,9 +44,10 @@ $(OUT_DIR)/plain/check: $(TEST_SOURCES:%.c=$(OUT_DIR)/plain/%.o) $(FF_LIBS)
 	@$(CC) -o $@ $(filter %.o,$^) $(TEST_LDLIBS)
 
 # The filter's objects come before libavfilter.a, and so replace those in it.
+# ASan calls dlopen() on FFmpeg's behalf, and only sees an old-style rpath.
 $(OUT_DIR)/sanitize/check: $(patsubst %.c,$(OUT_DIR)/sanitize/%.o,$(TEST_SOURCES) $(FILTER_SOURCES)) $(FF_LIBS)
 	@echo "LD      $@"
-	@$(CC) $(SANITIZE) -o $@ $(filter %.o,$^) $(TEST_LDLIBS)
+	@$(CC) $(SANITIZE) -o $@ $(filter %.o,$^) $(TEST_LDLIBS) -Wl,--disable-new-dtags
 
 $(OUT_DIR)/plain/%.o: %.c
 	@echo "CC      $@"
