@@ -15,7 +15,7 @@ MAKEOVERRIDES := $(filter V=% GEN=%,$(MAKEOVERRIDES))
 
 all: $(BUILD)/config.mk
 	@scripts/link-sources.sh
-	+@$(SUBMAKE) -C $(TREE) all
+	+@$(SUBMAKE) -s -C $(TREE) all
 
 $(BUILD)/config.mk: scripts/components.sh $(wildcard patches/*.patch patches/*/*.patch)
 	@./configure --again
@@ -34,14 +34,23 @@ test-%: all
 fate-%: all
 	+@scripts/with-env.sh $(SUBMAKE) -C $(TREE) $@
 
+MEASURE = scripts/with-env.sh scripts/python.sh numpy tools/$@.py --cache $(BUILD)/cache $(CLIPS) $(ARGS)
+
+quality: all
+	@scripts/require.sh x264
+	@$(MEASURE)
+
+bench: all
+	@$(MEASURE)
+
 bundle: all
 	@scripts/bundle.sh $(BUILD)/bundle
 
 clean:
-	rm -rf $(addprefix $(BUILD)/,bundle demo tests)
+	rm -rf $(addprefix $(BUILD)/,bundle cache demo tests)
 	+@[ ! -f $(BUILD)/config.mk ] || $(SUBMAKE) -C $(TREE) clean
 
 distclean:
 	rm -rf $(BUILD)
 
-.PHONY: all run test bundle clean distclean
+.PHONY: all run test quality bench bundle clean distclean

@@ -1,0 +1,185 @@
+#!/usr/bin/env python3
+"""Measures speed on the speed clip: the given clips tiled, with white noise of sigma 6.
+
+Its 24 frames are uploaded once and repeated. The rate comes from the difference
+between two run lengths, so start-up drops out. Time per pass and memory come from
+one more run, with profile=1.
+
+cases (1080p yuv420p, frames resident on the GPU, default preset, unless named):
+  veryfast fast medium slow veryslow   the presets
+  transfer         through hwupload and hwdownload
+  transfer-only    the same with no filter between them
+  software         software frames straight into the filter
+  2160p-p010       4K at 10 bits
+  best             grouping=best:shrink=hard:radius=2
+  nlm              our NLM at the patch and search size of nlmeans_vulkan
+  nlmeans_vulkan   FFmpeg's own, at its defaults
+  plain            no optional Vulkan feature
+  480p 720p 1440p 2160p 4320p          other sizes
+  startup          seconds that the filter adds, with cold and with warm caches
+  repeat           whether ten runs give the same bytes
+
+example:
+  bench.py clips/ -c medium,startup -o radius=2 -o radius=6
+"""
+
+from __future__ import annotations
+
+import argparse
+import re
+import sys
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import timing
+from arguments import cache_folder, common_parser, find_clips
+from command import FILTER, FFmpeg, ToolError, ours, run_tool
+from speed_clip import FRAMES, speed_clip
+from timing import Job, Route
+from video import Video, decode
+
+REPEATS = 10
+
+
+@dataclass(frozen=True)
+class Case:
+    options: str = ""
+    route: Route = Route.RESIDENT
+    size: tuple[int, int] | None = None  # None follows --size
+    pixel_format: str = "yuv420p"
+    other_filter: str = ""  # runs in place of ours
+
+
+@dataclass(frozen=True)
+class Bench:
+    ffmpeg: FFmpeg
+    cache: Path
+    clips: Sequence[Video]
+    size: tuple[int, int]
+    seconds: float
+    shared_options: str
+    profile: bool
+
+    def job(self, case: Case, options: str = "") -> Job:
+        clip = speed_clip(self.cache, self.clips, *(case.size or self.size))
+        chain = case.other_filter or ours(self.shared_options, case.options, options)
+        return Job(self.ffmpeg, clip, case.pixel_format, case.route, chain)
+
+    def speed(self, case: Case) -> list[str]:
+        fps, frames = timing.throughput(self.job(case), self.seconds)
+        width, height = case.size or self.size
+        lines = [
+            f"{fps:.1f} fps, {1000 / fps:.3f} ms a frame, {fps * width * height / 1e6:.1f} Mpixel/s"
+            f" ({width}x{height} {case.pixel_format}, {case.route.value}, {frames} frames)"
+        ]
+        if self.profile and not case.other_filter:
+            lines += timing.profile(self.job(case, "profile=1"), max(FRAMES, frames // 4))
+        return lines
+
+    def startup(self, case: Case) -> list[str]:
+        cold, warm = timing.startup(self.job(case))
+        base_cold, base_warm = timing.startup(self.job(replace(case, other_filter="null")))
+        return [
+            f"adds {cold - base_cold:.2f} s with cold caches, {warm - base_warm:.2f} s with warm"
+            f" (to {base_cold:.2f} s and {base_warm:.2f} s with no filter)"
+        ]
+
+    def repeat(self, case: Case) -> list[str]:
+        results = {self.job(case).run(2 * FRAMES, "framemd5").data for _ in range(REPEATS)}
+        if len(results) > 1:
+            raise ToolError(f"{REPEATS} runs gave {len(results)} different results")
+        return [f"{REPEATS} runs of {2 * FRAMES} frames gave the same bytes"]
+
+
+PRESETS = ("veryfast", "fast", "medium", "slow", "veryslow")
+SIZES = ((854, 480), (1280, 720), (2560, 1440), (3840, 2160), (7680, 4320))
+CASES = {
+    **{preset: Case(f"preset={preset}") for preset in PRESETS},
+    "transfer": Case(route=Route.TRANSFER),
+    "transfer-only": Case(route=Route.TRANSFER, other_filter="null"),
+    "software": Case(route=Route.SOFTWARE),
+    "2160p-p010": Case(size=(3840, 2160), pixel_format="p010le"),
+    "best": Case("grouping=best:shrink=hard:radius=2"),
+    "nlm": Case("algo=nlm:radius=0:patch=3:search=7"),
+    "nlmeans_vulkan": Case(other_filter="nlmeans_vulkan"),
+    "plain": Case("plain=1"),
+    **{f"{height}p": Case(size=(width, height)) for width, height in SIZES},
+    "startup": Case(route=Route.TRANSFER),
+    "repeat": Case(route=Route.TRANSFER),
+}
+METHODS: dict[str, Callable[[Bench, Case], list[str]]] = {
+    "startup": Bench.startup,
+    "repeat": Bench.repeat,
+}
+
+
+def frame_size(text: str) -> tuple[int, int]:
+    match = re.fullmatch(r"([1-9]\d*[02468])x([1-9]\d*[02468])", text)
+    if not match:
+        raise argparse.ArgumentTypeError(f"{text} is not WIDTHxHEIGHT with both even")
+    return int(match[1]), int(match[2])
+
+
+def duration(text: str) -> float:
+    if not 0 < float(text) < 3600:
+        raise argparse.ArgumentTypeError(f"{text} is not between 0 and 3600 seconds")
+    return float(text)
+
+
+def parse_arguments() -> argparse.Namespace:
+    parser = common_parser(__doc__)
+    add = parser.add_argument
+    add("-c", "--cases", help="comma-separated (default: all, unless -o is given)")
+    add("-o", "--options", action="append", default=[], help=f"add a case: options of {FILTER}")
+    add("--with", dest="shared", default="", metavar="OPTIONS", help="options for every case")
+    add("--size", type=frame_size, default=(1920, 1080), help="WxH in place of 1920x1080")
+    add("--seconds", type=duration, default=2, help="length of the timed part of a case (2)")
+    add("--no-profile", action="store_true", help="skip the time per pass")
+    return parser.parse_intermixed_args()
+
+
+def choose_cases(names: str | None, options: Sequence[str]) -> dict[str, Case]:
+    if names is None and not options:
+        return CASES
+    cases = {}
+    for name in names.split(",") if names else ():
+        if name not in CASES:
+            raise ToolError(f"unknown case '{name}': use {', '.join(CASES)}")
+        cases[name] = CASES[name]
+    return cases | {text or "defaults": Case(text) for text in options}
+
+
+def device_name(ffmpeg: FFmpeg) -> str:
+    source = ("-f", "lavfi", "-i", "nullsrc=d=0.04", "-f", "null", "-")
+    log = ffmpeg("-v", "verbose", "-init_hw_device", "vulkan", *source).log
+    return str(re.findall(r"Device \d+ selected: (.*)", log)[0])
+
+
+def main() -> None:
+    args = parse_arguments()
+    ffmpeg = FFmpeg(args.ffmpeg, args.timeout)
+    cases = choose_cases(args.cases, args.options)
+    clips = [decode(ffmpeg, path, FRAMES) for path in find_clips(args.clips)]
+    width = max(map(len, [*cases, "device"]))
+    print(f"{'device':{width}}  {device_name(ffmpeg)}", flush=True)
+
+    failed = []
+    with cache_folder(args.cache) as cache:
+        bench = Bench(
+            ffmpeg, cache, clips, args.size, args.seconds, args.shared, not args.no_profile
+        )
+        for name, case in cases.items():
+            try:
+                lines = METHODS.get(name, Bench.speed)(bench, case)
+            except ToolError as error:
+                print(f"{name}: {error}", file=sys.stderr)
+                failed.append(name)
+                lines = ["failed"]
+            print(f"{name:{width}}  " + f"\n{'':{width}}    ".join(lines), flush=True)
+    if failed:
+        raise ToolError(f"these cases failed: {', '.join(failed)}")
+
+
+if __name__ == "__main__":
+    run_tool(main)
