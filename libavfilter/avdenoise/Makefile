@@ -1,8 +1,14 @@
 # libavfilter/avdenoise/NAME.c
-AVDENOISE_SOURCES =
+AVDENOISE_SOURCES = bases buffer collab compiler denoiser format frames gpu image \
+                    motion nlm noise picture plan profile window
 
 # libavfilter/vulkan/avdenoise/NAME.glsl: passes end in .comp, includes do not
-AVDENOISE_SHADERS =
+AVDENOISE_SHADERS = block column common format match noise shrink_fitted         \
+                    shrink_threshold vectors                                     \
+                    bilateral.comp collab.comp group.comp guide.comp ingest.comp \
+                    nlm.comp noise_fit.comp noise_model.comp noise_sample.comp   \
+                    output.comp resolve.comp scene.comp search.comp              \
+                    search_coarse.comp track.comp
 
 AVDENOISE_TEXT = $(AVDENOISE_SHADERS:%=vulkan/avdenoise/%.gen.o) avdenoise/layout.gen.o
 

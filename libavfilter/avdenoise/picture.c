@@ -1,0 +1,76 @@
+/*
+ * This file is part of FFmpeg.
+ *
+ * FFmpeg is free software; you can redistribute it and/or
+ * modify it under the terms of the GNU Lesser General Public
+ * License as published by the Free Software Foundation; either
+ * version 2.1 of the License, or (at your option) any later version.
+ *
+ * FFmpeg is distributed in the hope that it will be useful,
+ * but WITHOUT ANY WARRANTY; without even the implied warranty of
+ * MERCHANTABILITY or FITNESS FOR A PARTICULAR PURPOSE.  See the GNU
+ * Lesser General Public License for more details.
+ *
+ * You should have received a copy of the GNU Lesser General Public
+ * License along with FFmpeg; if not, write to the Free Software
+ * Foundation, Inc., 51 Franklin Street, Fifth Floor, Boston, MA 02110-1301 USA
+ */
+
+#include "libavutil/refstruct.h"
+
+#include "picture.h"
+
+int ff_avdn_picture_pool_init(AvdnPicturePool *pool, AvdnGpu *gpu, const AvdnPlan *plan)
+{
+    const size_t samples = plan->samples;
+    const size_t level0  = (size_t)AVDN_GUIDE_SIZE(plan->width[0]) * AVDN_GUIDE_SIZE(plan->height[0]);
+    const int is_422     = plan->format.chroma_shift[0] != plan->format.chroma_shift[1];
+    const size_t sizes[AVDN_NB_BUFFERS] = {
+        [AVDN_PIXELS]     = samples * plan->sample_bytes,
+        [AVDN_GUIDE]      = level0 * (is_422 ? 5 : 3) / 2,
+        [AVDN_PAIR]       = 2 * ff_avdn_field_size(plan, 0),
+        [AVDN_STATISTICS] = sizeof(AvdnStatistics),
+        [AVDN_REPORT]     = sizeof(AvdnStatistics),
+        [AVDN_SUMS]       = 2 * samples * sizeof(uint32_t),
+        [AVDN_PILOT]      = samples * sizeof(uint16_t),
+        [AVDN_RESIDUAL]   = samples * sizeof(uint16_t),
+    };
+
+    for (int kind = 0; kind < AVDN_NB_BUFFERS; kind++) {
+        pool->pools[kind] = ff_avdn_pool_alloc(gpu, sizes[kind], kind == AVDN_REPORT);
+        if (!pool->pools[kind])
+            return AVERROR(ENOMEM);
+    }
+    return 0;
+}
+
+void ff_avdn_picture_pool_uninit(AvdnPicturePool *pool)
+{
+    for (int kind = 0; kind < AVDN_NB_BUFFERS; kind++)
+        av_buffer_pool_uninit(&pool->pools[kind]);
+}
+
+static void free_picture(AVRefStructOpaque opaque, void *object)
+{
+    AvdnPicture *picture = object;
+
+    for (int kind = 0; kind < AVDN_NB_BUFFERS; kind++)
+        av_buffer_unref(&picture->buffers[kind]);
+}
+
+AvdnPicture *ff_avdn_picture_alloc(AvdnPicturePool *pool)
+{
+    AvdnPicture *picture = av_refstruct_alloc_ext(sizeof(*picture), 0, NULL, free_picture);
+
+    for (int kind = 0; picture && kind <= AVDN_REPORT; kind++)
+        if (ff_avdn_picture_need(pool, picture, kind) < 0)
+            av_refstruct_unref(&picture);
+    return picture;
+}
+
+int ff_avdn_picture_need(AvdnPicturePool *pool, AvdnPicture *picture, enum AvdnBufferKind kind)
+{
+    if (!picture->buffers[kind])
+        picture->buffers[kind] = av_buffer_pool_get(pool->pools[kind]);
+    return picture->buffers[kind] ? 0 : AVERROR(ENOMEM);
+}

@@ -1,0 +1,194 @@
+/*
+ * This file is part of FFmpeg.
+ *
+ * FFmpeg is free software; you can redistribute it and/or
+ * modify it under the terms of the GNU Lesser General Public
+ * License as published by the Free Software Foundation; either
+ * version 2.1 of the License, or (at your option) any later version.
+ *
+ * FFmpeg is distributed in the hope that it will be useful,
+ * but WITHOUT ANY WARRANTY; without even the implied warranty of
+ * MERCHANTABILITY or FITNESS FOR A PARTICULAR PURPOSE.  See the GNU
+ * Lesser General Public License for more details.
+ *
+ * You should have received a copy of the GNU Lesser General Public
+ * License along with FFmpeg; if not, write to the Free Software
+ * Foundation, Inc., 51 Franklin Street, Fifth Floor, Boston, MA 02110-1301 USA
+ */
+
+#include <math.h>
+
+#include "libavutil/common.h"
+#include "libavutil/error.h"
+#include "libavutil/log.h"
+
+#include "plan.h"
+
+/* Even a still's neighbours help to measure its noise, so the window is never narrower. */
+#define MIN_SPAN 2
+
+#define BEST_REFINE 2
+#define NLM_SEARCH  2
+#define NLM_PATCH   4
+
+/* A half holds the difference of two samples of this depth exactly. */
+#define MAX_HALF_DEPTH 10
+
+static const struct Preset {
+    int radius;
+    int shrink;
+    int search;
+    int search_hops;
+    int step[AVDN_MAX_ROUNDS]; ///< 0 for no second round
+} presets[AVDN_NB_PRESETS] = {
+    [AVDN_PRESET_VERYFAST] = { 4, AVDN_SHRINK_POOLED, 4, 0, { 8    } },
+    [AVDN_PRESET_FAST]     = { 4, AVDN_SHRINK_POOLED, 7, 1, { 6    } },
+    [AVDN_PRESET_MEDIUM]   = { 4, AVDN_SHRINK_POOLED, 9, 1, { 4    } },
+    [AVDN_PRESET_SLOW]     = { 4, AVDN_SHRINK_FITTED, 9, 1, { 6, 4 } },
+    [AVDN_PRESET_VERYSLOW] = { 4, AVDN_SHRINK_FITTED, 9, 1, { 4, 2 } },
+};
+
+static int value_or(int value, int fallback)
+{
+    return value == AVDN_UNSET ? fallback : value;
+}
+
+int ff_avdn_check_options(void *log, const AvdnOptions *o)
+{
+    const int collab = o->algo == AVDN_ALGO_COLLAB;
+    const int nlm    = o->algo == AVDN_ALGO_NLM;
+    const int pinned = o->sigma > 0 || o->chroma_sigma > 0;
+    const struct {
+        int         broken;
+        const char *option;
+        const char *needs;
+    } rules[] = {
+        { o->rho > 0 && !pinned,                    "rho",       "sigma or chroma_sigma" },
+        { nlm && pinned,                            "sigma",     "algo=collab or nlmhq"  },
+        { nlm && o->prefilter > AVDN_PREFILTER_OFF, "prefilter", "algo=collab or nlmhq"  },
+        { nlm && o->motion > AVDN_MOTION_OFF,       "motion",    "algo=collab or nlmhq"  },
+        { !collab && o->grouping != AVDN_UNSET,     "grouping",  "algo=collab"           },
+        { !collab && o->shrink != AVDN_UNSET,       "shrink",    "algo=collab"           },
+        { !collab && o->refine != AVDN_UNSET,       "refine",    "algo=collab"           },
+        { !collab && o->step,                       "step",      "algo=collab"           },
+        { !collab && o->mismatch >= 0,              "mismatch",  "algo=collab"           },
+        { collab && o->patch != AVDN_UNSET,         "patch",     "algo=nlm or nlmhq"     },
+        { !collab && !o->search && !o->radius,      "search=0",  "a radius above 0"      },
+    };
+
+    for (int i = 0; i < FF_ARRAY_ELEMS(rules); i++) {
+        if (rules[i].broken) {
+            av_log(log, AV_LOG_ERROR, "Option %s needs %s. Set that, or leave %s out.\n",
+                   rules[i].option, rules[i].needs, rules[i].option);
+            return AVERROR(EINVAL);
+        }
+    }
+    return 0;
+}
+
+static void plan_geometry(AvdnPlan *plan, int width, int height, int field)
+{
+    const AvdnFormat *format = &plan->format;
+
+    plan->field = field;
+    for (int chroma = 0; chroma < 2; chroma++) {
+        const int rows = AV_CEIL_RSHIFT(height, chroma * format->chroma_shift[1]);
+
+        plan->width[chroma]  = AV_CEIL_RSHIFT(width, chroma * format->chroma_shift[0]);
+        plan->height[chroma] = field < 0 ? rows : (rows + 1 - field) / 2;
+    }
+
+    /* One stride lets one shader serve every plane. Narrow chroma planes lie side by side. */
+    plan->stride    = FFALIGN(width, 64);
+    plan->offset[1] = plan->stride * plan->height[0];
+    plan->offset[2] = plan->offset[1] + (format->chroma_shift[0] ? plan->stride / 2 :
+                                                                   plan->stride * plan->height[1]);
+    plan->samples   = plan->offset[1];
+    if (format->nb_planes > 1)
+        plan->samples += plan->stride * plan->height[1] * (format->chroma_shift[0] ? 1 : 2);
+
+    /* The differences of RGB need more bits than its components. */
+    plan->sample_bytes = format->is_float ? 4 : format->depth > 8 || format->is_rgb ? 2 : 1;
+}
+
+static void plan_planes(AvdnPlan *plan, int mask)
+{
+    for (int c = 0; c < plan->format.nb_planes; c++) {
+        plan->components |= (mask >> plan->format.mask_bit[c] & 1) << c;
+        if (FFMIN(plan->width[c > 0], plan->height[c > 0]) >= AVDN_PATCH)
+            plan->planes |= 1 << c;
+    }
+
+    /* Each component of RGB takes its change from all three planes. */
+    if (!plan->format.is_rgb || !plan->components)
+        plan->planes &= plan->components;
+}
+
+static void plan_algorithm(AvdnPlan *plan, const AvdnOptions *o)
+{
+    const struct Preset *preset = &presets[o->preset];
+    const int collab = o->algo == AVDN_ALGO_COLLAB;
+    const int best   = o->grouping == AVDN_GROUPING_BEST;
+
+    plan->algo        = o->algo;
+    plan->show        = o->show;
+    plan->grouping    = value_or(o->grouping, AVDN_GROUPING_TRACK);
+    plan->shrink      = value_or(o->shrink, preset->shrink);
+    plan->radius      = value_or(o->radius, preset->radius);
+    plan->search      = value_or(o->search, collab ? preset->search : NLM_SEARCH);
+    plan->refine      = value_or(o->refine, best ? BEST_REFINE : 0);
+    plan->patch       = value_or(o->patch, NLM_PATCH);
+    plan->motion      = value_or(o->motion, o->algo == AVDN_ALGO_NLM ? AVDN_MOTION_OFF : AVDN_MOTION_CHAINED);
+    plan->prefilter   = value_or(o->prefilter, AVDN_PREFILTER_OFF);
+    plan->mismatch    = o->mismatch < 0 ? 0 : o->mismatch;
+    plan->span        = o->algo == AVDN_ALGO_NLM ? plan->radius : FFMAX(plan->radius, MIN_SPAN);
+    plan->search_hops = preset->search_hops;
+    plan->nb_rounds   = collab && preset->step[1] ? 2 : 1;
+    plan->allow_half  = !o->plain && plan->format.depth <= MAX_HALF_DEPTH;
+
+    for (int round = 0; round < plan->nb_rounds; round++)
+        plan->step[round] = o->step ? o->step : preset->step[round];
+}
+
+int ff_avdn_plan_init(void *log, AvdnPlan *plan, const AvdnOptions *options,
+                      enum AVPixelFormat pix_fmt, int width, int height, int field)
+{
+    int err;
+
+    if (width > AVDN_MAX_SIZE || height > AVDN_MAX_SIZE) {
+        av_log(log, AV_LOG_ERROR, "A frame of %dx%d is over the limit of %dx%d. "
+               "Scale or crop it first.\n", width, height, AVDN_MAX_SIZE, AVDN_MAX_SIZE);
+        return AVERROR(EINVAL);
+    }
+
+    *plan = (AvdnPlan) { 0 };
+    err = ff_avdn_format_init(log, &plan->format, pix_fmt);
+    if (err < 0)
+        return err;
+
+    plan_geometry(plan, width, height, field);
+    plan_planes(plan, options->planes);
+    plan_algorithm(plan, options);
+    return 0;
+}
+
+float ff_avdn_noise_gain(const AvdnFormat *format, int plane)
+{
+    /* The squared norms of the rows of TO_OPPONENT in format.glsl. */
+    static const float opponent[3] = { 1.0f / 3, 1.0f / 2, 3.0f / 8 };
+
+    return format->is_rgb ? sqrtf(opponent[plane]) : 1.0f;
+}
+
+AvdnSettings ff_avdn_settings(const AvdnOptions *o, const AvdnFormat *format)
+{
+    const float chroma_sigma = o->chroma_sigma < 0 ? o->sigma : o->chroma_sigma;
+    AvdnSettings settings = {
+        .strength = { o->strength, o->chroma_strength < 0 ? o->strength : o->chroma_strength },
+        .rho      = o->rho,
+    };
+
+    for (int plane = 0; plane < 3; plane++)
+        settings.sigma[plane] = (plane ? chroma_sigma : o->sigma) * ff_avdn_noise_gain(format, plane);
+    return settings;
+}

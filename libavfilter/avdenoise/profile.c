@@ -1,0 +1,99 @@
+/*
+ * This file is part of FFmpeg.
+ *
+ * FFmpeg is free software; you can redistribute it and/or
+ * modify it under the terms of the GNU Lesser General Public
+ * License as published by the Free Software Foundation; either
+ * version 2.1 of the License, or (at your option) any later version.
+ *
+ * FFmpeg is distributed in the hope that it will be useful,
+ * but WITHOUT ANY WARRANTY; without even the implied warranty of
+ * MERCHANTABILITY or FITNESS FOR A PARTICULAR PURPOSE.  See the GNU
+ * Lesser General Public License for more details.
+ *
+ * You should have received a copy of the GNU Lesser General Public
+ * License along with FFmpeg; if not, write to the Free Software
+ * Foundation, Inc., 51 Franklin Street, Fifth Floor, Boston, MA 02110-1301 USA
+ */
+
+#include <string.h>
+
+#include "libavutil/mem.h"
+
+#include "profile.h"
+
+#define MAX_NAMES 32
+
+struct AvdnProfile {
+    FFVulkanContext         *vk;
+    PFN_vkCmdWriteTimestamp2 write_timestamp;
+
+    const char *names[MAX_NAMES];
+    uint64_t    ticks[MAX_NAMES];
+
+    struct Marks {
+        int         count;
+        const char *names[AVDN_PROFILE_MARKS];
+    } marks[]; ///< one for each context
+};
+
+AvdnProfile *ff_avdn_profile_alloc(FFVulkanContext *vk, int nb_contexts)
+{
+    AvdnProfile *profile = av_mallocz(sizeof(*profile) + nb_contexts * sizeof(*profile->marks));
+
+    if (profile) {
+        profile->vk              = vk;
+        profile->write_timestamp = (PFN_vkCmdWriteTimestamp2)
+            vk->vkfn.GetDeviceProcAddr(vk->hwctx->act_dev, "vkCmdWriteTimestamp2");
+    }
+    return profile;
+}
+
+void ff_avdn_profile_mark(AvdnProfile *profile, const FFVkExecContext *exec, const char *name)
+{
+    struct Marks *marks = profile ? &profile->marks[exec->idx] : NULL;
+
+    if (!marks || marks->count == AVDN_PROFILE_MARKS)
+        return;
+
+    profile->write_timestamp(exec->buf, VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT,
+                             exec->parent->query_pool, exec->query_idx + marks->count);
+    marks->names[marks->count++] = name;
+}
+
+static void charge(AvdnProfile *profile, const char *name, uint64_t ticks)
+{
+    for (int i = 0; i < MAX_NAMES; i++) {
+        if (!profile->names[i] || !strcmp(profile->names[i], name)) {
+            profile->names[i]  = name;
+            profile->ticks[i] += ticks;
+            return;
+        }
+    }
+}
+
+void ff_avdn_profile_collect(AvdnProfile *profile, const FFVkExecContext *exec)
+{
+    struct Marks *marks = profile ? &profile->marks[exec->idx] : NULL;
+    uint64_t times[AVDN_PROFILE_MARKS];
+    VkResult ret;
+
+    if (!marks)
+        return;
+
+    ret = profile->vk->vkfn.GetQueryPoolResults(profile->vk->hwctx->act_dev, exec->parent->query_pool,
+                                                exec->query_idx, marks->count, sizeof(times), times,
+                                                sizeof(*times), VK_QUERY_RESULT_64_BIT);
+    for (int i = 1; ret == VK_SUCCESS && i < marks->count; i++)
+        charge(profile, marks->names[i], times[i] > times[i - 1] ? times[i] - times[i - 1] : 0);
+    marks->count = 0;
+}
+
+void ff_avdn_profile_print(const AvdnProfile *profile, void *log, int64_t frames)
+{
+    for (int i = 0; profile && frames && i < MAX_NAMES && profile->names[i]; i++) {
+        const double tick = profile->vk->props.properties.limits.timestampPeriod * 1e-6;
+        av_log(log, AV_LOG_INFO, "profile: %s %.4f ms\n", profile->names[i],
+               (double)profile->ticks[i] * tick / (double)frames);
+    }
+}

@@ -1,0 +1,409 @@
+/*
+ * This file is part of FFmpeg.
+ *
+ * FFmpeg is free software; you can redistribute it and/or
+ * modify it under the terms of the GNU Lesser General Public
+ * License as published by the Free Software Foundation; either
+ * version 2.1 of the License, or (at your option) any later version.
+ *
+ * FFmpeg is distributed in the hope that it will be useful,
+ * but WITHOUT ANY WARRANTY; without even the implied warranty of
+ * MERCHANTABILITY or FITNESS FOR A PARTICULAR PURPOSE.  See the GNU
+ * Lesser General Public License for more details.
+ *
+ * You should have received a copy of the GNU Lesser General Public
+ * License along with FFmpeg; if not, write to the Free Software
+ * Foundation, Inc., 51 Franklin Street, Fifth Floor, Boston, MA 02110-1301 USA
+ */
+
+/**
+ * @file
+ * A motion-compensated video denoiser that measures the noise itself.
+ */
+
+#include "libavutil/fifo.h"
+#include "libavutil/imgutils.h"
+#include "libavutil/mem.h"
+#include "libavutil/opt.h"
+
+#include "avdenoise/buffer.h"
+#include "avdenoise/denoiser.h"
+#include "avdenoise/frames.h"
+#include "filters.h"
+#include "vulkan_filter.h"
+
+/* Fields stay apart for this many frames after one that is flagged interlaced,
+ * since each switch ends the scene and some streams flag frame by frame. */
+#define FIELD_HOLD 8
+
+enum { WHOLE_FRAME, EVEN_FIELD, ODD_FIELD, NB_STREAMS };
+
+typedef struct AVDenoiseVulkanContext {
+    FFVulkanContext vkctx;
+
+    AvdnOptions options;
+    int         fields;
+    int         profile;
+
+    AvdnGpu       gpu;
+    AvdnPlan      plans[NB_STREAMS];
+    AvdnDenoiser *denoisers[NB_STREAMS]; ///< each made when it is first needed
+    int           apart;                 ///< the last frame was sent as fields
+    int           field_hold;
+
+    AVFifo *tasks;      ///< in the order of their frames
+    size_t  most_tasks;
+    int64_t nb_frames;
+    int     status;     ///< of the input, once it has ended
+    int64_t status_pts;
+    int     error;
+} AVDenoiseVulkanContext;
+
+static av_cold int init(AVFilterContext *ctx)
+{
+    AVDenoiseVulkanContext *s = ctx->priv;
+
+    s->tasks = av_fifo_alloc2(1, sizeof(AvdnTask *), AV_FIFO_FLAG_AUTO_GROW);
+    if (!s->tasks)
+        return AVERROR(ENOMEM);
+
+    return ff_avdn_check_options(ctx, &s->options);
+}
+
+static void free_task(AvdnTask *task)
+{
+    av_frame_free(&task->frame);
+    av_buffer_unref(&task->report);
+    av_free(task);
+}
+
+static void close_device(AVDenoiseVulkanContext *s)
+{
+    AvdnTask *task;
+
+    while (s->tasks && av_fifo_read(s->tasks, &task, 1) >= 0)
+        free_task(task);
+    for (int i = 0; i < NB_STREAMS; i++)
+        ff_avdn_denoiser_free(&s->denoisers[i]);
+    ff_avdn_gpu_uninit(&s->gpu);
+    ff_vk_uninit(&s->vkctx);
+}
+
+static int need_denoiser(AVFilterContext *ctx, int stream)
+{
+    AVDenoiseVulkanContext *s = ctx->priv;
+
+    if (s->denoisers[stream])
+        return 0;
+    return ff_avdn_denoiser_create(&s->denoisers[stream], &s->gpu, &s->plans[stream],
+                                   ctx->inputs[0]->format != AV_PIX_FMT_VULKAN);
+}
+
+static int config_input(AVFilterLink *inlink)
+{
+    return inlink->format == AV_PIX_FMT_VULKAN ? ff_vk_filter_config_input(inlink) : 0;
+}
+
+static int config_output(AVFilterLink *outlink)
+{
+    AVFilterContext *ctx      = outlink->src;
+    AVDenoiseVulkanContext *s = ctx->priv;
+    AVFilterLink *inlink      = ctx->inputs[0];
+    int err;
+
+    /* An earlier filter may configure its output anew; the frames tell then. */
+    if (s->gpu.vk)
+        return 0;
+
+    for (int i = 0; i < NB_STREAMS; i++)
+        RET(ff_avdn_plan_init(ctx, &s->plans[i], &s->options, ff_avdn_sw_format(inlink),
+                              inlink->w, inlink->h, i - EVEN_FIELD));
+
+    /* A frame with a plane of one row has no odd field. */
+    if (!s->plans[ODD_FIELD].height[1])
+        s->fields = 0;
+
+    RET(ff_avdn_frames_init(ctx, &s->vkctx));
+    RET(ff_avdn_gpu_init(&s->gpu, ctx, &s->vkctx, s->profile));
+    RET(need_denoiser(ctx, s->fields > 0 ? EVEN_FIELD : WHOLE_FRAME));
+
+fail:
+    return err;
+}
+
+static int flush(AVDenoiseVulkanContext *s)
+{
+    int err = 0;
+
+    for (int i = 0; i < NB_STREAMS && err >= 0; i++)
+        if (s->denoisers[i])
+            err = ff_avdn_denoiser_flush(s->denoisers[i]);
+    return err;
+}
+
+static int choose_streams(AVDenoiseVulkanContext *s, const AVFrame *in)
+{
+    const int was_apart = s->apart;
+
+    s->field_hold = in->flags & AV_FRAME_FLAG_INTERLACED ? FIELD_HOLD : FFMAX(s->field_hold - 1, 0);
+    s->apart      = s->fields < 0 ? s->field_hold > 0 : s->fields;
+    return s->apart != was_apart ? flush(s) : 0;
+}
+
+static int send_frame(AVFilterContext *ctx, AVFrame *in)
+{
+    AVDenoiseVulkanContext *s = ctx->priv;
+    AvdnTask *task            = av_mallocz(sizeof(*task));
+    int err;
+
+    if (!task || av_fifo_write(s->tasks, &task, 1) < 0) {
+        av_free(task);
+        return AVERROR(ENOMEM);
+    }
+    s->most_tasks = FFMAX(s->most_tasks, av_fifo_can_read(s->tasks));
+    s->nb_frames++;
+
+    RET(choose_streams(s, in));
+    task->pending  = 1 + s->apart;
+    task->settings = ff_avdn_settings(&s->options, &s->plans[0].format);
+    task->enabled  = !ctx->is_disabled;
+    RET(ff_avdn_frames_get(ctx, &s->vkctx, &task->frame, in));
+
+    for (int i = s->apart ? EVEN_FIELD : WHOLE_FRAME; i <= (s->apart ? ODD_FIELD : WHOLE_FRAME); i++) {
+        RET(need_denoiser(ctx, i));
+        RET(ff_avdn_denoiser_send(s->denoisers[i], task, in->format == AV_PIX_FMT_VULKAN ? in : task->frame));
+    }
+
+fail:
+    return err;
+}
+
+static int set_number(AVFrame *frame, const char *key, double value)
+{
+    char text[32];
+
+    snprintf(text, sizeof(text), "%.3f", value);
+    return av_dict_set(&frame->metadata, key, text, 0);
+}
+
+static int set_metadata(const AvdnPlan *plan, const AvdnTask *task)
+{
+    static const char *const keys[] = {
+        "lavfi.avdenoise.sigma_y", "lavfi.avdenoise.sigma_u", "lavfi.avdenoise.sigma_v",
+    };
+    const AvdnNoise *noise = ((const AvdnStatistics *)ff_avdn_mapping(task->report))->noise;
+    int err;
+
+    if (plan->algo != AVDN_ALGO_NLM) {
+        for (int plane = 0; plane < plan->format.nb_planes; plane++)
+            RET(set_number(task->frame, keys[plane],
+                           sqrtf(noise[plane].variance) / ff_avdn_noise_gain(&plan->format, plane)));
+        RET(set_number(task->frame, "lavfi.avdenoise.rho", noise[0].rho));
+    }
+    RET(av_dict_set_int(&task->frame->metadata, "lavfi.avdenoise.scene_cut", task->cut, 0));
+
+fail:
+    return err;
+}
+
+/* A frame leaves only once the GPU is known to be past it, so that neither its
+ * metadata nor a download has to wait. */
+static AvdnTask *take_ready_task(AVDenoiseVulkanContext *s)
+{
+    AvdnTask *task;
+
+    if (av_fifo_peek(s->tasks, &task, 1, 0) < 0 || task->pending ||
+        (!s->status && task->ticket > s->gpu.completed))
+        return NULL;
+    av_fifo_drain2(s->tasks, 1);
+    return task;
+}
+
+static int output_task(AVFilterContext *ctx, AvdnTask *task)
+{
+    AVDenoiseVulkanContext *s = ctx->priv;
+    int err;
+
+    RET(ff_avdn_gpu_wait(&s->gpu, task->ticket));
+    RET(set_metadata(&s->plans[0], task));
+    RET(ff_avdn_frames_return(ctx, &task->frame));
+    err         = ff_filter_frame(ctx->outputs[0], task->frame);
+    task->frame = NULL;
+
+fail:
+    free_task(task);
+    return err;
+}
+
+static int take_step(AVFilterContext *ctx)
+{
+    AVDenoiseVulkanContext *s = ctx->priv;
+    AVFilterLink *inlink      = ctx->inputs[0];
+    AVFilterLink *outlink     = ctx->outputs[0];
+    AvdnTask *task;
+    AVFrame *in;
+    int err;
+
+    FF_FILTER_FORWARD_STATUS_BACK(outlink, inlink);
+
+    if ((task = take_ready_task(s))) {
+        err = output_task(ctx, task);
+    } else if (s->status) {
+        ff_outlink_set_status(outlink, s->status, s->status_pts);
+        return 0;
+    } else if ((err = ff_inlink_consume_frame(inlink, &in)) > 0) {
+        err = send_frame(ctx, in);
+        av_frame_free(&in);
+    } else if (!err && ff_inlink_acknowledge_status(inlink, &s->status, &s->status_pts)) {
+        err = flush(s);
+    } else if (!err) {
+        FF_FILTER_FORWARD_WANTED(outlink, inlink);
+        return FFERROR_NOT_READY;
+    }
+
+    if (err >= 0)
+        ff_filter_set_ready(ctx, 100);
+    return err;
+}
+
+static int activate(AVFilterContext *ctx)
+{
+    AVDenoiseVulkanContext *s = ctx->priv;
+
+    /* After a failure the window has holes, so there is no going on. */
+    if (!s->error) {
+        const int err = take_step(ctx);
+        if (err >= 0 || err == FFERROR_NOT_READY)
+            return err;
+        s->error = err;
+    }
+    return s->error;
+}
+
+static int process_command(AVFilterContext *ctx, const char *cmd, const char *arg,
+                           char *res, int res_len, int flags)
+{
+    AVDenoiseVulkanContext *s = ctx->priv;
+    AvdnOptions before        = s->options;
+    int err;
+
+    RET(ff_filter_process_command(ctx, cmd, arg, res, res_len, flags));
+
+    /* A command may hand the noise back to measurement while rho is still set. */
+    before.rho     = s->options.rho;
+    s->options.rho = 0;
+    err            = ff_avdn_check_options(ctx, &s->options);
+    if (err < 0)
+        s->options = before;
+    s->options.rho = before.rho;
+
+fail:
+    return err;
+}
+
+static av_cold void uninit(AVFilterContext *ctx)
+{
+    AVDenoiseVulkanContext *s = ctx->priv;
+
+    ff_avdn_gpu_stop(&s->gpu);
+    if (s->gpu.profile) {
+        const AVHWFramesContext *frames = s->vkctx.frames;
+        const size_t frame_size = av_image_get_buffer_size(frames->sw_format, frames->width, frames->height, 1);
+
+        ff_avdn_profile_print(s->gpu.profile, ctx, s->nb_frames);
+        av_log(ctx, AV_LOG_INFO, "profile: memory %zu MB\n", (s->gpu.memory + s->most_tasks * frame_size) / 1000000);
+    }
+
+    close_device(s);
+    av_fifo_freep2(&s->tasks);
+}
+
+#define OFFSET(x) offsetof(AVDenoiseVulkanContext, x)
+#define FLAGS     (AV_OPT_FLAG_FILTERING_PARAM | AV_OPT_FLAG_VIDEO_PARAM)
+#define RUNTIME   (FLAGS | AV_OPT_FLAG_RUNTIME_PARAM)
+#define CHOICE(name, help, value, group) { name, help, 0, AV_OPT_TYPE_CONST, { .i64 = (value) }, 0, 0, FLAGS, .unit = (group) }
+
+static const AVOption avdenoise_vulkan_options[] = {
+    { "preset",          "time against quality",                     OFFSET(options.preset),          AV_OPT_TYPE_INT,   { .i64 = AVDN_PRESET_MEDIUM }, 0, AVDN_NB_PRESETS - 1, FLAGS, .unit = "preset" },
+        CHOICE("veryfast",  "sparse patches, no search along tracks",   AVDN_PRESET_VERYFAST,     "preset"),
+        CHOICE("fast",      "sparse patches",                           AVDN_PRESET_FAST,         "preset"),
+        CHOICE("medium",    "one round",                                AVDN_PRESET_MEDIUM,       "preset"),
+        CHOICE("slow",      "two rounds",                               AVDN_PRESET_SLOW,         "preset"),
+        CHOICE("veryslow",  "two rounds, dense patches",                AVDN_PRESET_VERYSLOW,     "preset"),
+    { "strength",        "1 is closest to the clean picture",        OFFSET(options.strength),        AV_OPT_TYPE_FLOAT, { .dbl =  1 },  0, 10,   RUNTIME },
+    { "chroma_strength", "strength for chroma, -1 for the same",     OFFSET(options.chroma_strength), AV_OPT_TYPE_FLOAT, { .dbl = -1 }, -1, 10,   RUNTIME },
+    { "sigma",           "noise in 8-bit codes, 0 to measure it",    OFFSET(options.sigma),           AV_OPT_TYPE_FLOAT, { .dbl =  0 },  0, 255,  RUNTIME },
+    { "chroma_sigma",    "sigma for chroma, -1 for the same",        OFFSET(options.chroma_sigma),    AV_OPT_TYPE_FLOAT, { .dbl = -1 }, -1, 255,  RUNTIME },
+    { "rho",             "neighbour correlation of pinned noise",    OFFSET(options.rho),             AV_OPT_TYPE_FLOAT, { .dbl =  0 },  0, 0.95, RUNTIME },
+    { "radius",          "frames on each side, -1 by preset",        OFFSET(options.radius),          AV_OPT_TYPE_INT,   { .i64 = -1 }, -1, AVDN_MAX_RADIUS, FLAGS },
+    { "algo",            "algorithm",                                OFFSET(options.algo),            AV_OPT_TYPE_INT,   { .i64 = AVDN_ALGO_COLLAB }, 0, AVDN_ALGO_NLM, FLAGS, .unit = "algo" },
+        CHOICE("collab",    "filter groups of patches together",        AVDN_ALGO_COLLAB,         "algo"),
+        CHOICE("nlmhq",     "non-local means with motion and noise",    AVDN_ALGO_NLMHQ,          "algo"),
+        CHOICE("nlm",       "plain non-local means",                    AVDN_ALGO_NLM,            "algo"),
+    { "grouping",        "how groups are chosen, track if unset",    OFFSET(options.grouping),        AV_OPT_TYPE_INT,   { .i64 = -1 }, -1, AVDN_GROUPING_BEST, FLAGS, .unit = "grouping" },
+        CHOICE("track",     "one patch a frame, along the motion",      AVDN_GROUPING_TRACK,      "grouping"),
+        CHOICE("best",      "the closest patches of a wide search",     AVDN_GROUPING_BEST,       "grouping"),
+    { "shrink",          "how groups are filtered, -1 by preset",    OFFSET(options.shrink),          AV_OPT_TYPE_INT,   { .i64 = -1 }, -1, AVDN_SHRINK_FITTED, FLAGS, .unit = "shrink" },
+        CHOICE("hard",      "threshold each coefficient",               AVDN_SHRINK_HARD,         "shrink"),
+        CHOICE("pooled",    "threshold it with its neighbours",         AVDN_SHRINK_POOLED,       "shrink"),
+        CHOICE("fitted",    "a smooth, fitted gain",                    AVDN_SHRINK_FITTED,       "shrink"),
+    { "prefilter",       "smoothing of the picture that is matched", OFFSET(options.prefilter),       AV_OPT_TYPE_INT,   { .i64 = -1 }, -1, AVDN_PREFILTER_BILATERAL, FLAGS, .unit = "prefilter" },
+        CHOICE("auto",      "nlm where it helps",                       AVDN_UNSET,               "prefilter"),
+        CHOICE("off",       "none",                                     AVDN_PREFILTER_OFF,       "prefilter"),
+        CHOICE("nlm",       "non-local means",                          AVDN_PREFILTER_NLM,       "prefilter"),
+        CHOICE("bilateral", "bilateral filter",                         AVDN_PREFILTER_BILATERAL, "prefilter"),
+    { "motion",          "how motion is followed",                   OFFSET(options.motion),          AV_OPT_TYPE_INT,   { .i64 = -1 }, -1, AVDN_MOTION_CHAINED, FLAGS, .unit = "motion" },
+        CHOICE("auto",      "chained, but off for algo=nlm",            AVDN_UNSET,               "motion"),
+        CHOICE("off",       "not at all",                               AVDN_MOTION_OFF,          "motion"),
+        CHOICE("direct",    "search each neighbour from the centre",    AVDN_MOTION_DIRECT,       "motion"),
+        CHOICE("chained",   "hop from frame to frame",                  AVDN_MOTION_CHAINED,      "motion"),
+    { "search",          "half-width of the spatial search",         OFFSET(options.search),          AV_OPT_TYPE_INT,   { .i64 = -1 }, -1, 16,   FLAGS },
+    { "refine",          "half-width of the search round a vector",  OFFSET(options.refine),          AV_OPT_TYPE_INT,   { .i64 = -1 }, -1, 8,    FLAGS },
+    { "step",            "distance between patches, 0 by preset",    OFFSET(options.step),            AV_OPT_TYPE_INT,   { .i64 =  0 },  0, AVDN_PATCH, FLAGS },
+    { "patch",           "half-width of a non-local means patch",    OFFSET(options.patch),           AV_OPT_TYPE_INT,   { .i64 = -1 }, -1, 5,    FLAGS },
+    { "mismatch",        "scale of the variance of poor matches",    OFFSET(options.mismatch),        AV_OPT_TYPE_FLOAT, { .dbl = -1 }, -1, 10,   FLAGS },
+    { "planes",          "mask of the planes to filter",             OFFSET(options.planes),          AV_OPT_TYPE_INT,   { .i64 =  7 },  0, 15,   FLAGS },
+    { "fields",          "filter the two fields apart",              OFFSET(fields),                  AV_OPT_TYPE_BOOL,  { .i64 = -1 }, -1, 1,    FLAGS },
+    { "show",            "what to output",                           OFFSET(options.show),            AV_OPT_TYPE_INT,   { .i64 = AVDN_SHOW_OUTPUT }, 0, AVDN_SHOW_SPLIT, FLAGS, .unit = "show" },
+        CHOICE("output",    "the result",                               AVDN_SHOW_OUTPUT,         "show"),
+        CHOICE("noise",     "what was removed, on grey",                AVDN_SHOW_NOISE,          "show"),
+        CHOICE("motion",    "the result with its motion vectors",       AVDN_SHOW_MOTION,         "show"),
+        CHOICE("split",     "input on the left, result on the right",   AVDN_SHOW_SPLIT,          "show"),
+    { "plain",           "use no optional feature of the device",    OFFSET(options.plain),           AV_OPT_TYPE_BOOL,  { .i64 =  0 },  0, 1,    FLAGS },
+    { "profile",         "log the GPU time of each pass at the end", OFFSET(profile),                 AV_OPT_TYPE_BOOL,  { .i64 =  0 },  0, 1,    FLAGS },
+    { NULL }
+};
+
+AVFILTER_DEFINE_CLASS(avdenoise_vulkan);
+
+static const AVFilterPad avdenoise_vulkan_inputs[] = {
+    {
+        .name         = "default",
+        .type         = AVMEDIA_TYPE_VIDEO,
+        .config_props = config_input,
+    },
+};
+
+static const AVFilterPad avdenoise_vulkan_outputs[] = {
+    {
+        .name         = "default",
+        .type         = AVMEDIA_TYPE_VIDEO,
+        .config_props = config_output,
+    },
+};
+
+const FFFilter ff_vf_avdenoise_vulkan = {
+    .p.name          = "avdenoise_vulkan",
+    .p.description   = NULL_IF_CONFIG_SMALL("Denoise with motion compensation and a measured noise model."),
+    .p.priv_class    = &avdenoise_vulkan_class,
+    .p.flags         = AVFILTER_FLAG_HWDEVICE | AVFILTER_FLAG_SUPPORT_TIMELINE_INTERNAL,
+    .priv_size       = sizeof(AVDenoiseVulkanContext),
+    .init            = init,
+    .uninit          = uninit,
+    .activate        = activate,
+    .process_command = process_command,
+    FILTER_INPUTS(avdenoise_vulkan_inputs),
+    FILTER_OUTPUTS(avdenoise_vulkan_outputs),
+    FILTER_PIXFMTS_ARRAY(ff_avdn_pix_fmts),
+    .flags_internal  = FF_FILTER_FLAG_HWFRAME_AWARE,
+};

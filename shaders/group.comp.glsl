@@ -1,0 +1,170 @@
+/*
+ * This file is part of FFmpeg.
+ *
+ * FFmpeg is free software; you can redistribute it and/or
+ * modify it under the terms of the GNU Lesser General Public
+ * License as published by the Free Software Foundation; either
+ * version 2.1 of the License, or (at your option) any later version.
+ *
+ * FFmpeg is distributed in the hope that it will be useful,
+ * but WITHOUT ANY WARRANTY; without even the implied warranty of
+ * MERCHANTABILITY or FITNESS FOR A PARTICULAR PURPOSE.  See the GNU
+ * Lesser General Public License for more details.
+ *
+ * You should have received a copy of the GNU Lesser General Public
+ * License along with FFmpeg; if not, write to the Free Software
+ * Foundation, Inc., 51 Franklin Street, Fifth Floor, Boston, MA 02110-1301 USA
+ */
+
+/*
+ * Chooses the members of each group, on the guide. An invocation owns one
+ * reference patch and keeps the closest candidates in order; the earlier wins
+ * a tie.
+ */
+
+#include "common.glsl"
+#include "match.glsl"
+#include "vectors.glsl"
+
+const int   OTHERS  = AVDN_MEMBERS - 1;
+const float NONE    = 1e30;
+const uint  ALIGNED = (AVDN_SUBPEL / 2) * 0x1100u; /* both phases at no shift */
+
+/* Above any distance: a track takes spatial matches only for its empty places. */
+const float FILL_COST = 8388608.0;
+
+/* A mismatch is given at most this many times the variance of the noise. */
+const float MAX_MISMATCH = 64.0;
+
+float distances[OTHERS];
+uvec2 members[OTHERS];
+
+void offer(float distance, uvec2 member)
+{
+    if (distance >= distances[OTHERS - 1])
+        return;
+    UNROLLED(n, OTHERS) {
+        int i = OTHERS - 1 - n;
+        if (i > 0 && distance < distances[max(i - 1, 0)]) {
+            distances[i] = distances[max(i - 1, 0)];
+            members[i]   = members[max(i - 1, 0)];
+        } else if (distance < distances[i]) {
+            distances[i] = distance;
+            members[i]   = member;
+        }
+    }
+}
+
+/*
+ * Scores the square of positions round `expected`, clipped to the plane. Only
+ * `expected` itself has the phases of `source`.
+ */
+void search_square(AvdnAddress guide, ivec2 expected, int reach, uint source, bool spatial)
+{
+    ivec2 first  = max(expected - reach, 0);
+    ivec2 last   = min(expected + reach, plane_size(args.plane) - AVDN_PATCH);
+    float lowest = NONE;
+    uvec2 closest;
+
+    [[dont_unroll]] for (int y = first.y; y <= last.y; y += TILE) {
+        [[dont_unroll]] for (int x = first.x; x <= last.x; x += TILE) {
+            vec2 sums[TILE * TILE];
+            match_tile(guide, guide_index(guide_level(args.plane), ivec2(x, y) + TILE_REACH), sums);
+
+            UNROLLED(i, TILE * TILE) {
+                ivec2 p      = ivec2(x + i % TILE, y + i / TILE);
+                uvec2 member = uvec2(pack_point(p), p == expected ? source : source & ~0xFF00u | ALIGNED);
+                if (any(greaterThan(p, last)) || (spatial && p == expected))
+                    continue;
+                if (GROUPING == AVDN_GROUPING_BEST || spatial) {
+                    offer(sums[i].x + (GROUPING == AVDN_GROUPING_BEST ? 0.0 : FILL_COST), member);
+                } else if (REFINE > 0 && sums[i].x < lowest) {
+                    lowest  = sums[i].x;
+                    closest = member;
+                }
+            }
+        }
+    }
+    if (lowest < NONE)
+        offer(lowest, closest);
+}
+
+/* Where the motion puts the reference in a slot. False if it cannot be trusted. */
+bool predict(int slot, ivec2 origin, float variance, out ivec2 position, out uint source)
+{
+    ivec2 middle = origin + AVDN_PATCH / 2 << plane_shift(args.plane);
+    uvec2 vector = load_vector(args.tracks, 0, slot, block_at(middle));
+    ivec2 offset = plane_offset(vector_offset(vector), args.plane);
+    ivec2 target = origin + whole_pixels(offset);
+    uvec2 phase  = uvec2(offset - whole_pixels(offset) * AVDN_SUBPEL + AVDN_SUBPEL / 2);
+
+    position = clamp(target, ivec2(0), plane_size(args.plane) - AVDN_PATCH);
+    phase    = mix(uvec2(AVDN_SUBPEL / 2), phase, equal(position, target));
+    source   = uint(slot) | phase.x << 8 | phase.y << 12;
+
+    float trust = confidence(vector, variance * args.guide_noise);
+    if (MISMATCH > 0.0) {
+        float extra = PI / 2 * MISMATCH_LIMIT * MISMATCH_LIMIT * (1.0 - trust) / (1.0 + trust);
+        source |= packHalf2x16(vec2(0.0, min(extra * MISMATCH * MISMATCH, min(MAX_MISMATCH * variance, 65504.0))));
+    }
+
+    /* Even a poor match along a track does better than a spatial one. */
+    return GROUPING == AVDN_GROUPING_TRACK || trust >= MIN_CONFIDENCE;
+}
+
+void main()
+{
+    Window window = Window(args.window);
+    ivec2 count   = ivec2(args.count[0], args.count[1]);
+    ivec2 cell    = invocation();
+    int level     = guide_level(args.plane);
+
+    if (!inside(cell, count))
+        return;
+
+    ivec2 origin = clamp(cell * args.step - ivec2(args.offset[0], args.offset[1]),
+                         ivec2(0), plane_size(args.plane) - AVDN_PATCH);
+    uint own     = uint(args.centre) | ALIGNED;
+
+    load_reference(window.v.slots[args.centre].guide, guide_index(level, origin));
+    float luma     = reference_sum / AVDN_COEFFS;
+    float variance = noise_variance(args.statistics, 0, luma);
+
+    UNROLLED(i, OTHERS) {
+        distances[i] = NONE;
+        members[i]   = uvec2(0);
+    }
+
+    /* The other slots, oldest first, and the centre last. */
+    LOOP(n, SLOTS) {
+        bool spatial   = n == SLOTS - 1;
+        int slot       = spatial ? args.centre : n + int(n >= args.centre);
+        ivec2 position = origin;
+        uint source    = own;
+
+        if (spatial ? GROUPING == AVDN_GROUPING_TRACK && distances[OTHERS - 1] < NONE :
+                      window.v.slots[slot].duplicate != 0 || !predict(slot, origin, variance, position, source))
+            continue;
+
+        AvdnAddress guide = window.v.slots[slot].guide;
+        if (spatial || REFINE > 0)
+            search_square(guide, position, spatial ? SEARCH : REFINE, source, spatial);
+        else
+            offer(match_patch(guide, guide_index(level, position)).x, uvec2(pack_point(position), source));
+    }
+
+    /* A smaller group fills the places by repeating each member. The Haar
+     * transform of that is the smaller one, with `repeats` times the variance. */
+    int repeats = distances[6] < NONE ? 1 : distances[2] < NONE ? 2 : distances[0] < NONE ? 4 : 8;
+    Members to  = Members(advance(args.members, (cell.y * count.x + cell.x) * AVDN_MEMBERS * 8));
+
+    to.v[0] = uvec2(pack_point(origin), own | uint(luma) << 16 | uint(repeats) << 24);
+    UNROLLED(i, OTHERS) {
+        int m       = i + 1;
+        uvec2 which = uvec2(pack_point(origin), own);
+        UNROLLED(halvings, 3)
+            if (repeats == 1 << halvings && m >> halvings > 0)
+                which = members[max((m >> halvings) - 1, 0)];
+        to.v[m] = which;
+    }
+}

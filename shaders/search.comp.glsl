@@ -1,0 +1,92 @@
+/*
+ * This file is part of FFmpeg.
+ *
+ * FFmpeg is free software; you can redistribute it and/or
+ * modify it under the terms of the GNU Lesser General Public
+ * License as published by the Free Software Foundation; either
+ * version 2.1 of the License, or (at your option) any later version.
+ *
+ * FFmpeg is distributed in the hope that it will be useful,
+ * but WITHOUT ANY WARRANTY; without even the implied warranty of
+ * MERCHANTABILITY or FITNESS FOR A PARTICULAR PURPOSE.  See the GNU
+ * Lesser General Public License for more details.
+ *
+ * You should have received a copy of the GNU Lesser General Public
+ * License along with FFmpeg; if not, write to the Free Software
+ * Foundation, Inc., 51 Franklin Street, Fifth Floor, Boston, MA 02110-1301 USA
+ */
+
+/* Motion at one level of the pyramid, seeded by the 3x3 blocks round its parent. */
+
+#include "common.glsl"
+#include "block.glsl"
+
+ivec2 median3(ivec2 a, ivec2 b, ivec2 c)
+{
+    return max(min(a, b), min(max(a, b), c));
+}
+
+ivec2 parent_offset(ivec2 block, int i)
+{
+    int shift    = args.parent_level - args.level;
+    ivec2 parent = (block >> shift) + ivec2(i % 3, i / 3) - 1;
+    return vector_offset(load_vector(args.parents, args.parent_level,
+                                     int(gl_WorkGroupID.z), parent)) << shift;
+}
+
+ivec2 parent_median(ivec2 block)
+{
+    ivec2 low[3], middle[3], high[3];
+    UNROLLED(row, 3) {
+        ivec2 a = parent_offset(block, 3 * row);
+        ivec2 b = parent_offset(block, 3 * row + 1);
+        ivec2 c = parent_offset(block, 3 * row + 2);
+        low[row]    = min(min(a, b), c);
+        middle[row] = median3(a, b, c);
+        high[row]   = max(max(a, b), c);
+    }
+    return median3(max(max(low[0], low[1]), low[2]),
+                   median3(middle[0], middle[1], middle[2]),
+                   min(min(high[0], high[1]), high[2]));
+}
+
+bool near(ivec2 a, ivec2 b)
+{
+    return all(lessThan(abs(a - b), ivec2(TILE_REACH)));
+}
+
+void main()
+{
+    int field          = int(gl_WorkGroupID.z);
+    ivec2 block        = own_block();
+    AvdnAddress target = args.guides[1 - field];
+
+    load_block(args.guides[field], args.level, block);
+
+    /* The tile will cover what is near the median, so only other seeds are
+     * scored: the parents, then no motion. Mostly there are none. */
+    ivec2 prediction = parent_median(block);
+    ivec2 median     = reachable(whole_pixels(prediction));
+    ivec2 centre     = median;
+    uint seeds       = 0;
+    UNROLLED(i, 9)
+        seeds |= near(whole_pixels(parent_offset(block, i)), median) ? 0u : 2u << i;
+    seeds |= near(ivec2(0), median) ? 0u : 1u << 10;
+    seeds |= seeds != 0 ? 1u : 0u;
+
+    float best = 1e30;
+    for (; seeds != 0; seeds &= seeds - 1) {
+        int i      = findLSB(seeds);
+        ivec2 seed = i == 0  ? median :
+                     i == 10 ? ivec2(0) : reachable(whole_pixels(parent_offset(block, i - 1)));
+        float score = pulled(error_at(target, seed), seed, prediction);
+        if (score < best) {
+            best   = score;
+            centre = seed;
+        }
+    }
+
+    uvec2 vector = search_tile(target, centre, prediction, best);
+    if ((lane() & 3) == 0 && inside(block, block_count(args.level)))
+        Vectors(args.vectors).v[block_index(args.level, field, block)] = vector;
+}
