@@ -1,0 +1,37 @@
+# Static checks. The top Makefile starts this one after the build.
+
+include scripts/ffmpeg.mk
+
+C_SOURCES = $(FILTER_SOURCES) $(wildcard tests/*.c tests/*/*.c examples/*.c)
+SHELL_SOURCES = configure .ci/run $(shell find scripts tests tools -name '*.sh')
+PYTHON = scripts/python.sh "numpy ruff mypy" -m
+
+LINT_CFLAGS := $(FF_CFLAGS) $(shell PKG_CONFIG_PATH=$(PKG_CONFIG_PATH) pkg-config --cflags check)
+WARNINGS     = -Wall -Wextra -Wshadow -Wno-unused-parameter -Wno-sign-compare \
+               -Wno-missing-field-initializers -Werror
+
+# clang need not know the flags that FFmpeg chose for another compiler.
+TIDY_CFLAGS = $(filter-out -W% -f%,$(LINT_CFLAGS))
+
+lint: format shell python $(C_SOURCES:%=warnings/%) $(C_SOURCES:%=tidy/%)
+
+format:
+	python3 tools/format.py
+
+shell:
+	@echo shellcheck
+	@shellcheck $(SHELL_SOURCES)
+
+python:
+	$(PYTHON) ruff check --quiet tools
+	$(PYTHON) ruff format --quiet --diff tools
+	$(PYTHON) mypy tools
+
+warnings/%:
+	@$(CC) $(LINT_CFLAGS) $(WARNINGS) -c -o /dev/null $*
+
+tidy/%:
+	@echo clang-tidy $*
+	@clang-tidy --quiet $* -- $(TIDY_CFLAGS) -fno-caret-diagnostics
+
+.PHONY: lint format shell python

@@ -1,0 +1,78 @@
+#!/usr/bin/env python3
+"""Checks or applies clang-format on all our C, keeping what is aligned by hand.
+
+FFmpeg's style lines up tables, assignments and continued lines by eye. clang-format
+has no setting that leaves those alone, so its edits to them are dropped here.
+"""
+
+from __future__ import annotations
+
+import argparse
+import difflib
+import re
+import sys
+from pathlib import Path
+from xml.etree import ElementTree
+
+from command import ToolError, run, run_tool
+
+ROOT = Path(__file__).resolve().parent.parent
+FOLDERS = ("libavfilter", "tests", "examples")
+
+STATEMENT_END = re.compile(rb"([;{})]|\S:|\*/|else)$")
+
+
+def is_hand_layout(before: bytes, old: bytes, new: bytes, after: bytes) -> bool:
+    """Whether the white space `old` stays, where clang-format would put `new`."""
+    if b"\t" in old or b" \n" in old:
+        return False
+    if b"\\" in old + new:  # inside a macro
+        return True
+
+    if b"\n" in old and b"\n" in new:  # indentation: only that of statements is fixed
+        return not STATEMENT_END.search(before[-4:]) or after[:1] in b".?:+-|&"
+    if b"\n" in old + new:  # a line break: only those at statements and blocks are fixed
+        opens_block = before.endswith(b"{") and re.match(rb"[^}\n]*;", after)
+        return not (opens_block or before.endswith(b";") or after.startswith((b"else", b"{\n")))
+
+    if old and new:  # padding
+        return True
+    # Padding of a column, or a space after what clang-format takes for a cast.
+    return bool(old) and (len(old) > 1 or bool(re.search(rb"([{\[]|\)( [-+*&])?)$", before[-3:])))
+
+
+def formatted(path: Path) -> bytes:
+    text = path.read_bytes()
+    edits = run(["clang-format", "--output-replacements-xml", str(path)], timeout=60).data
+    for edit in reversed(ElementTree.fromstring(edits).findall("replacement")):
+        start = int(edit.attrib["offset"])
+        end = start + int(edit.attrib["length"])
+        new = (edit.text or "").encode()
+        if not is_hand_layout(text[:start], text[start:end], new, text[end:]):
+            text = text[:start] + new + text[end:]
+    return text
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--write", action="store_true", help="change the files")
+    write = parser.parse_args().write
+
+    untidy = 0
+    for path in sorted(path for folder in FOLDERS for path in (ROOT / folder).rglob("*.[ch]")):
+        old, new = path.read_bytes(), formatted(path)
+        if old == new:
+            continue
+        if write:
+            path.write_bytes(new)
+        else:
+            untidy += 1
+            name = str(path.relative_to(ROOT))
+            lines = (text.decode().splitlines(keepends=True) for text in (old, new))
+            sys.stdout.writelines(difflib.unified_diff(next(lines), next(lines), name, name, n=1))
+    if untidy:
+        raise ToolError(f"{untidy} files are not formatted: run make format")
+
+
+if __name__ == "__main__":
+    run_tool(main)
