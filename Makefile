@@ -26,6 +26,13 @@ run: all
 test: all
 	@scripts/require.sh check lavapipe validation
 	+@scripts/with-env.sh $(SUBMAKE) -f tests/tests.mk $@
+	@scripts/with-env.sh tests/packaging/run.sh quick
+
+test-packaging: all
+	@scripts/with-env.sh tests/packaging/run.sh quick
+
+distcheck: all
+	@scripts/with-env.sh tests/packaging/run.sh slow
 
 test-%: all
 	@scripts/require.sh check lavapipe validation
@@ -46,11 +53,33 @@ bench: all
 bundle: all
 	@scripts/bundle.sh $(BUILD)/bundle
 
+PREFIX = $(shell sed -n 's/^PREFIX = //p' $(BUILD)/config.mk)
+
+install: all
+	@scripts/install.sh "$(DESTDIR)$(PREFIX)" $(if $(filter 1,$(SHADOW)),--shadow)
+
+uninstall: $(BUILD)/config.mk
+	@scripts/uninstall.sh "$(DESTDIR)$(PREFIX)"
+
+dist: all
+	@scripts/dist.sh $(BUILD)/dist
+
+series:
+	@scripts/series.sh $(BUILD)/series
+
+lint: all
+	@scripts/require.sh check
+	+@$(SUBMAKE) --keep-going -f scripts/lint.mk
+
+format:
+	@python3 tools/format.py --write
+
 clean:
-	rm -rf $(addprefix $(BUILD)/,bundle cache demo tests)
+	rm -rf $(addprefix $(BUILD)/,bundle cache demo dist series tests)
 	+@[ ! -f $(BUILD)/config.mk ] || $(SUBMAKE) -C $(TREE) clean
 
 distclean:
 	rm -rf $(BUILD)
 
-.PHONY: all run test quality bench bundle clean distclean
+.PHONY: all run test test-packaging distcheck quality bench bundle install uninstall \
+        dist series lint format clean distclean

@@ -8,16 +8,9 @@ source=$1 release=$2
 # Unpacking keeps the files' dates, so objects from the same source stay valid.
 if [[ ! -f $TREE/.source || $(<"$TREE/.source") != "$source $release" ]]; then
     rm -rf "$TREE"
-    mkdir -p "$TREE"
 fi
 
-if [[ -d $source ]]; then
-    tar -C "$source" --exclude=./.git --exclude='*.[oad]' --exclude=./config.h \
-        --exclude=./ffbuild/config.mak -c . | tar -C "$TREE" --no-same-owner -x
-    chmod -R u+w "$TREE"
-else
-    tar -C "$TREE" --no-same-owner --strip-components=1 -xf "$source"
-fi
+"$SCRIPTS/unpack-ffmpeg.sh" "$source" "$TREE"
 echo "$source $release" >"$TREE/.source"
 
 shopt -s nullglob

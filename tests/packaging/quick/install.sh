@@ -1,0 +1,21 @@
+#!/usr/bin/env bash
+# make install works, shadows nothing unless asked, and can be undone.
+. "$(dirname "$0")/../lib.sh"
+
+prefix=$WORK/prefix
+make_clips
+
+make -C "$ROOT" install PREFIX=/prefix DESTDIR="$WORK"
+expect_main_job "$prefix/bin/ffmpeg-avdenoise" "$prefix"
+"$prefix/bin/ffprobe-avdenoise" clean.mkv
+[[ $(cd prefix && echo ./*/*) == './bin/ffmpeg-avdenoise ./bin/ffprobe-avdenoise ./lib/avdenoise' ]]
+
+make -C "$ROOT" install PREFIX="$prefix" SHADOW=1
+[[ prefix/bin/ffmpeg -ef prefix/bin/ffmpeg-avdenoise ]]
+
+rm prefix/bin/ffmpeg
+echo theirs >prefix/bin/ffmpeg
+expect_error 'is not ours' make -C "$ROOT" install PREFIX="$prefix" SHADOW=1
+
+make -C "$ROOT" uninstall PREFIX="$prefix"
+[[ $(find prefix ! -type d) == prefix/bin/ffmpeg && $(<prefix/bin/ffmpeg) == theirs ]]
