@@ -29,6 +29,8 @@
 #include "common.glsl"
 #include "column.glsl"
 
+#extension GL_KHR_shader_subgroup_basic : require
+
 ARRAY(Columns, mat2x4, 16);
 ARRAY(MemberPairs, uvec4, 16);
 
@@ -41,11 +43,9 @@ const float MIN_SIGMA = 1.0 / 4096.0;
 /* The spare entries put neighbouring rows of these into different banks. */
 shared Stored basis_rows[AVDN_PHASES][AVDN_PATCH + 1];
 shared Stored basis_columns[AVDN_PHASES][AVDN_PATCH + 1];
-shared Stored exchange[GROUPS][AVDN_MEMBERS * AVDN_PATCH + 1];
-shared float  shares[GROUPS][AVDN_PATCH];
+shared Stored exchange[GROUPS][(AVDN_MEMBERS + 1) * AVDN_PATCH + 1];
 
-int group = int(gl_LocalInvocationID.x) / AVDN_PATCH;
-int lane  = int(gl_LocalInvocationID.x) % AVDN_PATCH;
+int group, lane;
 
 uvec2 members[AVDN_MEMBERS];
 
@@ -59,28 +59,42 @@ real8 published(int m, int by)
     return from_stored(exchange[group][m * AVDN_PATCH + by]);
 }
 
-/* Once in a pass. Its barrier also ends the reads of `exchange` before it. */
-float group_sum(float share)
+/* The sum over the lanes. Its barrier serves the other rows of `exchange` too. */
+real8 group_total(real8 share)
 {
-    float sum = 0.0;
+    real8 sum = ZERO;
 
-    shares[group][lane] = share;
+    publish(AVDN_MEMBERS, share);
     barrier();
     UNROLLED(i, AVDN_PATCH)
-        sum += shares[group][i];
+        sum += published(AVDN_MEMBERS, i);
     return sum;
 }
 
-#if SHRINK == AVDN_SHRINK_FITTED
-#include "shrink_fitted.glsl"
-#else
-#include "shrink_threshold.glsl"
-#endif
+/* The spatial DC lends nothing to the frequencies round it. */
+real8 without_dc(real8 energies, int v)
+{
+    if (v == 0)
+        energies[0].x = real(0.0);
+    return energies;
+}
 
 int slot_of(int m)
 {
     return int(members[m].y & 0xFFu);
 }
+
+/*
+ * A rule offers prepare_shrink(), before the first barrier, and shrink(). That
+ * replaces coefficients, which are in sigmas, by the change to them, and
+ * returns the weight of each member, up to 1. The pilot is given as its change
+ * to the input. `exchange` is free before and after.
+ */
+#if SHRINK == AVDN_SHRINK_FITTED
+#include "shrink_fitted.glsl"
+#else
+#include "shrink_threshold.glsl"
+#endif
 
 ivec2 phase_of(int m)
 {
@@ -137,20 +151,26 @@ void transform(int plane, bool pilot, float base, out real8 spectra[AVDN_MEMBERS
     haar(spectra, false);
 }
 
-void scatter(int plane, real8 spectra[AVDN_MEMBERS], uint weight)
+/* a * b, under 2^22, rounded by the addition: many GPUs convert slowly. */
+uint nearest_integer(float a, float b)
+{
+    const float MAGIC = 12582912.0; /* 1.5 * 2^23 */
+    return floatBitsToUint(fma(a, b, MAGIC)) - floatBitsToUint(MAGIC);
+}
+
+void scatter(int plane, real8 spectra[AVDN_MEMBERS], mat2x4 shares, bool writes)
 {
     haar(spectra, true);
     UNROLLED(m, AVDN_MEMBERS)
         publish(m, spectra[m]);
     barrier();
 
-    if (weight == 0)
+    if (!writes)
         return;
 
     float scales[AVDN_PATCH];
     UNROLLED(y, AVDN_PATCH)
-        scales[y] = Bases(args.bases).v.window[y] * Bases(args.bases).v.window[lane] *
-                    float(weight * AVDN_SUM_SCALE);
+        scales[y] = Bases(args.bases).v.window[y] * Bases(args.bases).v.window[lane] * AVDN_SUM_SCALE;
 
     UNROLLED(m, AVDN_MEMBERS) {
         real8 row      = from_stored(basis_columns[phase_of(m).x][lane]);
@@ -164,10 +184,11 @@ void scatter(int plane, real8 spectra[AVDN_MEMBERS], uint weight)
         column = clamp8(column, -AVDN_MAX_RESIDUAL, AVDN_MAX_RESIDUAL);
 
         Words sums = Words(advance(Window(args.window).v.slots[slot_of(m)].sums, (corner_of(m, plane) + lane) * 4));
+        float weight = clamp(roundEven(AT(shares, m) * AVDN_MAX_WEIGHT), 1.0, AVDN_MAX_WEIGHT);
         UNROLLED(y, AVDN_PATCH)
-            atomicAdd(sums.v[y * STRIDE], uint(int(roundEven(float(AT(column, y)) * scales[y]))));
+            atomicAdd(sums.v[y * STRIDE], nearest_integer(float(AT(column, y)) * scales[y], weight));
         if (lane == 0)
-            atomicAdd(sums.v[SAMPLES], weight);
+            atomicAdd(sums.v[SAMPLES], uint(weight));
     }
 }
 
@@ -190,15 +211,21 @@ mat2x4 coefficient_sigma(mat2x4 variance, int m)
 
 void main()
 {
+    /* Where a subgroup lies within one group, the compiler may know it. */
+    int id = int(gl_SubgroupID * gl_SubgroupSize + gl_SubgroupInvocationID);
+    group  = gl_SubgroupSize <= AVDN_PATCH ? int(gl_SubgroupID * gl_SubgroupSize) / AVDN_PATCH : id / AVDN_PATCH;
+    lane   = id % AVDN_PATCH;
+
     int plane  = args.plane + int(gl_WorkGroupID.z);
     int column = workgroup().x * GROUPS + group;
     int index  = workgroup().y * args.columns + min(column, args.columns - 1);
 
-    for (int i = int(gl_LocalInvocationID.x); i < AVDN_PHASES * AVDN_PATCH; i += GROUP_X) {
+    for (int i = id; i < AVDN_PHASES * AVDN_PATCH; i += GROUP_X) {
         Columns bases = Columns(args.bases);
         basis_rows[i / AVDN_PATCH][i % AVDN_PATCH]    = to_stored(real8(bases.v[i]));
         basis_columns[i / AVDN_PATCH][i % AVDN_PATCH] = to_stored(real8(bases.v[i + AVDN_PHASES * AVDN_PATCH]));
     }
+    prepare_shrink();
     UNROLLED(i, AVDN_MEMBERS / 2) {
         uvec4 two = MemberPairs(advance(args.members, index * AVDN_MEMBERS * 8)).v[i];
         members[2 * i]     = two.xy;
@@ -227,13 +254,10 @@ void main()
         pilot[m]   = PILOT != 0 ? clamp8(matrixCompMult(pilot[m], inverse), -MAX_COEFF, MAX_COEFF) : ZERO;
     }
 
-    float share = shrink(spectra, pilot, coefficient_sigma(variance, 0));
+    mat2x4 shares = shrink(spectra, pilot);
 
-    if (lane == 0)
-        spectra[0][0].x = real(0.0); /* the group's DC always stays */
     UNROLLED(m, AVDN_MEMBERS)
         spectra[m] = matrixCompMult(spectra[m], real8(coefficient_sigma(variance, m)));
 
-    bool writes = column < args.columns && level > 0.0;
-    scatter(plane, spectra, writes ? uint(clamp(share * AVDN_MAX_WEIGHT + 0.5, 1.0, AVDN_MAX_WEIGHT)) : 0);
+    scatter(plane, spectra, shares, column < args.columns && level > 0.0);
 }

@@ -58,6 +58,16 @@ real8 clamp8(real8 a, float low, float high)
     return real8(clamp(a[0], real(low), real(high)), clamp(a[1], real(low), real(high)));
 }
 
+real8 min8(real8 a, float limit)
+{
+    return real8(min(a[0], real(limit)), min(a[1], real(limit)));
+}
+
+real8 max8(real8 a, real8 b)
+{
+    return real8(max(a[0], b[0]), max(a[1], b[1]));
+}
+
 real8 abs8(real8 a)
 {
     return real8(abs(a[0]), abs(a[1]));

@@ -16,4 +16,211 @@
  * Foundation, Inc., 51 Franklin Street, Fifth Floor, Boston, MA 02110-1301 USA
  */
 
-/* tmp */
+/*
+ * The fitted rule, as tools/fit/rule.py defines it. Part of collab.comp.glsl.
+ *
+ * A context network sees what all members share at a frequency, and gives the
+ * gain of their mean. A much smaller one adds what is particular to each
+ * difference between members, and gives the gain of that.
+ */
+
+#include "shrink_weights.glsl"
+
+#if PILOT
+#define WEIGHTS(name) shrink2_##name
+#else
+#define WEIGHTS(name) shrink1_##name
+#endif
+
+const int KINDS          = PILOT != 0 ? 3 : 1; /* energies: input, pilot, their difference */
+const int OUTPUTS        = WEIGHTS(first_bias).length();
+const int CONTEXT_UNITS  = WEIGHTS(context_bias).length();
+const int CONTEXT_INPUTS = WEIGHTS(context).length() / CONTEXT_UNITS;
+const int LOCAL_UNITS    = WEIGHTS(link).length() / CONTEXT_UNITS;
+const int LOCAL_INPUTS   = WEIGHTS(local).length() / LOCAL_UNITS;
+
+/* In sigmas. */
+const float MAX_MAGNITUDE = 4.0;
+const float FAINT         = 0.5;
+const float PASS_FROM     = 5.0;
+
+/* Sums are kept in place of means, and the weights make up for it. */
+const float BOX  = 1.0 / 9.0;
+const float REST = 1.0 / (AVDN_MEMBERS - 1);
+const float CONTEXT_SCALES[20] = {
+    1.0, BOX, BOX * BOX, 1.0 / AVDN_COEFFS, REST, REST * BOX, REST * BOX * BOX, REST / AVDN_COEFFS,
+    1.0, 1.0, REST, 1.0, BOX, REST, REST * BOX, 1.0, BOX, REST, REST * BOX, 1.0,
+};
+const float LOCAL_SCALES[8] = { 1.0, BOX, 1.0 / AVDN_COEFFS, 1.0, BOX, 1.0, BOX, 1.0 };
+
+/* The rule counts the planes of the Haar transform from coarse to fine. */
+const int RULE_ORDER[AVDN_MEMBERS] = { 0, 4, 2, 5, 1, 6, 3, 7 };
+
+shared Stored positions[AVDN_PATCH];
+
+real8 energy_of(int kind, real8 noisy, real8 pilot_change)
+{
+    real8 magnitude = min8(abs8(kind == 0 ? noisy : kind == 1 ? noisy + pilot_change : pilot_change), MAX_MAGNITUDE);
+    return matrixCompMult(magnitude, magnitude);
+}
+
+real8 faintness(real8 noisy, real8 pilot_change)
+{
+    return min8(abs8(noisy + pilot_change), FAINT);
+}
+
+/* The first half of a 3x3 sum with repeated edges. A barrier must follow. */
+real8 start_box(int row, real8 energy)
+{
+    energy  = without_dc(energy, lane);
+    energy += neighbours8(energy, energy[0].x, energy[1].w);
+    publish(row, energy);
+    return energy;
+}
+
+real8 end_box(int row, real8 own)
+{
+    return own + published(row, max(lane - 1, 0)) + published(row, min(lane + 1, AVDN_PATCH - 1));
+}
+
+/* Also returns the energy of each whole plane. */
+real8 context_inputs(real8 spectra[AVDN_MEMBERS], real8 pilot[AVDN_MEMBERS], out real8 inputs[20])
+{
+    real8 wholes;
+
+    UNROLLED(kind, KINDS) {
+        int first = kind == 0 ? 0 : 7 + 4 * kind;
+        int rest  = first + (kind == 0 ? 4 : 2);
+
+        UNROLLED(m, AVDN_MEMBERS) {
+            real8 energy = energy_of(kind, spectra[m], pilot[m]);
+            if (kind == 0)
+                AT(wholes, m) = sum8(without_dc(energy, lane));
+            inputs[m == 0 ? first : rest] = m < 2 ? energy : inputs[rest] + energy;
+        }
+        inputs[first + 1] = start_box(2 * kind, inputs[first]);
+        inputs[rest + 1]  = start_box(2 * kind + 1, inputs[rest]);
+    }
+    wholes = group_total(wholes);
+
+    UNROLLED(kind, KINDS) {
+        int first = kind == 0 ? 0 : 7 + 4 * kind;
+        int rest  = first + (kind == 0 ? 4 : 2);
+        inputs[first + 1] = end_box(2 * kind, inputs[first + 1]);
+        inputs[rest + 1]  = end_box(2 * kind + 1, inputs[rest + 1]);
+    }
+    inputs[2] = start_box(6, inputs[1]);
+    inputs[6] = start_box(7, inputs[5]);
+    barrier();
+    inputs[2] = end_box(6, inputs[2]);
+    inputs[6] = end_box(7, inputs[6]);
+
+    int searched = 0;
+    UNROLLED(m, AVDN_MEMBERS)
+        searched += int(m > 0 && (GROUPING == AVDN_GROUPING_BEST || slot_of(m) == slot_of(0)));
+
+    inputs[3]  = ZERO + wholes[0].x;
+    inputs[7]  = ZERO + (wholes[0].y + wholes[0].z + wholes[0].w + dot(wholes[1], real4(1.0)));
+    inputs[8]  = from_stored(positions[lane]);
+    inputs[9]  = (ZERO + real(1.0)) - without_dc(ZERO + real(1.0), lane);
+    inputs[10] = ZERO + real(searched);
+    inputs[19] = faintness(spectra[0], pilot[0]);
+    return wholes;
+}
+
+/* Turns coefficients into the change to them, and returns this lane's kept variance. */
+real apply_gain(inout real8 coeffs, real8 pilot_change, real8 outputs[OUTPUTS], bool mean)
+{
+    real8 gain = clamp8(max8(outputs[0], abs8(coeffs) - real(PASS_FROM)), 0.0, 1.0);
+    if (mean && lane == 0)
+        gain[0].x = real(1.0);
+
+    /* What is taken from the input is made up from the pilot, in part. */
+    real8 target = -coeffs;
+    if (PILOT != 0)
+        target += matrixCompMult(clamp8(outputs[OUTPUTS - 1], 0.0, 1.0), coeffs + pilot_change);
+    coeffs = target - matrixCompMult(gain, target);
+    return sum8(matrixCompMult(gain, gain));
+}
+
+void prepare_shrink()
+{
+    if (group == 0) {
+        real8 column;
+        UNROLLED(u, AVDN_PATCH)
+            AT(column, u) = real(WEIGHTS(position)[u * AVDN_PATCH + lane]);
+        positions[lane] = to_stored(column);
+    }
+}
+
+mat2x4 shrink(inout real8 spectra[AVDN_MEMBERS], real8 pilot[AVDN_MEMBERS])
+{
+    real8 inputs[20], outputs[OUTPUTS], links[LOCAL_UNITS], near[AVDN_MEMBERS][KINDS], kept;
+    real8 wholes = context_inputs(spectra, pilot, inputs);
+
+    UNROLLED(o, OUTPUTS)
+        outputs[o] = ZERO + real(WEIGHTS(first_bias)[o]);
+    UNROLLED(l, LOCAL_UNITS)
+        links[l] = ZERO;
+    UNROLLED(c, CONTEXT_UNITS) {
+        /* Inputs that are the same for a whole column are added up first, as scalars. */
+        real common_part = real(WEIGHTS(context_bias)[c]);
+        UNROLLED(i, CONTEXT_INPUTS)
+            if (i == 3 || i == 7 || i == 10)
+                common_part += inputs[i][0].x * real(WEIGHTS(context)[c * CONTEXT_INPUTS + i] * CONTEXT_SCALES[i]);
+        real8 unit = ZERO + common_part;
+        UNROLLED(i, CONTEXT_INPUTS)
+            if (i != 3 && i != 7 && i != 10)
+                unit += inputs[i] * real(WEIGHTS(context)[c * CONTEXT_INPUTS + i] * CONTEXT_SCALES[i]);
+        unit = max8(unit, ZERO);
+
+        UNROLLED(o, OUTPUTS)
+            outputs[o] += unit * real(WEIGHTS(first)[o * CONTEXT_UNITS + c]);
+        UNROLLED(l, LOCAL_UNITS)
+            links[l] += unit * real(WEIGHTS(link)[l * CONTEXT_UNITS + c]);
+    }
+    kept[0].x = apply_gain(spectra[0], pilot[0], outputs, true);
+
+    /* The rows of `exchange` hold the boxes of this many planes, twice over. */
+    const int BATCH = AVDN_MEMBERS / 2 / KINDS;
+    UNROLLED(n, AVDN_MEMBERS - 1) {
+        int m = n + 1;
+        if (n % BATCH == 0) {
+            UNROLLED(b, BATCH)
+                UNROLLED(kind, KINDS)
+                    if (m + b < AVDN_MEMBERS)
+                        near[(m + b) % AVDN_MEMBERS][kind] =
+                            start_box((n + b) % (2 * BATCH) * KINDS + kind,
+                                      energy_of(kind, spectra[(m + b) % AVDN_MEMBERS], pilot[(m + b) % AVDN_MEMBERS]));
+            barrier();
+        }
+
+        UNROLLED(kind, KINDS) {
+            int at = kind == 0 ? 0 : 1 + 2 * kind;
+            inputs[at]     = energy_of(kind, spectra[m], pilot[m]);
+            inputs[at + 1] = end_box(n % (2 * BATCH) * KINDS + kind, near[m][kind]);
+        }
+        inputs[7] = faintness(spectra[m], pilot[m]);
+
+        UNROLLED(o, OUTPUTS)
+            outputs[o] = ZERO + real(WEIGHTS(rest_bias)[o]);
+        UNROLLED(l, LOCAL_UNITS) {
+            real8 unit = links[l] + (real(WEIGHTS(local_bias)[(RULE_ORDER[m] - 1) * LOCAL_UNITS + l]) +
+                                     AT(wholes, m) * real(WEIGHTS(local)[l * LOCAL_INPUTS + 2] * LOCAL_SCALES[2]));
+            UNROLLED(i, LOCAL_INPUTS)
+                if (i != 2)
+                    unit += inputs[i] * real(WEIGHTS(local)[l * LOCAL_INPUTS + i] * LOCAL_SCALES[i]);
+            UNROLLED(o, OUTPUTS)
+                outputs[o] += max8(unit, ZERO) * real(WEIGHTS(rest)[o * LOCAL_UNITS + l]);
+        }
+        AT(kept, m) = apply_gain(spectra[m], pilot[m], outputs, false);
+    }
+
+    /* A member weighs by the variance that the inverse transform gives it. */
+    mat2x4 planes = mat2x4(group_total(kept)), weights;
+    UNROLLED(m, AVDN_MEMBERS) {
+        float variance = planes[0].x + planes[1].x + 2.0 * AT(planes, m & 4 | 2) + 4.0 * AT(planes, m | 1);
+        AT(weights, m) = max(pow(variance, -WEIGHTS(power)[0]), 1.0 / 255.0);
+    }
+    return weights;
+}

@@ -33,14 +33,6 @@ real8 energy_of(real8 coeffs)
     return matrixCompMult(coeffs, coeffs);
 }
 
-/* The spatial DC lends nothing to its neighbours. */
-real8 without_dc(real8 a, int v)
-{
-    if (v == 0)
-        a[0].x = real(0.0);
-    return a;
-}
-
 /* The sum over each coefficient and its four neighbours, where they exist. */
 real8 pool(real8 own, real8 left, real8 right)
 {
@@ -52,11 +44,11 @@ real8 pool(real8 own, real8 left, real8 right)
     return sum;
 }
 
-/*
- * Replaces coefficients, which are in sigmas, by the change to them. Returns
- * the weight of the group, up to 1. `exchange` is free before and after.
- */
-float shrink(inout real8 spectra[AVDN_MEMBERS], real8 pilot[AVDN_MEMBERS], mat2x4 sigma)
+void prepare_shrink()
+{
+}
+
+mat2x4 shrink(inout real8 spectra[AVDN_MEMBERS], real8 pilot[AVDN_MEMBERS])
 {
 #if SHRINK == AVDN_SHRINK_POOLED
     const real8 ONES = ZERO + real(1.0);
@@ -77,10 +69,10 @@ float shrink(inout real8 spectra[AVDN_MEMBERS], real8 pilot[AVDN_MEMBERS], mat2x
 #endif
         real8 gain = real8(step(threshold[0], energy[0]), step(threshold[1], energy[1]));
         if (m == 0 && lane == 0)
-            gain[0].x = real(1.0);
+            gain[0].x = real(1.0); /* the group's DC always stays */
         kept      += gain;
         spectra[m] = matrixCompMult(spectra[m], gain - real(1.0));
     }
 
-    return 1.0 / group_sum(float(sum8(kept)));
+    return mat2x4(0.0) + 1.0 / float(sum8(group_total(kept)));
 }

@@ -4,7 +4,7 @@ AVDENOISE_SOURCES = bases buffer collab compiler denoiser format frames gpu imag
 
 # libavfilter/vulkan/avdenoise/NAME.glsl: passes end in .comp, includes do not
 AVDENOISE_SHADERS = block column common format match noise shrink_fitted         \
-                    shrink_threshold vectors                                     \
+                    shrink_threshold shrink_weights vectors                      \
                     bilateral.comp collab.comp group.comp guide.comp ingest.comp \
                     nlm.comp noise_fit.comp noise_model.comp noise_sample.comp   \
                     output.comp resolve.comp scene.comp search.comp              \

@@ -19,7 +19,7 @@
 #include <stdlib.h>
 #include "collab.h"
 
-#define FILTER_GROUPS (getenv("GROUPS") ? atoi(getenv("GROUPS")) : 16) //DEV ///< in a workgroup
+#define FILTER_GROUPS (getenv("GROUPS") ? atoi(getenv("GROUPS")) : 8) //DEV ///< in a workgroup
 
 static const AvdnPassInfo resolve_info = {
     "resolve", AVDN_ARGS(AvdnResolveArgs), .group = { 32, 8 }, .area = { 32, 32 },
@@ -71,8 +71,8 @@ int ff_avdn_collab_init(AvdnCollab *collab, AvdnGpu *gpu, const AvdnPlan *plan, 
             .group = { FILTER_GROUPS * AVDN_PATCH, 1 }, .area = { FILTER_GROUPS, 1 }, .cost = round ? 24 : 8,
         };
         RET(ff_avdn_pass_create(gpu, &collab->filter[round], plan, &info,
-                                "SHRINK=%d PILOT=%d HALF=%d MISMATCH=(%d/1000.0)",
-                                round ? AVDN_SHRINK_FITTED : plan->shrink, round,
+                                "GROUPING=%d SHRINK=%d PILOT=%d HALF=%d MISMATCH=(%d/1000.0)",
+                                plan->grouping, round ? AVDN_SHRINK_FITTED : plan->shrink, round,
                                 plan->allow_half && gpu->has_half, round ? 0 : mismatch));
     }
 

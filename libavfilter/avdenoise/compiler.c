@@ -37,6 +37,7 @@
     X(noise_glsl,              "noise.glsl")              \
     X(shrink_fitted_glsl,      "shrink_fitted.glsl")      \
     X(shrink_threshold_glsl,   "shrink_threshold.glsl")   \
+    X(shrink_weights_glsl,     "shrink_weights.glsl")     \
     X(vectors_glsl,            "vectors.glsl")            \
     X(bilateral_comp_glsl,     "bilateral.comp.glsl")     \
     X(collab_comp_glsl,        "collab.comp.glsl")        \

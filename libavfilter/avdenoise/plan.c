@@ -41,11 +41,11 @@ static const struct Preset {
     int search_hops;
     int step[AVDN_MAX_ROUNDS]; ///< 0 for no second round
 } presets[AVDN_NB_PRESETS] = {
-    [AVDN_PRESET_VERYFAST] = { 4, AVDN_SHRINK_POOLED, 4, 0, { 8    } },
-    [AVDN_PRESET_FAST]     = { 4, AVDN_SHRINK_POOLED, 7, 1, { 6    } },
-    [AVDN_PRESET_MEDIUM]   = { 4, AVDN_SHRINK_POOLED, 9, 1, { 4    } },
+    [AVDN_PRESET_VERYFAST] = { 4, AVDN_SHRINK_FITTED, 4, 0, { 8    } },
+    [AVDN_PRESET_FAST]     = { 4, AVDN_SHRINK_FITTED, 7, 1, { 6    } },
+    [AVDN_PRESET_MEDIUM]   = { 4, AVDN_SHRINK_FITTED, 9, 1, { 4    } },
     [AVDN_PRESET_SLOW]     = { 4, AVDN_SHRINK_FITTED, 9, 1, { 6, 4 } },
-    [AVDN_PRESET_VERYSLOW] = { 4, AVDN_SHRINK_FITTED, 9, 1, { 4, 2 } },
+    [AVDN_PRESET_VERYSLOW] = { 4, AVDN_SHRINK_FITTED, 9, 1, { 4, 3 } },
 };
 
 static int value_or(int value, int fallback)
@@ -89,6 +89,7 @@ int ff_avdn_check_options(void *log, const AvdnOptions *o)
 static void plan_geometry(AvdnPlan *plan, int width, int height, int field)
 {
     const AvdnFormat *format = &plan->format;
+    int luma_size, chroma_size;
 
     plan->field = field;
     for (int chroma = 0; chroma < 2; chroma++) {
@@ -98,14 +99,16 @@ static void plan_geometry(AvdnPlan *plan, int width, int height, int field)
         plan->height[chroma] = field < 0 ? rows : (rows + 1 - field) / 2;
     }
 
-    /* One stride lets one shader serve every plane. Narrow chroma planes lie side by side. */
+    /* One stride lets one shader serve every plane; narrow chroma planes lie
+     * side by side. Round sizes let drivers reuse what they have compiled. */
     plan->stride    = FFALIGN(width, 64);
-    plan->offset[1] = plan->stride * plan->height[0];
-    plan->offset[2] = plan->offset[1] + (format->chroma_shift[0] ? plan->stride / 2 :
-                                                                   plan->stride * plan->height[1]);
-    plan->samples   = plan->offset[1];
+    luma_size       = plan->stride * FFALIGN(plan->height[0], 64);
+    chroma_size     = plan->stride * FFALIGN(plan->height[1], 64 >> format->chroma_shift[1]);
+    plan->offset[1] = luma_size;
+    plan->offset[2] = luma_size + (format->chroma_shift[0] ? plan->stride / 2 : chroma_size);
+    plan->samples   = luma_size;
     if (format->nb_planes > 1)
-        plan->samples += plan->stride * plan->height[1] * (format->chroma_shift[0] ? 1 : 2);
+        plan->samples += chroma_size * (format->chroma_shift[0] ? 1 : 2);
 
     /* The differences of RGB need more bits than its components. */
     plan->sample_bytes = format->is_float ? 4 : format->depth > 8 || format->is_rgb ? 2 : 1;
