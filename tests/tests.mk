@@ -1,13 +1,16 @@
 # The test passes. The top Makefile starts this one after the build, with our
 # ffmpeg on PATH and a Vulkan driver chosen. CK_RUN_SUITE=NAME picks one suite.
+# Cases tagged "slow" run only in test-plain, and "faults" only in test-sanitize.
 
 include scripts/ffmpeg.mk
 
 OUT_DIR = $(BUILD)/tests
 
-TEST_SOURCES = $(wildcard tests/*.c)
+TEST_SOURCES = $(wildcard tests/*.c tests/*/*.c)
 TEST_CFLAGS := $(FF_CFLAGS) -g $(shell PKG_CONFIG_PATH=$(PKG_CONFIG_PATH) pkg-config --cflags check)
 TEST_LDLIBS := $(FF_LDLIBS) $(shell PKG_CONFIG_PATH=$(PKG_CONFIG_PATH) pkg-config --libs check)
+TEST_WRAPS  := $(shell sed 's/\#.*//' tests/wraps.txt)
+TEST_LDLIBS += $(TEST_WRAPS:%=-Wl,--wrap=%)
 SANITIZE     = -O1 -fno-omit-frame-pointer -fsanitize=address,undefined -fno-sanitize-recover=all
 
 LAVAPIPE = VK_DRIVER_FILES=$(shell scripts/vulkan-manifest.sh lavapipe)
@@ -19,33 +22,33 @@ test: $(OUT_DIR)/plain/check $(OUT_DIR)/sanitize/check
 	+@for pass in $(PASSES); do echo "== $$pass"; $(MAKE) -f tests/tests.mk $$pass || exit; done
 
 test-plain: $(OUT_DIR)/plain/check
-	$<
+	CK_EXCLUDE_TAGS=faults $<
 
 test-subgroup4: $(OUT_DIR)/plain/check
-	$(LAVAPIPE) LP_NATIVE_VECTOR_WIDTH=128 $<
+	$(LAVAPIPE) LP_NATIVE_VECTOR_WIDTH=128 CK_EXCLUDE_TAGS='slow faults' $<
 
 # The layer writes its messages to stdout. 09064 is drawn by FFmpeg's hwdownload.
 test-validation: $(OUT_DIR)/plain/check
 	VK_INSTANCE_LAYERS=VK_LAYER_KHRONOS_validation VK_KHRONOS_VALIDATION_VALIDATE_SYNC=true \
-	VK_KHRONOS_VALIDATION_SYNCVAL_SHADER_ACCESSES_HEURISTIC=true \
+	VK_KHRONOS_VALIDATION_SYNCVAL_SHADER_ACCESSES_HEURISTIC=true CK_EXCLUDE_TAGS='slow faults' \
 	    $< >$(OUT_DIR)/validation.log 2>&1; status=$$?; cat $(OUT_DIR)/validation.log; exit $$status
 	@! grep -E 'Validation (Error|Warning)' $(OUT_DIR)/validation.log | grep -v -e -09064
 
 # The driver stays loaded, or its globals would look like leaks.
 test-sanitize: $(OUT_DIR)/sanitize/check
 	$(LAVAPIPE) VK_LOADER_DISABLE_DYNAMIC_LIBRARY_UNLOADING=1 UBSAN_OPTIONS=print_stacktrace=1 \
-	LSAN_OPTIONS=suppressions=$(CURDIR)/tests/lsan.supp:print_suppressions=0 $<
+	LSAN_OPTIONS=suppressions=$(CURDIR)/tests/lsan.supp:print_suppressions=0 CK_EXCLUDE_TAGS=slow $<
 
 test-fate:
 	+$(MAKE) -C $(TREE) fate-filter-avdenoise-vulkan
 
-$(OUT_DIR)/plain/check: $(TEST_SOURCES:%.c=$(OUT_DIR)/plain/%.o) $(FF_LIBS)
+$(OUT_DIR)/plain/check: $(TEST_SOURCES:%.c=$(OUT_DIR)/plain/%.o) $(FF_LIBS) tests/wraps.txt
 	@echo "LD      $@"
 	@$(CC) -o $@ $(filter %.o,$^) $(TEST_LDLIBS)
 
 # The filter's objects come before libavfilter.a, and so replace those in it.
 # ASan calls dlopen() on FFmpeg's behalf, and only sees an old-style rpath.
-$(OUT_DIR)/sanitize/check: $(patsubst %.c,$(OUT_DIR)/sanitize/%.o,$(TEST_SOURCES) $(FILTER_SOURCES)) $(FF_LIBS)
+$(OUT_DIR)/sanitize/check: $(patsubst %.c,$(OUT_DIR)/sanitize/%.o,$(TEST_SOURCES) $(FILTER_SOURCES)) $(FF_LIBS) tests/wraps.txt
 	@echo "LD      $@"
 	@$(CC) $(SANITIZE) -o $@ $(filter %.o,$^) $(TEST_LDLIBS) -Wl,--disable-new-dtags
 
