@@ -19,7 +19,7 @@ from command import ToolError, run, run_tool
 ROOT = Path(__file__).resolve().parent.parent
 FOLDERS = ("libavfilter", "tests", "examples")
 
-STATEMENT_END = re.compile(rb"([;{})]|\S:|\*/|else)$")
+STATEMENT_END = re.compile(rb"([;{}]|\S:|\*/|\belse|\b(if|for|while) \(.*\))$")
 
 
 def is_hand_layout(before: bytes, old: bytes, new: bytes, after: bytes) -> bool:
@@ -30,7 +30,7 @@ def is_hand_layout(before: bytes, old: bytes, new: bytes, after: bytes) -> bool:
         return True
 
     if b"\n" in old and b"\n" in new:  # indentation: only that of statements is fixed
-        return not STATEMENT_END.search(before[-4:]) or after[:1] in b".?:+-|&"
+        return not STATEMENT_END.search(before.rpartition(b"\n")[2]) or after[:1] in b".?:|&"
     if b"\n" in old + new:  # a line break: only those at statements and blocks are fixed
         opens_block = before.endswith(b"{") and re.match(rb"[^}\n]*;", after)
         return not (opens_block or before.endswith(b";") or after.startswith((b"else", b"{\n")))
