@@ -64,4 +64,7 @@ $(OUT_DIR)/sanitize/%.o: %.c
 
 -include $(wildcard $(OUT_DIR)/*/*/*.d $(OUT_DIR)/*/*/*/*.d)
 
+# Mesa's shader cache ignores the vector width, and code of another width crashes.
+test-subgroup4: export MESA_SHADER_CACHE_DIR = $(OUT_DIR)/mesa-128
+
 .PHONY: test $(PASSES)
