@@ -36,7 +36,9 @@ const float BLOCK_AREA = 256.0;
 #ifndef PULL
 #define PULL 0.04
 #endif
-const float PULL_LIMIT = 4.0;
+#ifndef PULL_LIMIT
+#define PULL_LIMIT 4.0
+#endif
 
 /* Noise bends a parabola too: this share of the error flattens it. */
 #ifndef PARABOLA_DAMPING

@@ -148,11 +148,17 @@ int guide_index(int level, ivec2 p)
     return p.y * GUIDE_SIZE.x + p.x;
 }
 
-/* The mean luma round a point of a plane. */
-float local_luma(AvdnAddress guide, int plane, ivec2 p)
+/* The mean luma under a patch of a plane; exact for one on a grid of 4. */
+float patch_luma(AvdnAddress guide, int plane, ivec2 origin)
 {
-    const int level = AVDN_LEVELS - 1;
-    return float(uint(Bytes(guide).v[guide_index(level, p << plane_shift(plane) >> level)]));
+    int level = 2 + plane_shift(plane).y;
+    uint sum  = 0;
+
+    UNROLLED(i, 4) {
+        ivec2 p = origin + ivec2(i & 1, i >> 1) * 4 + 2 << plane_shift(plane);
+        sum    += uint(Bytes(guide).v[guide_index(level, p >> level)]);
+    }
+    return float(sum) / 4.0;
 }
 
 float noise_variance(AvdnAddress statistics, int plane, float luma)

@@ -110,7 +110,7 @@ void main()
     float unit  = BOX * BOX;
     float rho   = 0.0;
 #if MEASURED
-    float luma     = local_luma(window.v.slots[args.centre].guide, FIRST, origin + SIDE / 2);
+    float luma     = patch_luma(window.v.slots[args.centre].guide, FIRST, origin - 2);
     float variance = noise_variance(args.statistics, 0, luma);
     rho            = max(Statistics(args.statistics).v.noise[FIRST].rho, 1e-6);
 #if COUNT == 1

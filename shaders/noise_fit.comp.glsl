@@ -33,25 +33,34 @@
 #error An invocation stands for a coefficient, and for a patch of a row
 #endif
 
-/* Energies, against the guess, at which a weight has halved. Found by a search
- * for the least error of sigma over six noises. */
+/*
+ * Mean energies, against the guess, at which a weight has halved; from a search
+ * for the least error over five noises. The sum can be judged most sharply: the
+ * coefficients of grain correlate with each other, but never with the sum.
+ */
+#ifndef NEAR_LIMIT
+#define NEAR_LIMIT 1.3 /* of the difference, at the 3x3 frequencies around */
+#endif
 #ifndef PATCH_LIMIT
 #define PATCH_LIMIT 1.3 /* of the difference, in the rest of the patch */
 #endif
-#ifndef NEAR_LIMIT
-#define NEAR_LIMIT 1.6 /* of the difference, at the neighbouring frequencies */
-#endif
-#ifndef SUM_LIMIT
-#define SUM_LIMIT 1.6 /* of the sum, at those and the frequency itself */
-#endif
 #ifndef LOW_LIMIT
-#define LOW_LIMIT 0.3 /* from below: part of the patch has no noise */
+#define LOW_LIMIT 0.3 /* the same from below: part of the patch has no noise */
 #endif
+#ifndef NEAR_SUM_LIMIT
+#define NEAR_SUM_LIMIT 0.8 /* of the sum, at 5x5 frequencies */
+#endif
+#ifndef PATCH_SUM_LIMIT
+#define PATCH_SUM_LIMIT 1.1
+#endif
+
+/* How much a brightness bin hears from distant ones. */
 #ifndef BIN_PRIOR
-#define BIN_PRIOR 0.01
+#define BIN_PRIOR 0.003
 #endif
 
 const float MAX_ENERGY   = 500.0;
+const float MIN_WEIGHT   = 1e-20;
 const float MIN_VARIANCE = 1e-6;
 
 /* The first guess is this quantile of the energies of patches, to half an octave. */
@@ -61,7 +70,6 @@ const float LOWEST_OCTAVE  = -16.0;
 
 shared float spectrum[AVDN_COEFFS];
 shared float curve[AVDN_NOISE_BINS];
-shared vec2  by_coeff[AVDN_COEFFS];
 shared vec4  by_luma[AVDN_NOISE_BINS];
 shared uint  histogram[GROUP_X];
 shared uint  weighted[GROUP_X][AVDN_COEFFS + 1];
@@ -103,7 +111,8 @@ void first_guess()
         curve[id] = exp2((step + 1) / OCTAVE_STEPS + LOWEST_OCTAVE);
 }
 
-void gather_sums(NoiseSums last)
+/* Fills by_luma, and returns the sums of this invocation's coefficient. */
+vec2 gather_sums(NoiseSums last)
 {
     vec2 coeff = vec2(0.0);
     float luma = 0.0;
@@ -114,12 +123,12 @@ void gather_sums(NoiseSums last)
             luma  += last.v.by_luma[row][id / 4][id % 4];
         }
     }
-    by_coeff[id] = coeff;
     by_patch[id] = vec4(luma);
     barrier();
     if (id < AVDN_NOISE_BINS)
         by_luma[id] = vec4(by_patch[4 * id].x, by_patch[4 * id + 1].x, by_patch[4 * id + 2].x, by_patch[4 * id + 3].x);
     barrier();
+    return coeff;
 }
 
 /* The mean of the spectrum over the frequencies with u + v = ring. */
@@ -152,16 +161,15 @@ float tame_low_frequencies(float value)
 
 void improve_guess(NoiseSums last)
 {
-    gather_sums(last);
-
+    vec2 coeff = gather_sums(last);
     vec2 total = vec2(1e-30);
     UNROLLED(bin, AVDN_NOISE_BINS)
         total += by_luma[bin].xy;
 
     /* A frequency with little evidence moves as the whole does. */
     float overall = max(total.x / total.y, 1e-3);
-    float prior   = 1e-4 * total.y + 1e-30;
-    spectrum[id]  = last.v.spectrum[id] * max((by_coeff[id].x + prior * overall) / (by_coeff[id].y + prior), 1e-3);
+    float prior   = 1e-7 * total.y + 1e-30;
+    spectrum[id]  = last.v.spectrum[id] * max((coeff.x + prior * overall) / (coeff.y + prior), 1e-3);
     barrier();
     float value = tame_low_frequencies(spectrum[id]);
     barrier();
@@ -176,8 +184,8 @@ void improve_guess(NoiseSums last)
     vec2 smoothed = vec2(0.0);
     UNROLLED(bin, AVDN_NOISE_BINS) {
         float away   = float(bin - id % AVDN_NOISE_BINS);
-        float weight = (by_luma[bin].y + 1e-20) * (exp2(-3.0 * away * away) + BIN_PRIOR / (1.0 + away * away * away * away));
-        float ratio  = (by_luma[bin].x + 1e-20 * overall) / (by_luma[bin].y + 1e-20) / overall;
+        float weight = sqrt(by_luma[bin].y + 1e-30) * (exp2(-3.0 * away * away) + BIN_PRIOR / (1.0 + away * away * away * away));
+        float ratio  = (by_luma[bin].x + 1e-30 * overall) / (by_luma[bin].y + 1e-30) / overall;
         smoothed += weight * vec2(log2(last.v.curve[bin] * max(ratio, 1e-3)), 1.0);
     }
     barrier();
@@ -194,41 +202,78 @@ float falloff(float x)
     return 1.0 + x * x;
 }
 
+/* Weights span too wide a range for halves, so these are the top halves of floats. */
+uint pack_share(vec2 share)
+{
+    uvec2 bits = floatBitsToUint(share) + 0x8000u;
+    return bits.x >> 16 | bits.y & 0xFFFF0000u;
+}
+
+vec2 unpack_share(uint bits)
+{
+    return uintBitsToFloat(uvec2(bits << 16, bits & 0xFFFF0000u));
+}
+
+int span(int i, int reach)
+{
+    return min(i + reach, AVDN_PATCH - 1) - max(i - reach, 0) + 1;
+}
+
+/* The frequencies within reach of one, without the DC. */
+int count_near(int u, int v, int reach)
+{
+    return span(u, reach) * span(v, reach) - int(max(u, v) <= reach);
+}
+
 /* Fills this patch's row of `weighted`, and returns its sums. */
 vec2 weigh_patch(NoiseSamples samples, int index, float variance)
 {
-    vec2 energies[AVDN_COEFFS];
-    float whole = 0.0;
-    vec2 sums   = vec2(0.0);
+    float differences[AVDN_PATCH][AVDN_PATCH];
+    float sum_runs[AVDN_PATCH][AVDN_PATCH]; /* over 5 frequencies of a row */
+    vec2 whole = vec2(0.0);
+    vec2 total = vec2(0.0);
 
-    UNROLLED(k, AVDN_COEFFS) {
-        vec2 coeffs = unpackHalf2x16(samples.v.coeffs[k][index]);
-        energies[k] = min(coeffs * coeffs / (spectrum[k] * variance), MAX_ENERGY);
-        whole      += energies[k].x;
-    }
+    UNROLLED(u, AVDN_PATCH) {
+        UNROLLED(v, AVDN_PATCH)
+            sum_runs[u][v] = 0.0;
+        UNROLLED(v, AVDN_PATCH) {
+            vec2 coeffs = unpackHalf2x16(samples.v.coeffs[u * AVDN_PATCH + v][index]);
+            vec2 energy = min(coeffs * coeffs / (spectrum[u * AVDN_PATCH + v] * variance), MAX_ENERGY);
 
-    UNROLLED(k, AVDN_COEFFS) {
-        vec2 near = vec2(0.0, energies[k].y);
-        int count = 0;
-        UNROLLED(i, 9) {
-            ivec2 at = ivec2(k % AVDN_PATCH + i % 3 - 1, k / AVDN_PATCH + i / 3 - 1);
-            if (i != 4 && at != ivec2(0) && inside(at, ivec2(AVDN_PATCH))) {
-                near += energies[(at.y * AVDN_PATCH + at.x) & (AVDN_COEFFS - 1)];
-                count++;
-            }
+            whole            += energy;
+            differences[u][v] = energy.x;
+            UNROLLED(i, AVDN_PATCH)
+                if (abs(i - v) <= 2)
+                    sum_runs[u][i] += energy.y;
         }
-
-        float rest   = (whole - energies[k].x) / (AVDN_COEFFS - 2);
-        float low    = falloff(rest / LOW_LIMIT);
-        float sum    = near.y / ((count + 1) * SUM_LIMIT);
-        float weight = k == 0 ? 0.0 : (low - 1.0) / (low * falloff(rest / PATCH_LIMIT)) /
-                                      (falloff(near.x / (count * NEAR_LIMIT)) * (1.0 + sum * sum));
-        vec2 share   = weight * vec2(energies[k].x, 1.0);
-
-        weighted[id][k] = packHalf2x16(share * 64.0);
-        sums += share;
     }
-    return sums;
+
+    float flatness = 1.0 / falloff(whole.y / (AVDN_COEFFS * PATCH_SUM_LIMIT));
+    UNROLLED(u, AVDN_PATCH) {
+        UNROLLED(v, AVDN_PATCH) {
+            float near = 0.0, near_sum = 0.0;
+            UNROLLED(i, 9) {
+                ivec2 at = ivec2(v + i % 3, u + i / 3) - 1;
+                if (i != 4 && inside(at, ivec2(AVDN_PATCH)))
+                    near += differences[at.y & 7][at.x & 7];
+            }
+            UNROLLED(i, AVDN_PATCH)
+                if (abs(i - u) <= 2)
+                    near_sum += sum_runs[i][v];
+            near     /= (count_near(u, v, 1) - 1) * NEAR_LIMIT;
+            near_sum /= count_near(u, v, 2) * NEAR_SUM_LIMIT;
+
+            float rest   = (whole.x - differences[u][v]) / (AVDN_COEFFS - 2);
+            float low    = falloff(rest / LOW_LIMIT);
+            float weight = flatness * (low - 1.0) / (low * falloff(rest / PATCH_LIMIT));
+            weight       = max(weight / (falloff(near) * falloff(near_sum * near_sum)), MIN_WEIGHT);
+            vec2 share   = u + v == 0 ? vec2(0.0) : weight * vec2(differences[u][v], 1.0);
+
+            weighted[id][u * AVDN_PATCH + v] = pack_share(share);
+            total += share;
+        }
+    }
+    return total;
 }
 
 void sum_row(int row)
@@ -253,11 +298,11 @@ void sum_row(int row)
     vec2 coeff = vec2(0.0);
     float luma = 0.0;
     UNROLLED(i, GROUP_X) {
-        coeff += unpackHalf2x16(weighted[i][id]);
+        coeff += unpack_share(weighted[i][id]);
         luma  += bins[i] == id / 4 ? by_patch[i][id % 4] : 0.0;
     }
-    sums.v.by_coeff[row][id][0]         = coeff.x / 64.0;
-    sums.v.by_coeff[row][id][1]         = coeff.y / 64.0;
+    sums.v.by_coeff[row][id][0]         = coeff.x;
+    sums.v.by_coeff[row][id][1]         = coeff.y;
     sums.v.by_luma[row][id / 4][id % 4] = luma;
 
     if (row == 0) {
@@ -281,11 +326,10 @@ void write_measurement()
     /* Where most of the picture has no noise, the rest is picture too. */
     float noisy = float(patches.x > patches.y);
 
-    to.v.measured[plane].noise.spectrum[id]   = spectrum[id];
-    to.v.measured[plane].spectrum_support[id] = by_coeff[max(id, 1)].y;
+    to.v.measured[plane].noise.spectrum[id] = spectrum[id];
     if (id < AVDN_NOISE_BINS) {
-        to.v.measured[plane].noise.curve[id]   = noisy * curve[id];
-        to.v.measured[plane].curve_support[id] = by_luma[id].y;
+        to.v.measured[plane].noise.curve[id] = noisy * curve[id];
+        to.v.measured[plane].patches[id]     = by_luma[id].z;
     }
     if (id == 0) {
         to.v.measured[plane].noise.variance = noisy * variance / max(patches.x, 1.0);

@@ -31,8 +31,8 @@ const float PIVOT_QUANTILE = 0.7;
 const float LOWEST_RATIO   = 0.4;
 const float HIGHEST_RATIO  = 1.5;
 
-/* A frequency with no more samples than this is half smoothed with its neighbours. */
-const float SMOOTHING_SUPPORT = 100.0;
+/* A spectrum from no more patches than this is half smoothed. */
+const float FEW_PATCHES = 200.0;
 
 shared float variances[AVDN_MAX_FRAMES];
 shared int   sources[AVDN_MAX_FRAMES];
@@ -87,18 +87,21 @@ vec3 combine()
         source = max(source, sources[i]);
     float pivot = pivot_variance(source);
 
-    vec3 sum     = vec3(0.0);
-    vec3 support = vec3(1e-30);
+    vec3 sum      = vec3(0.0);
+    vec3 weights  = vec3(1e-30);
+    float patches = 0.0;
     for (int i = 0; i < args.count; i++) {
         if (source != AVDN_NOISE_UNKNOWN && sources[i] == source &&
             variances[i] >= LOWEST_RATIO * pivot && variances[i] <= HIGHEST_RATIO * pivot) {
             int bin     = id % AVDN_NOISE_BINS;
-            vec3 weight = vec3(MEASURED(i).spectrum_support[id], MEASURED(i).curve_support[bin], 0.0) + 1.0;
+            vec3 weight = vec3(1.0, 1.0 + MEASURED(i).patches[bin], 1.0);
             sum     += weight * vec3(MEASURED(i).noise.spectrum[id], MEASURED(i).noise.curve[bin], variances[i]);
-            support += weight;
+            weights += weight;
+            UNROLLED(j, AVDN_NOISE_BINS)
+                patches += MEASURED(i).patches[j];
         }
     }
-    vec3 mean = sum / support;
+    vec3 mean = sum / weights;
 
     spectrum[id] = source == AVDN_NOISE_UNKNOWN ? 1.0 : mean.x;
     barrier();
@@ -107,7 +110,7 @@ vec3 combine()
         ivec2 at = clamp(ivec2(id % AVDN_PATCH + i % 3, id / AVDN_PATCH + i / 3) - 1, 0, AVDN_PATCH - 1);
         near += spectrum[at.y * AVDN_PATCH + at.x] / 9.0;
     }
-    mean.x = mix(near, spectrum[id], support.x / (support.x + SMOOTHING_SUPPORT));
+    mean.x = mix(near, spectrum[id], patches / (patches + FEW_PATCHES));
     barrier();
     return mean;
 }

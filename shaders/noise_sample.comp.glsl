@@ -117,7 +117,7 @@ void main()
     barrier();
 
     if (at == ivec2(0)) {
-        float luma   = local_luma(args.guide, plane, origin + AVDN_PATCH / 2);
+        float luma   = patch_luma(args.guide, plane, origin);
         float energy = 0.0;
         UNROLLED(i, AVDN_COEFFS)
             energy += values[i / AVDN_PATCH][i % AVDN_PATCH].x;

@@ -22,16 +22,18 @@
 #include "vectors.glsl"
 
 /*
- * A cut leaves much of the coarse picture unexplained by motion. Noise does so
+ * A cut leaves most of the coarse picture unexplained by motion. Noise does so
  * too where the picture is flat, but it fades at the coarse level: there, even
  * film grain keeps under NOISE_SHARE of the error that it causes at full size.
+ * On test footage, water and fast action score up to 0.65, and cuts from 0.9.
  */
-#ifndef NOISE_SHARE
-#define NOISE_SHARE 0.35
-#endif
+const float NOISE_SHARE = 0.12;
 #ifndef CUT_THRESHOLD
-#define CUT_THRESHOLD 0.2
+#define CUT_THRESHOLD 0.76
 #endif
+
+/* A block whose error reaches this share of its variance has no match at all. */
+const float UNRELATED = 0.5;
 
 /* A block counts in proportion to its variance up to this, and fully beyond. */
 const float FULL_VARIANCE = 100.0;
@@ -62,7 +64,8 @@ vec2 judge(int field, ivec2 block)
     float variance = max(vector_variance(vector) - 0.5 * NOISE_SHARE * fine, 0.0);
     float error    = max(vector_error(vector) - NOISE_SHARE * fine, 0.0);
     float weight   = min(variance / FULL_VARIANCE, 1.0);
-    return vec2(weight, weight * min(error / max(variance, 1e-3), 1.0));
+    float share    = min(error / max(UNRELATED * variance, 1e-3), 1.0);
+    return vec2(weight, weight * share * share);
 }
 
 void main()
@@ -99,7 +102,8 @@ void main()
         summary.repeat = uint(args.first == 0 && Words(args.changed).v[0] == 0);
         summary.cut    = uint(max(unexplained.x, unexplained.y) > CUT_THRESHOLD);
         summary.hash   = hashes[0];
-#ifdef DEBUG_CUT
+#ifndef DEBUG_CUT
+#else
         summary.hash = uint(1000 * unexplained.x) + 10000 * uint(1000 * unexplained.y);
 #endif
 

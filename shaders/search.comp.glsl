@@ -72,6 +72,10 @@ void main()
     UNROLLED(i, 9)
         seeds |= near(whole_pixels(parent_offset(block, i)), median) ? 0u : 2u << i;
     seeds |= near(ivec2(0), median) ? 0u : 1u << 10;
+#ifndef NOSEEDS
+#define NOSEEDS -1
+#endif
+    if (args.level <= NOSEEDS) seeds = 0;
     seeds |= seeds != 0 ? 1u : 0u;
 
     float best = 1e30;

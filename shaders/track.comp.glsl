@@ -51,7 +51,10 @@ void main()
         error   = max(error, vector_error(vector));
         vector  = uvec2(pack_point(offset), packHalf2x16(vec2(error, 0.0)));
 #if SEARCH
-        if (slot != args.centre + hop) {
+        #ifndef HOP1
+#define HOP1 0
+#endif
+        if (HOP1 != 0 || slot != args.centre + hop) {
             float score;
             vector = search_tile(window.v.slots[slot].guide, whole_pixels(offset), offset, score);
             offset = vector_offset(vector);

@@ -413,6 +413,7 @@ int ff_avdn_denoiser_send(AvdnDenoiser *d, AvdnTask *task, AVFrame *in)
     RET(av_fifo_write(d->tasks, &task, 1));
     analyse(d, picture, in, task->frame);
     picture->ticket = ff_avdn_gpu_ticket(d->gpu);
+    if (getenv("DUMP")) { FILE *f = fopen(getenv("DUMP"), picture->first ? "w" : "a"); ff_avdn_gpu_wait(d->gpu, picture->ticket); if (getenv("VEC")) { fwrite(ff_avdn_mapping(picture->buffers[AVDN_PAIR]), 2, ff_avdn_field_size(&d->plan, 0), f); for (int l = 1; l < 4; l++) fwrite(ff_avdn_mapping(d->motion.levels[l]), 2, ff_avdn_field_size(&d->plan, l), f); } else fwrite(ff_avdn_mapping(d->noise.samples), 1, sizeof(AvdnNoiseSamples), f); fclose(f); } //DEV
     av_refstruct_replace(&d->newest, picture);
 
 fail:

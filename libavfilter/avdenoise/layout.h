@@ -113,11 +113,10 @@ AVDN_STRUCT(AvdnNoise) {
     float rho;                    ///< correlation of neighbouring pixels
 };
 
-/** The noise of one plane of one frame, and the evidence behind each value. */
+/** The noise of one plane of one frame, and the evidence for it. */
 AVDN_STRUCT(AvdnMeasurement) {
     AvdnNoise noise;
-    float     spectrum_support[AVDN_COEFFS];
-    float     curve_support[AVDN_NOISE_BINS];
+    float     patches[AVDN_NOISE_BINS]; ///< with noise, at each brightness
     int32_t   source;
 };
 
@@ -220,7 +219,7 @@ AVDN_STRUCT(AvdnSceneArgs) {
     int32_t     first;
 };
 
-#define AVDN_SCENE_LEVEL 2
+#define AVDN_SCENE_LEVEL 3
 
 AVDN_STRUCT(AvdnNoiseSampleArgs) {
     AvdnAddress pixels;

@@ -59,7 +59,7 @@ int ff_avdn_motion_init(AvdnMotion *motion, AvdnGpu *gpu, const AvdnPlan *plan)
     /* The upper levels ignore brightness, so that a fade or a flash is no cut. */
     RET(ff_avdn_pass_create(gpu, &motion->guide, plan, &guide_info, " "));
     RET(ff_avdn_pass_create(gpu, &motion->search[TOP], plan, &coarse_info, "ZERO_MEAN=1"));
-    RET(ff_avdn_pass_create(gpu, &motion->search[2], plan, &search_info, "ZERO_MEAN=1"));
+    RET(ff_avdn_pass_create(gpu, &motion->search[2], plan, &search_info, getenv("NOZM") ? "ZERO_MEAN=0" : "ZERO_MEAN=1"));
     RET(ff_avdn_pass_create(gpu, &motion->search[1], plan, &search_info, "ZERO_MEAN=0"));
     RET(ff_avdn_pass_create(gpu, &motion->scene, plan, &scene_info, " "));
     motion->search[0] = motion->search[1];
