@@ -29,6 +29,7 @@
 #include "avdenoise/buffer.h"
 #include "avdenoise/denoiser.h"
 #include "avdenoise/frames.h"
+#include "avdenoise/grain.h"
 #include "filters.h"
 #include "vulkan_filter.h"
 
@@ -44,12 +45,15 @@ typedef struct AVDenoiseVulkanContext {
     AvdnOptions options;
     int         fields;
     int         profile;
+    char       *grain_path;
 
     AvdnGpu       gpu;
     AvdnPlan      plans[NB_STREAMS];
     AvdnDenoiser *denoisers[NB_STREAMS]; ///< each made when it is first needed
     int           apart;                 ///< the last frame was sent as fields
     int           field_hold;
+
+    AvdnGrainTable *grain;
 
     AVFifo *tasks;      ///< in the order of their frames
     size_t  most_tasks;
@@ -122,6 +126,10 @@ static int config_output(AVFilterLink *outlink)
     /* A frame with a plane of one row has no odd field. */
     if (!s->plans[ODD_FIELD].height[1])
         s->fields = 0;
+
+    if (s->grain_path && !s->grain)
+        RET(ff_avdn_grain_create(&s->grain, ctx, s->grain_path, &s->plans[0], inlink->time_base,
+                                 ff_filter_link(inlink)->frame_rate));
 
     RET(ff_avdn_frames_init(ctx, &s->vkctx));
     RET(ff_avdn_gpu_init(&s->gpu, ctx, &s->vkctx, s->profile));
@@ -206,6 +214,17 @@ fail:
     return err;
 }
 
+static int add_grain(AvdnGrainTable *table, const AvdnTask *task)
+{
+    return ff_avdn_grain_add(table, &(AvdnGrainFrame) {
+        .pts      = task->frame->pts,
+        .cut      = task->cut,
+        .enabled  = task->enabled,
+        .settings = task->settings,
+        .noise    = ((const AvdnStatistics *)ff_avdn_mapping(task->report))->noise,
+    });
+}
+
 /* A frame leaves only once the GPU is known to be past it, so that neither its
  * metadata nor a download has to wait. */
 static AvdnTask *take_ready_task(AVDenoiseVulkanContext *s)
@@ -226,6 +245,8 @@ static int output_task(AVFilterContext *ctx, AvdnTask *task)
 
     RET(ff_avdn_gpu_wait(&s->gpu, task->ticket));
     RET(set_metadata(&s->plans[0], task));
+    if (s->grain)
+        RET(add_grain(s->grain, task));
     RET(ff_avdn_frames_return(ctx, &task->frame));
     err         = ff_filter_frame(ctx->outputs[0], task->frame);
     task->frame = NULL;
@@ -249,8 +270,9 @@ static int take_step(AVFilterContext *ctx)
     if ((task = take_ready_task(s))) {
         err = output_task(ctx, task);
     } else if (s->status) {
-        ff_outlink_set_status(outlink, s->status, s->status_pts);
-        return 0;
+        if ((err = ff_avdn_grain_finish(&s->grain, 1)) >= 0)
+            ff_outlink_set_status(outlink, s->status, s->status_pts);
+        return err;
     } else if ((err = ff_inlink_consume_frame(inlink, &in)) > 0) {
         err = send_frame(ctx, in);
         av_frame_free(&in);
@@ -314,6 +336,10 @@ static av_cold void uninit(AVFilterContext *ctx)
         av_log(ctx, AV_LOG_INFO, "profile: memory %zu MB\n", (s->gpu.memory + s->most_tasks * frame_size) / 1000000);
     }
 
+    if (!s->error)
+        ff_avdn_grain_finish(&s->grain, 0);
+    ff_avdn_grain_free(&s->grain);
+
     close_device(s);
     av_fifo_freep2(&s->tasks);
 }
@@ -369,6 +395,7 @@ static const AVOption avdenoise_vulkan_options[] = {
         CHOICE("noise",     "what was removed, on grey",                AVDN_SHOW_NOISE,          "show"),
         CHOICE("motion",    "the result with its motion vectors",       AVDN_SHOW_MOTION,         "show"),
         CHOICE("split",     "input on the left, result on the right",   AVDN_SHOW_SPLIT,          "show"),
+    { "grain_table",     "file to write an AV1 film grain table to", OFFSET(grain_path),              AV_OPT_TYPE_STRING, { .str = NULL }, 0, 0,    FLAGS },
     { "plain",           "use no optional feature of the device",    OFFSET(options.plain),           AV_OPT_TYPE_BOOL,  { .i64 =  0 },  0, 1,    FLAGS },
     { "profile",         "log the GPU time of each pass at the end", OFFSET(profile),                 AV_OPT_TYPE_BOOL,  { .i64 =  0 },  0, 1,    FLAGS },
     { NULL }

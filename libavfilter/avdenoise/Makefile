@@ -1,6 +1,7 @@
 # libavfilter/avdenoise/NAME.c
 AVDENOISE_SOURCES = bases buffer collab compiler denoiser format frames gpu image \
                     motion nlm noise picture plan profile window
+AVDENOISE_SOURCES += grain grain_file grain_params grain_shape
 
 # libavfilter/vulkan/avdenoise/NAME.glsl: passes end in .comp, includes do not
 AVDENOISE_SHADERS = block column common format match noise shrink_fitted         \

@@ -1,0 +1,407 @@
+/*
+ * This file is part of FFmpeg.
+ *
+ * FFmpeg is free software; you can redistribute it and/or
+ * modify it under the terms of the GNU Lesser General Public
+ * License as published by the Free Software Foundation; either
+ * version 2.1 of the License, or (at your option) any later version.
+ *
+ * FFmpeg is distributed in the hope that it will be useful,
+ * but WITHOUT ANY WARRANTY; without even the implied warranty of
+ * MERCHANTABILITY or FITNESS FOR A PARTICULAR PURPOSE.  See the GNU
+ * Lesser General Public License for more details.
+ *
+ * You should have received a copy of the GNU Lesser General Public
+ * License along with FFmpeg; if not, write to the Free Software
+ * Foundation, Inc., 51 Franklin Street, Fifth Floor, Boston, MA 02110-1301 USA
+ */
+
+/**
+ * @file
+ * The entries of a grain table, and what is left on disk.
+ */
+
+#include <glob.h>
+#include <inttypes.h>
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "libavfilter/avfilter.h"
+#include "libavfilter/buffersink.h"
+#include "libavutil/avutil.h"
+#include "libavutil/log.h"
+#include "libavutil/random_seed.h"
+
+#include "libavfilter/avdenoise/grain.h"
+#include "suites.h"
+
+#define PATH        "grain.tbl"
+#define MAX_ENTRIES 8
+#define FRAME       400000 ///< at 25 fps, in the table's unit
+
+typedef struct Entry {
+    int64_t start, end;
+    int     apply;
+    int     nb_points[3];
+    double  sigma[3]; ///< at the first point, if the noise is white
+} Entry;
+
+static char folder[32];
+static AvdnPlan plan;
+static AvdnGrainTable *table;
+static Entry entries[MAX_ENTRIES];
+
+static void set_plan(enum AVPixelFormat format, int algo, int planes)
+{
+    const AvdnOptions options = { .algo = algo, .planes = planes };
+
+    ck_assert_int_eq(ff_avdn_plan_init(NULL, &plan, &options, format, 64, 64, -1), 0);
+}
+
+static void setup(void)
+{
+    snprintf(folder, sizeof(folder), "/tmp/avdenoise-%08" PRIx32, av_get_random_seed());
+    ck_assert_int_eq(mkdir(folder, 0700), 0);
+    ck_assert_int_eq(chdir(folder), 0);
+    av_log_set_level(AV_LOG_QUIET);
+    set_plan(AV_PIX_FMT_YUV420P, AVDN_ALGO_COLLAB, 7);
+}
+
+/* Fails if a temporary file is left. */
+static void teardown(void)
+{
+    ff_avdn_grain_free(&table);
+    remove(PATH);
+    ck_assert_int_eq(rmdir(folder), 0);
+}
+
+static int create(const char *path)
+{
+    return ff_avdn_grain_create(&table, NULL, path, &plan, (AVRational) { 1, 1000 }, (AVRational) { 25, 1 });
+}
+
+static AvdnGrainFrame frame_at(int64_t pts, int cut)
+{
+    return (AvdnGrainFrame) { .pts = pts, .cut = cut, .enabled = 1, .settings.strength = { 1, 1 } };
+}
+
+/* Adds white noise of this sigma in Y, half of it in U and a quarter in V. */
+static void add(AvdnGrainFrame frame, float sigma)
+{
+    AvdnNoise noise[3];
+
+    for (int p = 0; p < 3; p++) {
+        noise[p].variance = sigma * sigma / (1 << 2 * p);
+        for (int k = 0; k < AVDN_COEFFS; k++)
+            noise[p].spectrum[k] = 1;
+        for (int i = 0; i < AVDN_NOISE_BINS; i++)
+            noise[p].curve[i] = noise[p].variance;
+    }
+    frame.noise = noise;
+    ck_assert_int_eq(ff_avdn_grain_add(table, &frame), 0);
+}
+
+static void expect_word(FILE *file, const char *expected)
+{
+    char word[16];
+
+    ck_assert_int_eq(fscanf(file, "%15s ", word), 1);
+    ck_assert_str_eq(word, expected);
+}
+
+static int64_t read_number(FILE *file, int64_t least, int64_t most)
+{
+    int64_t value;
+
+    ck_assert_int_eq(fscanf(file, "%" SCNd64 " ", &value), 1);
+    ck_assert_int_ge(value, least);
+    ck_assert_int_le(value, most);
+    return value;
+}
+
+/* The order is that of libaom's parser, and the ranges are those of AV1's syntax. */
+static void read_entry(FILE *file, Entry *entry)
+{
+    static const char *const points[] = { "sY", "sCb", "sCr" }, *const taps[] = { "cY", "cCb", "cCr" };
+    static const int fixed[] = { 0, 1, 128, 192, 256, 128, 192, 256 };
+    int shift;
+
+    expect_word(file, "E");
+    entry->start = read_number(file, 0, INT64_MAX - 1);
+    entry->end   = read_number(file, entry->start + 1, INT64_MAX);
+    entry->apply = read_number(file, 0, 1);
+    read_number(file, 1, INT16_MAX);
+    read_number(file, 1, 1);
+
+    expect_word(file, "p");
+    read_number(file, 3, 3);
+    read_number(file, 6, 9);
+    shift  = read_number(file, 0, 3);
+    shift += read_number(file, 8, 11);
+    for (int i = 0; i < FF_ARRAY_ELEMS(fixed); i++)
+        read_number(file, fixed[i], fixed[i]);
+
+    for (int p = 0; p < 3; p++) {
+        expect_word(file, points[p]);
+        entry->nb_points[p] = read_number(file, 0, p ? 10 : 14);
+        for (int i = 0, x = -1; i < entry->nb_points[p]; i++) {
+            x               = read_number(file, x + 1, 255);
+            entry->sigma[p] = ldexp(32 * read_number(file, 0, 255), -shift);
+        }
+    }
+    for (int p = 0; p < 3; p++) {
+        expect_word(file, taps[p]);
+        for (int i = 0; i < 24 + !!p; i++)
+            read_number(file, -128, 127);
+    }
+}
+
+/* Reads the entries, which must leave no time out. */
+static int read_table(void)
+{
+    FILE *file = fopen(PATH, "r");
+    int count  = 0;
+
+    ck_assert_ptr_nonnull(file);
+    expect_word(file, "filmgrn1");
+    for (int64_t time = 0; time < INT64_MAX; time = entries[count++].end) {
+        ck_assert_int_lt(count, MAX_ENTRIES);
+        read_entry(file, &entries[count]);
+        ck_assert_int_eq(entries[count].start, time);
+    }
+    ck_assert(feof(file));
+    fclose(file);
+    return count;
+}
+
+static int finish(int ended)
+{
+    ck_assert_int_eq(ff_avdn_grain_finish(&table, ended), 0);
+    return read_table();
+}
+
+static void expect_sigmas(int index, double y, double u, double v)
+{
+    ck_assert_double_eq_tol(entries[index].sigma[0], y, 0.05);
+    ck_assert_double_eq_tol(entries[index].sigma[1], u, 0.05);
+    ck_assert_double_eq_tol(entries[index].sigma[2], v, 0.05);
+    ck_assert_int_eq(entries[index].apply, y + u + v > 0);
+}
+
+static void write_old_table(void)
+{
+    FILE *file = fopen(PATH, "w");
+
+    ck_assert_ptr_nonnull(file);
+    fputs("old", file);
+    fclose(file);
+}
+
+static void expect_only_old_table(void)
+{
+    struct stat status;
+    glob_t names;
+
+    ck_assert_int_eq(stat(PATH, &status), 0);
+    ck_assert_int_eq(status.st_size, 3);
+    ck_assert_int_eq(glob("*", 0, NULL, &names), 0);
+    ck_assert_int_eq(names.gl_pathc, 1);
+    globfree(&names);
+}
+
+START_TEST(each_scene_has_its_mean_variance)
+{
+    ck_assert_int_eq(create(PATH), 0);
+    add(frame_at(0, 0), 1);
+    add(frame_at(40, 0), 7);
+    add(frame_at(80, 1), 0);
+    add(frame_at(120, 1), 12);
+
+    ck_assert_int_eq(finish(1), 3);
+    expect_sigmas(0, 5, 2.5, 1.25);
+    expect_sigmas(1, 0, 0, 0);
+    expect_sigmas(2, 12, 6, 3);
+}
+END_TEST
+
+static const struct {
+    int64_t pts[3];
+    int64_t start; ///< of a scene that begins with the last frame
+} timings[] = {
+    { { 0, 40, 80 },                                      3 * FRAME / 2 },
+    { { 5000, 5040, 5080 },                               3 * FRAME / 2 },
+    { { -80, -40, 0 },                                    3 * FRAME / 2 },
+    { { 0, 40, 440 },                                     6 * FRAME     },
+    { { 0, 0, 0 },                                        3 * FRAME / 2 },
+    { { 900, 100, 220 },                                  5 * FRAME / 2 },
+    { { AV_NOPTS_VALUE, 700, 820 },                       5 * FRAME / 2 },
+    { { AV_NOPTS_VALUE, AV_NOPTS_VALUE, AV_NOPTS_VALUE }, 3 * FRAME / 2 },
+};
+
+START_TEST(time_runs_from_the_first_frame)
+{
+    ck_assert_int_eq(create(PATH), 0);
+    for (int i = 0; i < 3; i++)
+        add(frame_at(timings[_i].pts[i], i != 1), 4);
+
+    ck_assert_int_eq(finish(1), 2);
+    ck_assert_int_eq(entries[1].start, timings[_i].start);
+}
+END_TEST
+
+START_TEST(only_what_was_removed_is_put_back)
+{
+    static const float strengths[][2] = { { 1, 1 }, { 3, 2 }, { 0, 1 }, { 1, 0 }, { 0.5f, 1 }, { 1, 1 } };
+
+    ck_assert_int_eq(create(PATH), 0);
+    for (int i = 0; i < FF_ARRAY_ELEMS(strengths); i++) {
+        AvdnGrainFrame frame = frame_at(40 * i, 0);
+
+        memcpy(frame.settings.strength, strengths[i], sizeof(*strengths));
+        frame.enabled = i < 5;
+        add(frame, 8);
+    }
+
+    ck_assert_int_eq(finish(1), 5);
+    expect_sigmas(0, 8, 4, 2);
+    expect_sigmas(1, 0, 4, 2);
+    expect_sigmas(2, 8, 0, 0);
+    ck_assert_double_eq_tol(entries[3].sigma[0], 3.5, 1);
+    expect_sigmas(4, 0, 0, 0);
+}
+END_TEST
+
+START_TEST(copied_planes_get_none)
+{
+    set_plan(AV_PIX_FMT_P010, AVDN_ALGO_COLLAB, _i);
+    ck_assert_int_eq(create(PATH), 0);
+    add(frame_at(0, 0), 8);
+
+    ck_assert_int_eq(finish(1), 1);
+    expect_sigmas(0, _i & 1 ? 8 : 0, _i & 2 ? 4 : 0, _i & 4 ? 2 : 0);
+}
+END_TEST
+
+START_TEST(grey_has_no_chroma_and_survives_overflow)
+{
+    set_plan(AV_PIX_FMT_GRAYF32, AVDN_ALGO_NLMHQ, 7);
+    ck_assert_int_eq(create(PATH), 0);
+    add(frame_at(0, 0), 8);
+    add(frame_at(40, 1), INFINITY);
+    add(frame_at(80, 0), NAN);
+
+    ck_assert_int_eq(finish(1), 2);
+    ck_assert_int_eq(entries[0].nb_points[1] + entries[0].nb_points[2], 0);
+    expect_sigmas(0, 8, 0, 0);
+    expect_sigmas(1, 0, 0, 0);
+}
+END_TEST
+
+START_TEST(rgb_and_nlm_are_refused)
+{
+    set_plan(AV_PIX_FMT_GBRP, AVDN_ALGO_COLLAB, 7);
+    ck_assert_int_eq(create(PATH), AVERROR(EINVAL));
+    set_plan(AV_PIX_FMT_YUV420P, AVDN_ALGO_NLM, 7);
+    ck_assert_int_eq(create(PATH), AVERROR(EINVAL));
+}
+END_TEST
+
+START_TEST(bad_paths_fail_at_once)
+{
+    ck_assert_int_eq(create("missing/" PATH), AVERROR(ENOENT));
+    ck_assert_int_eq(create(""), AVERROR(ENOENT));
+    ck_assert_int_eq(create("."), AVERROR(EINVAL));
+
+    ck_assert_int_eq(mkfifo(PATH, 0600), 0);
+    ck_assert_int_eq(create(PATH), AVERROR(EINVAL));
+    ck_assert_int_eq(remove(PATH), 0);
+    ck_assert_int_eq(symlink("elsewhere", PATH), 0);
+    ck_assert_int_eq(create(PATH), AVERROR(EINVAL));
+}
+END_TEST
+
+START_TEST(the_old_table_stays_until_the_end)
+{
+    write_old_table();
+
+    /* A graph that sees no frame. */
+    ck_assert_int_eq(create(PATH), 0);
+    ck_assert_int_eq(ff_avdn_grain_finish(&table, 1), 0);
+    expect_only_old_table();
+
+    /* What a kill would leave. */
+    ck_assert_int_eq(create(PATH), 0);
+    add(frame_at(0, 0), 4);
+    add(frame_at(40, 1), 4);
+    expect_only_old_table();
+
+    ck_assert_int_eq(finish(_i), 2);
+}
+END_TEST
+
+START_TEST(a_late_failure_is_reported)
+{
+    ck_assert_int_eq(create(PATH), 0);
+    add(frame_at(0, 0), 4);
+    ck_assert_int_eq(mkdir(PATH, 0700), 0);
+    ck_assert_int_eq(ff_avdn_grain_finish(&table, 1), AVERROR(EISDIR));
+}
+END_TEST
+
+/* Two scenes of 6 frames, of which the last 2 are not filtered. */
+#define GRAPH "testsrc2=s=128x96:d=0.24[a];smptebars=s=128x96:d=0.24[b];[a][b]concat,format=yuv420p," \
+              "noise=alls=10:allf=t,avdenoise_vulkan=preset=veryfast:sigma=6:chroma_sigma=3:"         \
+              "enable='lt(n,10)':grain_table=" PATH ",buffersink@out"
+
+/* Run 0 goes to the end of the stream; run 1 stops in the first scene. */
+START_TEST(the_filter_writes_its_table)
+{
+    AVFilterGraph *graph = avfilter_graph_alloc();
+    AVFrame *frame       = av_frame_alloc();
+    AVFilterContext *sink;
+
+    ck_assert_int_ge(avfilter_graph_parse_ptr(graph, GRAPH, NULL, NULL, NULL), 0);
+    ck_assert_int_ge(avfilter_graph_config(graph, NULL), 0);
+    sink = avfilter_graph_get_filter(graph, "buffersink@out");
+
+    for (int i = 0; i < (_i ? 3 : 12); i++) {
+        ck_assert_int_ge(av_buffersink_get_frame(sink, frame), 0);
+        av_frame_unref(frame);
+    }
+    if (!_i) {
+        ck_assert_int_eq(av_buffersink_get_frame(sink, frame), AVERROR_EOF);
+        ck_assert_int_eq(read_table(), 3);
+        ck_assert_int_eq(entries[1].start, 11 * FRAME / 2);
+        ck_assert_int_eq(entries[2].start, 19 * FRAME / 2);
+        expect_sigmas(2, 0, 0, 0);
+    }
+    av_frame_free(&frame);
+    avfilter_graph_free(&graph);
+
+    ck_assert_int_eq(read_table(), _i ? 1 : 3);
+    expect_sigmas(0, 6, 3, 3);
+}
+END_TEST
+
+SUITE(grain_table)
+{
+    TCase *tcase = add_case(suite, "table", NULL);
+
+    tcase_add_checked_fixture(tcase, setup, teardown);
+    tcase_add_test(tcase, each_scene_has_its_mean_variance);
+    tcase_add_loop_test(tcase, time_runs_from_the_first_frame, 0, FF_ARRAY_ELEMS(timings));
+    tcase_add_test(tcase, only_what_was_removed_is_put_back);
+    tcase_add_loop_test(tcase, copied_planes_get_none, 0, 8);
+    tcase_add_test(tcase, grey_has_no_chroma_and_survives_overflow);
+    tcase_add_test(tcase, rgb_and_nlm_are_refused);
+    tcase_add_test(tcase, bad_paths_fail_at_once);
+    tcase_add_loop_test(tcase, the_old_table_stays_until_the_end, 0, 2);
+    tcase_add_test(tcase, a_late_failure_is_reported);
+
+    tcase = add_case(suite, "filter", TAG_SLOW);
+    tcase_add_checked_fixture(tcase, setup, teardown);
+    tcase_add_loop_test(tcase, the_filter_writes_its_table, 0, 2);
+}
