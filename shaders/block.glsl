@@ -47,7 +47,6 @@ const float BLOCK_AREA = 256.0;
 
 int   block_level;
 ivec2 block_origin;
-float block_variance;
 
 int lane()
 {
@@ -74,12 +73,10 @@ int quarter_index(ivec2 offset)
 
 void load_block(AvdnAddress guide, int level, ivec2 block)
 {
-    block_level  = level;
-    block_origin = min(block, block_count(level) - 1) * 8;
-    load_reference(guide, quarter_index(ivec2(0)));
-
-    float mean     = block_sum(reference_sum) / BLOCK_AREA;
-    block_variance = max(block_sum(reference_energy) / BLOCK_AREA - mean * mean, 0.0);
+    block_level     = level;
+    block_origin    = min(block, block_count(level) - 1) * 8;
+    reference_guide = guide;
+    reference_at    = quarter_index(ivec2(0));
 }
 
 /* Keeps the tile round an offset, and the word read beyond it, in the margin. */
@@ -114,7 +111,7 @@ float error_at(AvdnAddress guide, ivec2 offset)
 
 uvec2 make_vector(ivec2 offset, float error)
 {
-    return uvec2(pack_point(offset), packHalf2x16(vec2(error / BLOCK_AREA, block_variance)));
+    return uvec2(pack_point(offset), packHalf2x16(vec2(error / BLOCK_AREA, 0.0)));
 }
 
 /*
@@ -131,26 +128,31 @@ uvec2 search_tile(AvdnAddress guide, ivec2 centre, ivec2 prediction, out float b
     UNROLLED(i, TILE * TILE)
         errors[i] = block_error(sums[i]);
 
-    ivec2 found;
-    float error;
-    vec2 before, after;
-    UNROLLED(n, TILE * TILE + 1) {
-        int i       = n == 0 ? TILE * TILE / 2 : n - 1;
-        ivec2 at    = ivec2(i % TILE, i / TILE);
-        float score = pulled(errors[i], centre + at - TILE_REACH, prediction);
-        if (n == 0 || score < best) {
-            /* On the rim both sides are the point itself: no parabola. */
-            ivec2 side = ivec2(1, TILE) * ivec2(lessThan(abs(at - TILE_REACH), ivec2(TILE_REACH)));
-            best   = score;
-            found  = at;
-            error  = errors[i];
-            before = vec2(errors[i - side.x], errors[i - side.y]);
-            after  = vec2(errors[i + side.x], errors[i + side.y]);
-        }
+    float error = errors[TILE * TILE / 2];
+    int found   = TILE * TILE / 2;
+    best        = pulled(error, centre, prediction);
+    UNROLLED(i, TILE * TILE) {
+        float score = pulled(errors[i], centre + ivec2(i % TILE, i / TILE) - TILE_REACH, prediction);
+        error = score < best ? errors[i] : error;
+        found = score < best ? i : found;
+        best  = min(score, best);
     }
 
-    vec2 bend     = 2.0 * max(before + after - 2.0 * error, 0.0) + PARABOLA_DAMPING * error;
-    vec2 fraction = error > 0.0 ? clamp((before - after) / bend, -0.5, 0.5) : vec2(0.0);
-    ivec2 offset  = (centre + found - TILE_REACH) * AVDN_SUBPEL;
+    /* On the rim, the parabola is that through the nearest three positions. */
+    ivec2 at     = ivec2(found % TILE, found / TILE);
+    ivec2 middle = clamp(at, 1, TILE - 2);
+    ivec2 line   = ivec2(at.y * TILE + middle.x, middle.y * TILE + at.x);
+    vec2 before = vec2(0.0), between = vec2(0.0), after = vec2(0.0);
+    UNROLLED(i, TILE * TILE) {
+        bvec2 here = equal(line, ivec2(i));
+        before  = mix(before, vec2(errors[max(i - 1, 0)], errors[max(i - TILE, 0)]), here);
+        between = mix(between, vec2(errors[i]), here);
+        after   = mix(after, vec2(errors[min(i + 1, TILE * TILE - 1)], errors[min(i + TILE, TILE * TILE - 1)]), here);
+    }
+
+    vec2 curvature = 2.0 * max(before + after - 2.0 * between, 0.0);
+    vec2 descent   = before - after - curvature * vec2(at - middle);
+    vec2 fraction  = error > 0.0 ? clamp(descent / (curvature + PARABOLA_DAMPING * error), -0.5, 0.5) : vec2(0.0);
+    ivec2 offset   = (centre + at - TILE_REACH) * AVDN_SUBPEL;
     return make_vector(offset + ivec2(roundEven(fraction * AVDN_SUBPEL)), error);
 }

@@ -127,7 +127,10 @@ void haar(inout real8 spectra[AVDN_MEMBERS], bool inverse)
 void transform(int plane, bool pilot, float base, out real8 spectra[AVDN_MEMBERS])
 {
     UNROLLED(m, AVDN_MEMBERS) {
-        int at         = corner_of(m, plane) + lane;
+#ifndef NOLOAD
+#define NOLOAD 0
+#endif
+        int at         = (NOLOAD != 0 ? corner_of(m, plane) & 64 : corner_of(m, plane)) + lane;
         Samples pixels = Samples(advance(Window(args.window).v.slots[slot_of(m)].pixels, at * SAMPLE_BYTES));
         Residuals rest = Residuals(advance(Window(args.window).v.slots[slot_of(m)].pilot, at * 2));
         real8 column   = ZERO;
@@ -185,8 +188,11 @@ void scatter(int plane, real8 spectra[AVDN_MEMBERS], mat2x4 shares, bool writes)
 
         Words sums = Words(advance(Window(args.window).v.slots[slot_of(m)].sums, (corner_of(m, plane) + lane) * 4));
         float weight = clamp(roundEven(AT(shares, m) * AVDN_MAX_WEIGHT), 1.0, AVDN_MAX_WEIGHT);
+#ifndef NOATOM
+#define NOATOM 0
+#endif
         UNROLLED(y, AVDN_PATCH)
-            atomicAdd(sums.v[y * STRIDE], nearest_integer(float(AT(column, y)) * scales[y], weight));
+            if (NOATOM == 0 || AT(column, y) == real(200.0)) atomicAdd(sums.v[y * STRIDE], nearest_integer(float(AT(column, y)) * scales[y], weight));
         if (lane == 0)
             atomicAdd(sums.v[SAMPLES], uint(weight));
     }

@@ -49,13 +49,14 @@ layout (push_constant, scalar) uniform Push {
 #define UNROLLED(i, n) [[unroll]] for (int i = 0; i < (n); i++)
 #define LOOP(i, n)     [[dont_unroll]] for (int i = 0; i < (n); i++)
 
+/* An integer under an exponent is a float, which is faster than a conversion. */
 #if SAMPLE_BYTES == 1
 ARRAY(Samples, uint8_t, 1);
-#define SAMPLE(s)       float(uint(s))
+#define SAMPLE(s)       (uintBitsToFloat(uint(s) | 0x4B000000u) - 8388608.0)
 #define TO_SAMPLE(code) uint8_t(uint(code))
 #elif SAMPLE_BYTES == 2
 ARRAY(Samples, uint16_t, 2);
-#define SAMPLE(s)       (float(uint(s)) / 256.0)
+#define SAMPLE(s)       (uintBitsToFloat(uint(s) | 0x47000000u) - 32768.0)
 #define TO_SAMPLE(code) uint16_t(uint((code) * 256.0))
 #else
 ARRAY(Samples, float, 4);

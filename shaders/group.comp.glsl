@@ -22,12 +22,15 @@
  * a tie.
  */
 
+#define TILE 5
+
 #include "common.glsl"
 #include "match.glsl"
 #include "vectors.glsl"
 
 const int   OTHERS  = AVDN_MEMBERS - 1;
 const float NONE    = 1e30;
+const uint  NO_KEY  = 1u << 30;
 const uint  ALIGNED = (AVDN_SUBPEL / 2) * 0x1100u; /* both phases at no shift */
 
 /* Above any distance: a track takes spatial matches only for its empty places. */
@@ -39,10 +42,10 @@ const float MAX_MISMATCH = 64.0;
 float distances[OTHERS];
 uvec2 members[OTHERS];
 
-void offer(float distance, uvec2 member)
+bool offer(float distance, uvec2 member)
 {
     if (distance >= distances[OTHERS - 1])
-        return;
+        return false;
     UNROLLED(n, OTHERS) {
         int i = OTHERS - 1 - n;
         if (i > 0 && distance < distances[max(i - 1, 0)]) {
@@ -53,6 +56,7 @@ void offer(float distance, uvec2 member)
             members[i]   = member;
         }
     }
+    return true;
 }
 
 /*
@@ -64,28 +68,43 @@ void search_square(AvdnAddress guide, ivec2 expected, int reach, uint source, bo
     ivec2 first  = max(expected - reach, 0);
     ivec2 last   = min(expected + reach, plane_size(args.plane) - AVDN_PATCH);
     float lowest = NONE;
-    uvec2 closest;
+    uvec2 closest = uvec2(0);
 
     [[dont_unroll]] for (int y = first.y; y <= last.y; y += TILE) {
         [[dont_unroll]] for (int x = first.x; x <= last.x; x += TILE) {
             vec2 sums[TILE * TILE];
             match_tile(guide, guide_index(guide_level(args.plane), ivec2(x, y) + TILE_REACH), sums);
 
+            /* Few get in, so take the closest of the tile until one does not. Its
+             * distance fits 22 bits, which leaves room for its index. */
+            uint keys[TILE * TILE];
             UNROLLED(i, TILE * TILE) {
-                ivec2 p      = ivec2(x + i % TILE, y + i / TILE);
-                uvec2 member = uvec2(pack_point(p), p == expected ? source : source & ~0xFF00u | ALIGNED);
-                if (any(greaterThan(p, last)) || (spatial && p == expected))
-                    continue;
-                if (GROUPING == AVDN_GROUPING_BEST || spatial) {
-                    offer(sums[i].x + (GROUPING == AVDN_GROUPING_BEST ? 0.0 : FILL_COST), member);
-                } else if (REFINE > 0 && sums[i].x < lowest) {
-                    lowest  = sums[i].x;
-                    closest = member;
+                ivec2 p    = ivec2(x + i % TILE, y + i / TILE);
+                bool valid = all(lessThanEqual(p, last)) && !(spatial && p == expected);
+                keys[i]    = valid ? uint(sums[i].x) << 5 | i : NO_KEY;
+            }
+
+            for (uint taken = 0;;) {
+                uint key = NO_KEY - taken;
+                UNROLLED(i, TILE * TILE)
+                    key = min(key, keys[i] - taken); /* those already taken wrap round */
+                key  += taken;
+                taken = key + 1;
+
+                ivec2 p        = ivec2(x, y) + ivec2((key & 31u) % TILE, (key & 31u) / TILE);
+                uvec2 member   = uvec2(pack_point(p), p == expected ? source : source & ~0xFF00u | ALIGNED);
+                float distance = key == NO_KEY ? NONE : float(key >> 5);
+                if (GROUPING == AVDN_GROUPING_TRACK && !spatial) {
+                    closest = distance < lowest ? member : closest;
+                    lowest  = min(distance, lowest);
+                    break;
                 }
+                if (!offer(distance + (GROUPING == AVDN_GROUPING_TRACK ? FILL_COST : 0.0), member))
+                    break;
             }
         }
     }
-    if (lowest < NONE)
+    if (REFINE > 0 && lowest < NONE)
         offer(lowest, closest);
 }
 
@@ -126,9 +145,10 @@ void main()
                          ivec2(0), plane_size(args.plane) - AVDN_PATCH);
     uint own     = uint(args.centre) | ALIGNED;
 
-    load_reference(window.v.slots[args.centre].guide, guide_index(level, origin));
-    float luma     = reference_sum / AVDN_COEFFS;
-    float variance = noise_variance(args.statistics, 0, luma);
+    reference_guide = window.v.slots[args.centre].guide;
+    reference_at    = guide_index(level, origin);
+    float luma      = reference_sums().y / AVDN_COEFFS;
+    float variance  = noise_variance(args.statistics, 0, luma);
 
     UNROLLED(i, OTHERS) {
         distances[i] = NONE;

@@ -17,104 +17,116 @@
  */
 
 /*
- * Squared distances from one 8x8 patch of a guide, held in registers, to
- * others. Every sum is an integer below 2^24, so floats hold it exactly and
- * all devices agree.
+ * Squared distances from one 8x8 patch of a guide to others. In floats every
+ * sum is an exact integer. With HALF two pixels go through each instruction,
+ * and sums are off by a part in a thousand, far less than noise moves them.
+ *
+ * The loops over rows stay rolled. Unrolled they run slower, and take drivers
+ * seconds to compile.
  */
 
-const int TILE       = 5; /* side of the square of positions scored at once */
+/* TILE, up to 5, is the side of the square of positions that is scored at once. */
 const int TILE_REACH = TILE / 2;
 
-float reference[AVDN_COEFFS]; /* times -2, its factor in a^2 - 2ab + b^2 */
-float reference_sum;
-float reference_energy;
+/*
+ * A pair is pixels 0 and 2 of a word. They become numbers by being put under an
+ * exponent; differences lose the offset that this adds.
+ */
+#if HALF
+#extension GL_EXT_shader_explicit_arithmetic_types_float16 : require
 
-/* Reads 4 * words pixels, from any byte on, with aligned loads. */
-void load_row(AvdnAddress guide, int at, int row, int words, out float pixels[12])
+#define Pair          f16vec2
+#define to_pair(word) unpackFloat2x16((word) & 0x00FF00FFu | 0x4C004C00u)
+const float PAIR_UNIT = 64.0; /* codes in 1: a patch's squares stay finite and normal */
+#else
+#define Pair          vec2
+#define to_pair(word) uintBitsToFloat(uvec2(word, (word) >> 16) & 0xFFu | 0x4B000000u)
+const float PAIR_UNIT = 1.0;
+#endif
+
+/* Pair i of a row is pixels i and i + 2, so pairs 0, 1, 4 and 5 make up eight. */
+const int ROW_PAIRS = 10;
+#define Row Pair[ROW_PAIRS]
+
+/* Where the patch is that others are matched with. */
+AvdnAddress reference_guide;
+int         reference_at;
+
+/* Twelve pixels from any byte on, by aligned loads. Those not used cost nothing. */
+Row load_row(AvdnAddress guide, int at, int y)
 {
-    Words from = Words(advance(guide, at & ~3));
-    int shift  = (at & 3) * 8;
-    uint low   = from.v[row * (GUIDE_SIZE.x / 4)];
+    Words from  = Words(advance(guide, (at & ~3) + y * GUIDE_SIZE.x));
+    uvec4 words = uvec4(from.v[0], from.v[1], from.v[2], from.v[3]);
+    int shift   = (at & 3) * 8;
+    uvec3 bytes = words.xyz >> shift | words.yzw << 8 << (24 - shift);
+    uvec2 later = bytes.xy >> 16 | bytes.yz << 16;
 
-    UNROLLED(i, 3) {
-        uint word = 0;
-        if (i < words) {
-            uint high = from.v[row * (GUIDE_SIZE.x / 4) + i + 1];
-            word      = low >> shift | high << 8 << (24 - shift);
-            low       = high;
-        }
-        UNROLLED(j, 4)
-            pixels[4 * i + j] = float(bitfieldExtract(word, 8 * j, 8));
+    return Row(to_pair(bytes.x), to_pair(bytes.x >> 8), to_pair(later.x), to_pair(later.x >> 8),
+               to_pair(bytes.y), to_pair(bytes.y >> 8), to_pair(later.y), to_pair(later.y >> 8),
+               to_pair(bytes.z), to_pair(bytes.z >> 8));
+}
+
+void add_row(inout Pair squares, inout Pair differences, Row reference, Row row, int dx)
+{
+    UNROLLED(i, 4) {
+        Pair difference = row[(i & 2) + i + dx] - reference[(i & 2) + i];
+        squares      = fma(difference, difference, squares);
+        differences += difference;
     }
 }
 
-void load_reference(AvdnAddress guide, int at)
+/* The sum of the squared differences, and of the differences. */
+vec2 in_codes(Pair squares, Pair differences)
 {
-    reference_sum    = 0.0;
-    reference_energy = 0.0;
-    UNROLLED(y, AVDN_PATCH) {
-        float pixels[12];
-        load_row(guide, at, y, 2, pixels);
-        UNROLLED(x, AVDN_PATCH) {
-            reference[y * AVDN_PATCH + x] = -2.0 * pixels[x];
-            reference_sum    += pixels[x];
-            reference_energy += pixels[x] * pixels[x];
-        }
-    }
+    return (vec2(squares.x, differences.x) + vec2(squares.y, differences.y)) * vec2(PAIR_UNIT * PAIR_UNIT, PAIR_UNIT);
 }
 
-/* Returns the sum of the squared differences, and of the differences. */
 vec2 match_patch(AvdnAddress guide, int at)
 {
-    vec2 sums = vec2(reference_energy, -reference_sum);
-    UNROLLED(y, AVDN_PATCH) {
-        float pixels[12];
-        load_row(guide, at, y, 2, pixels);
-        UNROLLED(x, AVDN_PATCH)
-            sums += pixels[x] * vec2(pixels[x] + reference[y * AVDN_PATCH + x], 1.0);
-    }
-    return sums;
+    Pair squares = Pair(0.0), differences = Pair(0.0);
+
+    UNROLLED(y, AVDN_PATCH)
+        add_row(squares, differences, load_row(reference_guide, reference_at, y), load_row(guide, at, y), 0);
+    return in_codes(squares, differences);
 }
 
-/*
- * The same for the tile of positions centred on `at`. Each pixel is read once,
- * and the terms without the reference come from running sums, which leaves
- * one multiply-add for a pixel of a position.
- */
+/* The same for the tile of positions centred on `at`. Each row is read once. */
 void match_tile(AvdnAddress guide, int at, out vec2 sums[TILE * TILE])
 {
-    vec2 above[TILE];
+    Pair squares[TILE * TILE], differences[TILE * TILE];
+    Row rows[TILE];
 
     at -= TILE_REACH * (GUIDE_SIZE.x + 1);
     UNROLLED(i, TILE * TILE)
-        sums[i] = vec2(reference_energy, -reference_sum);
-    UNROLLED(dx, TILE)
-        above[dx] = vec2(0.0);
+        squares[i] = differences[i] = Pair(0.0);
+    UNROLLED(dy, TILE - 1)
+        rows[dy + 1] = load_row(guide, at, dy);
 
-    UNROLLED(row, AVDN_PATCH + TILE - 1) {
-        float pixels[12];
-        vec2 run = vec2(0.0);
+    LOOP(y, AVDN_PATCH) {
+        Row reference = load_row(reference_guide, reference_at, y);
 
-        load_row(guide, at, row, 3, pixels);
-        UNROLLED(x, AVDN_PATCH - 1)
-            run += pixels[x] * vec2(pixels[x], 1.0);
-        UNROLLED(dx, TILE) {
-            run       += pixels[dx + 7] * vec2(pixels[dx + 7], 1.0);
-            above[dx] += run;
-            run       -= pixels[dx] * vec2(pixels[dx], 1.0);
-        }
+        UNROLLED(dy, TILE - 1)
+            rows[dy] = rows[dy + 1];
+        rows[TILE - 1] = load_row(guide, at, y + TILE - 1);
+        UNROLLED(i, TILE * TILE)
+            add_row(squares[i], differences[i], reference, rows[i / TILE], i % TILE);
+    }
 
-        UNROLLED(dy, TILE) {
-            int y = row - dy;
-            UNROLLED(dx, TILE) {
-                if (y == -1)
-                    sums[dy * TILE + dx] -= above[dx];
-                if (y == AVDN_PATCH - 1)
-                    sums[dy * TILE + dx] += above[dx];
-                if (y >= 0 && y < AVDN_PATCH)
-                    UNROLLED(x, AVDN_PATCH)
-                        sums[dy * TILE + dx].x += reference[y * AVDN_PATCH + x] * pixels[x + dx];
-            }
+    UNROLLED(i, TILE * TILE)
+        sums[i] = in_codes(squares[i], differences[i]);
+}
+
+/* The sum of the squares of the reference's pixels, and their sum. Always exact. */
+vec2 reference_sums()
+{
+    vec2 sums = vec2(0.0);
+
+    UNROLLED(y, AVDN_PATCH) {
+        Row row = load_row(reference_guide, reference_at, y);
+        UNROLLED(i, 4) {
+            vec2 pixels = vec2(row[(i & 2) + i] - to_pair(0u)) * PAIR_UNIT;
+            sums += vec2(dot(pixels, pixels), pixels.x + pixels.y);
         }
     }
+    return sums;
 }

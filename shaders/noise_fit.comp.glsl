@@ -23,14 +23,14 @@
  * weight, so pure noise is measured without bias.
  *
  * A workgroup first works out the guess from the sums of the round before,
- * as do all the others, and then sums up its own row of patches.
+ * as do all the others, and then sums up its own part of the patches.
  */
 
 #include "common.glsl"
 #include "noise.glsl"
 
-#if GROUP_X != AVDN_COEFFS || GROUP_X != AVDN_NOISE_COLUMNS
-#error An invocation stands for a coefficient, and for a patch of a row
+#if GROUP_X != AVDN_NOISE_PART * AVDN_PATCH || GROUP_X < AVDN_NOISE_SUMS
+#error An invocation stands for a row of a patch, and for one of the sums
 #endif
 
 /*
@@ -67,14 +67,26 @@ const float MIN_VARIANCE = 1e-6;
 const float START_QUANTILE = 0.25;
 const float OCTAVE_STEPS   = 2.0;
 const float LOWEST_OCTAVE  = -16.0;
+const int   STEPS          = 64;
+
+/* Where the sums lie: by coefficient, then by brightness. */
+#define COEFF_ENERGY(k)   (k)
+#define COEFF_WEIGHT(k)   (AVDN_COEFFS + (k))
+#define BIN_ENERGY(bin)   (2 * AVDN_COEFFS + (bin))
+#define BIN_WEIGHT(bin)   (2 * AVDN_COEFFS + AVDN_NOISE_BINS + (bin))
+#define BIN_NOISY(bin)    (2 * AVDN_COEFFS + 2 * AVDN_NOISE_BINS + (bin))
+#define BIN_SILENT(bin)   (2 * AVDN_COEFFS + 3 * AVDN_NOISE_BINS + (bin))
 
 shared float spectrum[AVDN_COEFFS];
 shared float curve[AVDN_NOISE_BINS];
-shared vec4  by_luma[AVDN_NOISE_BINS];
-shared uint  histogram[GROUP_X];
-shared uint  weighted[GROUP_X][AVDN_COEFFS + 1];
-shared vec4  by_patch[GROUP_X];
-shared int   bins[GROUP_X];
+shared float totals[AVDN_NOISE_SUMS];
+shared uint  histogram[STEPS];
+
+/* For each patch of the part: its energies, then its share of the sums. */
+shared float table[2 * AVDN_COEFFS][AVDN_NOISE_PART + 1];
+shared vec2  by_row[AVDN_PATCH][AVDN_NOISE_PART];
+shared float by_patch[4][AVDN_NOISE_PART];
+shared int   bins[AVDN_NOISE_PART];
 
 int plane = int(gl_WorkGroupID.z);
 int id    = int(gl_LocalInvocationID.x);
@@ -84,51 +96,39 @@ NoiseSums plane_sums(AvdnAddress sums)
     return NoiseSums(advance(sums, plane * NOISE_SUMS_BYTES));
 }
 
-void first_guess()
+float patch_energy(int index)
 {
-    histogram[id] = 0;
-    barrier();
-    UNROLLED(row, AVDN_NOISE_ROWS) {
-        if (inside(ivec2(id, row), sampled_count(plane))) {
-            float energy = plane_samples(args.samples, plane).v.energy[row * AVDN_NOISE_COLUMNS + id];
-            if (energy > 0.0)
-                atomicAdd(histogram[int(clamp((log2(energy) - LOWEST_OCTAVE) * OCTAVE_STEPS, 0.0, GROUP_X - 1.0))], 1u);
-        }
-    }
-    barrier();
-
-    uint total = 0, below = 0;
-    int step   = 0;
-    UNROLLED(i, GROUP_X)
-        total += histogram[i];
-    UNROLLED(i, GROUP_X) {
-        below += histogram[i];
-        step  += int(below < START_QUANTILE * total);
-    }
-
-    spectrum[id] = 1.0;
-    if (id < AVDN_NOISE_BINS)
-        curve[id] = exp2((step + 1) / OCTAVE_STEPS + LOWEST_OCTAVE);
+    ivec2 cell = ivec2(index % AVDN_NOISE_COLUMNS, index / AVDN_NOISE_COLUMNS);
+    return inside(cell, sampled_count(plane)) ? plane_samples(args.samples, plane).v.energy[index] : AVDN_PATCH_BLANK;
 }
 
-/* Fills by_luma, and returns the sums of this invocation's coefficient. */
-vec2 gather_sums(NoiseSums last)
+void first_guess()
 {
-    vec2 coeff = vec2(0.0);
-    float luma = 0.0;
+    float energies[AVDN_NOISE_PATCHES / GROUP_X];
 
-    UNROLLED(row, AVDN_NOISE_ROWS) {
-        if (row < sampled_count(plane).y) {
-            coeff += vec2(last.v.by_coeff[row][id][0], last.v.by_coeff[row][id][1]);
-            luma  += last.v.by_luma[row][id / 4][id % 4];
+    UNROLLED(i, energies.length())
+        energies[i] = patch_energy(i * GROUP_X + id);
+    if (id < STEPS)
+        histogram[id] = 0;
+    barrier();
+    UNROLLED(i, energies.length())
+        if (energies[i] > 0.0)
+            atomicAdd(histogram[int(clamp((log2(energies[i]) - LOWEST_OCTAVE) * OCTAVE_STEPS, 0.0, STEPS - 1.0))], 1u);
+    barrier();
+
+    if (id < AVDN_COEFFS)
+        spectrum[id] = 1.0;
+    if (id < AVDN_NOISE_BINS) {
+        uint total = 0, below = 0;
+        int step   = 0;
+        UNROLLED(i, STEPS)
+            total += histogram[i];
+        UNROLLED(i, STEPS) {
+            below += histogram[i];
+            step  += int(below < START_QUANTILE * total);
         }
+        curve[id] = exp2((step + 1) / OCTAVE_STEPS + LOWEST_OCTAVE);
     }
-    by_patch[id] = vec4(luma);
-    barrier();
-    if (id < AVDN_NOISE_BINS)
-        by_luma[id] = vec4(by_patch[4 * id].x, by_patch[4 * id + 1].x, by_patch[4 * id + 2].x, by_patch[4 * id + 3].x);
-    barrier();
-    return coeff;
 }
 
 /* The mean of the spectrum over the frequencies with u + v = ring. */
@@ -159,40 +159,64 @@ float tame_low_frequencies(float value)
     return value;
 }
 
+/* A bin with little evidence takes after those around it. `curve` holds logarithms. */
+float smooth_curve()
+{
+    vec2 smoothed = vec2(0.0);
+
+    UNROLLED(bin, AVDN_NOISE_BINS) {
+        float away   = float((bin - id) * (bin - id));
+        float weight = sqrt(totals[BIN_WEIGHT(bin)] + 1e-30) * (exp2(-3.0 * away) + BIN_PRIOR / (1.0 + away * away));
+        smoothed += weight * vec2(curve[bin], 1.0);
+    }
+    return exp2(smoothed.x / smoothed.y);
+}
+
 void improve_guess(NoiseSums last)
 {
-    vec2 coeff = gather_sums(last);
-    vec2 total = vec2(1e-30);
-    UNROLLED(bin, AVDN_NOISE_BINS)
-        total += by_luma[bin].xy;
+    float value = last.v.spectrum[id % AVDN_COEFFS];
+    float level = last.v.curve[id % AVDN_NOISE_BINS];
 
-    /* A frequency with little evidence moves as the whole does. */
-    float overall = max(total.x / total.y, 1e-3);
-    float prior   = 1e-7 * total.y + 1e-30;
-    spectrum[id]  = last.v.spectrum[id] * max((coeff.x + prior * overall) / (coeff.y + prior), 1e-3);
-    barrier();
-    float value = tame_low_frequencies(spectrum[id]);
-    barrier();
-    spectrum[id] = value;
-    barrier();
-
-    float mean = 0.0;
-    UNROLLED(i, AVDN_COEFFS)
-        mean += spectrum[i] / AVDN_COEFFS;
-
-    /* A bin with little evidence takes after those around it. */
-    vec2 smoothed = vec2(0.0);
-    UNROLLED(bin, AVDN_NOISE_BINS) {
-        float away   = float(bin - id % AVDN_NOISE_BINS);
-        float weight = sqrt(by_luma[bin].y + 1e-30) * (exp2(-3.0 * away * away) + BIN_PRIOR / (1.0 + away * away * away * away));
-        float ratio  = (by_luma[bin].x + 1e-30 * overall) / (by_luma[bin].y + 1e-30) / overall;
-        smoothed += weight * vec2(log2(last.v.curve[bin] * max(ratio, 1e-3)), 1.0);
+    if (id < AVDN_NOISE_SUMS) {
+        float sum = 0.0;
+        UNROLLED(part, AVDN_NOISE_PARTS)
+            sum += last.v.sums[part][id];
+        totals[id] = sum;
     }
     barrier();
 
-    spectrum[id] = max(value / mean, 1e-4);
+    /* A frequency with little evidence moves as the whole does. */
+    if (id < AVDN_COEFFS) {
+        vec2 total = vec2(1e-30);
+        UNROLLED(bin, AVDN_NOISE_BINS)
+            total += vec2(totals[BIN_ENERGY(bin)], totals[BIN_WEIGHT(bin)]);
+
+        float overall = max(total.x / total.y, 1e-3);
+        float prior   = 1e-7 * total.y + 1e-30;
+        spectrum[id]  = value * max((totals[COEFF_ENERGY(id)] + prior * overall) / (totals[COEFF_WEIGHT(id)] + prior), 1e-3);
+        if (id < AVDN_NOISE_BINS) {
+            float ratio = (totals[BIN_ENERGY(id)] + 1e-30 * overall) / (totals[BIN_WEIGHT(id)] + 1e-30);
+            curve[id]   = log2(level * max(ratio / overall, 1e-3));
+        }
+    }
+    barrier();
+
+    if (id < AVDN_COEFFS)
+        table[id][0] = tame_low_frequencies(spectrum[id]);
     if (id < AVDN_NOISE_BINS)
-        curve[id] = max(exp2(smoothed.x / smoothed.y) * mean, MIN_VARIANCE);
+        level = smooth_curve();
+    barrier();
+
+    if (id < AVDN_COEFFS) {
+        float mean = 0.0;
+        UNROLLED(k, AVDN_COEFFS)
+            mean += table[k][0];
+        mean /= AVDN_COEFFS;
+
+        spectrum[id] = max(table[id][0] / mean, 1e-4);
+        if (id < AVDN_NOISE_BINS)
+            curve[id] = max(level * mean, MIN_VARIANCE);
+    }
 }
 
 /* 1 / falloff() is 1 for small x, a half at 1, and drops fast after. */
@@ -200,18 +224,6 @@ float falloff(float x)
 {
     x *= x;
     return 1.0 + x * x;
-}
-
-/* Weights span too wide a range for halves, so these are the top halves of floats. */
-uint pack_share(vec2 share)
-{
-    uvec2 bits = floatBitsToUint(share) + 0x8000u;
-    return bits.x >> 16 | bits.y & 0xFFFF0000u;
-}
-
-vec2 unpack_share(uint bits)
-{
-    return uintBitsToFloat(uvec2(bits << 16, bits & 0xFFFF0000u));
 }
 
 int span(int i, int reach)
@@ -225,91 +237,100 @@ int count_near(int u, int v, int reach)
     return span(u, reach) * span(v, reach) - int(max(u, v) <= reach);
 }
 
-/* Fills this patch's row of `weighted`, and returns its sums. */
-vec2 weigh_patch(NoiseSamples samples, int index, float variance)
+/* The weights of row u of a patch, whose energies are in the table. */
+void weigh_row(int item, int u, out float weights[AVDN_PATCH])
 {
-    float differences[AVDN_PATCH][AVDN_PATCH];
-    float sum_runs[AVDN_PATCH][AVDN_PATCH]; /* over 5 frequencies of a row */
+    vec2 columns[AVDN_PATCH]; /* the difference over 3 rows, the sum over 5 */
     vec2 whole = vec2(0.0);
-    vec2 total = vec2(0.0);
 
-    UNROLLED(u, AVDN_PATCH) {
+    UNROLLED(v, AVDN_PATCH) {
+        whole     += by_row[v][item];
+        columns[v] = vec2(0.0);
+    }
+    UNROLLED(i, 5) {
+        int row     = clamp(u + i - 2, 0, AVDN_PATCH - 1);
+        vec2 counts = float(row == u + i - 2) * vec2(i > 0 && i < 4, 1.0);
         UNROLLED(v, AVDN_PATCH)
-            sum_runs[u][v] = 0.0;
-        UNROLLED(v, AVDN_PATCH) {
-            vec2 coeffs = unpackHalf2x16(samples.v.coeffs[u * AVDN_PATCH + v][index]);
-            vec2 energy = min(coeffs * coeffs / (spectrum[u * AVDN_PATCH + v] * variance), MAX_ENERGY);
-
-            whole            += energy;
-            differences[u][v] = energy.x;
-            UNROLLED(i, AVDN_PATCH)
-                if (abs(i - v) <= 2)
-                    sum_runs[u][i] += energy.y;
-        }
+            columns[v] += counts * vec2(table[row * AVDN_PATCH + v][item], table[AVDN_COEFFS + row * AVDN_PATCH + v][item]);
     }
 
     float flatness = 1.0 / falloff(whole.y / (AVDN_COEFFS * PATCH_SUM_LIMIT));
-    UNROLLED(u, AVDN_PATCH) {
-        UNROLLED(v, AVDN_PATCH) {
-            float near = 0.0, near_sum = 0.0;
-            UNROLLED(i, 9) {
-                ivec2 at = ivec2(v + i % 3, u + i / 3) - 1;
-                if (i != 4 && inside(at, ivec2(AVDN_PATCH)))
-                    near += differences[at.y & 7][at.x & 7];
-            }
-            UNROLLED(i, AVDN_PATCH)
-                if (abs(i - u) <= 2)
-                    near_sum += sum_runs[i][v];
-            near     /= (count_near(u, v, 1) - 1) * NEAR_LIMIT;
-            near_sum /= count_near(u, v, 2) * NEAR_SUM_LIMIT;
+    UNROLLED(v, AVDN_PATCH) {
+        float own = table[u * AVDN_PATCH + v][item];
+        vec2 near = vec2(-own, 0.0);
+        UNROLLED(i, AVDN_PATCH)
+            near += vec2(abs(i - v) <= 1 ? columns[i].x : 0.0, abs(i - v) <= 2 ? columns[i].y : 0.0);
+        near /= vec2(count_near(u, v, 1) - 1, count_near(u, v, 2)) * vec2(NEAR_LIMIT, NEAR_SUM_LIMIT);
 
-            float rest   = (whole.x - differences[u][v]) / (AVDN_COEFFS - 2);
-            float low    = falloff(rest / LOW_LIMIT);
-            float weight = flatness * (low - 1.0) / (low * falloff(rest / PATCH_LIMIT));
-            weight       = max(weight / (falloff(near) * falloff(near_sum * near_sum)), MIN_WEIGHT);
-            vec2 share   = u + v == 0 ? vec2(0.0) : weight * vec2(differences[u][v], 1.0);
-
-            weighted[id][u * AVDN_PATCH + v] = pack_share(share);
-            total += share;
-        }
+        float rest   = (whole.x - own) / (AVDN_COEFFS - 2);
+        float low    = falloff(rest / LOW_LIMIT);
+        float weight = flatness * (low - 1.0) / (low * falloff(rest / PATCH_LIMIT));
+        weights[v]   = u + v == 0 ? 0.0 : max(weight / (falloff(near.x) * falloff(near.y * near.y)), MIN_WEIGHT);
     }
-    return total;
 }
 
-void sum_row(int row)
+void sum_part(int part)
 {
     NoiseSamples samples = plane_samples(args.samples, plane);
-    NoiseSums sums       = plane_sums(args.sums);
-    int index            = row * AVDN_NOISE_COLUMNS + id;
-    bool sampled         = inside(ivec2(id, row), sampled_count(plane));
-    float energy         = sampled ? samples.v.energy[index] : AVDN_PATCH_BLANK;
-    int bin              = sampled ? int(samples.v.luma[index]) * AVDN_NOISE_BINS / 256 : 0;
+    int item             = id % AVDN_NOISE_PART;
+    int u                = id / AVDN_NOISE_PART;
+    int index            = part * AVDN_NOISE_PART + item;
+    float energy         = patch_energy(index);
+    int bin              = energy >= 0.0 ? int(samples.v.luma[index]) * AVDN_NOISE_BINS / 256 : 0;
+    float own[AVDN_PATCH], weights[AVDN_PATCH];
+    vec2 row = vec2(0.0);
 
-    bins[id] = bin;
-    if (energy > 0.0) {
-        by_patch[id] = vec4(weigh_patch(samples, index, curve[bin]), 1.0, 0.0);
-    } else {
-        by_patch[id] = vec4(0.0, 0.0, 0.0, energy == AVDN_PATCH_SILENT);
-        LOOP(k, AVDN_COEFFS)
-            weighted[id][k] = 0;
+    UNROLLED(v, AVDN_PATCH) {
+        int k       = u * AVDN_PATCH + v;
+        uint bits   = samples.v.coeffs[k][index];
+        vec2 coeffs = unpackHalf2x16(energy > 0.0 ? bits : 0u);
+        vec2 scaled = min(coeffs * coeffs / (spectrum[k] * curve[bin]), MAX_ENERGY);
+
+        table[k][item]               = own[v] = scaled.x;
+        table[AVDN_COEFFS + k][item] = scaled.y;
+        row += scaled;
+    }
+    by_row[u][item] = row;
+    barrier();
+    weigh_row(item, u, weights);
+    barrier();
+
+    row = vec2(0.0);
+    UNROLLED(v, AVDN_PATCH) {
+        vec2 share = energy > 0.0 ? weights[v] * vec2(own[v], 1.0) : vec2(0.0);
+        table[COEFF_ENERGY(u * AVDN_PATCH + v)][item] = share.x;
+        table[COEFF_WEIGHT(u * AVDN_PATCH + v)][item] = share.y;
+        row += share;
+    }
+    by_row[u][item] = row;
+    barrier();
+
+    if (u == 0) {
+        vec4 sum = vec4(0.0, 0.0, energy > 0.0, energy == AVDN_PATCH_SILENT);
+        UNROLLED(i, AVDN_PATCH)
+            sum.xy += by_row[i][item];
+        UNROLLED(i, 4)
+            by_patch[i][item] = sum[i];
+        bins[item] = bin;
     }
     barrier();
 
-    vec2 coeff = vec2(0.0);
-    float luma = 0.0;
-    UNROLLED(i, GROUP_X) {
-        coeff += unpack_share(weighted[i][id]);
-        luma  += bins[i] == id / 4 ? by_patch[i][id % 4] : 0.0;
+    float sum = 0.0;
+    if (id < BIN_ENERGY(0)) {
+        UNROLLED(i, AVDN_NOISE_PART)
+            sum += table[id][i];
+    } else if (id < AVDN_NOISE_SUMS) {
+        UNROLLED(i, AVDN_NOISE_PART)
+            sum += float(bins[i] == id % AVDN_NOISE_BINS) * by_patch[(id - BIN_ENERGY(0)) / AVDN_NOISE_BINS][i];
     }
-    sums.v.by_coeff[row][id][0]         = coeff.x;
-    sums.v.by_coeff[row][id][1]         = coeff.y;
-    sums.v.by_luma[row][id / 4][id % 4] = luma;
 
-    if (row == 0) {
-        sums.v.spectrum[id] = spectrum[id];
-        if (id < AVDN_NOISE_BINS)
-            sums.v.curve[id] = curve[id];
-    }
+    NoiseSums to = plane_sums(args.sums);
+    if (id < AVDN_NOISE_SUMS)
+        to.v.sums[part][id] = sum;
+    if (part == 0 && id < AVDN_COEFFS)
+        to.v.spectrum[id] = spectrum[id];
+    if (part == 0 && id < AVDN_NOISE_BINS)
+        to.v.curve[id] = curve[id];
 }
 
 void write_measurement()
@@ -319,17 +340,18 @@ void write_measurement()
     float variance = 0.0;
 
     UNROLLED(bin, AVDN_NOISE_BINS) {
-        patches  += by_luma[bin].zw;
-        variance += by_luma[bin].z * curve[bin];
+        patches  += vec2(totals[BIN_NOISY(bin)], totals[BIN_SILENT(bin)]);
+        variance += totals[BIN_NOISY(bin)] * curve[bin];
     }
 
     /* Where most of the picture has no noise, the rest is picture too. */
     float noisy = float(patches.x > patches.y);
 
-    to.v.measured[plane].noise.spectrum[id] = spectrum[id];
+    if (id < AVDN_COEFFS)
+        to.v.measured[plane].noise.spectrum[id] = spectrum[id];
     if (id < AVDN_NOISE_BINS) {
         to.v.measured[plane].noise.curve[id] = noisy * curve[id];
-        to.v.measured[plane].patches[id]     = by_luma[id].z;
+        to.v.measured[plane].patches[id]     = totals[BIN_NOISY(id)];
     }
     if (id == 0) {
         to.v.measured[plane].noise.variance = noisy * variance / max(patches.x, 1.0);
@@ -340,11 +362,15 @@ void write_measurement()
 
 void main()
 {
-    int row = workgroup().y;
+    int part = workgroup().y;
 
-    /* Row 0 always runs, for it hands on the guess. */
-    if (row > 0 && row >= sampled_count(plane).y)
+    /* Part 0 hands on the guess, even if it has no patches. */
+    if (part > 0 && !inside(ivec2(part * AVDN_NOISE_PART % AVDN_NOISE_COLUMNS, part * AVDN_NOISE_PART / AVDN_NOISE_COLUMNS),
+                            sampled_count(plane))) {
+        if (id < AVDN_NOISE_SUMS)
+            plane_sums(args.sums).v.sums[part][id] = 0.0;
         return;
+    }
 
     if (present(args.last))
         improve_guess(plane_sums(args.last));
@@ -353,7 +379,7 @@ void main()
     barrier();
 
     if (present(args.sums))
-        sum_row(row);
+        sum_part(part);
     else
         write_measurement();
 }

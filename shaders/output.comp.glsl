@@ -26,11 +26,29 @@ layout (set = 0, binding = 0) uniform image2D destination[IMAGES];
 
 const int ARROW_CELL = 32;
 
+/* The mean of fewer samples is too much noise itself. */
+const int MIN_DRIFT_SAMPLES = 1024;
+
+vec3 drifts;
+
+/*
+ * Noise has no mean. What the residual has is a fade or a flash that the
+ * neighbouring frames have pulled at, so it is given back.
+ */
+float drift(int plane)
+{
+    int count = Statistics(args.statistics).v.changed[plane];
+    float sum = float(Statistics(args.statistics).v.drift[plane]) * AVDN_DRIFT_UNIT;
+    return count >= MIN_DRIFT_SAMPLES ? sum / count : 0.0;
+}
+
 float load_residual(int plane, ivec2 p)
 {
     if ((args.planes >> plane & 1) == 0)
         return 0.0;
-    return float(Residuals(args.residual).v[sample_index(plane, p)]);
+
+    float residual = float(Residuals(args.residual).v[sample_index(plane, p)]);
+    return residual != 0.0 ? residual - drifts[plane] : 0.0;
 }
 
 /* Each cell shows a line from its centre to where that was a frame ago. */
@@ -70,6 +88,9 @@ void apply(int component, ivec2 p, float residual)
 
 void main()
 {
+    UNROLLED(plane, PLANES)
+        drifts[plane] = drift(plane);
+
     UNROLLED(row, ROWS) {
         ivec2 p = invocation() * ivec2(1, ROWS) + ivec2(0, row);
 #if RGB

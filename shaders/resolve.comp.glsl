@@ -35,61 +35,104 @@ shared float corners[SIDE + HALO][SIDE + HALO];
 shared float spread[SIDE + HALO][SIDE];
 shared bool  row_varies[SIDE];
 shared bool  column_varies[SIDE];
+shared vec2  drifts[16 * 16];
+
+/* Adds a sum of residuals, and their count, to those of the plane. */
+void add_drift(int plane, vec2 drift)
+{
+    int id = int(gl_LocalInvocationIndex);
+
+    drifts[id] = drift;
+    UNROLLED(level, 2) {
+        int count = level == 0 ? 16 : 1;
+        barrier();
+        if (id < count) {
+            drift = vec2(0.0);
+            UNROLLED(i, 16)
+                drift += drifts[id + i * count];
+            drifts[id] = drift;
+        }
+    }
+
+    if (id == 0) {
+        atomicAdd(Statistics(args.statistics).v.drift[plane], int(roundEven(drift.x / AVDN_DRIFT_UNIT)));
+        atomicAdd(Statistics(args.statistics).v.changed[plane], int(drift.y));
+    }
+}
 
 void main()
 {
+    const int LOADS = ((SIDE + HALO) * (SIDE + HALO) + GROUP_X * GROUP_Y - 1) / (GROUP_X * GROUP_Y);
+
     int plane    = args.plane + int(gl_WorkGroupID.z);
+    int id       = int(gl_LocalInvocationIndex);
     ivec2 size   = plane_size(plane);
     ivec2 origin = workgroup() * SIDE;
-    ivec2 local  = ivec2(gl_LocalInvocationID.xy);
-    float window[AVDN_PATCH];
+    ivec2 local  = ivec2(gl_LocalInvocationID.xy) * ivec2(1, ROWS);
+    float window[AVDN_PATCH], sums[ROWS];
+    uint weights[LOADS];
+    vec4 runs[ROWS];
 
-    UNROLLED(i, AVDN_PATCH)
-        window[i] = Bases(args.bases).v.window[i];
-
-    UNROLLED(n, ((SIDE + HALO) * (SIDE + HALO) + GROUP_X * GROUP_Y - 1) / (GROUP_X * GROUP_Y)) {
-        int i    = int(gl_LocalInvocationIndex) + n * GROUP_X * GROUP_Y;
-        ivec2 at = ivec2(i % (SIDE + HALO), i / (SIDE + HALO));
-        ivec2 p  = origin + at - HALO;
-        if (at.y < SIDE + HALO)
-            corners[at.y][at.x] = inside(p, size) ? float(Words(args.sums).v[SAMPLES + sample_index(plane, p)]) : 0.0;
-    }
-    if (local.y == 0)
-        row_varies[local.x] = column_varies[local.x] = false;
-    barrier();
-
-    for (int y = local.y; y < SIDE + HALO; y += GROUP_Y) {
-        float sum = 0.0;
-        UNROLLED(i, AVDN_PATCH)
-            sum += window[i] * corners[y][local.x + HALO - i];
-        spread[y][local.x] = sum;
+    /* All loads come first, so that their waits overlap. */
+    UNROLLED(n, LOADS) {
+        int i      = id + n * GROUP_X * GROUP_Y;
+        ivec2 p    = origin + ivec2(i % (SIDE + HALO), i / (SIDE + HALO)) - HALO;
+        weights[n] = Words(args.sums).v[SAMPLES + sample_index(plane, clamp(p, ivec2(0), size - 1))];
+        weights[n] = inside(p, size) ? weights[n] : 0u;
     }
 
     /* A whole row or column of equal samples is a bar, and has no noise. Tiles
      * at the far edges look inward, so that their runs are as long. */
     ivec2 inward = max(min(origin, size - SIDE), 0);
     UNROLLED(row, ROWS) {
-        ivec2 at = local * ivec2(1, ROWS) + ivec2(0, row);
-        if (clamped_sample(args.pixels, plane, ivec2(inward.x, origin.y) + at) !=
-            clamped_sample(args.pixels, plane, ivec2(inward.x, origin.y + at.y)))
-            row_varies[at.y] = true;
-        if (clamped_sample(args.pixels, plane, ivec2(origin.x, inward.y) + at) !=
-            clamped_sample(args.pixels, plane, ivec2(origin.x + at.x, inward.y)))
-            column_varies[at.x] = true;
+        ivec2 at  = local + ivec2(0, row);
+        sums[row] = float(int(Words(args.sums).v[sample_index(plane, min(origin + at, size - 1))]));
+        runs[row] = vec4(clamped_sample(args.pixels, plane, ivec2(inward.x, origin.y) + at),
+                         clamped_sample(args.pixels, plane, ivec2(inward.x, origin.y + at.y)),
+                         clamped_sample(args.pixels, plane, ivec2(origin.x, inward.y) + at),
+                         clamped_sample(args.pixels, plane, ivec2(origin.x + at.x, inward.y)));
+    }
+    UNROLLED(i, AVDN_PATCH)
+        window[i] = Bases(args.bases).v.window[i];
+
+    UNROLLED(n, LOADS) {
+        int i = id + n * GROUP_X * GROUP_Y;
+        if (i < (SIDE + HALO) * (SIDE + HALO))
+            corners[i / (SIDE + HALO)][i % (SIDE + HALO)] = float(weights[n]);
+    }
+    if (id < SIDE)
+        row_varies[id] = column_varies[id] = false;
+    barrier();
+
+    for (int y = id / SIDE; y < SIDE + HALO; y += GROUP_Y) {
+        float sum = 0.0;
+        UNROLLED(i, AVDN_PATCH)
+            sum += window[i] * corners[y][local.x + HALO - i];
+        spread[y][local.x] = sum;
+    }
+    UNROLLED(row, ROWS) {
+        if (runs[row].x != runs[row].y)
+            row_varies[local.y + row] = true;
+        if (runs[row].z != runs[row].w)
+            column_varies[local.x] = true;
     }
     barrier();
 
+    vec2 drift = vec2(0.0);
     UNROLLED(row, ROWS) {
-        ivec2 at     = local * ivec2(1, ROWS) + ivec2(0, row);
-        int index    = sample_index(plane, origin + at);
+        ivec2 at     = local + ivec2(0, row);
         float weight = 0.0;
 
         UNROLLED(i, AVDN_PATCH)
             weight += window[i] * spread[at.y + HALO - i][at.x];
         if (inside(origin + at, size)) {
-            bool known = weight > 0.0 && weight < SAFE_WEIGHT && row_varies[at.y] && column_varies[at.x];
-            float sum  = float(int(Words(args.sums).v[index]));
-            Residuals(args.residual).v[index] = float16_t(known ? sum / (weight * AVDN_SUM_SCALE) : 0.0);
+            bool known     = weight > 0.0 && weight < SAFE_WEIGHT && row_varies[at.y] && column_varies[at.x];
+            float residual = known ? sums[row] / (weight * AVDN_SUM_SCALE) : 0.0;
+
+            Residuals(args.residual).v[sample_index(plane, origin + at)] = float16_t(residual);
+            drift += vec2(residual, residual != 0.0);
         }
     }
+    if (present(args.statistics))
+        add_drift(plane, drift);
 }

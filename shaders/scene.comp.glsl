@@ -110,5 +110,7 @@ void main()
         Statistics(args.statistics).v.summary = summary;
         Statistics(args.report).v.summary     = summary;
         Words(args.changed).v[0]              = 0;
+        UNROLLED(plane, 3)
+            Statistics(args.statistics).v.drift[plane] = Statistics(args.statistics).v.changed[plane] = 0;
     }
 }

@@ -52,7 +52,7 @@ ivec2 parent_median(ivec2 block)
 
 bool near(ivec2 a, ivec2 b)
 {
-    return all(lessThan(abs(a - b), ivec2(TILE_REACH)));
+    return all(lessThanEqual(abs(a - b), ivec2(1)));
 }
 
 void main()
@@ -63,26 +63,36 @@ void main()
 
     load_block(args.guides[field], args.level, block);
 
-    /* The tile will cover what is near the median, so only other seeds are
-     * scored: the parents, then no motion. Mostly there are none. */
+    /* The tile will cover what is near the median, so only seeds far from it are
+     * scored: the block's own parent, those on its two sides, and no motion. */
     ivec2 prediction = parent_median(block);
     ivec2 median     = reachable(whole_pixels(prediction));
     ivec2 centre     = median;
-    uint seeds       = 0;
-    UNROLLED(i, 9)
-        seeds |= near(whole_pixels(parent_offset(block, i)), median) ? 0u : 2u << i;
-    seeds |= near(ivec2(0), median) ? 0u : 1u << 10;
-#ifndef NOSEEDS
-#define NOSEEDS -1
+    ivec2 sides      = (block & 1) * 2 - 1;
+    ivec2 seeds[4]   = { parent_offset(block, 4), parent_offset(block, 4 + sides.x),
+                         parent_offset(block, 4 + 3 * sides.y), ivec2(0) };
+    uint todo        = 0;
+
+#ifndef SEEDS0
+#define SEEDS0 15
 #endif
-    if (args.level <= NOSEEDS) seeds = 0;
-    seeds |= seeds != 0 ? 1u : 0u;
+#ifndef SEEDS1
+#define SEEDS1 15
+#endif
+    UNROLLED(i, 4) {
+        seeds[i] = reachable(whole_pixels(seeds[i]));
+        bool known = near(seeds[i], median);
+        UNROLLED(j, 3)
+            known = known || (j < i && (todo >> j & 2u) != 0 && near(seeds[i], seeds[j]));
+        todo |= known || ((args.level == 0 ? SEEDS0 : SEEDS1) >> i & 1) == 0 ? 0u : 2u << i | 1u;
+    }
 
     float best = 1e30;
-    for (; seeds != 0; seeds &= seeds - 1) {
-        int i      = findLSB(seeds);
-        ivec2 seed = i == 0  ? median :
-                     i == 10 ? ivec2(0) : reachable(whole_pixels(parent_offset(block, i - 1)));
+    for (; todo != 0; todo &= todo - 1) {
+        ivec2 seed = median;
+        UNROLLED(i, 4)
+            seed = findLSB(todo) == i + 1 ? seeds[i] : seed;
+
         float score = pulled(error_at(target, seed), seed, prediction);
         if (score < best) {
             best   = score;

@@ -21,7 +21,7 @@
 #include "common.glsl"
 #include "block.glsl"
 
-const int TILES = 5; /* each way, for a reach of 12 */
+const int TILES = 4; /* each way, for offsets of -10 to 9 */
 
 shared float scores[TILES * TILES];
 shared uvec2 vectors[TILES * TILES];
@@ -29,12 +29,15 @@ shared uvec2 vectors[TILES * TILES];
 void main()
 {
     int field = int(gl_WorkGroupID.z);
-    int tile  = min(lane() >> 2, TILES * TILES - 1);
+    int tile  = lane() >> 2;
     float score;
 
     load_block(args.guides[field], args.level, workgroup());
-    ivec2 centre = (ivec2(tile % TILES, tile / TILES) - TILES / 2) * TILE;
+    ivec2 centre = (ivec2(tile % TILES, tile / TILES) - TILES / 2) * TILE + TILE_REACH;
     uvec2 vector = search_tile(args.guides[1 - field], centre, ivec2(0), score);
+
+    /* The scene pass needs the variance of the block. */
+    vector.y |= packHalf2x16(vec2(0.0, block_error(reference_sums()) / BLOCK_AREA));
     if (lane() == 4 * tile) {
         scores[tile]  = score;
         vectors[tile] = vector;
@@ -42,7 +45,7 @@ void main()
     barrier();
 
     if (lane() == 0) {
-        int best = TILES * TILES / 2;
+        int best = (TILES + 1) * TILES / 2; /* the tile with no motion in it */
         UNROLLED(i, TILES * TILES)
             if (scores[i] < scores[best])
                 best = i;

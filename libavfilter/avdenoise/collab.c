@@ -71,9 +71,9 @@ int ff_avdn_collab_init(AvdnCollab *collab, AvdnGpu *gpu, const AvdnPlan *plan, 
             .group = { FILTER_GROUPS * AVDN_PATCH, 1 }, .area = { FILTER_GROUPS, 1 }, .cost = round ? 24 : 8,
         };
         RET(ff_avdn_pass_create(gpu, &collab->filter[round], plan, &info,
-                                "GROUPING=%d SHRINK=%d PILOT=%d HALF=%d MISMATCH=(%d/1000.0)",
+                                "GROUPING=%d SHRINK=%d PILOT=%d MISMATCH=(%d/1000.0)",
                                 plan->grouping, round ? AVDN_SHRINK_FITTED : plan->shrink, round,
-                                plan->allow_half && gpu->has_half, round ? 0 : mismatch));
+                                round ? 0 : mismatch));
     }
 
 fail:
@@ -151,6 +151,7 @@ void ff_avdn_collab_resolve(AvdnCollab *collab, AvdnPicture *picture, enum AvdnB
             .sums     = ff_avdn_at(picture, AVDN_SUMS),
             .bases    = collab->bases,
             .residual = ff_avdn_at(picture, residual),
+            .statistics = residual == AVDN_RESIDUAL ? ff_avdn_at(picture, AVDN_STATISTICS) : 0,
             .plane    = ff_avdn_first_plane(plan, chroma),
         };
 

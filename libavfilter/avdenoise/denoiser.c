@@ -96,10 +96,10 @@ int ff_avdn_denoiser_create(AvdnDenoiser **denoiser, AvdnGpu *gpu, const AvdnPla
         RET(ff_avdn_noise_init(&d->noise, gpu, plan, ff_avdn_address(d->bases)));
     if (plan->algo == AVDN_ALGO_COLLAB)
         RET(ff_avdn_collab_init(&d->collab, gpu, plan, ff_avdn_address(d->bases)));
-    RET(ff_avdn_gpu_submit(gpu));
+    RET(ff_avdn_gpu_link(gpu));
 
 fail:
-    return err;
+    return ff_avdn_gpu_end(gpu, err);
 }
 
 void ff_avdn_denoiser_free(AvdnDenoiser **denoiser)

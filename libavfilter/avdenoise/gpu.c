@@ -20,6 +20,7 @@
 
 #include "libavutil/avstring.h"
 #include "libavutil/mem.h"
+#include "libavutil/slicethread.h"
 
 #include "compat.h"
 #include "compiler.h"
@@ -43,6 +44,10 @@ struct AvdnPass {
     FFVulkanShader shader;
     AvdnPassInfo   info;
     uint64_t       bound; ///< ticket of the submission that has its descriptors
+
+    /* Until it is linked. */
+    shaderc_compilation_result_t spirv;
+    int                          link_error;
 };
 
 static int check_device(AvdnGpu *gpu)
@@ -131,6 +136,7 @@ void ff_avdn_gpu_uninit(AvdnGpu *gpu)
 
     for (int i = 0; i < gpu->nb_passes; i++) {
         ff_vk_shader_free(gpu->vk, &gpu->passes[i]->shader);
+        shaderc_result_release(gpu->passes[i]->spirv);
         av_free(gpu->passes[i]);
     }
     av_free(gpu->passes);
@@ -266,7 +272,7 @@ void ff_avdn_gpu_write(AvdnGpu *gpu, const AVBufferRef *buffer, const void *data
     ff_avdn_profile_mark(gpu->profile, gpu->exec, "clear");
 }
 
-static int link_pass(AvdnGpu *gpu, AvdnPass *pass, int nb_images, shaderc_compilation_result_t spirv)
+static int describe_pass(AvdnGpu *gpu, AvdnPass *pass, int nb_images)
 {
     const AvdnPassInfo *info = &pass->info;
     const FFVulkanDescriptorSetBinding bindings[] = {
@@ -285,19 +291,54 @@ static int link_pass(AvdnGpu *gpu, AvdnPass *pass, int nb_images, shaderc_compil
     /* Else the SPIR-V would be taken for a compressed one from the build. */
     pass->shader.precompiled = 0;
     pass->shader.name        = info->shader;
-    RET(ff_vk_shader_link(gpu->vk, &pass->shader, shaderc_result_get_bytes(spirv),
-                          shaderc_result_get_length(spirv), "main"));
-    RET(ff_vk_shader_register_exec(gpu->vk, &gpu->pool, &pass->shader));
 
 fail:
     return err;
 }
 
-int ff_avdn_pass_create(AvdnGpu *gpu, AvdnPass **out, const AvdnPlan *plan,
+static void link_job(void *priv, int job, int thread, int nb_jobs, int nb_threads)
+{
+    const AvdnGpu *gpu = priv;
+    AvdnPass *pass     = gpu->passes[gpu->nb_passes - 1 - job]; /* the slowest come last */
+
+    pass->link_error = ff_vk_shader_link(gpu->vk, &pass->shader, shaderc_result_get_bytes(pass->spirv),
+                                         shaderc_result_get_length(pass->spirv), "main");
+}
+
+int ff_avdn_gpu_link(AvdnGpu *gpu)
+{
+    const int count        = gpu->nb_passes - gpu->nb_linked;
+    AVSliceThread *threads = NULL;
+    int err                = 0;
+
+    if (!count || gpu->error)
+        return gpu->error;
+
+    /* With a cold cache a driver takes seconds over these, one after another. */
+    if (avpriv_slicethread_create(&threads, gpu, link_job, NULL, 0) > 0)
+        avpriv_slicethread_execute(threads, count, 0);
+    else
+        for (int job = 0; job < count; job++)
+            link_job(gpu, job, 0, count, 1);
+    avpriv_slicethread_free(&threads);
+
+    for (; gpu->nb_linked < gpu->nb_passes; gpu->nb_linked++) {
+        AvdnPass *pass = gpu->passes[gpu->nb_linked];
+
+        shaderc_result_release(pass->spirv);
+        pass->spirv = NULL;
+        RET(pass->link_error);
+        RET(ff_vk_shader_register_exec(gpu->vk, &gpu->pool, &pass->shader));
+    }
+
+fail:
+    return device_failed(gpu, err);
+}
+
+int ff_avdn_pass_create(AvdnGpu *gpu, AvdnPass **created, const AvdnPlan *plan,
                         const AvdnPassInfo *info, const char *macros, ...)
 {
     AvdnPass *pass = av_mallocz(sizeof(*pass));
-    shaderc_compilation_result_t spirv;
     char list[512];
     va_list values;
     int err;
@@ -316,15 +357,16 @@ int ff_avdn_pass_create(AvdnGpu *gpu, AvdnPass **out, const AvdnPlan *plan,
     va_start(values, macros);
     vsnprintf(list, sizeof(list), macros, values);
     va_end(values);
-    av_strlcatf(list, sizeof(list), " ARGS=%s GROUP_X=%d GROUP_Y=%d", info->args, info->group[0], info->group[1]);
+    av_strlcatf(list, sizeof(list), " ARGS=%s GROUP_X=%d GROUP_Y=%d HALF=%d", info->args, info->group[0],
+                info->group[1], plan->allow_half && gpu->has_half);
 
-    err = ff_avdn_compile(gpu->log, gpu->compiler, plan, info->shader, list, &spirv);
-    if (err < 0)
-        return err;
-    err = link_pass(gpu, pass, plan->format.nb_images, spirv);
-    shaderc_result_release(spirv);
+    *created = pass;
+    RET(ff_avdn_compile(gpu->log, gpu->compiler, plan, info->shader, list, &pass->spirv));
+    RET(describe_pass(gpu, pass, plan->format.nb_images));
+    return 0;
 
-    *out = pass;
+fail:
+    gpu->error = err;
     return err;
 }
 
@@ -338,8 +380,6 @@ static int bind_frame(AvdnGpu *gpu, AvdnPass *pass, int binding, AVFrame *frame,
     RET(ff_vk_exec_add_dep_frame(gpu->vk, gpu->exec, frame, VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT,
                                  VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT));
     RET(ff_vk_create_imageviews(gpu->vk, gpu->exec, views, frame, FF_VK_REP_FLOAT));
-    ff_vk_shader_update_img_array(gpu->vk, gpu->exec, &pass->shader, frame, views, 0, binding,
-                                  VK_IMAGE_LAYOUT_GENERAL, VK_NULL_HANDLE);
 
     if (needs_barrier) {
         ff_vk_frame_barrier(gpu->vk, gpu->exec, frame, barriers, &nb_barriers,
@@ -348,6 +388,8 @@ static int bind_frame(AvdnGpu *gpu, AvdnPass *pass, int binding, AVFrame *frame,
                             VK_IMAGE_LAYOUT_GENERAL, VK_QUEUE_FAMILY_IGNORED);
         barrier(gpu, 0, 0, barriers, nb_barriers);
     }
+    ff_vk_shader_update_img_array(gpu->vk, gpu->exec, &pass->shader, frame, views, 0, binding,
+                                  VK_IMAGE_LAYOUT_GENERAL, VK_NULL_HANDLE);
 
 fail:
     return err;
@@ -358,7 +400,7 @@ void ff_avdn_pass_bind(AvdnGpu *gpu, AvdnPass *pass, AVFrame *destination, AVFra
     /* Without push descriptors, a shader has one set in each submission. */
     if (pass->bound > gpu->submitted)
         ff_avdn_gpu_submit(gpu);
-    if (start_recording(gpu) < 0)
+    if (ff_avdn_gpu_link(gpu) < 0 || start_recording(gpu) < 0)
         return;
 
     pass->bound = ff_avdn_gpu_ticket(gpu);
@@ -375,7 +417,7 @@ void ff_avdn_pass_run(AvdnGpu *gpu, AvdnPass *pass, const void *args, int width,
     const int band           = (int)FFMAX(DISPATCH_BUDGET / FFMAX(row_cost, 1), 1);
     uint32_t push[32]        = { 0 };
 
-    if (start_command(gpu) < 0)
+    if (ff_avdn_gpu_link(gpu) < 0 || start_command(gpu) < 0)
         return;
 
     memcpy((uint8_t *)push + AVDN_PUSH_HEADER, args, info->args_size);

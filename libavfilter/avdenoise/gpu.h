@@ -69,6 +69,7 @@ typedef struct AvdnGpu {
 
     AvdnPass **passes;
     int        nb_passes;
+    int        nb_linked;
     size_t     memory; ///< bytes in buffers
 } AvdnGpu;
 
@@ -91,8 +92,11 @@ int ff_avdn_gpu_wait(AvdnGpu *gpu, uint64_t ticket);
  *
  * @param macros printf format of macros to define, as "A=1 B=2"
  */
-int ff_avdn_pass_create(AvdnGpu *gpu, AvdnPass **pass, const AvdnPlan *plan,
+int ff_avdn_pass_create(AvdnGpu *gpu, AvdnPass **created, const AvdnPlan *plan,
                         const AvdnPassInfo *info, const char *macros, ...) av_printf_format(5, 6);
+
+/** Hands all new passes to the driver at once. Else their first use does. */
+int ff_avdn_gpu_link(AvdnGpu *gpu);
 
 /** Gives the next run of a pass its frames. They must live until the submission. */
 void ff_avdn_pass_bind(AvdnGpu *gpu, AvdnPass *pass, AVFrame *destination, AVFrame *source);

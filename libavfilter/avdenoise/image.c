@@ -75,6 +75,7 @@ void ff_avdn_image_output(AvdnImage *image, const AvdnPicture *picture, int plan
 {
     const AvdnOutputArgs args = {
         .residual = ff_avdn_at(picture, AVDN_RESIDUAL),
+        .statistics = ff_avdn_at(picture, AVDN_STATISTICS),
         .pair     = picture->first ? 0 : ff_avdn_at(picture, AVDN_PAIR),
         .planes   = planes,
     };

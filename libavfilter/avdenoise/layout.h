@@ -74,7 +74,7 @@ typedef uint64_t AvdnAddress;
 
 AVDN_STRUCT(AvdnVector) {
     uint32_t offset; ///< x and y, 16 bits each, in 1 / AVDN_SUBPEL pixels
-    uint32_t match;  ///< as halves: mean squared error, variance of the block
+    uint32_t match;  ///< as halves: mean squared error; at the top level, the block's variance
 };
 
 /* A pair is two fields of vectors: to the frame before, and from it. */
@@ -131,19 +131,26 @@ AVDN_STRUCT(AvdnNoiseSamples) {
 #define AVDN_PATCH_SILENT 0    ///< picture without noise
 #define AVDN_PATCH_BLANK  (-1) ///< a bar or a clipped area, which tells nothing
 
-/** One round of the fit: the guess that it starts from, and a sum for each row. */
+#define AVDN_NOISE_PART  32 ///< patches that one workgroup sums up
+#define AVDN_NOISE_PARTS (AVDN_NOISE_PATCHES / AVDN_NOISE_PART)
+#define AVDN_NOISE_SUMS  (2 * AVDN_COEFFS + 4 * AVDN_NOISE_BINS)
+
+/** One round of the fit: the guess that it starts from, and the sums of each part. */
 AVDN_STRUCT(AvdnNoiseSums) {
     float spectrum[AVDN_COEFFS];
     float curve[AVDN_NOISE_BINS];
-    float by_coeff[AVDN_NOISE_ROWS][AVDN_COEFFS][2];   ///< energy, weight
-    float by_luma[AVDN_NOISE_ROWS][AVDN_NOISE_BINS][4]; ///< and patches: noisy, silent
+    float sums[AVDN_NOISE_PARTS][AVDN_NOISE_SUMS];
 };
+
+#define AVDN_DRIFT_UNIT 8 ///< codes; the largest residual on the largest plane just fits
 
 /** The small results of a frame. The host reads a copy of the first two. */
 AVDN_STRUCT(AvdnStatistics) {
     AvdnSummary     summary;
     AvdnNoise       noise[3]; ///< over the window, or as the user pinned it
     AvdnMeasurement measured[3];
+    int32_t         drift[3];   ///< sum of the final residual, in AVDN_DRIFT_UNIT
+    int32_t         changed[3]; ///< samples where it is not 0
 };
 
 AVDN_STRUCT(AvdnMember) {
@@ -277,6 +284,7 @@ AVDN_STRUCT(AvdnResolveArgs) {
     AvdnAddress sums;
     AvdnAddress bases;
     AvdnAddress residual;
+    AvdnAddress statistics; ///< to add the drift to, or 0
     int32_t     plane; ///< of workgroup z = 0
 };
 
@@ -297,6 +305,7 @@ AVDN_STRUCT(AvdnBilateralArgs) {
 
 AVDN_STRUCT(AvdnOutputArgs) {
     AvdnAddress residual;
+    AvdnAddress statistics; ///< with the drift to take off
     AvdnAddress pair;   ///< may be 0
     int32_t     planes; ///< mask of those that have a residual
 };

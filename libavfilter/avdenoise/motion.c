@@ -26,7 +26,7 @@ static const AvdnPassInfo guide_info = {
 };
 
 static const AvdnPassInfo coarse_info = {
-    "search_coarse", AVDN_ARGS(AvdnSearchArgs), .group = { 128, 1 }, .area = { 1, 1 },
+    "search_coarse", AVDN_ARGS(AvdnSearchArgs), .group = { 64, 1 }, .area = { 1, 1 },
 };
 
 static const AvdnPassInfo search_info = {
@@ -56,16 +56,15 @@ int ff_avdn_motion_init(AvdnMotion *motion, AvdnGpu *gpu, const AvdnPlan *plan)
     if (!motion->tracks)
         return AVERROR(ENOMEM);
 
-    /* The upper levels ignore brightness, so that a fade or a flash is no cut. */
+    /* The top level ignores brightness, so that a fade or a flash is no cut. */
     RET(ff_avdn_pass_create(gpu, &motion->guide, plan, &guide_info, " "));
-    RET(ff_avdn_pass_create(gpu, &motion->search[TOP], plan, &coarse_info, "ZERO_MEAN=1"));
-    RET(ff_avdn_pass_create(gpu, &motion->search[2], plan, &search_info, getenv("NOZM") ? "ZERO_MEAN=0" : "ZERO_MEAN=1"));
-    RET(ff_avdn_pass_create(gpu, &motion->search[1], plan, &search_info, "ZERO_MEAN=0"));
+    RET(ff_avdn_pass_create(gpu, &motion->search[TOP], plan, &coarse_info, "ZERO_MEAN=1 TILE=5"));
+    RET(ff_avdn_pass_create(gpu, &motion->search[1], plan, &search_info, "ZERO_MEAN=0 TILE=%d", plan->search_hops ? 5 : 3));
     RET(ff_avdn_pass_create(gpu, &motion->scene, plan, &scene_info, " "));
-    motion->search[0] = motion->search[1];
+    motion->search[0] = motion->search[2] = motion->search[1];
 
     if (plan->radius && plan->algo != AVDN_ALGO_NLM && plan->motion != AVDN_MOTION_DIRECT)
-        RET(ff_avdn_pass_create(gpu, &motion->track, plan, &track_info, "ZERO_MEAN=0 MOVING=%d SEARCH=%d",
+        RET(ff_avdn_pass_create(gpu, &motion->track, plan, &track_info, "ZERO_MEAN=0 TILE=5 MOVING=%d SEARCH=%d",
                                 plan->motion == AVDN_MOTION_CHAINED, getenv("NOHOP") ? 0 : plan->search_hops)); //DEV
 
 fail:

@@ -29,7 +29,7 @@ static const AvdnPassInfo sample_info = {
 };
 
 static const AvdnPassInfo fit_info = {
-    "noise_fit", AVDN_ARGS(AvdnNoiseFitArgs), .group = { AVDN_NOISE_COLUMNS, 1 },
+    "noise_fit", AVDN_ARGS(AvdnNoiseFitArgs), .group = { AVDN_NOISE_PART * AVDN_PATCH, 1 },
 };
 
 static const AvdnPassInfo model_info = {
@@ -85,7 +85,7 @@ void ff_avdn_noise_measure(AvdnEstimator *noise, AvdnPicture *picture, const Avd
 
         fit.last = fit.sums;
         fit.sums = last ? 0 : ff_avdn_address(noise->sums) + round % 2 * sizeof(AvdnNoiseSums[3]);
-        ff_avdn_pass_run(noise->gpu, noise->fit, &fit, 1, last ? 1 : AVDN_NOISE_ROWS, nb_planes);
+        ff_avdn_pass_run(noise->gpu, noise->fit, &fit, 1, last ? 1 : AVDN_NOISE_PARTS, nb_planes);
     }
 }
 
