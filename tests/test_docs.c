@@ -1,0 +1,154 @@
+/*
+ * This file is part of FFmpeg.
+ *
+ * FFmpeg is free software; you can redistribute it and/or
+ * modify it under the terms of the GNU Lesser General Public
+ * License as published by the Free Software Foundation; either
+ * version 2.1 of the License, or (at your option) any later version.
+ *
+ * FFmpeg is distributed in the hope that it will be useful,
+ * but WITHOUT ANY WARRANTY; without even the implied warranty of
+ * MERCHANTABILITY or FITNESS FOR A PARTICULAR PURPOSE.  See the GNU
+ * Lesser General Public License for more details.
+ *
+ * You should have received a copy of the GNU Lesser General Public
+ * License along with FFmpeg; if not, write to the Free Software
+ * Foundation, Inc., 51 Franklin Street, Fifth Floor, Boston, MA 02110-1301 USA
+ */
+
+/**
+ * @file
+ * Keeps docs/options.md in step with the options that "ffmpeg -h" lists. The
+ * test program must start in the top folder.
+ */
+
+#include <string.h>
+
+#include "libavfilter/avfilter.h"
+#include "libavutil/avstring.h"
+#include "libavutil/bprint.h"
+#include "libavutil/file.h"
+#include "libavutil/mem.h"
+#include "libavutil/opt.h"
+
+#include "suites.h"
+
+#define PAGE "docs/options.md"
+
+static const AVClass *filter_class;
+static char *page;
+
+static void setup(void)
+{
+    uint8_t *bytes;
+    size_t size;
+
+    filter_class = avfilter_get_by_name("avdenoise_vulkan")->priv_class;
+    ck_assert_msg(av_file_map(PAGE, &bytes, &size, 0, NULL) >= 0, "cannot read " PAGE);
+    page = av_asprintf("%.*s", (int)size, (const char *)bytes);
+    av_file_unmap(bytes, size);
+}
+
+static void teardown(void)
+{
+    av_freep(&page);
+}
+
+static const AVOption *next_option(const AVOption *option)
+{
+    while ((option = av_opt_next(&filter_class, option)) && option->type == AV_OPT_TYPE_CONST)
+        continue;
+    return option;
+}
+
+static void print_choices(AVBPrint *row, const AVOption *option)
+{
+    const char *separator = "";
+    const char *chosen    = NULL;
+
+    for (const AVOption *c = NULL; (c = av_opt_next(&filter_class, c));) {
+        if (c->type == AV_OPT_TYPE_CONST && !strcmp(c->unit, option->unit)) {
+            av_bprintf(row, "%s%s", separator, c->name);
+            separator = ", ";
+            if (c->default_val.i64 == option->default_val.i64)
+                chosen = c->name;
+        }
+    }
+    if (chosen)
+        av_bprintf(row, " | %s", chosen);
+    else
+        av_bprintf(row, " | %d", (int)option->default_val.i64);
+}
+
+/* The first three cells: name, values and default. */
+static void print_row(AVBPrint *row, const AVOption *o)
+{
+    static const char *const switches[] = { "auto", "off", "on" };
+
+    av_bprintf(row, "\n| `%s` | ", o->name);
+    if (o->unit)
+        print_choices(row, o);
+    else if (o->type == AV_OPT_TYPE_BOOL)
+        av_bprintf(row, "%soff, on | %s", o->min < 0 ? "auto, " : "", switches[o->default_val.i64 + 1]);
+    else if (o->type == AV_OPT_TYPE_STRING)
+        av_bprintf(row, "file | %s", o->default_val.str ? o->default_val.str : "none");
+    else
+        av_bprintf(row, "%g to %g | %g", o->min, o->max,
+                   o->type == AV_OPT_TYPE_INT ? o->default_val.i64 : o->default_val.dbl);
+    av_bprintf(row, " |");
+}
+
+START_TEST(every_option_has_its_row)
+{
+    for (const AVOption *option = NULL; (option = next_option(option));) {
+        AVBPrint row;
+
+        av_bprint_init(&row, 0, AV_BPRINT_SIZE_AUTOMATIC);
+        print_row(&row, option);
+        ck_assert_msg(strstr(page, row.str), PAGE " needs a row that starts: %s", row.str + 1);
+    }
+}
+END_TEST
+
+START_TEST(every_row_has_its_option)
+{
+    const char *end = strstr(page, "\n## Commands\n");
+
+    ck_assert_ptr_nonnull(end);
+    for (const char *at = page; (at = strstr(at + 1, "\n| `")) && at < end;) {
+        char name[32];
+
+        av_strlcpy(name, at + 4, FFMIN(strcspn(at + 4, "`") + 1, sizeof(name)));
+        ck_assert_msg(av_opt_find(&filter_class, name, NULL, 0, AV_OPT_SEARCH_FAKE_OBJ),
+                      PAGE " has a row for %s, which is no option", name);
+    }
+}
+END_TEST
+
+START_TEST(the_commands_are_listed)
+{
+    const char *separator = ": ";
+    AVBPrint line;
+
+    av_bprint_init(&line, 0, AV_BPRINT_SIZE_AUTOMATIC);
+    av_bprintf(&line, "These change at run time");
+    for (const AVOption *option = NULL; (option = next_option(option));) {
+        if (option->flags & AV_OPT_FLAG_RUNTIME_PARAM) {
+            av_bprintf(&line, "%s`%s`", separator, option->name);
+            separator = ", ";
+        }
+    }
+    av_bprintf(&line, ".");
+    ck_assert_msg(strstr(page, line.str), PAGE " needs the line: %s", line.str);
+}
+END_TEST
+
+SUITE(docs)
+{
+    TCase *tcase = add_case(suite, "options", NULL);
+
+    tcase_add_checked_fixture(tcase, setup, teardown);
+    tcase_add_test(tcase, every_option_has_its_row);
+    tcase_add_test(tcase, every_row_has_its_option);
+    tcase_add_test(tcase, the_commands_are_listed);
+}
