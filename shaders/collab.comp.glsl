@@ -21,18 +21,18 @@
  * removed, and add that to the accumulators of each member's own frame.
  *
  * Eight lanes own a group. In a patch a lane holds one column; in a spectrum,
- * one horizontal frequency. They meet in shared memory only, so the size of a
- * subgroup does not matter. Groups past the end of a row stay alive for the
- * barriers, and only skip their writes.
+ * one horizontal frequency. They meet in shared memory, so any size of subgroup
+ * will do, and use little of it, so that many workgroups run at once. Groups
+ * past the end of a row stay alive for the barriers, and only skip their writes.
  */
 
 #include "common.glsl"
 #include "column.glsl"
 
+#extension GL_KHR_memory_scope_semantics : require
 #extension GL_KHR_shader_subgroup_basic : require
 
 ARRAY(Columns, mat2x4, 16);
-ARRAY(MemberPairs, uvec4, 16);
 
 const int GROUPS = GROUP_X / AVDN_PATCH;
 
@@ -43,52 +43,70 @@ const float MIN_SIGMA = 1.0 / 4096.0;
 /* The spare entries put neighbouring rows of these into different banks. */
 shared Stored basis_rows[AVDN_PHASES][AVDN_PATCH + 1];
 shared Stored basis_columns[AVDN_PHASES][AVDN_PATCH + 1];
-shared Stored exchange[GROUPS][(AVDN_MEMBERS + 1) * AVDN_PATCH + 1];
+shared Stored exchange[GROUPS][2 * AVDN_PATCH + 1];
+
+/* Of each member: the addresses of its corner, and AvdnMember.source. */
+shared AvdnAddress pixels_at[GROUPS][AVDN_MEMBERS + 1];
+shared AvdnAddress pilot_at[GROUPS][AVDN_MEMBERS + 1];
+shared AvdnAddress sums_at[GROUPS][AVDN_MEMBERS + 1];
+shared uint        sources[GROUPS][AVDN_MEMBERS + 1];
 
 int group, lane;
+int turn = 0;
 
-uvec2 members[AVDN_MEMBERS];
-
-void publish(int m, real8 column)
+/*
+ * Shows a column to the group, until the next but one. The two halves of
+ * `exchange` take turns, so one barrier is enough.
+ */
+void publish(real8 column)
 {
-    exchange[group][m * AVDN_PATCH + lane] = to_stored(column);
+    turn ^= AVDN_PATCH;
+    exchange[group][turn + lane] = to_stored(column);
+
+    if (gl_SubgroupSize >= AVDN_PATCH)
+        controlBarrier(gl_ScopeSubgroup, gl_ScopeSubgroup, gl_StorageSemanticsShared, gl_SemanticsAcquireRelease);
+    else
+        barrier();
 }
 
-real8 published(int m, int by)
+real8 published(int by)
 {
-    return from_stored(exchange[group][m * AVDN_PATCH + by]);
+    return from_stored(exchange[group][turn + by]);
 }
 
-/* The sum over the lanes. Its barrier serves the other rows of `exchange` too. */
-real8 group_total(real8 share)
+/* The sum of the lanes' columns, each times its factor. */
+real8 combine(real8 column, real8 factors)
 {
-    real8 sum = ZERO;
+    publish(column);
 
-    publish(AVDN_MEMBERS, share);
-    barrier();
-    UNROLLED(i, AVDN_PATCH)
-        sum += published(AVDN_MEMBERS, i);
+    real8 sum = published(0) * factors[0].x;
+    UNROLLED(i, AVDN_PATCH - 1)
+        sum += published(i + 1) * AT(factors, i + 1);
     return sum;
 }
 
-/* The spatial DC lends nothing to the frequencies round it. */
-real8 without_dc(real8 energies, int v)
+real8 group_total(real8 share)
 {
-    if (v == 0)
+    return combine(share, ZERO + real(1.0));
+}
+
+/* The spatial DC lends nothing to the frequencies round it. */
+real8 without_dc(real8 energies)
+{
+    if (lane == 0)
         energies[0].x = real(0.0);
     return energies;
 }
 
 int slot_of(int m)
 {
-    return int(members[m].y & 0xFFu);
+    return int(sources[group][m] & 0xFFu);
 }
 
 /*
- * A rule offers prepare_shrink(), before the first barrier, and shrink(). That
- * replaces coefficients, which are in sigmas, by the change to them, and
- * returns the weight of each member, up to 1. The pilot is given as its change
- * to the input. `exchange` is free before and after.
+ * A rule is shrink(). It replaces coefficients, which are in sigmas, by the
+ * change to them, and returns the weight of member `lane`, up to 1. The pilot
+ * is given as its change to the input.
  */
 #if SHRINK == AVDN_SHRINK_FITTED
 #include "shrink_fitted.glsl"
@@ -98,12 +116,23 @@ int slot_of(int m)
 
 ivec2 phase_of(int m)
 {
-    return ivec2(bitfieldExtract(members[m].y, 8, 4), bitfieldExtract(members[m].y, 12, 4));
+    return ivec2(bitfieldExtract(sources[group][m], 8, 4), bitfieldExtract(sources[group][m], 12, 4));
 }
 
-int corner_of(int m, int plane)
+/* Each lane looks up one member. */
+void load_members(int plane, int index)
 {
-    return sample_index(plane, unpack_point(members[m].x));
+    Window window = Window(args.window);
+    uvec2 member  = Members(args.members).v[index * AVDN_MEMBERS + lane];
+    int slot      = int(member.y & 0xFFu);
+    int corner    = sample_index(plane, unpack_point(member.x));
+
+    sources[group][lane]   = member.y;
+    pixels_at[group][lane] = advance(window.v.slots[slot].pixels, corner * SAMPLE_BYTES);
+    sums_at[group][lane]   = advance(window.v.slots[slot].sums, corner * 4);
+#if PILOT
+    pilot_at[group][lane]  = advance(window.v.slots[slot].pilot, corner * 2);
+#endif
 }
 
 /* Three levels of butterflies in place: the sum ends up in 0, and the coarsest difference in 4. */
@@ -124,32 +153,24 @@ void haar(inout real8 spectra[AVDN_MEMBERS], bool inverse)
 }
 
 /* The spectra of the pixels less `base`, or of the pilot's residual. */
-void transform(int plane, bool pilot, float base, out real8 spectra[AVDN_MEMBERS])
+void transform(bool pilot, float base, out real8 spectra[AVDN_MEMBERS])
 {
     UNROLLED(m, AVDN_MEMBERS) {
-#ifndef NOLOAD
-#define NOLOAD 0
-#endif
-        int at         = (NOLOAD != 0 ? corner_of(m, plane) & 64 : corner_of(m, plane)) + lane;
-        Samples pixels = Samples(advance(Window(args.window).v.slots[slot_of(m)].pixels, at * SAMPLE_BYTES));
-        Residuals rest = Residuals(advance(Window(args.window).v.slots[slot_of(m)].pilot, at * 2));
-        real8 column   = ZERO;
+        Samples pixels = Samples(advance(pixels_at[group][m], lane * SAMPLE_BYTES));
+        Residuals rest = Residuals(pilot ? advance(pilot_at[group][m], lane * 2) : uvec2(0));
 
-        UNROLLED(y, AVDN_PATCH) {
-            real value = pilot ? real(rest.v[y * STRIDE]) : real(SAMPLE(pixels.v[y * STRIDE]) - base);
-            column += from_stored(basis_columns[phase_of(m).y][y]) * value;
-        }
-        publish(m, column);
+        UNROLLED(y, AVDN_PATCH)
+            AT(spectra[m], y) = pilot ? real(rest.v[y * STRIDE]) : real(SAMPLE(pixels.v[y * STRIDE]) - base);
     }
-    barrier();
 
     UNROLLED(m, AVDN_MEMBERS) {
-        real8 row  = from_stored(basis_rows[phase_of(m).x][lane]);
-        spectra[m] = ZERO;
-        UNROLLED(x, AVDN_PATCH)
-            spectra[m] += published(m, x) * AT(row, x);
+        ivec2 phase  = phase_of(m);
+        real8 column = from_stored(basis_columns[phase.y][0]) * spectra[m][0].x;
+
+        UNROLLED(y, AVDN_PATCH - 1)
+            column += from_stored(basis_columns[phase.y][y + 1]) * AT(spectra[m], y + 1);
+        spectra[m] = combine(column, from_stored(basis_rows[phase.x][lane]));
     }
-    barrier();
 
     haar(spectra, false);
 }
@@ -161,40 +182,35 @@ uint nearest_integer(float a, float b)
     return floatBitsToUint(fma(a, b, MAGIC)) - floatBitsToUint(MAGIC);
 }
 
-void scatter(int plane, real8 spectra[AVDN_MEMBERS], mat2x4 shares, bool writes)
+void scatter(real8 spectra[AVDN_MEMBERS], float share, bool writes)
 {
-    haar(spectra, true);
-    UNROLLED(m, AVDN_MEMBERS)
-        publish(m, spectra[m]);
-    barrier();
-
-    if (!writes)
-        return;
-
+    /* Halves hold a weight exactly. */
+    real weight = real(clamp(roundEven(share * AVDN_MAX_WEIGHT), 1.0, AVDN_MAX_WEIGHT));
+    real8 weights;
     float scales[AVDN_PATCH];
-    UNROLLED(y, AVDN_PATCH)
-        scales[y] = Bases(args.bases).v.window[y] * Bases(args.bases).v.window[lane] * AVDN_SUM_SCALE;
 
+    if (writes)
+        atomicAdd(Words(sums_at[group][lane]).v[SAMPLES], uint(weight));
+    publish(ZERO + weight);
+    UNROLLED(i, AVDN_PATCH) {
+        AT(weights, i) = published(i)[0].x;
+        scales[i]      = Bases(args.bases).v.window[i] * Bases(args.bases).v.window[lane] * AVDN_SUM_SCALE;
+    }
+
+    haar(spectra, true);
     UNROLLED(m, AVDN_MEMBERS) {
-        real8 row      = from_stored(basis_columns[phase_of(m).x][lane]);
-        real8 spectrum = ZERO;
-        real8 column   = ZERO;
+        ivec2 phase    = phase_of(m);
+        real8 spectrum = combine(spectra[m], from_stored(basis_columns[phase.x][lane]));
+        real8 column   = from_stored(basis_rows[phase.y][0]) * spectrum[0].x;
 
-        UNROLLED(v, AVDN_PATCH)
-            spectrum += published(m, v) * AT(row, v);
-        UNROLLED(u, AVDN_PATCH)
-            column += from_stored(basis_rows[phase_of(m).y][u]) * AT(spectrum, u);
+        UNROLLED(u, AVDN_PATCH - 1)
+            column += from_stored(basis_rows[phase.y][u + 1]) * AT(spectrum, u + 1);
         column = clamp8(column, -AVDN_MAX_RESIDUAL, AVDN_MAX_RESIDUAL);
 
-        Words sums = Words(advance(Window(args.window).v.slots[slot_of(m)].sums, (corner_of(m, plane) + lane) * 4));
-        float weight = clamp(roundEven(AT(shares, m) * AVDN_MAX_WEIGHT), 1.0, AVDN_MAX_WEIGHT);
-#ifndef NOATOM
-#define NOATOM 0
-#endif
-        UNROLLED(y, AVDN_PATCH)
-            if (NOATOM == 0 || AT(column, y) == real(200.0)) atomicAdd(sums.v[y * STRIDE], nearest_integer(float(AT(column, y)) * scales[y], weight));
-        if (lane == 0)
-            atomicAdd(sums.v[SAMPLES], uint(weight));
+        Words sums = Words(advance(sums_at[group][m], lane * 4));
+        if (writes)
+            UNROLLED(y, AVDN_PATCH)
+                atomicAdd(sums.v[y * STRIDE], nearest_integer(float(AT(column, y)) * scales[y], float(AT(weights, m))));
     }
 }
 
@@ -208,10 +224,10 @@ mat2x4 coefficient_sigma(mat2x4 variance, int m)
         float extra = 0.0;
         UNROLLED(i, AVDN_MEMBERS)
             if (i > 0 && i >= first && i < first + span)
-                extra += unpackHalf2x16(members[i].y).y;
+                extra += unpackHalf2x16(sources[group][i]).y;
         variance += extra / span;
     }
-    variance *= args.strength * args.strength * float(members[0].y >> 24);
+    variance *= args.strength * args.strength * float(sources[group][0] >> 24);
     return mat2x4(max(sqrt(variance[0]), MIN_SIGMA), max(sqrt(variance[1]), MIN_SIGMA));
 }
 
@@ -231,28 +247,22 @@ void main()
         basis_rows[i / AVDN_PATCH][i % AVDN_PATCH]    = to_stored(real8(bases.v[i]));
         basis_columns[i / AVDN_PATCH][i % AVDN_PATCH] = to_stored(real8(bases.v[i + AVDN_PHASES * AVDN_PATCH]));
     }
-    prepare_shrink();
-    UNROLLED(i, AVDN_MEMBERS / 2) {
-        uvec4 two = MemberPairs(advance(args.members, index * AVDN_MEMBERS * 8)).v[i];
-        members[2 * i]     = two.xy;
-        members[2 * i + 1] = two.zw;
-    }
+    load_members(plane, index);
+    barrier();
 
-    float level = noise_variance(args.statistics, plane, float(members[0].y >> 16 & 0xFFu));
+    /* Only the group's DC sees this sample taken off, and halves gain precision. */
+    float base = SAMPLE(Samples(pixels_at[group][0]).v[4 * STRIDE + 4]);
+
+    real8 spectra[AVDN_MEMBERS], pilot[AVDN_MEMBERS];
+    transform(false, base, spectra);
+#if PILOT
+    transform(true, 0.0, pilot);
+#endif
+
+    float level = noise_variance(args.statistics, plane, float(sources[group][0] >> 16 & 0xFFu));
     mat2x4 variance;
     UNROLLED(u, AVDN_PATCH)
         AT(variance, u) = level * Statistics(args.statistics).v.noise[plane].spectrum[u * AVDN_PATCH + lane];
-
-    /* Only the group's DC sees this sample taken off, and halves gain precision. */
-    Samples pixels = Samples(Window(args.window).v.slots[slot_of(0)].pixels);
-    float base     = SAMPLE(pixels.v[corner_of(0, plane) + 4 * STRIDE + 4]);
-    barrier();
-
-    real8 spectra[AVDN_MEMBERS], pilot[AVDN_MEMBERS];
-    transform(plane, false, base, spectra);
-#if PILOT
-    transform(plane, true, 0.0, pilot);
-#endif
 
     UNROLLED(m, AVDN_MEMBERS) {
         real8 inverse = real8(1.0 / coefficient_sigma(variance, m));
@@ -260,10 +270,10 @@ void main()
         pilot[m]   = PILOT != 0 ? clamp8(matrixCompMult(pilot[m], inverse), -MAX_COEFF, MAX_COEFF) : ZERO;
     }
 
-    mat2x4 shares = shrink(spectra, pilot);
+    float share = shrink(spectra, pilot);
 
     UNROLLED(m, AVDN_MEMBERS)
         spectra[m] = matrixCompMult(spectra[m], real8(coefficient_sigma(variance, m)));
 
-    scatter(plane, spectra, shares, column < args.columns && level > 0.0);
+    scatter(spectra, share, column < args.columns && level > 0.0);
 }

@@ -22,22 +22,14 @@
  * a tie.
  */
 
-#define TILE 5
-
 #include "common.glsl"
-#include "match.glsl"
-#include "vectors.glsl"
+#include "member.glsl"
 
-const int   OTHERS  = AVDN_MEMBERS - 1;
-const float NONE    = 1e30;
-const uint  NO_KEY  = 1u << 30;
-const uint  ALIGNED = (AVDN_SUBPEL / 2) * 0x1100u; /* both phases at no shift */
+const float NONE   = 1e30;
+const uint  NO_KEY = 1u << 30;
 
 /* Above any distance: a track takes spatial matches only for its empty places. */
 const float FILL_COST = 8388608.0;
-
-/* A mismatch is given at most this many times the variance of the noise. */
-const float MAX_MISMATCH = 64.0;
 
 float distances[OTHERS];
 uvec2 members[OTHERS];
@@ -108,48 +100,17 @@ void search_square(AvdnAddress guide, ivec2 expected, int reach, uint source, bo
         offer(lowest, closest);
 }
 
-/* Where the motion puts the reference in a slot. False if it cannot be trusted. */
-bool predict(int slot, ivec2 origin, float variance, out ivec2 position, out uint source)
-{
-    ivec2 middle = origin + AVDN_PATCH / 2 << plane_shift(args.plane);
-    uvec2 vector = load_vector(args.tracks, 0, slot, block_at(middle));
-    ivec2 offset = plane_offset(vector_offset(vector), args.plane);
-    ivec2 target = origin + whole_pixels(offset);
-    uvec2 phase  = uvec2(offset - whole_pixels(offset) * AVDN_SUBPEL + AVDN_SUBPEL / 2);
-
-    position = clamp(target, ivec2(0), plane_size(args.plane) - AVDN_PATCH);
-    phase    = mix(uvec2(AVDN_SUBPEL / 2), phase, equal(position, target));
-    source   = uint(slot) | phase.x << 8 | phase.y << 12;
-
-    float trust = confidence(vector, variance * args.guide_noise);
-    if (MISMATCH > 0.0) {
-        float extra = PI / 2 * MISMATCH_LIMIT * MISMATCH_LIMIT * (1.0 - trust) / (1.0 + trust);
-        source |= packHalf2x16(vec2(0.0, min(extra * MISMATCH * MISMATCH, min(MAX_MISMATCH * variance, 65504.0))));
-    }
-
-    /* Even a poor match along a track does better than a spatial one. */
-    return GROUPING == AVDN_GROUPING_TRACK || trust >= MIN_CONFIDENCE;
-}
-
 void main()
 {
     Window window = Window(args.window);
-    ivec2 count   = ivec2(args.count[0], args.count[1]);
     ivec2 cell    = invocation();
     int level     = guide_level(args.plane);
+    uint own      = uint(args.centre) | ALIGNED;
 
-    if (!inside(cell, count))
+    if (!inside(cell, ivec2(args.count[0], args.count[1])))
         return;
 
-    ivec2 origin = clamp(cell * args.step - ivec2(args.offset[0], args.offset[1]),
-                         ivec2(0), plane_size(args.plane) - AVDN_PATCH);
-    uint own     = uint(args.centre) | ALIGNED;
-
-    reference_guide = window.v.slots[args.centre].guide;
-    reference_at    = guide_index(level, origin);
-    float luma      = reference_sums().y / AVDN_COEFFS;
-    float variance  = noise_variance(args.statistics, 0, luma);
-
+    load_reference(cell);
     UNROLLED(i, OTHERS) {
         distances[i] = NONE;
         members[i]   = uvec2(0);
@@ -158,12 +119,12 @@ void main()
     /* The other slots, oldest first, and the centre last. */
     LOOP(n, SLOTS) {
         bool spatial   = n == SLOTS - 1;
-        int slot       = spatial ? args.centre : n + int(n >= args.centre);
+        int slot       = spatial ? args.centre : other_slot(n);
         ivec2 position = origin;
         uint source    = own;
 
         if (spatial ? GROUPING == AVDN_GROUPING_TRACK && distances[OTHERS - 1] < NONE :
-                      window.v.slots[slot].duplicate != 0 || !predict(slot, origin, variance, position, source))
+                      window.v.slots[slot].duplicate != 0 || !predict(slot, position, source))
             continue;
 
         AvdnAddress guide = window.v.slots[slot].guide;
@@ -176,9 +137,9 @@ void main()
     /* A smaller group fills the places by repeating each member. The Haar
      * transform of that is the smaller one, with `repeats` times the variance. */
     int repeats = distances[6] < NONE ? 1 : distances[2] < NONE ? 2 : distances[0] < NONE ? 4 : 8;
-    Members to  = Members(advance(args.members, (cell.y * count.x + cell.x) * AVDN_MEMBERS * 8));
+    Members to  = group_of(cell);
 
-    to.v[0] = uvec2(pack_point(origin), own | uint(luma) << 16 | uint(repeats) << 24);
+    to.v[0] = reference_member(repeats);
     UNROLLED(i, OTHERS) {
         int m       = i + 1;
         uvec2 which = uvec2(pack_point(origin), own);

@@ -34,9 +34,14 @@
 #define Pixel vec2
 #endif
 
-const int SIDE = 4;
+const int SIDE = 4; /* a column of it is a vec4 */
 const int BOX  = 2 * PATCH + 1;
 const int SPAN = SIDE + 2 * PATCH;
+
+/* Offsets side by side that share their loads, as far as registers allow. */
+#ifndef BATCH
+#define BATCH (COUNT == 1 ? 5 : 3)
+#endif
 
 const float MIN_DENOMINATOR = 1e-30;
 
@@ -53,43 +58,47 @@ Pixel load(AvdnAddress pixels, ivec2 p)
 #endif
 }
 
-/* The weight is trust * 2^(-rate * max(sum of scaled squares - noise_floor, 0)). */
-void add_offset(AvdnAddress centre, AvdnAddress other, ivec2 origin, ivec2 offset,
-                Pixel scale, float noise_floor, float rate, float trust)
+/*
+ * Adds BATCH offsets, from `offset` rightward. A weight is
+ * trust * 2^(-rate * max(sum of scaled squares - floor, 0)).
+ */
+void add_offsets(AvdnAddress centre, AvdnAddress other, ivec2 origin, ivec2 offset,
+                 Pixel scale, float floors[BATCH], float rate, float trusts[BATCH])
 {
-    float boxes[SIDE][SIDE];
-    Pixel values[SIDE][SIDE];
+    vec4 boxes[BATCH][SIDE];
 
-    UNROLLED(i, SIDE * SIDE)
-        boxes[i / SIDE][i % SIDE] = -noise_floor;
+    UNROLLED(i, BATCH * SIDE)
+        boxes[i / SIDE][i % SIDE] = vec4(-floors[i / SIDE]);
 
-    UNROLLED(y, SPAN) {
-        float squares[SPAN];
-        UNROLLED(x, SPAN) {
-            ivec2 at    = ivec2(x, y) - PATCH;
-            Pixel value = load(other, origin + at + offset);
-            Pixel step  = value - load(centre, origin + at);
-            squares[x]  = COUNT == 1 ? dot(step, step) : dot(step * step, scale);
-            if (inside(at, ivec2(SIDE)))
-                values[at.y & SIDE - 1][at.x & SIDE - 1] = value;
-        }
+    LOOP(y, SPAN) {
+        Pixel own[SPAN], values[SPAN + BATCH - 1];
+        vec4 covers = vec4(lessThan(uvec4(y - ivec4(0, 1, 2, 3)), uvec4(BOX)));
 
-        float run = 0.0;
-        UNROLLED(x, BOX - 1)
-            run += squares[x];
-        UNROLLED(x, SIDE) {
-            run += squares[x + BOX - 1];
-            UNROLLED(row, SIDE)
-                if (y >= row && y < row + BOX)
-                    boxes[row][x] += run;
-            run -= squares[x];
+        UNROLLED(x, SPAN)
+            own[x] = load(centre, origin + ivec2(x, y) - PATCH);
+        UNROLLED(x, SPAN + BATCH - 1)
+            values[x] = load(other, origin + ivec2(x, y) - PATCH + offset);
+
+        UNROLLED(b, BATCH) {
+            float squares[SPAN], run = 0.0;
+            UNROLLED(x, SPAN) {
+                Pixel step = values[x + b] - own[x];
+                squares[x] = COUNT == 1 ? dot(step, step) : dot(step * step, scale);
+                run       += x < BOX - 1 ? squares[x] : 0.0;
+            }
+            UNROLLED(x, SIDE) {
+                run         += squares[x + BOX - 1];
+                boxes[b][x] += run * covers;
+                run         -= squares[x];
+            }
         }
     }
 
-    UNROLLED(y, SIDE) {
-        UNROLLED(x, SIDE) {
-            float weight = trust * exp2(-rate * max(boxes[y][x], 0.0));
-            sums[y][x]    += weight * values[y][x];
+    UNROLLED(i, SIDE * SIDE) {
+        int x = i % SIDE, y = i / SIDE;
+        UNROLLED(b, BATCH) {
+            float weight = trusts[b] * exp2(-rate * max(boxes[b][x][y], 0.0));
+            sums[y][x]    += weight * load(other, origin + offset + ivec2(x + b, y));
             weights[y][x] += weight;
             largest[y][x]  = max(largest[y][x], weight);
         }
@@ -143,17 +152,18 @@ void main()
         }
 #endif
 
-        LOOP(i, (2 * SEARCH + 1) * (2 * SEARCH + 1)) {
-            ivec2 offset      = ivec2(i % (2 * SEARCH + 1), i / (2 * SEARCH + 1)) - SEARCH;
-            float noise_floor = MEASURED != 0 ? 2.0 * unit : 0.0;
+        const int BATCHES = 2 * SEARCH / BATCH + 1;
+        LOOP(i, BATCHES * (2 * SEARCH + 1)) {
+            ivec2 first = ivec2(i % BATCHES * BATCH, i / BATCHES) - SEARCH;
+            float floors[BATCH], trusts[BATCH];
 
-            if (slot == args.centre) {
-                if (offset == ivec2(0))
-                    continue;
-                if (MEASURED != 0)
-                    noise_floor *= 1.0 - pow(rho, length(vec2(offset)));
+            UNROLLED(b, BATCH) {
+                ivec2 offset = first + ivec2(b, 0);
+                bool central = slot == args.centre;
+                trusts[b] = offset.x > SEARCH || (central && offset == ivec2(0)) ? 0.0 : trust;
+                floors[b] = MEASURED == 0 ? 0.0 : 2.0 * unit * (central ? 1.0 - pow(rho, length(vec2(offset))) : 1.0);
             }
-            add_offset(centre, window.v.slots[slot].pixels, origin, motion + offset, scale, noise_floor, rate, trust);
+            add_offsets(centre, window.v.slots[slot].pixels, origin, motion + first, scale, floors, rate, trusts);
         }
     }
 

@@ -37,6 +37,8 @@ const float FEW_PATCHES = 200.0;
 shared float variances[AVDN_MAX_FRAMES];
 shared int   sources[AVDN_MAX_FRAMES];
 shared float spectrum[AVDN_COEFFS];
+shared uint  pivot_bits;
+shared float counts[AVDN_COEFFS];
 
 int plane = int(gl_WorkGroupID.z);
 int id    = int(gl_LocalInvocationID.x);
@@ -56,26 +58,35 @@ float pinned_gain(int u)
     return sum;
 }
 
+/* The least variance that enough of the others do not exceed. */
 float pivot_variance(int source)
 {
-    int count = 0;
-    for (int i = 0; i < args.count; i++)
-        count += int(sources[i] == source);
+    int count = 0, rank = 0;
 
-    float pivot = 1e30;
-    for (int i = 0; i < args.count; i++) {
-        int rank = 0;
-        for (int j = 0; j < args.count; j++)
-            rank += int(sources[j] == source && variances[j] <= variances[i]);
-        if (sources[i] == source && rank >= PIVOT_QUANTILE * count)
-            pivot = min(pivot, variances[i]);
+    UNROLLED(i, FRAMES) {
+        bool alike = i < args.count && sources[i] == source;
+        count += int(alike);
+        rank  += int(alike && variances[i] <= variances[min(id, args.count - 1)]);
     }
-    return pivot;
+    if (id < args.count && sources[id] == source && rank >= PIVOT_QUANTILE * count)
+        atomicMin(pivot_bits, floatBitsToUint(variances[id]));
+    barrier();
+    return uintBitsToFloat(pivot_bits);
 }
 
 /* This invocation's value of the spectrum and of the curve, and the variance. */
 vec3 combine()
 {
+    vec3 values[FRAMES]; /* spectrum, curve, patches of the bin */
+
+    /* Unrolled and first, so that the waits for them overlap. */
+    UNROLLED(i, FRAMES) {
+        int frame = min(i, args.count - 1);
+        values[i] = vec3(MEASURED(frame).noise.spectrum[id], MEASURED(frame).noise.curve[id % AVDN_NOISE_BINS],
+                         MEASURED(frame).patches[id % AVDN_NOISE_BINS]);
+    }
+    if (id == 0)
+        pivot_bits = ~0u;
     if (id < args.count) {
         variances[id] = MEASURED(id).noise.variance;
         sources[id]   = MEASURED(id).source;
@@ -90,21 +101,24 @@ vec3 combine()
     vec3 sum      = vec3(0.0);
     vec3 weights  = vec3(1e-30);
     float patches = 0.0;
-    for (int i = 0; i < args.count; i++) {
-        if (source != AVDN_NOISE_UNKNOWN && sources[i] == source &&
+    UNROLLED(i, FRAMES) {
+        if (i < args.count && source != AVDN_NOISE_UNKNOWN && sources[i] == source &&
             variances[i] >= LOWEST_RATIO * pivot && variances[i] <= HIGHEST_RATIO * pivot) {
-            int bin     = id % AVDN_NOISE_BINS;
-            vec3 weight = vec3(1.0, 1.0 + MEASURED(i).patches[bin], 1.0);
-            sum     += weight * vec3(MEASURED(i).noise.spectrum[id], MEASURED(i).noise.curve[bin], variances[i]);
+            vec3 weight = vec3(1.0, 1.0 + values[i].z, 1.0);
+            sum     += weight * vec3(values[i].xy, variances[i]);
             weights += weight;
-            UNROLLED(j, AVDN_NOISE_BINS)
-                patches += MEASURED(i).patches[j];
+            patches += values[i].z;
         }
     }
     vec3 mean = sum / weights;
 
     spectrum[id] = source == AVDN_NOISE_UNKNOWN ? 1.0 : mean.x;
+    counts[id]   = patches;
     barrier();
+
+    patches = 0.0;
+    UNROLLED(bin, AVDN_NOISE_BINS)
+        patches += counts[bin];
     float near = 0.0;
     UNROLLED(i, 9) {
         ivec2 at = clamp(ivec2(id % AVDN_PATCH + i % 3, id / AVDN_PATCH + i / 3) - 1, 0, AVDN_PATCH - 1);

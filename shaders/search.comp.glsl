@@ -16,10 +16,15 @@
  * Foundation, Inc., 51 Franklin Street, Fifth Floor, Boston, MA 02110-1301 USA
  */
 
-/* Motion at one level of the pyramid, seeded by the 3x3 blocks round its parent. */
+/*
+ * Motion at one level of the pyramid, from the median of the 3x3 blocks round
+ * the parent. With SEEDS, an object too small for that can keep its own vector.
+ */
 
 #include "common.glsl"
 #include "block.glsl"
+
+#extension GL_KHR_shader_subgroup_vote : require
 
 ivec2 median3(ivec2 a, ivec2 b, ivec2 c)
 {
@@ -73,22 +78,16 @@ void main()
                          parent_offset(block, 4 + 3 * sides.y), ivec2(0) };
     uint todo        = 0;
 
-#ifndef SEEDS0
-#define SEEDS0 15
-#endif
-#ifndef SEEDS1
-#define SEEDS1 15
-#endif
     UNROLLED(i, 4) {
         seeds[i] = reachable(whole_pixels(seeds[i]));
         bool known = near(seeds[i], median);
         UNROLLED(j, 3)
             known = known || (j < i && (todo >> j & 2u) != 0 && near(seeds[i], seeds[j]));
-        todo |= known || ((args.level == 0 ? SEEDS0 : SEEDS1) >> i & 1) == 0 ? 0u : 2u << i | 1u;
+        todo |= known || SEEDS == 0 ? 0u : 2u << i | 1u;
     }
 
     float best = 1e30;
-    for (; todo != 0; todo &= todo - 1) {
+    for (; SEEDS != 0 && subgroupAny(todo != 0); todo &= todo - 1) {
         ivec2 seed = median;
         UNROLLED(i, 4)
             seed = findLSB(todo) == i + 1 ? seeds[i] : seed;

@@ -56,8 +56,6 @@ const float LOCAL_SCALES[8] = { 1.0, BOX, 1.0 / AVDN_COEFFS, 1.0, BOX, 1.0, BOX,
 /* The rule counts the planes of the Haar transform from coarse to fine. */
 const int RULE_ORDER[AVDN_MEMBERS] = { 0, 4, 2, 5, 1, 6, 3, 7 };
 
-shared Stored positions[AVDN_PATCH];
-
 real8 energy_of(int kind, real8 noisy, real8 pilot_change)
 {
     real8 magnitude = min8(abs8(kind == 0 ? noisy : kind == 1 ? noisy + pilot_change : pilot_change), MAX_MAGNITUDE);
@@ -69,18 +67,27 @@ real8 faintness(real8 noisy, real8 pilot_change)
     return min8(abs8(noisy + pilot_change), FAINT);
 }
 
-/* The first half of a 3x3 sum with repeated edges. A barrier must follow. */
-real8 start_box(int row, real8 energy)
+/* The sum over 3x3 frequencies, with the edges repeated. */
+real8 box(real8 energy)
 {
-    energy  = without_dc(energy, lane);
+    energy  = without_dc(energy);
     energy += neighbours8(energy, energy[0].x, energy[1].w);
-    publish(row, energy);
-    return energy;
+    publish(energy);
+    return energy + published(max(lane - 1, 0)) + published(min(lane + 1, AVDN_PATCH - 1));
 }
 
-real8 end_box(int row, real8 own)
+/* By selection, since a table that is indexed by the lane would go to memory. */
+real8 position_input()
 {
-    return own + published(row, max(lane - 1, 0)) + published(row, min(lane + 1, AVDN_PATCH - 1));
+    real8 own = ZERO;
+
+    UNROLLED(v, AVDN_PATCH) {
+        real8 column;
+        UNROLLED(u, AVDN_PATCH)
+            AT(column, u) = real(WEIGHTS(position)[u * AVDN_PATCH + v]);
+        own += column * real(lane == v);
+    }
+    return own;
 }
 
 /* Also returns the energy of each whole plane. */
@@ -95,25 +102,15 @@ real8 context_inputs(real8 spectra[AVDN_MEMBERS], real8 pilot[AVDN_MEMBERS], out
         UNROLLED(m, AVDN_MEMBERS) {
             real8 energy = energy_of(kind, spectra[m], pilot[m]);
             if (kind == 0)
-                AT(wholes, m) = sum8(without_dc(energy, lane));
+                AT(wholes, m) = sum8(without_dc(energy));
             inputs[m == 0 ? first : rest] = m < 2 ? energy : inputs[rest] + energy;
         }
-        inputs[first + 1] = start_box(2 * kind, inputs[first]);
-        inputs[rest + 1]  = start_box(2 * kind + 1, inputs[rest]);
+        inputs[first + 1] = box(inputs[first]);
+        inputs[rest + 1]  = box(inputs[rest]);
     }
-    wholes = group_total(wholes);
-
-    UNROLLED(kind, KINDS) {
-        int first = kind == 0 ? 0 : 7 + 4 * kind;
-        int rest  = first + (kind == 0 ? 4 : 2);
-        inputs[first + 1] = end_box(2 * kind, inputs[first + 1]);
-        inputs[rest + 1]  = end_box(2 * kind + 1, inputs[rest + 1]);
-    }
-    inputs[2] = start_box(6, inputs[1]);
-    inputs[6] = start_box(7, inputs[5]);
-    barrier();
-    inputs[2] = end_box(6, inputs[2]);
-    inputs[6] = end_box(7, inputs[6]);
+    inputs[2] = box(inputs[1]);
+    inputs[6] = box(inputs[5]);
+    wholes    = group_total(wholes);
 
     int searched = 0;
     UNROLLED(m, AVDN_MEMBERS)
@@ -121,8 +118,8 @@ real8 context_inputs(real8 spectra[AVDN_MEMBERS], real8 pilot[AVDN_MEMBERS], out
 
     inputs[3]  = ZERO + wholes[0].x;
     inputs[7]  = ZERO + (wholes[0].y + wholes[0].z + wholes[0].w + dot(wholes[1], real4(1.0)));
-    inputs[8]  = from_stored(positions[lane]);
-    inputs[9]  = (ZERO + real(1.0)) - without_dc(ZERO + real(1.0), lane);
+    inputs[8]  = position_input();
+    inputs[9]  = (ZERO + real(1.0)) - without_dc(ZERO + real(1.0));
     inputs[10] = ZERO + real(searched);
     inputs[19] = faintness(spectra[0], pilot[0]);
     return wholes;
@@ -143,19 +140,9 @@ real apply_gain(inout real8 coeffs, real8 pilot_change, real8 outputs[OUTPUTS], 
     return sum8(matrixCompMult(gain, gain));
 }
 
-void prepare_shrink()
+float shrink(inout real8 spectra[AVDN_MEMBERS], real8 pilot[AVDN_MEMBERS])
 {
-    if (group == 0) {
-        real8 column;
-        UNROLLED(u, AVDN_PATCH)
-            AT(column, u) = real(WEIGHTS(position)[u * AVDN_PATCH + lane]);
-        positions[lane] = to_stored(column);
-    }
-}
-
-mat2x4 shrink(inout real8 spectra[AVDN_MEMBERS], real8 pilot[AVDN_MEMBERS])
-{
-    real8 inputs[20], outputs[OUTPUTS], links[LOCAL_UNITS], near[AVDN_MEMBERS][KINDS], kept;
+    real8 inputs[20], outputs[OUTPUTS], links[LOCAL_UNITS], kept;
     real8 wholes = context_inputs(spectra, pilot, inputs);
 
     UNROLLED(o, OUTPUTS)
@@ -181,24 +168,13 @@ mat2x4 shrink(inout real8 spectra[AVDN_MEMBERS], real8 pilot[AVDN_MEMBERS])
     }
     kept[0].x = apply_gain(spectra[0], pilot[0], outputs, true);
 
-    /* The rows of `exchange` hold the boxes of this many planes, twice over. */
-    const int BATCH = AVDN_MEMBERS / 2 / KINDS;
     UNROLLED(n, AVDN_MEMBERS - 1) {
         int m = n + 1;
-        if (n % BATCH == 0) {
-            UNROLLED(b, BATCH)
-                UNROLLED(kind, KINDS)
-                    if (m + b < AVDN_MEMBERS)
-                        near[(m + b) % AVDN_MEMBERS][kind] =
-                            start_box((n + b) % (2 * BATCH) * KINDS + kind,
-                                      energy_of(kind, spectra[(m + b) % AVDN_MEMBERS], pilot[(m + b) % AVDN_MEMBERS]));
-            barrier();
-        }
 
         UNROLLED(kind, KINDS) {
             int at = kind == 0 ? 0 : 1 + 2 * kind;
             inputs[at]     = energy_of(kind, spectra[m], pilot[m]);
-            inputs[at + 1] = end_box(n % (2 * BATCH) * KINDS + kind, near[m][kind]);
+            inputs[at + 1] = box(inputs[at]);
         }
         inputs[7] = faintness(spectra[m], pilot[m]);
 
@@ -217,10 +193,8 @@ mat2x4 shrink(inout real8 spectra[AVDN_MEMBERS], real8 pilot[AVDN_MEMBERS])
     }
 
     /* A member weighs by the variance that the inverse transform gives it. */
-    mat2x4 planes = mat2x4(group_total(kept)), weights;
-    UNROLLED(m, AVDN_MEMBERS) {
-        float variance = planes[0].x + planes[1].x + 2.0 * AT(planes, m & 4 | 2) + 4.0 * AT(planes, m | 1);
-        AT(weights, m) = max(pow(variance, -WEIGHTS(power)[0]), 1.0 / 255.0);
-    }
-    return weights;
+    mat2x4 planes = mat2x4(group_total(kept));
+    vec4 own      = lane < 4 ? planes[0] : planes[1];
+    float variance = planes[0].x + planes[1].x + 2.0 * own.z + 4.0 * ((lane & 2) == 0 ? own.y : own.w);
+    return max(pow(variance, -WEIGHTS(power)[0]), 1.0 / 255.0);
 }

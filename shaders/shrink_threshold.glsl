@@ -19,10 +19,8 @@
 /* The rules that keep a coefficient whole or drop it. Part of collab.comp.glsl. */
 
 /* In sigmas: each is the closest to the clean picture on a short ladder. */
-const float HARD_THRESHOLD = 2.7;
-#ifndef POOLED_THRESHOLD
-#define POOLED_THRESHOLD 1.85
-#endif
+const float HARD_THRESHOLD   = 2.7;
+const float POOLED_THRESHOLD = 1.85;
 
 /* Far above any threshold, and five of its squares still fit a half. */
 const float MAX_MAGNITUDE = 64.0;
@@ -34,29 +32,23 @@ real8 energy_of(real8 coeffs)
 }
 
 /* The sum over each coefficient and its four neighbours, where they exist. */
-real8 pool(real8 own, real8 left, real8 right)
+real8 pool(real8 own)
 {
-    real8 lent = without_dc(own, lane);
-    real8 sum  = lent + neighbours8(lent, real(0.0), real(0.0)) +
-                 without_dc(left, lane - 1) * real(lane > 0) + right * real(lane < AVDN_PATCH - 1);
+    real8 lent = without_dc(own);
+
+    publish(lent);
+    real8 sum = lent + neighbours8(lent, real(0.0), real(0.0)) +
+                published(max(lane - 1, 0)) * real(lane > 0) +
+                published(min(lane + 1, AVDN_PATCH - 1)) * real(lane < AVDN_PATCH - 1);
     if (lane == 0)
         sum[0].x = own[0].x;
     return sum;
 }
 
-void prepare_shrink()
-{
-}
-
-mat2x4 shrink(inout real8 spectra[AVDN_MEMBERS], real8 pilot[AVDN_MEMBERS])
+float shrink(inout real8 spectra[AVDN_MEMBERS], real8 pilot[AVDN_MEMBERS])
 {
 #if SHRINK == AVDN_SHRINK_POOLED
-    const real8 ONES = ZERO + real(1.0);
-    real8 threshold  = pool(ONES, ONES, ONES) * real(POOLED_THRESHOLD * POOLED_THRESHOLD);
-
-    UNROLLED(m, AVDN_MEMBERS)
-        publish(m, energy_of(spectra[m]));
-    barrier();
+    real8 threshold = pool(ZERO + real(1.0)) * real(POOLED_THRESHOLD * POOLED_THRESHOLD);
 #else
     real8 threshold = ZERO + real(HARD_THRESHOLD * HARD_THRESHOLD);
 #endif
@@ -65,7 +57,7 @@ mat2x4 shrink(inout real8 spectra[AVDN_MEMBERS], real8 pilot[AVDN_MEMBERS])
     UNROLLED(m, AVDN_MEMBERS) {
         real8 energy = energy_of(spectra[m]);
 #if SHRINK == AVDN_SHRINK_POOLED
-        energy = pool(energy, published(m, max(lane - 1, 0)), published(m, min(lane + 1, AVDN_PATCH - 1)));
+        energy = pool(energy);
 #endif
         real8 gain = real8(step(threshold[0], energy[0]), step(threshold[1], energy[1]));
         if (m == 0 && lane == 0)
@@ -74,5 +66,5 @@ mat2x4 shrink(inout real8 spectra[AVDN_MEMBERS], real8 pilot[AVDN_MEMBERS])
         spectra[m] = matrixCompMult(spectra[m], gain - real(1.0));
     }
 
-    return mat2x4(0.0) + 1.0 / float(sum8(group_total(kept)));
+    return 1.0 / float(sum8(group_total(kept)));
 }

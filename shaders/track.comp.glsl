@@ -51,10 +51,7 @@ void main()
         error   = max(error, vector_error(vector));
         vector  = uvec2(pack_point(offset), packHalf2x16(vec2(error, 0.0)));
 #if SEARCH
-        #ifndef HOP1
-#define HOP1 0
-#endif
-        if (HOP1 != 0 || slot != args.centre + hop) {
+                if (slot != args.centre + hop) {
             float score;
             vector = search_tile(window.v.slots[slot].guide, whole_pixels(offset), offset, score);
             offset = vector_offset(vector);

@@ -4,12 +4,12 @@ AVDENOISE_SOURCES = bases buffer collab compiler denoiser format frames gpu imag
 AVDENOISE_SOURCES += grain grain_file grain_params grain_shape
 
 # libavfilter/vulkan/avdenoise/NAME.glsl: passes end in .comp, includes do not
-AVDENOISE_SHADERS = block column common format match noise shrink_fitted         \
-                    shrink_threshold shrink_weights vectors                      \
-                    bilateral.comp collab.comp group.comp guide.comp ingest.comp \
-                    nlm.comp noise_fit.comp noise_model.comp noise_sample.comp   \
-                    output.comp resolve.comp scene.comp search.comp              \
-                    search_coarse.comp track.comp
+AVDENOISE_SHADERS = block column common format match member noise shrink_fitted \
+                    shrink_threshold shrink_weights vectors                     \
+                    bilateral.comp collab.comp group.comp group_track.comp      \
+                    guide.comp ingest.comp nlm.comp noise_fit.comp              \
+                    noise_model.comp noise_sample.comp output.comp resolve.comp \
+                    scene.comp search.comp search_coarse.comp track.comp
 
 AVDENOISE_TEXT = $(AVDENOISE_SHADERS:%=vulkan/avdenoise/%.gen.o) avdenoise/layout.gen.o
 

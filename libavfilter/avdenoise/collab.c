@@ -16,10 +16,12 @@
  * Foundation, Inc., 51 Franklin Street, Fifth Floor, Boston, MA 02110-1301 USA
  */
 
-#include <stdlib.h>
+#include <stdio.h>
+#include <stdlib.h> //DEV
+
 #include "collab.h"
 
-#define FILTER_GROUPS (getenv("GROUPS") ? atoi(getenv("GROUPS")) : 8) //DEV ///< in a workgroup
+#define FILTER_GROUPS (getenv("GROUPS") ? atoi(getenv("GROUPS")) : 16) //DEV ///< in a workgroup
 
 static const AvdnPassInfo resolve_info = {
     "resolve", AVDN_ARGS(AvdnResolveArgs), .group = { 32, 8 }, .area = { 32, 32 },
@@ -54,15 +56,23 @@ int ff_avdn_collab_init(AvdnCollab *collab, AvdnGpu *gpu, const AvdnPlan *plan, 
         "group", AVDN_ARGS(AvdnGroupArgs), .group = { 32, 2 },
         .cost = 3 * (spatial_tiles * spatial_tiles + 2 * plan->radius * temporal_tiles * temporal_tiles),
     };
+    const int track_columns       = plan->radius > 4 ? 16 : 32;
+    const AvdnPassInfo track_info = {
+        "group_track", "group", AVDN_ARGS(AvdnGroupArgs),
+        .group = { track_columns, 2 * plan->radius }, .area = { track_columns, 1 },
+    };
+    char macros[128];
     int err;
 
     *collab = (AvdnCollab) { gpu, plan, bases };
 
     RET(alloc_members(collab, 0));
     RET(alloc_members(collab, 1));
-    RET(ff_avdn_pass_create(gpu, &collab->group, plan, &group_info,
-                            "GROUPING=%d SEARCH=%d REFINE=%d MISMATCH=(%d/1000.0)",
-                            plan->grouping, plan->search, plan->refine, mismatch));
+    snprintf(macros, sizeof(macros), "GROUPING=%d SEARCH=%d REFINE=%d MISMATCH=(%d/1000.0)",
+             plan->grouping, plan->search, plan->refine, mismatch);
+    RET(ff_avdn_pass_create(gpu, &collab->group, plan, &group_info, "%s", macros));
+    if (plan->grouping == AVDN_GROUPING_TRACK && !plan->refine && 2 * plan->radius >= AVDN_MEMBERS)
+        RET(ff_avdn_pass_create(gpu, &collab->group_track, plan, &track_info, "%s", macros));
     RET(ff_avdn_pass_create(gpu, &collab->resolve, plan, &resolve_info, " "));
 
     for (int round = 0; round < plan->nb_rounds; round++) {
@@ -91,6 +101,8 @@ void ff_avdn_collab_filter(AvdnCollab *collab, const AvdnContext *context, int r
     const AvdnPlan *plan      = collab->plan;
     const AvdnPicture *centre = context->slots[context->centre];
     const int step            = plan->step[round];
+    const int full            = collab->group_track && context->nb_real >= AVDN_MEMBERS;
+    AvdnPass *grouping        = full ? collab->group_track : collab->group;
     AvdnCollabArgs filters[2];
     int rows[2], depths[2];
     int count = 0;
@@ -119,7 +131,7 @@ void ff_avdn_collab_filter(AvdnCollab *collab, const AvdnContext *context, int r
             continue;
         if (count)
             ff_avdn_gpu_alongside(collab->gpu);
-        ff_avdn_pass_run(collab->gpu, collab->group, &group, group.count[0], group.count[1], 1);
+        ff_avdn_pass_run(collab->gpu, grouping, &group, group.count[0], group.count[1], 1);
 
         rows[count]      = group.count[1];
         depths[count]    = ff_avdn_plane_count(plan, chroma);

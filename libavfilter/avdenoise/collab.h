@@ -31,6 +31,7 @@ typedef struct AvdnCollab {
     const AvdnPlan *plan;
     AvdnAddress     bases;
     AvdnPass       *group;
+    AvdnPass       *group_track; ///< faster, where the plan allows it
     AvdnPass       *filter[AVDN_MAX_ROUNDS];
     AvdnPass       *resolve;
     AVBufferRef    *members[2]; ///< luma, chroma

@@ -35,6 +35,7 @@
     X(common_glsl,             "common.glsl")             \
     X(format_glsl,             "format.glsl")             \
     X(match_glsl,              "match.glsl")              \
+    X(member_glsl,             "member.glsl")             \
     X(noise_glsl,              "noise.glsl")              \
     X(shrink_fitted_glsl,      "shrink_fitted.glsl")      \
     X(shrink_threshold_glsl,   "shrink_threshold.glsl")   \
@@ -43,6 +44,7 @@
     X(bilateral_comp_glsl,     "bilateral.comp.glsl")     \
     X(collab_comp_glsl,        "collab.comp.glsl")        \
     X(group_comp_glsl,         "group.comp.glsl")         \
+    X(group_track_comp_glsl,   "group_track.comp.glsl")   \
     X(guide_comp_glsl,         "guide.comp.glsl")         \
     X(ingest_comp_glsl,        "ingest.comp.glsl")        \
     X(nlm_comp_glsl,           "nlm.comp.glsl")           \

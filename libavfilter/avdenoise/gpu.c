@@ -69,6 +69,7 @@ static int check_device(AvdnGpu *gpu)
         { v12 && v12->scalarBlockLayout,                           "scalarBlockLayout"                    },
         { enabled->features.shaderStorageImageWriteWithoutFormat,  "shaderStorageImageWriteWithoutFormat" },
         { vk->props_11.subgroupSupportedOperations & VK_SUBGROUP_FEATURE_SHUFFLE_BIT, "subgroup shuffles" },
+        { vk->props_11.subgroupSupportedOperations & VK_SUBGROUP_FEATURE_VOTE_BIT,    "subgroup votes"    },
         { vk->props_11.subgroupSize >= 4,                          "subgroups of 4 or more"               },
         { limits->maxComputeSharedMemorySize >= SHARED_MEMORY,     "32 KiB of workgroup memory"           },
         { limits->maxComputeWorkGroupInvocations >= MAX_INVOCATIONS, "workgroups of 256"                  },

@@ -16,7 +16,6 @@
  * Foundation, Inc., 51 Franklin Street, Fifth Floor, Boston, MA 02110-1301 USA
  */
 
-#include <stdlib.h>
 #include "motion.h"
 
 #define TOP (AVDN_LEVELS - 1)
@@ -47,7 +46,7 @@ int ff_avdn_motion_init(AvdnMotion *motion, AvdnGpu *gpu, const AvdnPlan *plan)
 
     *motion = (AvdnMotion) { gpu, plan };
 
-    for (int level = 0; level < AVDN_LEVELS; level++) {
+    for (int level = 1; level < AVDN_LEVELS; level++) {
         motion->levels[level] = ff_avdn_buffer_alloc(gpu, 2 * ff_avdn_field_size(plan, level));
         if (!motion->levels[level])
             return AVERROR(ENOMEM);
@@ -59,13 +58,19 @@ int ff_avdn_motion_init(AvdnMotion *motion, AvdnGpu *gpu, const AvdnPlan *plan)
     /* The top level ignores brightness, so that a fade or a flash is no cut. */
     RET(ff_avdn_pass_create(gpu, &motion->guide, plan, &guide_info, " "));
     RET(ff_avdn_pass_create(gpu, &motion->search[TOP], plan, &coarse_info, "ZERO_MEAN=1 TILE=5"));
-    RET(ff_avdn_pass_create(gpu, &motion->search[1], plan, &search_info, "ZERO_MEAN=0 TILE=%d", plan->search_hops ? 5 : 3));
+    RET(ff_avdn_pass_create(gpu, &motion->search[0], plan, &search_info, "ZERO_MEAN=0 TILE=%d SEEDS=0",
+                            plan->thorough ? 5 : 3));
     RET(ff_avdn_pass_create(gpu, &motion->scene, plan, &scene_info, " "));
-    motion->search[0] = motion->search[2] = motion->search[1];
+
+    /* On the way down, a tile of 5 gains nothing; at the bottom, seeds do not. */
+    motion->search[1] = motion->search[0];
+    if (plan->thorough)
+        RET(ff_avdn_pass_create(gpu, &motion->search[1], plan, &search_info, "ZERO_MEAN=0 TILE=3 SEEDS=1"));
+    motion->search[2] = motion->search[1];
 
     if (plan->radius && plan->algo != AVDN_ALGO_NLM && plan->motion != AVDN_MOTION_DIRECT)
         RET(ff_avdn_pass_create(gpu, &motion->track, plan, &track_info, "ZERO_MEAN=0 TILE=5 MOVING=%d SEARCH=%d",
-                                plan->motion == AVDN_MOTION_CHAINED, getenv("NOHOP") ? 0 : plan->search_hops)); //DEV
+                                plan->motion == AVDN_MOTION_CHAINED, plan->thorough));
 
 fail:
     return err;
@@ -83,14 +88,12 @@ static void search(AvdnMotion *motion, const AvdnPicture *from, const AvdnPictur
                    AvdnAddress vectors, int nb_fields)
 {
     const AvdnPlan *plan = motion->plan;
-    const int again = !!getenv("AGAIN"); //DEV
     AvdnSearchArgs args  = { .guides = { ff_avdn_at(from, AVDN_GUIDE), ff_avdn_at(to, AVDN_GUIDE) } };
 
-    for (int i = TOP; i >= -again; i--) {
-        const int level = FFMAX(i, 0);
+    for (int level = TOP; level >= 0; level--) {
         args.parents      = args.vectors;
         args.parent_level = args.level;
-        args.vectors      = i > -again ? ff_avdn_address(motion->levels[level]) : vectors;
+        args.vectors      = level ? ff_avdn_address(motion->levels[level]) : vectors;
         args.level        = level;
         ff_avdn_pass_run(motion->gpu, motion->search[level], &args, AVDN_BLOCKS(plan->width[0], level),
                          AVDN_BLOCKS(plan->height[0], level), nb_fields);

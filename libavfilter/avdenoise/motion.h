@@ -33,7 +33,7 @@ typedef struct AvdnMotion {
     AvdnPass       *search[AVDN_LEVELS];
     AvdnPass       *track;
     AvdnPass       *scene;
-    AVBufferRef    *levels[AVDN_LEVELS]; ///< a pair for each, on the way down
+    AVBufferRef    *levels[AVDN_LEVELS]; ///< a pair for each above 0
     AVBufferRef    *tracks;
 } AvdnMotion;
 

@@ -51,7 +51,7 @@ int ff_avdn_noise_init(AvdnEstimator *noise, AvdnGpu *gpu, const AvdnPlan *plan,
              sizeof(AvdnNoiseSamples), sizeof(AvdnNoiseSums));
     RET(ff_avdn_pass_create(gpu, &noise->sample, plan, &sample_info, "%s", sizes));
     RET(ff_avdn_pass_create(gpu, &noise->fit, plan, &fit_info, "%s", sizes));
-    RET(ff_avdn_pass_create(gpu, &noise->model, plan, &model_info, " "));
+    RET(ff_avdn_pass_create(gpu, &noise->model, plan, &model_info, "FRAMES=%d", 2 * plan->span + 1));
 
 fail:
     return err;

@@ -38,7 +38,7 @@ static const struct Preset {
     int radius;
     int shrink;
     int search;
-    int search_hops;
+    int thorough;
     int step[AVDN_MAX_ROUNDS]; ///< 0 for no second round
 } presets[AVDN_NB_PRESETS] = {
     [AVDN_PRESET_VERYFAST] = { 4, AVDN_SHRINK_FITTED, 4, 0, { 8    } },
@@ -145,7 +145,7 @@ static void plan_algorithm(AvdnPlan *plan, const AvdnOptions *o)
     plan->prefilter   = value_or(o->prefilter, AVDN_PREFILTER_OFF);
     plan->mismatch    = o->mismatch < 0 ? 0 : o->mismatch;
     plan->span        = o->algo == AVDN_ALGO_NLM ? plan->radius : FFMAX(plan->radius, MIN_SPAN);
-    plan->search_hops = preset->search_hops;
+    plan->thorough    = preset->thorough;
     plan->nb_rounds   = collab && preset->step[1] ? 2 : 1;
     plan->allow_half  = !o->plain && plan->format.depth <= MAX_HALF_DEPTH;
 

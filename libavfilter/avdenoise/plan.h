@@ -110,7 +110,7 @@ typedef struct AvdnPlan {
     int   refine;
     int   patch;
     float mismatch;
-    int   search_hops; ///< end each hop of a chain with a search
+    int   thorough;   ///< search motion wider, and again at each hop of a chain
     int   nb_rounds;
     int   step[AVDN_MAX_ROUNDS];
 } AvdnPlan;
