@@ -63,13 +63,28 @@ typedef struct AVDenoiseVulkanContext {
     int     error;
 } AVDenoiseVulkanContext;
 
+/* These two errors can come from almost any call, so they are put into words
+ * once, on the way out. Every other is explained where it arises. */
+static int explain(AVFilterContext *ctx, int err)
+{
+    const AVDenoiseVulkanContext *s = ctx->priv;
+
+    if (err == AVERROR(ENOMEM))
+        av_log(ctx, AV_LOG_ERROR, "Out of memory, with %zu MB of buffers on the GPU. Use a smaller "
+               "radius, a faster preset or smaller frames, or close other programs.\n", s->gpu.memory >> 20);
+    else if (err == AVERROR_EXTERNAL)
+        av_log(ctx, AV_LOG_ERROR, "The Vulkan device was lost or refused work. "
+               "Check its driver and its free memory, and run again.\n");
+    return err;
+}
+
 static av_cold int init(AVFilterContext *ctx)
 {
     AVDenoiseVulkanContext *s = ctx->priv;
 
     s->tasks = av_fifo_alloc2(1, sizeof(AvdnTask *), AV_FIFO_FLAG_AUTO_GROW);
     if (!s->tasks)
-        return AVERROR(ENOMEM);
+        return explain(ctx, AVERROR(ENOMEM));
 
     return ff_avdn_check_options(ctx, &s->options);
 }
@@ -136,7 +151,7 @@ static int config_output(AVFilterLink *outlink)
     RET(need_denoiser(ctx, s->fields > 0 ? EVEN_FIELD : WHOLE_FRAME));
 
 fail:
-    return err;
+    return explain(ctx, err);
 }
 
 static int flush(AVDenoiseVulkanContext *s)
@@ -203,7 +218,7 @@ static int set_metadata(const AvdnPlan *plan, const AvdnTask *task)
     int err;
 
     if (plan->algo != AVDN_ALGO_NLM) {
-        for (int plane = 0; plane < plan->format.nb_planes; plane++)
+        for (int plane = 0; plane < FFMIN(plan->format.nb_planes, 3); plane++)
             RET(set_number(task->frame, keys[plane],
                            sqrtf(noise[plane].variance) / ff_avdn_noise_gain(&plan->format, plane)));
         RET(set_number(task->frame, "lavfi.avdenoise.rho", noise[0].rho));
@@ -297,7 +312,7 @@ static int activate(AVFilterContext *ctx)
         const int err = take_step(ctx);
         if (err >= 0 || err == FFERROR_NOT_READY)
             return err;
-        s->error = err;
+        s->error = explain(ctx, err);
     }
     return s->error;
 }

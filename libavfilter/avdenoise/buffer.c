@@ -47,8 +47,6 @@ static AVBufferRef *alloc_buffer(AvdnGpu *gpu, size_t size, int readable)
 
     if (ff_vk_create_buf(gpu->vk, buffer, size, NULL, NULL, usage, memory) < 0 ||
         (readable && ff_vk_map_buffer(gpu->vk, buffer, &buffer->mapped_mem, 0) < 0)) {
-        av_log(gpu->log, AV_LOG_ERROR, "Out of GPU memory after %zu MB. Use a smaller radius, "
-               "a faster preset or smaller frames, or close other programs.\n", gpu->memory >> 20);
         av_buffer_unref(&ref);
         return NULL;
     }

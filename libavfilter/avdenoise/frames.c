@@ -37,18 +37,18 @@ enum AVPixelFormat ff_avdn_sw_format(AVFilterLink *link)
 static int get_device(AVFilterContext *ctx, AVBufferRef **device)
 {
     AVFilterLink *inlink = ctx->inputs[0];
-    int err;
 
     if (inlink->format == AV_PIX_FMT_VULKAN)
         return av_buffer_replace(device, frames_context(ff_filter_link(inlink)->hw_frames_ctx)->device_ref);
     if (ctx->hw_device_ctx && ((AVHWDeviceContext *)ctx->hw_device_ctx->data)->type == AV_HWDEVICE_TYPE_VULKAN)
         return av_buffer_replace(device, ctx->hw_device_ctx);
 
-    err = av_hwdevice_ctx_create(device, AV_HWDEVICE_TYPE_VULKAN, NULL, NULL, 0);
-    if (err < 0)
-        av_log(ctx, AV_LOG_ERROR, "Cannot open a Vulkan 1.3 device. Install the Vulkan driver of "
-               "your GPU, or Mesa's lavapipe to run on the CPU.\n");
-    return err;
+    if (av_hwdevice_ctx_create(device, AV_HWDEVICE_TYPE_VULKAN, NULL, NULL, 0) >= 0)
+        return 0;
+
+    av_log(ctx, AV_LOG_ERROR, "Cannot open a Vulkan 1.3 device. Install the Vulkan driver of "
+           "your GPU, or Mesa's lavapipe to run on the CPU.\n");
+    return AVERROR(ENODEV);
 }
 
 /* Always a pool of our own: results are held for long, and the input's may be a decoder's. */
@@ -56,6 +56,7 @@ static int create_pool(AVFilterLink *inlink, AVBufferRef *device, AVBufferRef **
 {
     AVHWFramesContext *frames;
     AVVulkanFramesContext *vulkan;
+    int err;
 
     *pool = av_hwframe_ctx_alloc(device);
     if (!*pool)
@@ -73,7 +74,11 @@ static int create_pool(AVFilterLink *inlink, AVBufferRef *device, AVBufferRef **
     if (inlink->format != AV_PIX_FMT_VULKAN || (inlink->w | inlink->h) & 1)
         vulkan->flags = AV_VK_FRAME_FLAG_NONE | AV_VK_FRAME_FLAG_DISABLE_MULTIPLANE;
 
-    return av_hwframe_ctx_init(*pool);
+    err = av_hwframe_ctx_init(*pool);
+    if (err < 0 && err != AVERROR(ENOMEM) && err != AVERROR_EXTERNAL)
+        av_log(inlink->dst, AV_LOG_ERROR, "The device cannot hold frames of %dx%d %s. Scale them, or "
+               "put a format filter first.\n", inlink->w, inlink->h, av_get_pix_fmt_name(frames->sw_format));
+    return err;
 }
 
 int ff_avdn_frames_init(AVFilterContext *ctx, FFVulkanContext *vk)
@@ -110,6 +115,12 @@ static int check_frame(AVFilterContext *ctx, const FFVulkanContext *vk, const AV
            "Rebuild the filter graph, or put a scale filter first.\n", vk->frames->width, vk->frames->height,
            av_get_pix_fmt_name(vk->frames->sw_format), in->width, in->height, av_get_pix_fmt_name(format));
     return AVERROR(EINVAL);
+}
+
+/* libavutil reports a failing device under several names. */
+static int device_error(int err)
+{
+    return err >= 0 || err == AVERROR(ENOMEM) ? err : AVERROR_EXTERNAL;
 }
 
 static int upload(AVFrame *out, const AVFrame *in)
@@ -154,10 +165,8 @@ int ff_avdn_frames_get(AVFilterContext *ctx, const FFVulkanContext *vk, AVFrame 
     return 0;
 
 fail:
-    av_log(ctx, AV_LOG_ERROR, "Cannot put a frame on the GPU: %s. Check its driver and "
-           "its free memory.\n", av_err2str(err));
     av_frame_free(out);
-    return err;
+    return device_error(err);
 }
 
 int ff_avdn_frames_return(AVFilterContext *ctx, AVFrame **frame)
@@ -179,5 +188,5 @@ int ff_avdn_frames_return(AVFilterContext *ctx, AVFrame **frame)
 
 fail:
     av_frame_free(&out);
-    return err;
+    return device_error(err);
 }

@@ -149,12 +149,8 @@ void ff_avdn_gpu_uninit(AvdnGpu *gpu)
 
 static int device_failed(AvdnGpu *gpu, int err)
 {
-    if (err < 0 && !gpu->error) {
+    if (err < 0 && !gpu->error)
         gpu->error = err;
-        if (err != AVERROR(ENOMEM))
-            av_log(gpu->log, AV_LOG_ERROR, "The Vulkan device was lost or refused work. "
-                   "Check its driver and its free memory, and run again.\n");
-    }
     return gpu->error;
 }
 
@@ -202,8 +198,7 @@ int ff_avdn_gpu_submit(AvdnGpu *gpu)
 
 int ff_avdn_gpu_end(AvdnGpu *gpu, int err)
 {
-    if (err < 0 && !gpu->error)
-        gpu->error = err;
+    device_failed(gpu, err);
     return ff_avdn_gpu_submit(gpu);
 }
 
@@ -259,7 +254,7 @@ void ff_avdn_gpu_alongside(AvdnGpu *gpu)
 
 void ff_avdn_gpu_clear(AvdnGpu *gpu, const AVBufferRef *buffer)
 {
-    if (start_command(gpu) < 0)
+    if (start_command(gpu))
         return;
     gpu->vk->vkfn.CmdFillBuffer(gpu->exec->buf, ((const FFVkBuffer *)buffer->data)->buf, 0, VK_WHOLE_SIZE, 0);
     ff_avdn_profile_mark(gpu->profile, gpu->exec, "clear");
@@ -267,7 +262,7 @@ void ff_avdn_gpu_clear(AvdnGpu *gpu, const AVBufferRef *buffer)
 
 void ff_avdn_gpu_write(AvdnGpu *gpu, const AVBufferRef *buffer, const void *data, size_t size)
 {
-    if (start_command(gpu) < 0)
+    if (start_command(gpu))
         return;
     gpu->vk->vkfn.CmdUpdateBuffer(gpu->exec->buf, ((const FFVkBuffer *)buffer->data)->buf, 0, size, data);
     ff_avdn_profile_mark(gpu->profile, gpu->exec, "clear");
@@ -401,7 +396,7 @@ void ff_avdn_pass_bind(AvdnGpu *gpu, AvdnPass *pass, AVFrame *destination, AVFra
     /* Without push descriptors, a shader has one set in each submission. */
     if (pass->bound > gpu->submitted)
         ff_avdn_gpu_submit(gpu);
-    if (ff_avdn_gpu_link(gpu) < 0 || start_recording(gpu) < 0)
+    if (ff_avdn_gpu_link(gpu) || start_recording(gpu))
         return;
 
     pass->bound = ff_avdn_gpu_ticket(gpu);
@@ -418,7 +413,7 @@ void ff_avdn_pass_run(AvdnGpu *gpu, AvdnPass *pass, const void *args, int width,
     const int band           = (int)FFMAX(DISPATCH_BUDGET / FFMAX(row_cost, 1), 1);
     uint32_t push[32]        = { 0 };
 
-    if (ff_avdn_gpu_link(gpu) < 0 || start_command(gpu) < 0)
+    if (ff_avdn_gpu_link(gpu) || start_command(gpu))
         return;
 
     memcpy((uint8_t *)push + AVDN_PUSH_HEADER, args, info->args_size);
