@@ -1,0 +1,130 @@
+/*
+ * This file is part of FFmpeg.
+ *
+ * FFmpeg is free software; you can redistribute it and/or
+ * modify it under the terms of the GNU Lesser General Public
+ * License as published by the Free Software Foundation; either
+ * version 2.1 of the License, or (at your option) any later version.
+ *
+ * FFmpeg is distributed in the hope that it will be useful,
+ * but WITHOUT ANY WARRANTY; without even the implied warranty of
+ * MERCHANTABILITY or FITNESS FOR A PARTICULAR PURPOSE.  See the GNU
+ * Lesser General Public License for more details.
+ *
+ * You should have received a copy of the GNU Lesser General Public
+ * License along with FFmpeg; if not, write to the Free Software
+ * Foundation, Inc., 51 Franklin Street, Fifth Floor, Boston, MA 02110-1301 USA
+ */
+
+#include <stdatomic.h>
+#include <string.h>
+
+#include <shaderc/shaderc.h>
+
+#include "libavfilter/video.h"
+#include "libavfilter/vulkan_filter.h"
+#include "libavutil/fifo.h"
+#include "libavutil/mem.h"
+#include "libavutil/refstruct.h"
+
+#include "inject.h"
+
+#define MAX_CALLERS 1024
+
+/* Only in a program that is built with a sanitizer. */
+void __sanitizer_symbolize_pc(void *pc, const char *format, char *out, size_t size) __attribute__((weak));
+
+static atomic_int countdown; ///< shaders are linked on several threads
+static const char *failed;
+
+void inject_at(int number)
+{
+    countdown = number;
+    failed    = NULL;
+}
+
+const char *injected(void)
+{
+    return failed;
+}
+
+int inject(const char *name)
+{
+    if (countdown <= 0 || atomic_fetch_sub(&countdown, 1) != 1)
+        return 0;
+    failed = name;
+    return 1;
+}
+
+static int is_filter_source(void *code)
+{
+    char files[2048] = { 0 };
+
+    /* One name for each level of inlining, and then an empty one. */
+    __sanitizer_symbolize_pc(code, "%s", files, sizeof(files) - 2);
+    for (const char *file = files; *file; file += strlen(file) + 1)
+        if (strstr(file, "libavfilter/avdenoise/") || strstr(file, "libavfilter/vf_avdenoise"))
+            return 1;
+    return 0;
+}
+
+/* The linker redirects all of FFmpeg's calls too, and those are not under test. */
+static int inject_for(void *caller, const char *name)
+{
+    static struct {
+        void *code;
+        int   ours;
+    } callers[MAX_CALLERS];
+    int i = 0;
+
+    if (countdown <= 0 || !__sanitizer_symbolize_pc)
+        return 0;
+
+    while (i < MAX_CALLERS - 1 && callers[i].code && callers[i].code != caller)
+        i++;
+    if (callers[i].code != caller) {
+        callers[i].code = caller;
+        callers[i].ours = is_filter_source(caller);
+    }
+    return callers[i].ours && inject(name);
+}
+
+#define FALLIBLE(type, name, failure, arguments, ...)                                       \
+    WRAP(type, name, __VA_ARGS__)                                                           \
+    {                                                                                       \
+        return inject_for(__builtin_return_address(0), #name) ? (failure) : __real_##name arguments; \
+    }
+
+#define POINTER(type, name, ...) FALLIBLE(type *, name, NULL, __VA_ARGS__) // NOLINT(bugprone-macro-parentheses)
+#define STATUS(name, ...)        FALLIBLE(int, name, AVERROR(ENOMEM), __VA_ARGS__)
+
+// clang-format off
+POINTER(AVBufferRef, av_buffer_create, (data, size, release, opaque, flags),
+        uint8_t *data, size_t size, void (*release)(void *, uint8_t *), void *opaque, int flags)
+POINTER(AVBufferRef, av_buffer_pool_get, (pool), AVBufferPool *pool)
+POINTER(AVBufferPool, av_buffer_pool_init2, (size, opaque, alloc, release),
+        size_t size, void *opaque, AVBufferRef *(*alloc)(void *, size_t), void (*release)(void *))
+POINTER(AVFifo, av_fifo_alloc2, (count, size, flags), size_t count, size_t size, unsigned flags)
+POINTER(AVFrame, av_frame_alloc, (), void)
+POINTER(AVBufferRef, av_hwframe_ctx_alloc, (device), AVBufferRef *device)
+POINTER(void, av_mallocz, (size), size_t size)
+POINTER(void, av_refstruct_alloc_ext_c, (size, flags, opaque, release),
+        size_t size, unsigned flags, AVRefStructOpaque opaque, void (*release)(AVRefStructOpaque, void *))
+POINTER(AVFrame, ff_get_video_buffer, (link, width, height), AVFilterLink *link, int width, int height)
+POINTER(struct shaderc_compiler, shaderc_compiler_initialize, (), void)
+
+STATUS(av_buffer_replace, (to, from), AVBufferRef **to, const AVBufferRef *from)
+STATUS(av_dict_set, (dict, key, value, flags), AVDictionary **dict, const char *key, const char *value, int flags)
+STATUS(av_dict_set_int, (dict, key, value, flags), AVDictionary **dict, const char *key, int64_t value, int flags)
+STATUS(av_dynarray_add_nofree, (array, count, item), void *array, int *count, void *item)
+STATUS(av_fifo_write, (fifo, items, count), AVFifo *fifo, const void *items, size_t count)
+STATUS(av_frame_copy_props, (to, from), AVFrame *to, const AVFrame *from)
+STATUS(av_frame_get_buffer, (frame, align), AVFrame *frame, int align)
+STATUS(av_hwframe_ctx_init, (pool), AVBufferRef *pool)
+STATUS(av_hwframe_get_buffer, (pool, frame, flags), AVBufferRef *pool, AVFrame *frame, int flags)
+STATUS(av_hwframe_transfer_data, (to, from, flags), AVFrame *to, const AVFrame *from, int flags)
+STATUS(ff_vk_exec_add_dep_frame, (vk, exec, frame, wait, signal), FFVulkanContext *vk,
+       FFVkExecContext *exec, AVFrame *frame, VkPipelineStageFlagBits2 wait, VkPipelineStageFlagBits2 signal)
+STATUS(ff_vk_filter_init_context, (ctx, vk, pool, width, height, format), AVFilterContext *ctx,
+       FFVulkanContext *vk, AVBufferRef *pool, int width, int height, enum AVPixelFormat format)
+// clang-format on

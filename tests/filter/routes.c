@@ -1,0 +1,155 @@
+/*
+ * This file is part of FFmpeg.
+ *
+ * FFmpeg is free software; you can redistribute it and/or
+ * modify it under the terms of the GNU Lesser General Public
+ * License as published by the Free Software Foundation; either
+ * version 2.1 of the License, or (at your option) any later version.
+ *
+ * FFmpeg is distributed in the hope that it will be useful,
+ * but WITHOUT ANY WARRANTY; without even the implied warranty of
+ * MERCHANTABILITY or FITNESS FOR A PARTICULAR PURPOSE.  See the GNU
+ * Lesser General Public License for more details.
+ *
+ * You should have received a copy of the GNU Lesser General Public
+ * License along with FFmpeg; if not, write to the Free Software
+ * Foundation, Inc., 51 Franklin Street, Fifth Floor, Boston, MA 02110-1301 USA
+ */
+
+/**
+ * @file
+ * The bytes do not depend on how the frames reach the filter.
+ */
+
+#include "libavutil/hwcontext.h"
+#include "libavutil/hwcontext_vulkan.h"
+
+#include "driver.h"
+#include "graph.h"
+
+#define LENGTH   6
+#define SURFACES 3 ///< what a decoder may have to spare
+#define DOWNLOAD "hwdownload,format=yuv420p"
+
+static AVBufferRef *decoder_pool(Shape coded)
+{
+    AVBufferRef *pool = av_hwframe_ctx_alloc(driver_device());
+    AVHWFramesContext *frames;
+
+    ck_assert(pool);
+    frames            = (AVHWFramesContext *)pool->data;
+    frames->format    = AV_PIX_FMT_VULKAN;
+    frames->sw_format = coded.format;
+    frames->width     = coded.width;
+    frames->height    = coded.height;
+    ck_assert_int_ge(av_hwframe_ctx_init(pool), 0);
+
+    /* Only now, since starting the pool adds every usage that the format allows. */
+    ((AVVulkanFramesContext *)frames->hwctx)->usage &= ~VK_IMAGE_USAGE_STORAGE_BIT;
+    return pool;
+}
+
+static AVFrame *free_surface(AVFrame **surfaces, int index)
+{
+    int i = 0;
+
+    while (av_buffer_get_ref_count(surfaces[i]->buf[0]) > 1)
+        ck_assert_msg(++i < SURFACES, "the pool is empty at frame %d", index);
+    return surfaces[i];
+}
+
+/* The picture lies in a corner of the surface, with another round it. */
+static void decode(AVFrame *surface, Shape coded, const AVFrame *picture)
+{
+    AVFrame *padded = frame_shoot(coded, (Shot){ .seed = 99, .sigma = 50 }, picture->pts);
+
+    ck_assert_int_ge(av_frame_copy(padded, picture), 0);
+    surface->width  = coded.width;
+    surface->height = coded.height;
+    ck_assert_int_ge(av_hwframe_transfer_data(surface, padded, 0), 0);
+    surface->width  = picture->width;
+    surface->height = picture->height;
+    surface->pts    = picture->pts;
+    av_frame_free(&padded);
+}
+
+static void download(Clip *clip, enum AVPixelFormat format)
+{
+    for (int i = 0; i < clip->count; i++) {
+        AVFrame *frame = frame_alloc(SMALL_AS(format));
+
+        ck_assert_int_eq(clip->frames[i]->format, AV_PIX_FMT_VULKAN);
+        ck_assert(clip->frames[i]->width == frame->width && clip->frames[i]->height == frame->height);
+        ck_assert_int_ge(av_hwframe_transfer_data(frame, clip->frames[i], 0), 0);
+        av_frame_free(&clip->frames[i]);
+        clip->frames[i] = frame;
+    }
+}
+
+START_TEST(decoder_surfaces_give_the_same_bytes)
+{
+    const Shape coded = { AV_PIX_FMT_NV12, 128, 64 };
+    const Clip *in    = clip_shoot(SMALL_AS(coded.format), usual_shot, 14);
+    AVBufferRef *pool = decoder_pool(coded);
+    AVFrame *surfaces[SURFACES];
+    Graph g;
+
+    for (int i = 0; i < SURFACES; i++) {
+        surfaces[i] = av_frame_alloc();
+        ck_assert(surfaces[i] && av_hwframe_get_buffer(pool, surfaces[i], 0) >= 0);
+    }
+    decode(surfaces[0], coded, in->frames[0]);
+
+    ck_assert_int_ge(graph_open(&g, surfaces[0], FILTER QUICK, NULL), 0);
+    for (int i = 0; i < in->count; i++) {
+        AVFrame *surface = free_surface(surfaces, i);
+
+        decode(surface, coded, in->frames[i]);
+        ck_assert_int_ge(graph_send(&g, surface), 0);
+    }
+    ck_assert_int_ge(graph_send(&g, NULL), 0);
+    graph_close(&g);
+
+    download(g.out, coded.format);
+    expect_same(g.out, denoise(in, QUICK), "decoder surfaces");
+
+    for (int i = 0; i < SURFACES; i++)
+        av_frame_free(&surfaces[i]);
+    av_buffer_unref(&pool);
+}
+END_TEST
+
+START_TEST(upload_and_flip_give_the_same_bytes)
+{
+    const Clip *in      = clip_shoot(SMALL, usual_shot, LENGTH);
+    const Clip *before  = clip_part(in, 0, LENGTH);
+    const Clip *out     = denoise(in, QUICK);
+    const Clip *flipped = clip_part(run_chain(in, "vflip"), 0, LENGTH);
+
+    expect_filtered(in, out, 7, "software frames");
+    expect_same(in, before, "the input");
+    expect_same(out, run_chain(in, "hwupload," FILTER QUICK "," DOWNLOAD), "hwupload");
+    expect_same(out, run_chain(flipped, "vflip," FILTER QUICK), "rows that run backward");
+    expect_same(denoise(flipped, QUICK), run_chain(in, "vflip," FILTER QUICK), "vflip");
+}
+END_TEST
+
+START_TEST(other_vulkan_filters_take_the_output)
+{
+    const Clip *in  = clip_shoot(SMALL, usual_shot, LENGTH);
+    const Clip *big = clip_shoot(LARGE, usual_shot, LENGTH);
+
+    expect_same(run_chain(in, "hwupload," FILTER QUICK "," FILTER QUICK "," DOWNLOAD),
+                denoise(denoise(in, QUICK), QUICK), "twice");
+    expect_same(run_chain(big, "hwupload,scale_vulkan=96:56," FILTER QUICK ",scale_vulkan=48:28," DOWNLOAD),
+                run_chain(big, "hwupload,scale_vulkan=96:56," DOWNLOAD "," FILTER QUICK
+                               ",hwupload,scale_vulkan=48:28," DOWNLOAD), "between two scalers");
+}
+END_TEST
+
+SUITE(filter_routes)
+{
+    add_filter_test(suite, decoder_surfaces_give_the_same_bytes, NULL);
+    add_filter_test(suite, upload_and_flip_give_the_same_bytes, NULL);
+    add_filter_test(suite, other_vulkan_filters_take_the_output, TAG_SLOW);
+}

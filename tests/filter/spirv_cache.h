@@ -1,0 +1,35 @@
+/*
+ * This file is part of FFmpeg.
+ *
+ * FFmpeg is free software; you can redistribute it and/or
+ * modify it under the terms of the GNU Lesser General Public
+ * License as published by the Free Software Foundation; either
+ * version 2.1 of the License, or (at your option) any later version.
+ *
+ * FFmpeg is distributed in the hope that it will be useful,
+ * but WITHOUT ANY WARRANTY; without even the implied warranty of
+ * MERCHANTABILITY or FITNESS FOR A PARTICULAR PURPOSE.  See the GNU
+ * Lesser General Public License for more details.
+ *
+ * You should have received a copy of the GNU Lesser General Public
+ * License along with FFmpeg; if not, write to the Free Software
+ * Foundation, Inc., 51 Franklin Street, Fifth Floor, Boston, MA 02110-1301 USA
+ */
+
+/**
+ * @file
+ * Lets the graphs of one test share what libshaderc has compiled.
+ */
+
+#ifndef TESTS_FILTER_SPIRV_CACHE_H
+#define TESTS_FILTER_SPIRV_CACHE_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+void spirv_cache_start(void);
+void spirv_cache_stop(void);
+
+uint64_t hash_bytes(uint64_t hash, const void *data, size_t size);
+
+#endif /* TESTS_FILTER_SPIRV_CACHE_H */

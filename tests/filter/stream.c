@@ -1,0 +1,182 @@
+/*
+ * This file is part of FFmpeg.
+ *
+ * FFmpeg is free software; you can redistribute it and/or
+ * modify it under the terms of the GNU Lesser General Public
+ * License as published by the Free Software Foundation; either
+ * version 2.1 of the License, or (at your option) any later version.
+ *
+ * FFmpeg is distributed in the hope that it will be useful,
+ * but WITHOUT ANY WARRANTY; without even the implied warranty of
+ * MERCHANTABILITY or FITNESS FOR A PARTICULAR PURPOSE.  See the GNU
+ * Lesser General Public License for more details.
+ *
+ * You should have received a copy of the GNU Lesser General Public
+ * License along with FFmpeg; if not, write to the Free Software
+ * Foundation, Inc., 51 Franklin Street, Fifth Floor, Boston, MA 02110-1301 USA
+ */
+
+/**
+ * @file
+ * Every frame comes out, in order, with all that it carried.
+ */
+
+#include "libavutil/mastering_display_metadata.h"
+
+#include "graph.h"
+
+#define LENGTH 14
+
+static void decorate(AVFrame *frame, int index)
+{
+    AVMasteringDisplayMetadata *display = av_mastering_display_metadata_create_side_data(frame);
+    AVContentLightMetadata *light       = av_content_light_metadata_create_side_data(frame);
+
+    ck_assert(display && light);
+    display->max_luminance = av_make_q(1000 + index, 1);
+    light->MaxCLL          = 900 + index;
+
+    frame->pts                 = index % 5 == 3 ? AV_NOPTS_VALUE : index * index - 7;
+    frame->duration            = 2 * index + 1;
+    frame->color_range         = AVCOL_RANGE_JPEG;
+    frame->colorspace          = AVCOL_SPC_BT2020_NCL;
+    frame->color_primaries     = AVCOL_PRI_BT2020;
+    frame->color_trc           = index & 1 ? AVCOL_TRC_SMPTE2084 : AVCOL_TRC_ARIB_STD_B67;
+    frame->chroma_location     = AVCHROMA_LOC_TOPLEFT;
+    frame->sample_aspect_ratio = av_make_q(4, 3);
+    frame->flags               = index % 4 ? 0 : AV_FRAME_FLAG_KEY;
+    ck_assert_int_ge(av_dict_set_int(&frame->metadata, "index", index, 0), 0);
+}
+
+static void expect_properties(const AVFrame *in, const AVFrame *out)
+{
+    const AVDictionaryEntry *index = av_dict_get(out->metadata, "index", NULL, 0);
+
+    ck_assert_int_eq(out->pts, in->pts);
+    ck_assert_int_eq(out->duration, in->duration);
+    ck_assert_int_eq(out->color_range, in->color_range);
+    ck_assert_int_eq(out->colorspace, in->colorspace);
+    ck_assert_int_eq(out->color_primaries, in->color_primaries);
+    ck_assert_int_eq(out->color_trc, in->color_trc);
+    ck_assert_int_eq(out->chroma_location, in->chroma_location);
+    ck_assert_int_eq(out->flags, in->flags);
+    ck_assert(!av_cmp_q(out->sample_aspect_ratio, in->sample_aspect_ratio));
+    ck_assert(index && !strcmp(index->value, av_dict_get(in->metadata, "index", NULL, 0)->value));
+
+    ck_assert_int_eq(out->nb_side_data, in->nb_side_data);
+    for (int i = 0; i < in->nb_side_data; i++) {
+        const AVFrameSideData *data = av_frame_get_side_data(out, in->side_data[i]->type);
+
+        ck_assert(data && data->size == in->side_data[i]->size);
+        ck_assert_mem_eq(data->data, in->side_data[i]->data, data->size);
+    }
+}
+
+static void check_length(int count, const char *chain)
+{
+    Clip *in = clip_shoot(SMALL, usual_shot, count);
+    const Clip *out;
+
+    for (int i = 0; i < count; i++)
+        decorate(in->frames[i], i);
+    out = run_chain(in, chain);
+
+    /* The picture moves, so a frame out of its place would gain nothing. */
+    for (int i = 0; i < count; i++) {
+        const double gain = frame_psnr(out, i, 0) - frame_psnr(in, i, 0);
+
+        ck_assert_msg(gain >= DENOISED, "frame %d of %d gains %.2f dB", i, count, gain);
+        expect_properties(in->frames[i], out->frames[i]);
+    }
+}
+
+START_TEST(frames_keep_their_place_and_properties)
+{
+    check_length(1, FILTER QUICK);
+    check_length(2, FILTER QUICK);
+    check_length(LENGTH, FILTER QUICK);
+    check_length(3, "hwupload," FILTER QUICK ",hwdownload,format=yuv420p");
+}
+END_TEST
+
+START_TEST(every_length_comes_out_whole)
+{
+    for (int count = 3; count < LENGTH; count++)
+        check_length(count, FILTER QUICK);
+    check_length(40, FILTER QUICK);
+}
+END_TEST
+
+START_TEST(stream_may_end_early)
+{
+    const Clip *in    = clip_shoot(SMALL, usual_shot, 24);
+    const Clip *whole = denoise(in, QUICK);
+    Clip *out;
+    Graph g;
+
+    ck_assert_int_ge(try_chain(in, FILTER QUICK ",trim=end_frame=3", &out), 0);
+    expect_same(out, clip_part(whole, 0, 3), "trim after the filter");
+
+    ck_assert_int_ge(try_chain(in, "trim=end_frame=3," FILTER QUICK, &out), 0);
+    expect_same(out, denoise(clip_part(in, 0, 3), QUICK), "trim before the filter");
+
+    ck_assert_int_ge(try_chain(in, "trim=start_frame=99," FILTER QUICK, &out), 0);
+    ck_assert_int_eq(out->count, 0);
+
+    /* As with -frames:v, the graph goes while the window is full. */
+    ck_assert_int_ge(graph_open(&g, in->frames[0], FILTER QUICK, NULL), 0);
+    for (int i = 0; i < in->count; i++)
+        ck_assert_int_ge(graph_send(&g, in->frames[i]), 0);
+    graph_close(&g);
+    ck_assert(g.out->count > 0 && g.out->count < in->count);
+    expect_same(g.out, clip_part(whole, 0, g.out->count), "abandoned, on a device of its own");
+}
+END_TEST
+
+START_TEST(end_has_the_time_of_the_input)
+{
+    const Clip *in = clip_shoot(SMALL, usual_shot, 2);
+    Graph g;
+
+    in->frames[1]->duration = 5;
+    ck_assert_int_ge(graph_open(&g, in->frames[0], FILTER QUICK, NULL), 0);
+    for (int i = 0; i <= in->count; i++)
+        ck_assert_int_ge(graph_send(&g, in->frames[i]), 0);
+    graph_close(&g);
+    ck_assert(g.ended);
+    ck_assert_int_eq(g.end_pts, 6);
+}
+END_TEST
+
+START_TEST(size_or_format_may_change)
+{
+    const Shape others[] = { { AV_PIX_FMT_YUV420P, 64, 48 }, { AV_PIX_FMT_YUV420P, 128, 80 }, SMALL_AS(AV_PIX_FMT_GRAY8) };
+    const Clip *start    = clip_shoot(SMALL, usual_shot, 16);
+    const Clip *whole    = denoise(start, QUICK);
+
+    for (int i = 0; i < FF_ARRAY_ELEMS(others); i++) {
+        Clip *in = clip_part(start, 0, start->count);
+        Clip *out;
+
+        clip_append(in, clip_shoot(others[i], usual_shot, 2), 0, 2, 1);
+        ck_assert_int_eq(try_chain(in, FILTER QUICK, &out), AVERROR(EINVAL));
+        ck_assert_int_eq(complaint_count(), 1);
+        ck_assert_msg(strstr(complaint(), "changed from 96x56") && strstr(complaint(), "scale"), "%s", complaint());
+        ck_assert_int_gt(out->count, 0);
+        expect_same(out, clip_part(whole, 0, out->count), "before the change");
+
+        /* The remedy works. */
+        out = run_chain(in, "scale=96:56,format=yuv420p," FILTER QUICK);
+        ck_assert(same_frame(out->frames[0], whole->frames[0]));
+    }
+}
+END_TEST
+
+SUITE(filter_stream)
+{
+    add_filter_test(suite, frames_keep_their_place_and_properties, NULL);
+    add_filter_test(suite, every_length_comes_out_whole, TAG_SLOW);
+    add_filter_test(suite, stream_may_end_early, TAG_SLOW);
+    add_filter_test(suite, end_has_the_time_of_the_input, TAG_SLOW);
+    add_filter_test(suite, size_or_format_may_change, TAG_SLOW);
+}
