@@ -88,6 +88,7 @@ ivec2 invocation()
     return workgroup() * ivec2(GROUP_X, GROUP_Y) + ivec2(gl_LocalInvocationID.xy);
 }
 
+/* This cannot guard a read at a constant index: lavapipe makes that in any case. */
 bool present(AvdnAddress address)
 {
     return address != uvec2(0);

@@ -29,7 +29,7 @@ uint load(ivec2 p)
 {
     int at     = sample_index(0, clamp(p, ivec2(0), plane_size(0) - 1));
     float code = SAMPLE(Samples(args.pixels).v[at]);
-    if (present(args.residual))
+    if (WIDTH * HEIGHT > 1 && present(args.residual))
         code += float(Residuals(args.residual).v[at]);
     return uint(clamp(code, 0.0, 255.0) + 0.5);
 }
