@@ -81,7 +81,7 @@ real8 combine(real8 column, real8 factors)
 
     real8 sum = published(0) * factors[0].x;
     UNROLLED(i, AVDN_PATCH - 1)
-        sum += published(i + 1) * AT(factors, i + 1);
+        sum = mad8(published(i + 1), AT(factors, i + 1), sum);
     return sum;
 }
 
@@ -145,8 +145,8 @@ void haar(inout real8 spectra[AVDN_MEMBERS], bool inverse)
             if (i < AVDN_MEMBERS) {
                 real8 a = spectra[i] * real(sqrt(0.5));
                 real8 b = spectra[(i + gap) % AVDN_MEMBERS];
-                spectra[i]                        = a + b * real(sqrt(0.5));
-                spectra[(i + gap) % AVDN_MEMBERS] = a - b * real(sqrt(0.5));
+                spectra[i]                        = mad8(b, real(sqrt(0.5)), a);
+                spectra[(i + gap) % AVDN_MEMBERS] = mad8(b, real(-sqrt(0.5)), a);
             }
         }
     }
@@ -168,7 +168,7 @@ void transform(bool pilot, float base, out real8 spectra[AVDN_MEMBERS])
         real8 column = from_stored(basis_columns[phase.y][0]) * spectra[m][0].x;
 
         UNROLLED(y, AVDN_PATCH - 1)
-            column += from_stored(basis_columns[phase.y][y + 1]) * AT(spectra[m], y + 1);
+            column = mad8(from_stored(basis_columns[phase.y][y + 1]), AT(spectra[m], y + 1), column);
         spectra[m] = combine(column, from_stored(basis_rows[phase.x][lane]));
     }
 
@@ -204,7 +204,7 @@ void scatter(real8 spectra[AVDN_MEMBERS], float share, bool writes)
         real8 column   = from_stored(basis_rows[phase.y][0]) * spectrum[0].x;
 
         UNROLLED(u, AVDN_PATCH - 1)
-            column += from_stored(basis_rows[phase.y][u + 1]) * AT(spectrum, u + 1);
+            column = mad8(from_stored(basis_rows[phase.y][u + 1]), AT(spectrum, u + 1), column);
         column = clamp8(column, -AVDN_MAX_RESIDUAL, AVDN_MAX_RESIDUAL);
 
         Words sums = Words(advance(sums_at[group][m], lane * 4));

@@ -53,6 +53,11 @@ real8 from_stored(Stored s)
 #define AT(column, i) column[(i) / 4][(i) % 4]
 #define ZERO          real8(real(0.0))
 
+real8 mad8(real8 a, real b, real8 c)
+{
+    return real8(fma(a[0], real4(b), c[0]), fma(a[1], real4(b), c[1]));
+}
+
 real8 clamp8(real8 a, float low, float high)
 {
     return real8(clamp(a[0], real(low), real(high)), clamp(a[1], real(low), real(high)));

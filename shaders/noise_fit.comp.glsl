@@ -254,17 +254,22 @@ void weigh_row(int item, int u, out float weights[AVDN_PATCH])
             columns[v] += counts * vec2(table[row * AVDN_PATCH + v][item], table[AVDN_COEFFS + row * AVDN_PATCH + v][item]);
     }
 
-    float flatness = 1.0 / falloff(whole.y / (AVDN_COEFFS * PATCH_SUM_LIMIT));
+    /* A small plane cannot afford to be as choosy. */
+#ifndef FEW_PATCHES
+#define FEW_PATCHES 60.0
+#endif
+    float strict   = 1.0 / (1.0 + FEW_PATCHES / max(sampled_count(plane).x * sampled_count(plane).y, 1));
+    float flatness = 1.0 / falloff(strict * whole.y / (AVDN_COEFFS * PATCH_SUM_LIMIT));
     UNROLLED(v, AVDN_PATCH) {
         float own = table[u * AVDN_PATCH + v][item];
         vec2 near = vec2(-own, 0.0);
         UNROLLED(i, AVDN_PATCH)
             near += vec2(abs(i - v) <= 1 ? columns[i].x : 0.0, abs(i - v) <= 2 ? columns[i].y : 0.0);
-        near /= vec2(count_near(u, v, 1) - 1, count_near(u, v, 2)) * vec2(NEAR_LIMIT, NEAR_SUM_LIMIT);
+        near *= strict / (vec2(count_near(u, v, 1) - 1, count_near(u, v, 2)) * vec2(NEAR_LIMIT, NEAR_SUM_LIMIT));
 
         float rest   = (whole.x - own) / (AVDN_COEFFS - 2);
         float low    = falloff(rest / LOW_LIMIT);
-        float weight = flatness * (low - 1.0) / (low * falloff(rest / PATCH_LIMIT));
+        float weight = flatness * (low - 1.0) / (low * falloff(strict * rest / PATCH_LIMIT));
         weights[v]   = u + v == 0 ? 0.0 : max(weight / (falloff(near.x) * falloff(near.y * near.y)), MIN_WEIGHT);
     }
 }

@@ -34,6 +34,7 @@ shared vec2 values[AVDN_PATCH][AVDN_PATCH];
 shared vec2 halfway[AVDN_PATCH][AVDN_PATCH];
 shared bool varies;
 shared bool moved;
+shared uint live_lines; /* a bit for each row, then for each column */
 
 /*
  * A search lowers the very difference that is measured here. So luma takes its
@@ -87,13 +88,19 @@ void main()
     }
 
     values[at.y][at.x] = value - corner;
-    if (at == ivec2(0))
-        varies = moved = false;
+    if (at == ivec2(0)) {
+        varies     = moved = false;
+        live_lines = 0;
+    }
     barrier();
     if (value.x != corner)
         varies = true;
     if (differs)
         moved = true;
+
+    bvec2 live = notEqual(vec2(values[at.y][0].x, values[0][at.x].x), vec2(value.x - corner));
+    uint lines = uint(live.x || (paired && differs)) << at.y | uint(live.y || (paired && differs)) << at.x + AVDN_PATCH;
+    atomicOr(live_lines, lines);
 
     Bases bases = Bases(args.bases);
     vec2 sum    = vec2(0.0);
@@ -122,9 +129,16 @@ void main()
         UNROLLED(i, AVDN_COEFFS)
             energy += values[i / AVDN_PATCH][i % AVDN_PATCH].x;
 
+        /* The rim of a bar has less noise than the picture, and looks as flat. */
         float level = plane == 0 ? corner : luma;
+        if (!varies)
+            energy = level < BLACK || level > WHITE ? AVDN_PATCH_BLANK : AVDN_PATCH_SILENT;
+        else if (!moved)
+            energy = AVDN_PATCH_SILENT;
+        else
+            energy = live_lines == 0xFFFFu ? energy / (AVDN_COEFFS - 1) : AVDN_PATCH_BLANK;
+
         samples.v.luma[index]   = luma;
-        samples.v.energy[index] = varies && moved ? energy / (AVDN_COEFFS - 1) :
-                                  !varies && (level < BLACK || level > WHITE) ? AVDN_PATCH_BLANK : AVDN_PATCH_SILENT;
+        samples.v.energy[index] = energy;
     }
 }

@@ -85,7 +85,7 @@ real8 position_input()
         real8 column;
         UNROLLED(u, AVDN_PATCH)
             AT(column, u) = real(WEIGHTS(position)[u * AVDN_PATCH + v]);
-        own += column * real(lane == v);
+        own = mad8(column, real(lane == v), own);
     }
     return own;
 }
@@ -158,13 +158,13 @@ float shrink(inout real8 spectra[AVDN_MEMBERS], real8 pilot[AVDN_MEMBERS])
         real8 unit = ZERO + common_part;
         UNROLLED(i, CONTEXT_INPUTS)
             if (i != 3 && i != 7 && i != 10)
-                unit += inputs[i] * real(WEIGHTS(context)[c * CONTEXT_INPUTS + i] * CONTEXT_SCALES[i]);
+                unit = mad8(inputs[i], real(WEIGHTS(context)[c * CONTEXT_INPUTS + i] * CONTEXT_SCALES[i]), unit);
         unit = max8(unit, ZERO);
 
         UNROLLED(o, OUTPUTS)
-            outputs[o] += unit * real(WEIGHTS(first)[o * CONTEXT_UNITS + c]);
+            outputs[o] = mad8(unit, real(WEIGHTS(first)[o * CONTEXT_UNITS + c]), outputs[o]);
         UNROLLED(l, LOCAL_UNITS)
-            links[l] += unit * real(WEIGHTS(link)[l * CONTEXT_UNITS + c]);
+            links[l] = mad8(unit, real(WEIGHTS(link)[l * CONTEXT_UNITS + c]), links[l]);
     }
     kept[0].x = apply_gain(spectra[0], pilot[0], outputs, true);
 
@@ -185,9 +185,9 @@ float shrink(inout real8 spectra[AVDN_MEMBERS], real8 pilot[AVDN_MEMBERS])
                                      AT(wholes, m) * real(WEIGHTS(local)[l * LOCAL_INPUTS + 2] * LOCAL_SCALES[2]));
             UNROLLED(i, LOCAL_INPUTS)
                 if (i != 2)
-                    unit += inputs[i] * real(WEIGHTS(local)[l * LOCAL_INPUTS + i] * LOCAL_SCALES[i]);
+                    unit = mad8(inputs[i], real(WEIGHTS(local)[l * LOCAL_INPUTS + i] * LOCAL_SCALES[i]), unit);
             UNROLLED(o, OUTPUTS)
-                outputs[o] += max8(unit, ZERO) * real(WEIGHTS(rest)[o * LOCAL_UNITS + l]);
+                outputs[o] = mad8(max8(unit, ZERO), real(WEIGHTS(rest)[o * LOCAL_UNITS + l]), outputs[o]);
         }
         AT(kept, m) = apply_gain(spectra[m], pilot[m], outputs, false);
     }

@@ -41,10 +41,10 @@ static const struct Preset {
     int thorough;
     int step[AVDN_MAX_ROUNDS]; ///< 0 for no second round
 } presets[AVDN_NB_PRESETS] = {
-    [AVDN_PRESET_VERYFAST] = { 4, AVDN_SHRINK_FITTED, 4, 0, { 8    } },
+    [AVDN_PRESET_VERYFAST] = { 4, AVDN_SHRINK_POOLED, 4, 0, { 8    } },
     [AVDN_PRESET_FAST]     = { 4, AVDN_SHRINK_FITTED, 7, 1, { 6    } },
     [AVDN_PRESET_MEDIUM]   = { 4, AVDN_SHRINK_FITTED, 9, 1, { 4    } },
-    [AVDN_PRESET_SLOW]     = { 4, AVDN_SHRINK_FITTED, 9, 1, { 6, 4 } },
+    [AVDN_PRESET_SLOW]     = { 4, AVDN_SHRINK_FITTED, 9, 1, { 5, 4 } },
     [AVDN_PRESET_VERYSLOW] = { 4, AVDN_SHRINK_FITTED, 9, 1, { 4, 3 } },
 };
 
