@@ -1,0 +1,214 @@
+/*
+ * This file is part of FFmpeg.
+ *
+ * FFmpeg is free software; you can redistribute it and/or
+ * modify it under the terms of the GNU Lesser General Public
+ * License as published by the Free Software Foundation; either
+ * version 2.1 of the License, or (at your option) any later version.
+ *
+ * FFmpeg is distributed in the hope that it will be useful,
+ * but WITHOUT ANY WARRANTY; without even the implied warranty of
+ * MERCHANTABILITY or FITNESS FOR A PARTICULAR PURPOSE.  See the GNU
+ * Lesser General Public License for more details.
+ *
+ * You should have received a copy of the GNU Lesser General Public
+ * License along with FFmpeg; if not, write to the Free Software
+ * Foundation, Inc., 51 Franklin Street, Fifth Floor, Boston, MA 02110-1301 USA
+ */
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "libavfilter/avdenoise/bases.h"
+#include "libavutil/mem.h"
+#include "libavutil/pixdesc.h"
+#include "libavutil/refstruct.h"
+
+#include "bench.h"
+#include "numbers.h"
+#include "options.h"
+#include "spy.h"
+
+/* As a half it is NaN, and as a float or an integer it is huge. */
+#define RUBBISH 0x7F7F7F7F
+
+Bench bench;
+
+static AVBufferRef **owned;
+static int nb_owned;
+
+static AVBufferRef *own(AVBufferRef *buffer)
+{
+    EXPECT(buffer && av_dynarray_add_nofree(&owned, &nb_owned, buffer) >= 0, "out of memory");
+    return buffer;
+}
+
+void bench_open(const char *shaders, const char *options, enum AVPixelFormat pix_fmt,
+                int width, int height, int field)
+{
+    snprintf(bench.setup, sizeof(bench.setup), "%s %dx%d field %d '%s'",
+             av_get_pix_fmt_name(pix_fmt), width, height, field, options);
+    bench_trial("start");
+    spy_keep_shaders(shaders);
+    bench.plan = make_plan(options, pix_fmt, width, height, field);
+
+    ck_assert_int_eq(av_hwdevice_ctx_create(&bench.device, AV_HWDEVICE_TYPE_VULKAN, NULL, NULL, 0), 0);
+    ck_assert_int_eq(ff_vk_init(&bench.vk, NULL, bench.device, NULL), 0);
+    ck_assert_int_eq(ff_avdn_gpu_init(&bench.gpu, NULL, &bench.vk, 0), 0);
+    ck_assert_int_eq(ff_avdn_picture_pool_init(&bench.pool, &bench.gpu, &bench.plan), 0);
+
+    ff_avdn_bases_init(&bench.bases);
+    bench.bases_address = ff_avdn_address(bench_buffer(&bench.bases, sizeof(bench.bases)));
+}
+
+void bench_close(void)
+{
+    ff_avdn_gpu_stop(&bench.gpu);
+    while (nb_owned)
+        av_buffer_unref(&owned[--nb_owned]);
+    av_freep(&owned);
+
+    ff_avdn_picture_pool_uninit(&bench.pool);
+    ff_avdn_gpu_uninit(&bench.gpu);
+    ff_vk_uninit(&bench.vk);
+    av_buffer_unref(&bench.device);
+    spy_reset();
+}
+
+void bench_trial(const char *format, ...)
+{
+    va_list values;
+
+    va_start(values, format);
+    vsnprintf(bench.trial, sizeof(bench.trial), format, values);
+    va_end(values);
+    random_seed(bench.trial);
+}
+
+void *bench_alloc(size_t size)
+{
+    return own(av_buffer_allocz(size))->data;
+}
+
+static const FFVkBuffer *vulkan_buffer(const AVBufferRef *buffer)
+{
+    return (const FFVkBuffer *)buffer->data;
+}
+
+static void wait_for_gpu(void)
+{
+    EXPECT(!ff_avdn_gpu_wait(&bench.gpu, ff_avdn_gpu_ticket(&bench.gpu)), "the device failed");
+}
+
+/* Gives a command buffer in which a transfer may write to a buffer. */
+static VkCommandBuffer start_transfer(const AVBufferRef *to)
+{
+    const VkMemoryBarrier2 barrier = {
+        .sType         = VK_STRUCTURE_TYPE_MEMORY_BARRIER_2,
+        .srcStageMask  = VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT,
+        .srcAccessMask = VK_ACCESS_2_MEMORY_WRITE_BIT,
+        .dstStageMask  = VK_PIPELINE_STAGE_2_ALL_TRANSFER_BIT,
+        .dstAccessMask = VK_ACCESS_2_TRANSFER_READ_BIT | VK_ACCESS_2_TRANSFER_WRITE_BIT,
+    };
+    const VkDependencyInfo dependency = {
+        .sType              = VK_STRUCTURE_TYPE_DEPENDENCY_INFO,
+        .memoryBarrierCount = 1,
+        .pMemoryBarriers    = &barrier,
+    };
+
+    ff_avdn_gpu_clear(&bench.gpu, to);
+    EXPECT(!bench.gpu.error, "the device failed");
+    bench.vk.vkfn.CmdPipelineBarrier2(bench.gpu.exec->buf, &dependency);
+    return bench.gpu.exec->buf;
+}
+
+static void copy_buffer(const AVBufferRef *to, const AVBufferRef *from, size_t size)
+{
+    bench.vk.vkfn.CmdCopyBuffer(start_transfer(to), vulkan_buffer(from)->buf, vulkan_buffer(to)->buf,
+                                1, &(VkBufferCopy){ .size = size });
+    wait_for_gpu();
+}
+
+static AVBufferRef *alloc_staging(size_t size)
+{
+    AVBufferPool *pool  = ff_avdn_pool_alloc(&bench.gpu, size, 1);
+    AVBufferRef *buffer = pool ? av_buffer_pool_get(pool) : NULL;
+
+    av_buffer_pool_uninit(&pool);
+    EXPECT(buffer, "out of memory");
+    return buffer;
+}
+
+void bench_upload(const AVBufferRef *buffer, const void *data, size_t size)
+{
+    AVBufferRef *staging = alloc_staging(size);
+
+    EXPECT(size <= vulkan_buffer(buffer)->size, "a buffer has under %zu bytes", size);
+    memcpy(ff_avdn_mapping(staging), data, size);
+    copy_buffer(buffer, staging, size);
+    av_buffer_unref(&staging);
+}
+
+void *bench_download(const AVBufferRef *buffer)
+{
+    const size_t size    = vulkan_buffer(buffer)->size;
+    AVBufferRef *staging = alloc_staging(size);
+    void *data           = bench_alloc(size);
+
+    copy_buffer(staging, buffer, size);
+    memcpy(data, ff_avdn_mapping(staging), size);
+    av_buffer_unref(&staging);
+    return data;
+}
+
+AVBufferRef *bench_buffer(const void *data, size_t size)
+{
+    AVBufferRef *buffer = own(ff_avdn_buffer_alloc(&bench.gpu, size));
+
+    bench_upload(buffer, data, size);
+    return buffer;
+}
+
+static void free_picture(void *opaque, uint8_t *data)
+{
+    av_refstruct_unref(&data);
+}
+
+AvdnPicture *bench_picture(void)
+{
+    AvdnPicture *picture = ff_avdn_picture_alloc(&bench.pool);
+
+    EXPECT(picture, "out of memory");
+    own(av_buffer_create((uint8_t *)picture, sizeof(*picture), free_picture, NULL, 0));
+
+    for (int kind = 0; kind < AVDN_NB_BUFFERS; kind++) {
+        EXPECT(!ff_avdn_picture_need(&bench.pool, picture, kind), "out of memory");
+        bench.vk.vkfn.CmdFillBuffer(start_transfer(picture->buffers[kind]),
+                                    vulkan_buffer(picture->buffers[kind])->buf, 0, VK_WHOLE_SIZE, RUBBISH);
+    }
+    picture->settings = (AvdnSettings){ .strength = { 1, 1 } };
+    return picture;
+}
+
+AvdnContext bench_context(int nb_real, int centre)
+{
+    AvdnContext context   = { .nb_real = nb_real, .centre = centre, .nb_measured = nb_real, .guide_noise = 1 };
+    AvdnWindowTable table = { 0 };
+
+    for (int i = 0; i <= 2 * bench.plan.radius; i++) {
+        AvdnPicture *picture = context.slots[i] = i < nb_real ? bench_picture() : context.slots[nb_real - 1];
+
+        table.statistics[i] = ff_avdn_at(picture, AVDN_STATISTICS);
+        table.slots[i]      = (AvdnSlot){
+            .pixels    = ff_avdn_at(picture, AVDN_PIXELS),
+            .pilot     = ff_avdn_at(picture, AVDN_PILOT),
+            .guide     = ff_avdn_at(picture, AVDN_GUIDE),
+            .pair      = ff_avdn_at(picture, AVDN_PAIR),
+            .sums      = ff_avdn_at(picture, AVDN_SUMS),
+            .duplicate = i >= nb_real,
+        };
+    }
+    context.table = ff_avdn_address(bench_buffer(&table, sizeof(table)));
+    return context;
+}

@@ -1,0 +1,51 @@
+/*
+ * This file is part of FFmpeg.
+ *
+ * FFmpeg is free software; you can redistribute it and/or
+ * modify it under the terms of the GNU Lesser General Public
+ * License as published by the Free Software Foundation; either
+ * version 2.1 of the License, or (at your option) any later version.
+ *
+ * FFmpeg is distributed in the hope that it will be useful,
+ * but WITHOUT ANY WARRANTY; without even the implied warranty of
+ * MERCHANTABILITY or FITNESS FOR A PARTICULAR PURPOSE.  See the GNU
+ * Lesser General Public License for more details.
+ *
+ * You should have received a copy of the GNU Lesser General Public
+ * License along with FFmpeg; if not, write to the Free Software
+ * Foundation, Inc., 51 Franklin Street, Fifth Floor, Boston, MA 02110-1301 USA
+ */
+
+#include <stddef.h>
+
+#include <check.h>
+
+#include "libavfilter/avfilter.h"
+#include "libavutil/opt.h"
+
+#include "options.h"
+
+AvdnOptions parse_options(const char *text)
+{
+    AVFilterGraph *graph    = avfilter_graph_alloc();
+    AVFilterContext *filter = avfilter_graph_alloc_filter(graph, avfilter_get_by_name("avdenoise_vulkan"), NULL);
+
+    ck_assert_msg(av_set_options_string(filter->priv, text, "=", ":") >= 0, "cannot parse %s", text);
+
+    /* The filter's context is private, but its option table tells where they lie. */
+    const int offset = av_opt_find(filter->priv, "preset", NULL, 0, 0)->offset - offsetof(AvdnOptions, preset);
+    const AvdnOptions options = *(const AvdnOptions *)((const char *)filter->priv + offset);
+
+    avfilter_graph_free(&graph);
+    return options;
+}
+
+AvdnPlan make_plan(const char *options, enum AVPixelFormat pix_fmt, int width, int height, int field)
+{
+    const AvdnOptions parsed = parse_options(options);
+    AvdnPlan plan;
+
+    ck_assert_msg(!ff_avdn_check_options(NULL, &parsed), "%s is refused", options);
+    ck_assert_int_eq(ff_avdn_plan_init(NULL, &plan, &parsed, pix_fmt, width, height, field), 0);
+    return plan;
+}

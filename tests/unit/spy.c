@@ -1,0 +1,130 @@
+/*
+ * This file is part of FFmpeg.
+ *
+ * FFmpeg is free software; you can redistribute it and/or
+ * modify it under the terms of the GNU Lesser General Public
+ * License as published by the Free Software Foundation; either
+ * version 2.1 of the License, or (at your option) any later version.
+ *
+ * FFmpeg is distributed in the hope that it will be useful,
+ * but WITHOUT ANY WARRANTY; without even the implied warranty of
+ * MERCHANTABILITY or FITNESS FOR A PARTICULAR PURPOSE.  See the GNU
+ * Lesser General Public License for more details.
+ *
+ * You should have received a copy of the GNU Lesser General Public
+ * License along with FFmpeg; if not, write to the Free Software
+ * Foundation, Inc., 51 Franklin Street, Fifth Floor, Boston, MA 02110-1301 USA
+ */
+
+#include <stdio.h>
+#include <string.h>
+
+#include <check.h>
+
+#include "libavfilter/avdenoise/compiler.h"
+#include "libavutil/dict.h"
+
+#include "spy.h"
+
+#define MAX_WATCHES 4
+
+__typeof__(ff_avdn_compile) __real_ff_avdn_compile, __wrap_ff_avdn_compile;
+__typeof__(ff_avdn_pass_run) __real_ff_avdn_pass_run, __wrap_ff_avdn_pass_run;
+
+typedef struct Watch {
+    const AvdnPass *pass;
+    void           *args;
+    size_t          size;
+} Watch;
+
+static struct Spy {
+    const char   *kept;
+    int           compile_variants;
+    AVDictionary *variants; ///< the name of the shader of each
+    Watch         watches[MAX_WATCHES];
+    int           nb_watches;
+} spy;
+
+void spy_keep_shaders(const char *shaders)
+{
+    spy.kept = shaders;
+}
+
+void spy_compile_variants(void)
+{
+    spy.compile_variants = 1;
+}
+
+int spy_count_variants(const char *shader)
+{
+    const AVDictionaryEntry *variant = NULL;
+    int count                        = 0;
+
+    while ((variant = av_dict_iterate(spy.variants, variant)))
+        count += !strcmp(variant->value, shader);
+    return count;
+}
+
+void spy_on_args(const AvdnPass *pass, void *args, size_t size)
+{
+    ck_assert_int_lt(spy.nb_watches, MAX_WATCHES);
+    spy.watches[spy.nb_watches++] = (Watch){ pass, args, size };
+}
+
+void spy_reset(void)
+{
+    av_dict_free(&spy.variants);
+    spy = (struct Spy){ 0 };
+}
+
+static int is_listed(const char *name, const char *list)
+{
+    while (*list) {
+        const size_t length = strcspn(list, " ");
+
+        if (length == strlen(name) && !strncmp(list, name, length))
+            return 1;
+        list += length + !!list[length];
+    }
+    return 0;
+}
+
+static int is_new_variant(const AvdnPlan *plan, const char *name, const char *macros)
+{
+    const AvdnFormat *format = &plan->format;
+    char key[1024];
+
+    snprintf(key, sizeof(key), "%s %s %dx%d %d %d %d %d %d", name, macros, plan->width[0], plan->height[0],
+             format->chroma_shift[0], format->chroma_shift[1], format->nb_planes, plan->sample_bytes, plan->radius);
+    if (av_dict_get(spy.variants, key, NULL, AV_DICT_MATCH_CASE))
+        return 0;
+    ck_assert_int_ge(av_dict_set(&spy.variants, key, name, AV_DICT_MATCH_CASE), 0);
+    return 1;
+}
+
+int __wrap_ff_avdn_compile(void *log, shaderc_compiler_t compiler, const AvdnPlan *plan,
+                           const char *name, const char *macros, shaderc_compilation_result_t *spirv)
+{
+    static const char empty[] = "#version 460\nvoid main() {}\n";
+
+    if (!spy.kept || is_listed(name, spy.kept))
+        return __real_ff_avdn_compile(log, compiler, plan, name, macros, spirv);
+
+    if (spy.compile_variants && is_new_variant(plan, name, macros)) {
+        const int err = __real_ff_avdn_compile(log, compiler, plan, name, macros, spirv);
+        if (err < 0)
+            return err;
+        shaderc_result_release(*spirv);
+    }
+
+    *spirv = shaderc_compile_into_spv(compiler, empty, sizeof(empty) - 1, shaderc_compute_shader, name, "main", NULL);
+    return *spirv ? 0 : AVERROR(ENOMEM);
+}
+
+void __wrap_ff_avdn_pass_run(AvdnGpu *gpu, AvdnPass *pass, const void *args, int width, int height, int depth)
+{
+    for (int i = 0; i < spy.nb_watches; i++)
+        if (spy.watches[i].pass == pass)
+            memcpy(spy.watches[i].args, args, spy.watches[i].size);
+    __real_ff_avdn_pass_run(gpu, pass, args, width, height, depth);
+}

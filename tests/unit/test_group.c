@@ -1,0 +1,275 @@
+/*
+ * This file is part of FFmpeg.
+ *
+ * FFmpeg is free software; you can redistribute it and/or
+ * modify it under the terms of the GNU Lesser General Public
+ * License as published by the Free Software Foundation; either
+ * version 2.1 of the License, or (at your option) any later version.
+ *
+ * FFmpeg is distributed in the hope that it will be useful,
+ * but WITHOUT ANY WARRANTY; without even the implied warranty of
+ * MERCHANTABILITY or FITNESS FOR A PARTICULAR PURPOSE.  See the GNU
+ * Lesser General Public License for more details.
+ *
+ * You should have received a copy of the GNU Lesser General Public
+ * License along with FFmpeg; if not, write to the Free Software
+ * Foundation, Inc., 51 Franklin Street, Fifth Floor, Boston, MA 02110-1301 USA
+ */
+
+/**
+ * @file
+ * The two group passes, against a sorted list of all candidates.
+ */
+
+#include <stdlib.h>
+
+#include "libavfilter/avdenoise/collab.h"
+
+#include "guides.h"
+#include "members.h"
+#include "numbers.h"
+#include "samples.h"
+#include "statistics.h"
+#include "vectors.h"
+
+#define MAX_SIZE       64
+#define MAX_CANDIDATES 256
+
+/* Times the variance of the noise. */
+#define MAX_MISMATCH 64
+
+static const struct {
+    enum AVPixelFormat pix_fmt;
+    int                width, height;
+    const char        *options;
+} cases[] = {
+    { AV_PIX_FMT_YUV420P,   45, 27, "step=4:radius=4:search=3:refine=0:mismatch=0"               },
+    { AV_PIX_FMT_YUV422P12, 45, 27, "step=3:radius=1:search=3:refine=2:mismatch=1:grouping=best" },
+    { AV_PIX_FMT_YUV444P16, 45, 8,  "step=8:radius=2:search=0:refine=1:mismatch=10"              },
+    { AV_PIX_FMT_YUV420P12, 45, 16, "step=1:radius=6:search=1:refine=0:mismatch=1"               },
+};
+
+typedef struct Candidate {
+    Member member;
+    int    filler; ///< only takes a place that the others leave empty
+    int    distance;
+    int    turn;   ///< of its slot: the oldest is first, and the centre last
+} Candidate;
+
+typedef struct Search {
+    const AvdnContext *context;
+    const uint8_t     *guides[AVDN_MAX_FRAMES];
+    const AvdnVector  *tracks;
+    const AvdnNoise   *noise;
+    int                plane;
+    int                origin[2];
+
+    Candidate all[MAX_CANDIDATES];
+    int       nb_all;
+    Candidate ranked[MAX_CANDIDATES]; ///< along a track, only the closest of each slot
+    int       nb_ranked;
+} Search;
+
+static int guide_pixel(const Search *s, int slot, const int corner[2], int i)
+{
+    const int level = !plane_shift(s->plane, 0) ? 0 : plane_shift(s->plane, 1) ? 1 : AVDN_LEVELS;
+
+    return s->guides[slot][guide_at(level, corner[0] + i % AVDN_PATCH, corner[1] + i / AVDN_PATCH)];
+}
+
+static double reference_luma(const Search *s)
+{
+    return patch_luma(s->guides[s->context->centre], s->plane, s->origin[0], s->origin[1]);
+}
+
+static int last_start(const Search *s, int axis)
+{
+    return (axis ? plane_height(s->plane) : plane_width(s->plane)) - AVDN_PATCH;
+}
+
+static void add_square(Search *s, Member middle, int reach)
+{
+    const int centre  = s->context->centre;
+    const int spatial = middle.slot == centre;
+    const int track   = bench.plan.grouping == AVDN_GROUPING_TRACK;
+    Candidate closest = { .distance = INT_MAX };
+
+    for (int dy = -reach; dy <= reach; dy++) {
+        for (int dx = -reach; dx <= reach; dx++) {
+            const int x = middle.position[0] + dx, y = middle.position[1] + dy;
+            Candidate c = { middle, spatial && track, 0, spatial ? AVDN_MAX_FRAMES : middle.slot };
+
+            if (x < 0 || y < 0 || x > last_start(s, 0) || y > last_start(s, 1) || (spatial && !dx && !dy))
+                continue;
+            if (dx || dy)
+                c.member = (Member){ middle.slot, { x, y }, { UNSHIFTED, UNSHIFTED }, middle.mismatch };
+            for (int i = 0; i < AVDN_COEFFS; i++)
+                c.distance += square(guide_pixel(s, centre, s->origin, i) -
+                                     guide_pixel(s, middle.slot, c.member.position, i));
+
+            s->all[s->nb_all++] = c;
+            if (spatial || !track)
+                s->ranked[s->nb_ranked++] = c;
+            else if (c.distance < closest.distance)
+                closest = c;
+        }
+    }
+    if (closest.distance < INT_MAX)
+        s->ranked[s->nb_ranked++] = closest;
+}
+
+static void add_neighbour(Search *s, int slot)
+{
+    const Vector vector   = nearest_vector(s->tracks, slot, s->plane, s->origin[0] + 4, s->origin[1] + 4);
+    const double variance = variance_at(&s->noise[0], reference_luma(s));
+    const double trust    = confidence(vector, variance * s->context->guide_noise);
+    const double mismatch = M_PI_2 * square(MISMATCH_LIMIT * bench.plan.mismatch) * (1 - trust) / (1 + trust);
+    Member member         = { slot, .mismatch = fmin(mismatch, MAX_MISMATCH * variance) };
+
+    for (int axis = 0; axis < 2; axis++) {
+        const int whole  = whole_pixels(vector.offset[axis]);
+        const int target = s->origin[axis] + whole;
+
+        member.position[axis] = av_clip(target, 0, last_start(s, axis));
+        member.phase[axis]    = UNSHIFTED;
+        if (member.position[axis] == target)
+            member.phase[axis] += vector.offset[axis] - whole * AVDN_SUBPEL;
+    }
+    if (bench.plan.grouping == AVDN_GROUPING_TRACK || trust >= MIN_CONFIDENCE)
+        add_square(s, member, bench.plan.refine);
+}
+
+static int by_rank(const void *first, const void *second)
+{
+    const Candidate *a = first, *b = second;
+
+    return a->filler != b->filler     ? a->filler - b->filler :
+           a->distance != b->distance ? a->distance - b->distance : a->turn - b->turn;
+}
+
+/* Halves may swap two that are nearly as close, but a perfect match is exact in them too. */
+static int ranks_as(const Candidate *a, const Candidate *b)
+{
+    const double doubt = 2 * match_precision() * b->distance;
+
+    return doubt ? a->filler == b->filler && abs(a->distance - b->distance) <= doubt : !by_rank(a, b);
+}
+
+static int same_patch(const Member *a, const Member *b)
+{
+    return a->slot == b->slot && a->position[0] == b->position[0] && a->position[1] == b->position[1];
+}
+
+static int same_member(const Member *a, const Member *b)
+{
+    return same_patch(a, b) && a->phase[0] == b->phase[0] && a->phase[1] == b->phase[1] &&
+           fabs(a->mismatch - b->mismatch) <= 1e-3 + 2 * HALF_STEP * b->mismatch;
+}
+
+static const Candidate *find_candidate(const Search *s, const Member *member)
+{
+    for (int i = 0; i < s->nb_all; i++)
+        if (same_member(member, &s->all[i].member))
+            return &s->all[i];
+    return NULL;
+}
+
+#define WHERE      "plane %d, group at %d,%d: "
+#define WHERE_ARGS s->plane, s->origin[0], s->origin[1]
+
+/* Equally close patches of one slot may come in any order. */
+static void check_group(Search *s, const Group *group)
+{
+    const Member reference = { s->context->centre, { s->origin[0], s->origin[1] }, { UNSHIFTED, UNSHIFTED } };
+
+    s->nb_all = s->nb_ranked = 0;
+    add_square(s, reference, bench.plan.search);
+    for (int slot = 0; slot < s->context->nb_real; slot++)
+        if (slot != reference.slot)
+            add_neighbour(s, slot);
+    qsort(s->ranked, s->nb_ranked, sizeof(*s->ranked), by_rank);
+
+    const int repeats = AVDN_MEMBERS >> av_log2(FFMIN(1 + s->nb_ranked, AVDN_MEMBERS));
+
+    EXPECT_NEAR(group->repeats, repeats, 0, WHERE "repeats", WHERE_ARGS);
+    EXPECT_NEAR(group->luma, floor(reference_luma(s)), 0, WHERE "luma", WHERE_ARGS);
+    EXPECT(same_member(&group->members[0], &reference), WHERE "the reference is not first", WHERE_ARGS);
+
+    for (int i = 1; i < AVDN_MEMBERS; i++) {
+        const Member *m = &group->members[i];
+
+        if (i % repeats) {
+            EXPECT(same_member(m, m - 1), WHERE "member %d is no repeat", WHERE_ARGS, i);
+            continue;
+        }
+
+        const Candidate *found = find_candidate(s, m), *due = &s->ranked[i / repeats - 1];
+
+        EXPECT(found, WHERE "member %d, slot %d at %d,%d phase %d,%d mismatch %g, is no candidate", WHERE_ARGS,
+               i, m->slot, m->position[0], m->position[1], m->phase[0], m->phase[1], m->mismatch);
+        EXPECT(ranks_as(found, due), WHERE "member %d is from slot %d at distance %d, not %d at %d", WHERE_ARGS,
+               i, m->slot, found->distance, due->member.slot, due->distance);
+        for (int j = 0; j < i; j++)
+            EXPECT(!same_patch(m, &group->members[j]), WHERE "member %d comes twice", WHERE_ARGS, i);
+    }
+}
+
+static void check_groups(AvdnCollab *collab, enum Content content, int nb_real)
+{
+    bench_trial("%s content, %d real frames", content_names[content], nb_real);
+
+    const int step      = bench.plan.step[0];
+    const int offset[2] = { random_int(0, step - 1), random_int(0, step - 1) };
+    AvdnContext context = bench_context(nb_real, random_int(0, nb_real - 1));
+    AvdnPicture *centre = context.slots[context.centre];
+    Search *s           = bench_alloc(sizeof(*s));
+
+    centre->summary.hash = offset[0] | offset[1] << 8;
+    context.guide_noise  = 0.5;
+    s->context           = &context;
+    s->noise             = put_noise(centre, 6);
+    s->tracks            = put_tracks(&context, 60, 200);
+    for (int slot = 0; slot < nb_real; slot++)
+        s->guides[slot] = put_guide(context.slots[slot], make_pixels(content));
+    ff_avdn_collab_filter(collab, &context, 0);
+
+    for (s->plane = 0; s->plane < 2; s->plane++) {
+        const AvdnMember *packed = bench_download(collab->members[s->plane]);
+        int lefts[MAX_SIZE], tops[MAX_SIZE];
+        const int columns = grid_starts(lefts, plane_width(s->plane), step, offset[0]);
+        const int rows    = grid_starts(tops, plane_height(s->plane), step, offset[1]);
+
+        for (int i = 0; i < columns * rows; i++) {
+            const Group group = unpack_group(packed + i * AVDN_MEMBERS);
+
+            s->origin[0] = lefts[i % columns];
+            s->origin[1] = tops[i / columns];
+            check_group(s, &group);
+        }
+    }
+}
+
+START_TEST(a_group_holds_the_closest_candidates_in_order)
+{
+    AvdnCollab collab;
+
+    bench_open("group group_track", cases[_i].options, cases[_i].pix_fmt, cases[_i].width, cases[_i].height, -1);
+    ck_assert_int_eq(ff_avdn_collab_init(&collab, &bench.gpu, &bench.plan, bench.bases_address), 0);
+
+    const int nb_slots = 2 * bench.plan.radius + 1;
+
+    for (int content = 0; content < NB_CONTENTS; content++)
+        check_groups(&collab, content, nb_slots);
+    for (int nb_real = 1; nb_real < nb_slots; nb_real++)
+        check_groups(&collab, nb_real % NB_CONTENTS, nb_real);
+
+    ff_avdn_collab_uninit(&collab);
+    bench_close();
+}
+END_TEST
+
+SUITE(group)
+{
+    tcase_add_loop_test(add_case(suite, "group", NULL), a_group_holds_the_closest_candidates_in_order,
+                        0, FF_ARRAY_ELEMS(cases));
+}

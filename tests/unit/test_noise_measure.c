@@ -1,0 +1,329 @@
+/*
+ * This file is part of FFmpeg.
+ *
+ * FFmpeg is free software; you can redistribute it and/or
+ * modify it under the terms of the GNU Lesser General Public
+ * License as published by the Free Software Foundation; either
+ * version 2.1 of the License, or (at your option) any later version.
+ *
+ * FFmpeg is distributed in the hope that it will be useful,
+ * but WITHOUT ANY WARRANTY; without even the implied warranty of
+ * MERCHANTABILITY or FITNESS FOR A PARTICULAR PURPOSE.  See the GNU
+ * Lesser General Public License for more details.
+ *
+ * You should have received a copy of the GNU Lesser General Public
+ * License along with FFmpeg; if not, write to the Free Software
+ * Foundation, Inc., 51 Franklin Street, Fifth Floor, Boston, MA 02110-1301 USA
+ */
+
+/**
+ * @file
+ * Measuring noise: the sampled spectra against a plain transform, and the fit
+ * against the noise that was put in.
+ */
+
+#include "libavfilter/avdenoise/noise.h"
+
+#include "guides.h"
+#include "members.h"
+#include "numbers.h"
+#include "samples.h"
+#include "vectors.h"
+
+#define N AVDN_PATCH
+
+/* Luma has more columns of patches than are sampled. */
+#define WIDTH  555
+#define HEIGHT 165
+
+/* The pan between the two frames, in pixels of luma. */
+#define PAN_X 2.75
+#define PAN_Y (-1.5)
+
+typedef struct Frames {
+    double           *older;
+    double           *newer;
+    int               first;
+    int               cut;
+    const uint8_t    *guide;
+    const AvdnVector *pair;
+} Frames;
+
+static AvdnEstimator estimator;
+
+static void open_estimator(const char *shaders)
+{
+    bench_open(shaders, "", AV_PIX_FMT_YUV420P10, WIDTH, HEIGHT, -1);
+    ck_assert_int_eq(ff_avdn_noise_init(&estimator, &bench.gpu, &bench.plan, bench.bases_address), 0);
+}
+
+static void close_estimator(void)
+{
+    ff_avdn_noise_uninit(&estimator);
+    bench_close();
+}
+
+static const AvdnMeasurement *measure(Frames *frames)
+{
+    const AvdnSummary summary = { .cut = frames->cut };
+    AvdnPicture *picture = bench_picture(), *previous = bench_picture();
+    AvdnVector *pair     = put_pair(picture, PAN_X, PAN_Y);
+
+    /* One block has matched its noise. */
+    pair[10 * block_count(0, 0) + 20] = pack_vector(-7, 5, 0);
+    bench_upload(picture->buffers[AVDN_PAIR], pair, ff_avdn_field_size(&bench.plan, 0));
+
+    frames->pair  = pair;
+    frames->guide = put_guide(picture, frames->newer);
+    put_pixels(picture, frames->newer);
+    put_pixels(previous, frames->older);
+    bench_upload(picture->buffers[AVDN_STATISTICS], &summary, sizeof(summary));
+    ff_avdn_noise_measure(&estimator, picture, frames->first ? NULL : previous);
+    return ((const AvdnStatistics *)bench_download(picture->buffers[AVDN_STATISTICS]))->measured;
+}
+
+static void fill_rows(double *pixels, int top, int bottom, double luma, double chroma)
+{
+    for (int plane = 0; plane < 3; plane++)
+        FOR_SAMPLES(plane, x, y)
+            if (y << plane_shift(plane, 1) >= top && y << plane_shift(plane, 1) < bottom)
+                pixels[sample_at(plane, x, y)] = plane ? chroma : luma;
+}
+
+static double coefficient(const double *pixels, int plane, const Member *m, int k)
+{
+    double sum = 0;
+
+    for (int y = 0; y < N; y++)
+        for (int x = 0; x < N; x++)
+            sum += pixels[sample_at(plane, m->position[0] + x, m->position[1] + y)] *
+                   bench.bases.rows[m->phase[1]][k / N][y] * bench.bases.rows[m->phase[0]][k % N][x];
+    return sum;
+}
+
+/* Luma does not follow a vector that its neighbours lack. */
+static Member find_match(const Frames *frames, int plane, const Member *own)
+{
+    const Vector pan    = { { PAN_X * AVDN_SUBPEL, PAN_Y * AVDN_SUBPEL } };
+    const Vector vector = plane ? nearest_vector(frames->pair, AVDN_BACKWARD, plane, own->position[0] + N / 2,
+                                                 own->position[1] + N / 2) : pan;
+    Member match = *own;
+
+    for (int axis = 0; axis < 2; axis++) {
+        const int whole = whole_pixels(vector.offset[axis]);
+
+        match.position[axis] = av_clip(own->position[axis] + whole, 0, (axis ? plane_height(plane) : plane_width(plane)) - N);
+        match.phase[axis]   += vector.offset[axis] - whole * AVDN_SUBPEL;
+    }
+    return match;
+}
+
+static void check_patch(const Frames *frames, const AvdnNoiseSamples *samples, int plane, int index, int x, int y)
+{
+    const Member own   = { .position = { x, y }, .phase = { UNSHIFTED, UNSHIFTED } };
+    const Member match = find_match(frames, plane, &own);
+    const double luma  = patch_luma(frames->guide, plane, x, y);
+    const int alone    = frames->first || frames->cut;
+    int flat = 1, frozen = !alone;
+    double energy = 0;
+
+    for (int k = 0; k < AVDN_COEFFS; k++) {
+        const double newer = k ? coefficient(frames->newer, plane, &own, k) : 0;
+        const double older = k ? coefficient(frames->older, plane, &match, k) : 0;
+        const double expected[2] = { alone ? newer : (newer - older) * M_SQRT1_2, alone ? 0 : (newer + older) * M_SQRT1_2 };
+        const int at       = sample_at(plane, x + k % N, y + k / N);
+
+        for (int i = 0; i < 2; i++)
+            EXPECT_NEAR(from_half(samples->coeffs[k][index] >> 16 * i & 0xFFFF), expected[i],
+                        HALF_STEP * fabs(expected[i]) + 0.002, "plane %d, patch at %d,%d: value %d of coefficient %d",
+                        plane, x, y, i, k);
+        energy += square(expected[0]) / (AVDN_COEFFS - 1);
+        flat   &= frames->newer[at] == frames->newer[sample_at(plane, x, y)];
+        frozen &= frames->newer[at] == frames->older[at];
+    }
+
+    if (flat || frozen)
+        energy = flat && (luma <= 16 || luma >= 235) ? AVDN_PATCH_BLANK : AVDN_PATCH_SILENT;
+    EXPECT_NEAR(samples->energy[index], energy, 1e-4 * fabs(energy), "plane %d, patch at %d,%d: the energy", plane, x, y);
+    EXPECT_NEAR(samples->luma[index], luma, 0, "plane %d, patch at %d,%d: the luma", plane, x, y);
+}
+
+/* Patches lie on a grid of 8 from 4 on. If there are too many, they are thinned out evenly. */
+static void check_samples(const Frames *frames)
+{
+    const AvdnNoiseSamples *samples = bench_download(estimator.samples);
+
+    for (int plane = 0; plane < 3; plane++) {
+        const int offered = (plane_width(plane) - 4) / N;
+        const int columns = FFMIN(offered, AVDN_NOISE_COLUMNS);
+
+        for (int row = 0; row < (plane_height(plane) - 4) / N; row++)
+            for (int column = 0; column < columns; column++)
+                check_patch(frames, &samples[plane], plane, row * AVDN_NOISE_COLUMNS + column,
+                            column * offered / columns * N + 4, row * N + 4);
+    }
+}
+
+START_TEST(a_sample_is_the_spectrum_of_a_patch_against_its_match)
+{
+    static const char *const kinds[] = { "a pair", "a first frame", "a cut" };
+
+    open_estimator("noise_sample");
+    for (int kind = 0; kind < FF_ARRAY_ELEMS(kinds); kind++) {
+        bench_trial("%s", kinds[kind]);
+        const enum Content content = kind == 2 ? CONTENT_EXTREME : CONTENT_RANDOM;
+        Frames frames              = { .older = make_pixels(content), .first = kind == 1, .cut = kind == 2 };
+
+        /* A bar, a flat grey, a clipped area, and rows that repeat the frame before. */
+        frames.newer = make_pixels(content);
+        fill_rows(frames.newer, 0, 24, 16, 128);
+        fill_rows(frames.newer, 24, 48, 100, 128);
+        fill_rows(frames.newer, 48, 72, 255, 128);
+        memcpy(&frames.newer[sample_at(0, 0, 120)], &frames.older[sample_at(0, 0, 120)],
+               16 * bench.plan.stride * sizeof(double));
+
+        measure(&frames);
+        check_samples(&frames);
+    }
+    close_estimator();
+}
+END_TEST
+
+typedef struct Noise {
+    const char *name;
+    double      sigma;     ///< at a luma of 128
+    double      slope;     ///< sigma grows by this share up to a luma of 192
+    double      rho;
+    int         cut;
+    int         bars;
+    double      tolerance; ///< of sigma, as a share
+} Noise;
+
+static double sigma_at(const Noise *noise, double luma)
+{
+    return noise->sigma * (1 + noise->slope * (luma - 128) / 64);
+}
+
+/* Of variance 1, and correlated along both axes. */
+static const double *make_field(int plane, double rho)
+{
+    const double fresh = sqrt(1 - square(rho));
+    double *field      = alloc_samples();
+
+    FOR_SAMPLES(plane, x, y)
+        field[sample_at(plane, x, y)] = x ? rho * field[sample_at(plane, x - 1, y)] + fresh * random_normal() :
+                                            random_normal();
+    FOR_SAMPLES(plane, x, y)
+        if (y)
+            field[sample_at(plane, x, y)] = rho * field[sample_at(plane, x, y - 1)] + fresh * field[sample_at(plane, x, y)];
+    return field;
+}
+
+/* Faint texture on a ramp of luma from 64 at the left to 192 at the right. */
+static double *make_frame(const Noise *noise, double left, double top)
+{
+    double *pixels = make_view(left, top, 0);
+
+    for (int plane = 0; plane < 3; plane++) {
+        const double *field = make_field(plane, noise->rho);
+
+        FOR_SAMPLES(plane, x, y) {
+            const int at      = sample_at(plane, x, y);
+            const double luma = 64 + 128 * (left + (x << plane_shift(plane, 0))) / WIDTH;
+
+            pixels[at] = quantise((plane ? 128 : luma) + (pixels[at] - 128) / 3 + sigma_at(noise, luma) * field[at]);
+        }
+    }
+    if (noise->bars) {
+        fill_rows(pixels, 0, 44, 16, 128);
+        fill_rows(pixels, HEIGHT - 45, HEIGHT, 16, 128);
+    }
+    return pixels;
+}
+
+static void check_shape(const AvdnNoise *measured, const Noise *noise)
+{
+    double sum = 0;
+
+    /* In quarters of the spectrum, since one frequency alone has few samples. */
+    for (int quarter = 0; quarter < 4; quarter++) {
+        double actual = 0, expected = 0;
+
+        for (int i = 0; i < 16; i++) {
+            const int u = quarter / 2 * 4 + i / 4, v = quarter % 2 * 4 + i % 4;
+
+            actual   += measured->spectrum[u * N + v];
+            expected += correlated_gain(u, noise->rho) * correlated_gain(v, noise->rho);
+        }
+        EXPECT_NEAR(actual / expected, 1, 3 * noise->tolerance, "the share of quarter %d of the spectrum", quarter);
+        sum += actual;
+    }
+    EXPECT_NEAR(sum / AVDN_COEFFS, 1, 1e-3, "the mean of the spectrum");
+
+    for (int bin = 5; bin < 11; bin++)
+        EXPECT_NEAR(sqrt(measured->curve[bin]) / sigma_at(noise, 16 * bin + 8), 1, 2 * noise->tolerance,
+                    "the share of sigma in bin %d", bin);
+}
+
+static void check_noise(const Noise *noise)
+{
+    bench_trial("%s", noise->name);
+    Frames frames = { .older = make_frame(noise, noise->cut * 5000, 0), .cut = noise->cut };
+
+    frames.newer = make_frame(noise, PAN_X, PAN_Y);
+    const AvdnMeasurement *measured = measure(&frames);
+    const double sigma              = noise->sigma * sqrt(1 + square(noise->slope) / 3);
+
+    for (int plane = 0; plane < 3; plane++) {
+        EXPECT_NEAR(measured[plane].source, noise->cut ? AVDN_NOISE_SPATIAL : AVDN_NOISE_TEMPORAL, 0,
+                    "the source of plane %d", plane);
+        EXPECT_NEAR(sqrt(measured[plane].noise.variance) / sigma, 1, noise->tolerance,
+                    "the share of sigma in plane %d", plane);
+    }
+    check_shape(&measured[0].noise, noise);
+}
+
+static void check_silence(void)
+{
+    bench_trial("a picture that stands still without noise");
+    Frames frames = { make_view(0, 0, 0), make_view(0, 0, 0) };
+    const AvdnMeasurement *measured = measure(&frames);
+
+    for (int plane = 0; plane < 3; plane++)
+        EXPECT(measured[plane].source == AVDN_NOISE_TEMPORAL && measured[plane].noise.variance == 0,
+               "plane %d has source %d, variance %g", plane, measured[plane].source, measured[plane].noise.variance);
+
+    bench_trial("black");
+    fill_rows(frames.newer, 0, HEIGHT, 16, 128);
+    measured = measure(&frames);
+    for (int plane = 0; plane < 3; plane++)
+        EXPECT_NEAR(measured[plane].source, AVDN_NOISE_UNKNOWN, 0, "the source of plane %d", plane);
+}
+
+START_TEST(the_fit_finds_the_noise_that_was_added)
+{
+    /* Picture leaks into faint noise, and patches on the edge of a bar have too little. */
+    static const Noise noises[] = {
+        { "faint white noise",      2,  .tolerance = 0.15 },
+        { "strong white noise",     20, .tolerance = 0.03 },
+        { "correlated noise",       8,  .rho   = 0.5, .tolerance = 0.1  },
+        { "noise that follows luma", 8, .slope = 0.5, .tolerance = 0.07 },
+        { "noise between bars",     8,  .bars  = 1,   .tolerance = 0.15 },
+        { "noise after a cut",      10, .cut   = 1,   .tolerance = 0.08 },
+    };
+
+    open_estimator("noise_sample noise_fit");
+    for (int i = 0; i < FF_ARRAY_ELEMS(noises); i++)
+        check_noise(&noises[i]);
+    check_silence();
+    close_estimator();
+}
+END_TEST
+
+SUITE(noise_measure)
+{
+    TCase *tcase = add_case(suite, "noise_measure", NULL);
+
+    tcase_add_test(tcase, a_sample_is_the_spectrum_of_a_patch_against_its_match);
+    tcase_add_test(tcase, the_fit_finds_the_noise_that_was_added);
+}

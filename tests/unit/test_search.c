@@ -1,0 +1,342 @@
+/*
+ * This file is part of FFmpeg.
+ *
+ * FFmpeg is free software; you can redistribute it and/or
+ * modify it under the terms of the GNU Lesser General Public
+ * License as published by the Free Software Foundation; either
+ * version 2.1 of the License, or (at your option) any later version.
+ *
+ * FFmpeg is distributed in the hope that it will be useful,
+ * but WITHOUT ANY WARRANTY; without even the implied warranty of
+ * MERCHANTABILITY or FITNESS FOR A PARTICULAR PURPOSE.  See the GNU
+ * Lesser General Public License for more details.
+ *
+ * You should have received a copy of the GNU Lesser General Public
+ * License along with FFmpeg; if not, write to the Free Software
+ * Foundation, Inc., 51 Franklin Street, Fifth Floor, Boston, MA 02110-1301 USA
+ */
+
+/**
+ * @file
+ * The motion search: its top level against an exhaustive one, the whole against
+ * known motion, and the scene pass that judges what it found.
+ */
+
+#include "libavfilter/avdenoise/motion.h"
+
+#include "guides.h"
+#include "numbers.h"
+#include "samples.h"
+#include "tuning.h"
+#include "vectors.h"
+
+#define WIDTH  315
+#define HEIGHT 189
+
+#define TOP       (AVDN_LEVELS - 1)
+#define TOP_REACH 9
+
+/* How far a match at the top level may surely stick out of the picture. */
+#define TOP_OVERHANG 4
+
+typedef struct Pair {
+    AvdnPicture      *picture; ///< the newer
+    const uint8_t    *from[2]; ///< the guide that each field starts in
+    const AvdnVector *vectors;
+} Pair;
+
+static AvdnMotion motion;
+
+static void open_motion(int plain)
+{
+    bench_open("search search_coarse scene", plain ? "radius=1:motion=direct:plain=1" : "radius=1:motion=direct",
+               AV_PIX_FMT_GRAY8, WIDTH, HEIGHT, -1);
+    ck_assert_int_eq(ff_avdn_motion_init(&motion, &bench.gpu, &bench.plan), 0);
+}
+
+static void close_motion(void)
+{
+    ff_avdn_motion_uninit(&motion);
+    bench_close();
+}
+
+static Pair search(const double *older, const double *newer)
+{
+    AvdnPicture *previous = bench_picture();
+    Pair pair             = { bench_picture() };
+
+    pair.from[AVDN_BACKWARD] = put_guide(pair.picture, newer);
+    pair.from[AVDN_FORWARD]  = put_guide(previous, older);
+    put_pixels(pair.picture, newer);
+    ff_avdn_motion_pair(&motion, pair.picture, 0, previous);
+    pair.vectors = bench_download(pair.picture->buffers[AVDN_PAIR]);
+    return pair;
+}
+
+typedef struct Range {
+    double low, high;
+} Range;
+
+/* As far as the arithmetic can tell. The top level ignores a change of brightness. */
+static Range match_error(const Pair *pair, int level, int field, int column, int row, int dx, int dy)
+{
+    const Difference d = block_difference(pair->from[field], pair->from[!field], level, column, row, dx, dy);
+    const double error = d.energy - (level == TOP) * square(d.mean);
+    const double doubt = (match_precision() + 1e-6) * d.energy;
+
+    return (Range){ error - doubt, error + doubt };
+}
+
+static double pulled_cost(double error, int dx, int dy)
+{
+    static double pull, limit;
+
+    if (!limit) {
+        pull  = tuned_constant("PULL");
+        limit = tuned_constant("PULL_LIMIT");
+    }
+    return (256 * error + 1) * (1 + pull * fmin(abs(dx) + abs(dy), limit));
+}
+
+/* A vector lies within half a pixel of a match that has its error. Returns the cost of that. */
+static double check_error(const Pair *pair, const AvdnVector *vectors, int level, int field, int column, int row)
+{
+    const Vector v = block_vector(vectors, level, field, column, row);
+    double cost    = INFINITY;
+
+    for (int dy = -whole_pixels(-v.offset[1]); dy <= whole_pixels(v.offset[1]); dy++) {
+        for (int dx = -whole_pixels(-v.offset[0]); dx <= whole_pixels(v.offset[0]); dx++) {
+            const Range error = match_error(pair, level, field, column, row, dx, dy);
+
+            if (v.error >= error.low * (1 - HALF_STEP) && v.error <= error.high * (1 + HALF_STEP))
+                cost = fmin(cost, pulled_cost(error.low, dx, dy));
+        }
+    }
+    EXPECT(isfinite(cost), "level %d, field %d, block %d,%d: no match at %d,%d eighths has the error %g",
+           level, field, column, row, v.offset[0], v.offset[1], v.error);
+    return cost;
+}
+
+static double lowest_cost(const Pair *pair, int field, int column, int row)
+{
+    double lowest = INFINITY;
+
+    for (int dy = -TOP_REACH; dy <= TOP_REACH; dy++) {
+        for (int dx = -TOP_REACH; dx <= TOP_REACH; dx++) {
+            const int x = 8 * column + dx, y = 8 * row + dy;
+
+            if (FFMIN(x, y) >= -TOP_OVERHANG &&
+                x + 16 <= (WIDTH >> TOP) + TOP_OVERHANG && y + 16 <= (HEIGHT >> TOP) + TOP_OVERHANG)
+                lowest = fmin(lowest, pulled_cost(match_error(pair, TOP, field, column, row, dx, dy).high, dx, dy));
+        }
+    }
+    return lowest;
+}
+
+static void check_against_guides(const Pair *pair)
+{
+    const AvdnVector *top = bench_download(motion.levels[TOP]);
+
+    for (int field = 0; field < 2; field++) {
+        FOR_BLOCKS(TOP, column, row) {
+            const Difference own  = block_difference(pair->from[field], NULL, TOP, column, row, 0, 0);
+            const double variance = own.energy - square(own.mean);
+            const double cost     = check_error(pair, top, TOP, field, column, row);
+            const double lowest   = lowest_cost(pair, field, column, row);
+
+            EXPECT(cost <= lowest * (1 + 1e-5), "field %d, top block %d,%d costs %g, not %g",
+                   field, column, row, cost, lowest);
+            EXPECT_NEAR(block_vector(top, TOP, field, column, row).variance, variance, HALF_STEP * variance + 0.02,
+                        "the variance of field %d, top block %d,%d", field, column, row);
+        }
+        FOR_BLOCKS(0, column, row)
+            check_error(pair, pair->vectors, 0, field, column, row);
+    }
+}
+
+/* Of the blocks in a range of columns whose match is in view. */
+static double share_found(const AvdnVector *vectors, int field, int first, int last, double dx, double dy, double tolerance)
+{
+    int found = 0, count = 0;
+
+    FOR_BLOCKS(0, column, row) {
+        const Vector v = block_vector(vectors, 0, field, column, row);
+
+        if (column >= first && column <= last && stays_in_view(column, row, dx, dy)) {
+            found += fabs(v.offset[0] - dx * AVDN_SUBPEL) <= tolerance * AVDN_SUBPEL &&
+                     fabs(v.offset[1] - dy * AVDN_SUBPEL) <= tolerance * AVDN_SUBPEL;
+            count++;
+        }
+    }
+    return (double)found / count;
+}
+
+static void check_any_content(void)
+{
+    for (int content = 0; content < NB_CONTENTS; content++) {
+        bench_trial("%s content", content_names[content]);
+        const double *older = make_pixels(content);
+        const Pair pair     = search(older, make_pixels(content));
+
+        check_against_guides(&pair);
+        for (int field = 0; content == CONTENT_FLAT && field < 2; field++)
+            EXPECT_NEAR(share_found(pair.vectors, field, 0, INT_MAX, 0, 0, 0), 1, 0, "the share of ties that stay put");
+    }
+}
+
+static void check_pans(void)
+{
+    static const struct {
+        double dx, dy, sigma;
+        double tolerance; ///< in pixels
+        double share;     ///< of the blocks that must be within it
+    } pans[] = {
+        {   0,     0,    0,  0,     1    },
+        {   3,    -2,    0,  0,     0.99 },
+        { -21,    13,    0,  0,     0.95 },
+        {  64,   -24,    0,  0,     0.8  },
+        {   2.5,  -1.25, 0,  0.125, 0.9  },
+        {  -0.25,  0.375, 0, 0.125, 0.9  },
+        {  -9,     6,    10, 1,     0.85 },
+    };
+
+    for (int i = 0; i < FF_ARRAY_ELEMS(pans); i++) {
+        const double dx = pans[i].dx, dy = pans[i].dy;
+
+        bench_trial("a pan of %g,%g at sigma %g", dx, dy, pans[i].sigma);
+        const double *older = make_view(0, 0, pans[i].sigma);
+        const Pair pair     = search(older, make_view(dx, dy, pans[i].sigma));
+
+        check_against_guides(&pair);
+        for (int field = 0; field < 2; field++) {
+            const int sign = field == AVDN_BACKWARD ? 1 : -1;
+
+            EXPECT_NEAR(share_found(pair.vectors, field, 0, INT_MAX, sign * dx, sign * dy, pans[i].tolerance),
+                        1, 1 - pans[i].share, "the share found in field %d", field);
+        }
+    }
+}
+
+static void check_two_layers(void)
+{
+    bench_trial("two halves that move apart");
+    const int seam      = 18; /* in blocks */
+    const double *right = make_view(-14, 9, 0);
+    double *newer       = make_view(11, -5, 0);
+
+    FOR_SAMPLES(0, x, y)
+        if (x >= 8 * seam)
+            newer[sample_at(0, x, y)] = right[sample_at(0, x, y)];
+    const Pair pair = search(make_view(0, 0, 0), newer);
+
+    EXPECT_NEAR(share_found(pair.vectors, AVDN_BACKWARD, 0, seam - 2, 11, -5, 0), 1, 0.1, "the share on the left");
+    EXPECT_NEAR(share_found(pair.vectors, AVDN_BACKWARD, seam, INT_MAX, -14, 9, 0), 1, 0.1, "the share on the right");
+}
+
+static void check_direct_tracks(void)
+{
+    static const int views[3][2] = { { 0, 0 }, { 5, 2 }, { 17, -6 } };
+
+    for (int centre = 0; centre < 3; centre += 2) {
+        bench_trial("direct tracks from slot %d", centre);
+        AvdnContext context = bench_context(3, centre);
+
+        for (int slot = 0; slot < 3; slot++)
+            put_guide(context.slots[slot], make_view(views[slot][0], views[slot][1], 0));
+        ff_avdn_motion_track(&motion, &context);
+        const AvdnVector *tracks = bench_download(motion.tracks);
+
+        for (int slot = 0; slot < 3; slot++)
+            if (slot != centre)
+                EXPECT_NEAR(share_found(tracks, slot, 0, INT_MAX, views[centre][0] - views[slot][0],
+                                        views[centre][1] - views[slot][1], 0),
+                            1, 0.05, "the share found in slot %d", slot);
+    }
+}
+
+START_TEST(the_search_finds_the_motion_and_tells_its_error)
+{
+    open_motion(_i);
+    check_any_content();
+    check_pans();
+    check_two_layers();
+    check_direct_tracks();
+    close_motion();
+}
+END_TEST
+
+static AvdnSummary summarise(const double *older, const double *newer, uint32_t changed, int first)
+{
+    const AVBufferRef *flag = bench_buffer(&changed, sizeof(changed));
+    const Pair pair         = search(older, newer);
+
+    ff_avdn_motion_summarise(&motion, pair.picture, ff_avdn_address(flag), first);
+
+    const AvdnStatistics *statistics = bench_download(pair.picture->buffers[AVDN_STATISTICS]);
+    const AvdnStatistics *report     = ff_avdn_mapping(pair.picture->buffers[AVDN_REPORT]);
+
+    EXPECT(!memcmp(&statistics->summary, &report->summary, sizeof(AvdnSummary)), "the report differs");
+    EXPECT(!*(const uint32_t *)bench_download(flag), "the flag of change is left set");
+    for (int plane = 0; plane < 3; plane++)
+        EXPECT(!statistics->drift[plane] && !statistics->changed[plane], "the drift of plane %d is not cleared", plane);
+    return statistics->summary;
+}
+
+/* A view at some share of its contrast, about a level, with noise. */
+static double *graded_view(double left, double level, double contrast, double sigma)
+{
+    double *pixels = make_view(left, 0, 0);
+
+    FOR_SAMPLES(0, x, y) {
+        double *code = &pixels[sample_at(0, x, y)];
+        *code        = quantise(level + contrast * (*code - 128) + sigma * random_normal());
+    }
+    return pixels;
+}
+
+START_TEST(only_an_unrelated_picture_is_a_cut)
+{
+    static const struct {
+        const char *name;
+        double      left, level, contrast, sigma;
+        int         cut;
+    } changes[] = {
+        { "a pan",                    24,   128, 1, 5,  0 },
+        { "a flash",                  0,    165, 1, 5,  0 },
+        { "a still in heavy noise",   0,    128, 1, 40, 0 },
+        { "nothing but noise",        0,    128, 0, 25, 0 },
+        { "nothing at all",           0,    128, 0, 0,  0 },
+        { "a cut",                    5000, 128, 1, 0,  1 },
+        { "a cut in noise",           7000, 128, 1, 10, 1 },
+    };
+
+    open_motion(0);
+    for (int i = 0; i < FF_ARRAY_ELEMS(changes); i++) {
+        bench_trial("%s", changes[i].name);
+        const double *older = graded_view(0, 128, changes[i].contrast, changes[i].sigma);
+        const double *newer = graded_view(changes[i].left, changes[i].level, changes[i].contrast, changes[i].sigma);
+        const AvdnSummary summary = summarise(older, newer, 1, 0);
+
+        EXPECT(summary.cut == changes[i].cut && !summary.repeat, "cut %u, repeat %u", summary.cut, summary.repeat);
+    }
+
+    bench_trial("repeats and first frames");
+    const double *one = make_view(0, 0, 0), *other = make_view(5000, 0, 0);
+    const AvdnSummary repeat = summarise(one, one, 0, 0);
+    const AvdnSummary first  = summarise(other, one, 0, 1);
+
+    EXPECT(repeat.repeat && !repeat.cut, "a repeat has cut %u, repeat %u", repeat.cut, repeat.repeat);
+    EXPECT(!first.repeat && !first.cut, "a first frame has cut %u, repeat %u", first.cut, first.repeat);
+    EXPECT(first.hash == repeat.hash, "the hash depends on more than the picture");
+    EXPECT(summarise(one, other, 1, 0).hash != first.hash, "two pictures have one hash");
+    close_motion();
+}
+END_TEST
+
+SUITE(search)
+{
+    TCase *tcase = add_case(suite, "search", NULL);
+
+    tcase_add_loop_test(tcase, the_search_finds_the_motion_and_tells_its_error, 0, 2);
+    tcase_add_test(tcase, only_an_unrelated_picture_is_a_cut);
+}

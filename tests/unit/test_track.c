@@ -1,0 +1,170 @@
+/*
+ * This file is part of FFmpeg.
+ *
+ * FFmpeg is free software; you can redistribute it and/or
+ * modify it under the terms of the GNU Lesser General Public
+ * License as published by the Free Software Foundation; either
+ * version 2.1 of the License, or (at your option) any later version.
+ *
+ * FFmpeg is distributed in the hope that it will be useful,
+ * but WITHOUT ANY WARRANTY; without even the implied warranty of
+ * MERCHANTABILITY or FITNESS FOR A PARTICULAR PURPOSE.  See the GNU
+ * Lesser General Public License for more details.
+ *
+ * You should have received a copy of the GNU Lesser General Public
+ * License along with FFmpeg; if not, write to the Free Software
+ * Foundation, Inc., 51 Franklin Street, Fifth Floor, Boston, MA 02110-1301 USA
+ */
+
+/**
+ * @file
+ * The track pass, in each of its three modes.
+ */
+
+#include "libavfilter/avdenoise/motion.h"
+
+#include "guides.h"
+#include "numbers.h"
+#include "samples.h"
+#include "vectors.h"
+
+#define WIDTH  83
+#define HEIGHT 59
+#define SLOTS  5
+
+static AvdnMotion motion;
+
+static void open_motion(const char *options, int thorough)
+{
+    bench_open("track", options, AV_PIX_FMT_GRAY8, WIDTH, HEIGHT, -1);
+    bench.plan.thorough = thorough;
+    ck_assert_int_eq(ff_avdn_motion_init(&motion, &bench.gpu, &bench.plan), 0);
+}
+
+static void close_motion(void)
+{
+    ff_avdn_motion_uninit(&motion);
+    bench_close();
+}
+
+static const AvdnVector *track(AvdnContext *context)
+{
+    ff_avdn_gpu_clear(&bench.gpu, motion.tracks);
+    ff_avdn_motion_track(&motion, context);
+    EXPECT(context->tracks == ff_avdn_address(motion.tracks), "the context has no tracks");
+    return bench_download(motion.tracks);
+}
+
+static void expect_vector(const AvdnVector *tracks, int slot, int column, int row, Vector expected)
+{
+    const Vector v = block_vector(tracks, 0, slot, column, row);
+
+    for (int axis = 0; axis < 2; axis++)
+        EXPECT_NEAR(v.offset[axis], expected.offset[axis], 0, "slot %d, block %d,%d: axis %d", slot, column, row, axis);
+    EXPECT_NEAR(v.error, expected.error, (HALF_STEP + match_precision()) * expected.error,
+                "slot %d, block %d,%d: the error", slot, column, row);
+}
+
+/* Each hop takes the vector under the point that it has reached. The worst of their errors counts. */
+static Vector follow(const AvdnVector *const *pairs, int from, int to, int column, int row)
+{
+    Vector sum = { 0 };
+
+    while (from != to) {
+        const int x      = 8 * column + 8 + whole_pixels(sum.offset[0]);
+        const int y      = 8 * row + 8 + whole_pixels(sum.offset[1]);
+        const Vector hop = from < to ? nearest_vector(pairs[++from], AVDN_FORWARD, 0, x, y) :
+                                       nearest_vector(pairs[from--], AVDN_BACKWARD, 0, x, y);
+
+        sum.offset[0] += hop.offset[0];
+        sum.offset[1] += hop.offset[1];
+        sum.error      = fmax(sum.error, hop.error);
+    }
+    return sum;
+}
+
+START_TEST(a_chain_adds_up_the_vectors_on_its_way)
+{
+    open_motion("radius=2:motion=chained", 0);
+
+    for (int nb_real = 1; nb_real <= SLOTS; nb_real++) {
+        for (int centre = 0; centre < nb_real; centre++) {
+            bench_trial("slot %d of %d", centre, nb_real);
+            AvdnContext context            = bench_context(nb_real, centre);
+            const AvdnVector *pairs[SLOTS] = { 0 };
+
+            for (int slot = 1; slot < nb_real; slot++) {
+                pairs[slot] = make_vectors(2, 100, 1000);
+                bench_upload(context.slots[slot]->buffers[AVDN_PAIR], pairs[slot], 2 * ff_avdn_field_size(&bench.plan, 0));
+            }
+            const AvdnVector *tracks = track(&context);
+
+            for (int slot = 0; slot < SLOTS; slot++)
+                FOR_BLOCKS(0, column, row)
+                    expect_vector(tracks, slot, column, row,
+                                  follow(pairs, centre, slot < nb_real ? slot : centre, column, row));
+        }
+    }
+    close_motion();
+}
+END_TEST
+
+START_TEST(a_search_after_each_hop_mends_its_mistake)
+{
+    static const int views[SLOTS][2]    = { { 0, 0 }, { 4, -1 }, { 6, 3 }, { 3, 8 }, { -2, 7 } };
+    static const int mistakes[SLOTS][2] = { [1] = { 1, -1 }, [4] = { 0, 1 } };
+
+    open_motion("radius=2:motion=chained", 1);
+    AvdnContext context = bench_context(SLOTS, 2);
+
+    for (int slot = 0; slot < SLOTS; slot++) {
+        put_guide(context.slots[slot], make_view(views[slot][0], views[slot][1], 0));
+        if (slot)
+            put_pair(context.slots[slot], views[slot][0] - views[slot - 1][0] + mistakes[slot][0],
+                     views[slot][1] - views[slot - 1][1] + mistakes[slot][1]);
+    }
+    const AvdnVector *tracks = track(&context);
+
+    for (int slot = 0; slot < SLOTS; slot++) {
+        const int dx = views[context.centre][0] - views[slot][0], dy = views[context.centre][1] - views[slot][1];
+
+        FOR_BLOCKS(0, column, row)
+            if (stays_in_view(column, row, dx, dy))
+                expect_vector(tracks, slot, column, row, (Vector){ { dx * AVDN_SUBPEL, dy * AVDN_SUBPEL } });
+    }
+    close_motion();
+}
+END_TEST
+
+START_TEST(without_motion_only_the_errors_are_found)
+{
+    open_motion("radius=2:motion=off", 1);
+
+    for (int content = 0; content < NB_CONTENTS; content++) {
+        bench_trial("%s content", content_names[content]);
+        AvdnContext context = bench_context(SLOTS, content);
+        const uint8_t *guides[SLOTS];
+
+        for (int slot = 0; slot < SLOTS; slot++)
+            guides[slot] = put_guide(context.slots[slot], make_pixels(content));
+        const AvdnVector *tracks = track(&context);
+
+        for (int slot = 0; slot < SLOTS; slot++) {
+            FOR_BLOCKS(0, column, row) {
+                const Difference d = block_difference(guides[context.centre], guides[slot], 0, column, row, 0, 0);
+                expect_vector(tracks, slot, column, row, (Vector){ .error = d.energy });
+            }
+        }
+    }
+    close_motion();
+}
+END_TEST
+
+SUITE(track)
+{
+    TCase *tcase = add_case(suite, "track", NULL);
+
+    tcase_add_test(tcase, a_chain_adds_up_the_vectors_on_its_way);
+    tcase_add_test(tcase, a_search_after_each_hop_mends_its_mistake);
+    tcase_add_test(tcase, without_motion_only_the_errors_are_found);
+}

@@ -1,0 +1,157 @@
+/*
+ * This file is part of FFmpeg.
+ *
+ * FFmpeg is free software; you can redistribute it and/or
+ * modify it under the terms of the GNU Lesser General Public
+ * License as published by the Free Software Foundation; either
+ * version 2.1 of the License, or (at your option) any later version.
+ *
+ * FFmpeg is distributed in the hope that it will be useful,
+ * but WITHOUT ANY WARRANTY; without even the implied warranty of
+ * MERCHANTABILITY or FITNESS FOR A PARTICULAR PURPOSE.  See the GNU
+ * Lesser General Public License for more details.
+ *
+ * You should have received a copy of the GNU Lesser General Public
+ * License along with FFmpeg; if not, write to the Free Software
+ * Foundation, Inc., 51 Franklin Street, Fifth Floor, Boston, MA 02110-1301 USA
+ */
+
+/**
+ * @file
+ * Every variant of every shader compiles without a warning. The stages
+ * themselves say which variants there are.
+ */
+
+#include "libavfilter/avdenoise/compiler.h"
+#include "libavfilter/avdenoise/denoiser.h"
+#include "libavfilter/avdenoise/image.h"
+#include "libavutil/pixdesc.h"
+
+#include "bench.h"
+#include "options.h"
+#include "spy.h"
+
+#define WIDTH  1920
+#define HEIGHT 1080
+
+static void open_bench(void)
+{
+    bench_open("", "", AV_PIX_FMT_GRAY8, 16, 16, -1);
+    spy_compile_variants();
+}
+
+/* An AvdnGpu has room for only so many passes. */
+static void start_gpu(AvdnGpu *gpu)
+{
+    ck_assert_int_eq(ff_avdn_gpu_init(gpu, NULL, &bench.vk, 0), 0);
+    gpu->has_half = 1;
+}
+
+static void compile_all_stages(const char *options, enum AVPixelFormat pix_fmt, int width, int height, int field)
+{
+    const AvdnPlan plan = make_plan(options, pix_fmt, width, height, field);
+    AvdnDenoiser *denoiser;
+    AvdnGpu gpu;
+
+    start_gpu(&gpu);
+    ck_assert_msg(!ff_avdn_denoiser_create(&denoiser, &gpu, &plan, 0), "%s %dx%d field %d '%s'",
+                  av_get_pix_fmt_name(pix_fmt), width, height, field, options);
+    ff_avdn_gpu_stop(&gpu);
+    ff_avdn_denoiser_free(&denoiser);
+    ff_avdn_gpu_uninit(&gpu);
+}
+
+static void compile_image_stage(const char *options, enum AVPixelFormat pix_fmt, int field, int in_place)
+{
+    const AvdnPlan plan = make_plan(options, pix_fmt, WIDTH, HEIGHT, field);
+    AvdnImage image;
+    AvdnGpu gpu;
+
+    start_gpu(&gpu);
+    ck_assert_msg(!ff_avdn_image_init(&image, &gpu, &plan, in_place), "%s field %d '%s'",
+                  av_get_pix_fmt_name(pix_fmt), field, options);
+    ff_avdn_gpu_stop(&gpu);
+    ff_avdn_image_uninit(&image);
+    ff_avdn_gpu_uninit(&gpu);
+}
+
+START_TEST(every_choice_of_algorithm_compiles)
+{
+    static const char *const choices[] = {
+        "preset=veryfast", "preset=fast", "preset=medium", "preset=slow", "preset=veryslow",
+        "preset=slow:plain=1", "preset=slow:grouping=best", "grouping=best:plain=1:mismatch=1",
+        "shrink=hard", "shrink=hard:plain=1", "shrink=pooled", "shrink=pooled:plain=1",
+        "mismatch=10:refine=8:search=16", "refine=0:search=0:grouping=best",
+        "motion=off", "motion=direct", "prefilter=nlm", "prefilter=bilateral", "radius=0", "radius=8",
+        "algo=nlm", "algo=nlm:radius=0:patch=0", "algo=nlmhq", "algo=nlmhq:radius=0:patch=5:search=16",
+    };
+
+    for (int i = 0; i < FF_ARRAY_ELEMS(choices); i++)
+        compile_all_stages(choices[i], AV_PIX_FMT_YUV420P, WIDTH, HEIGHT, -1);
+
+    /* Hard, pooled and fitted, and a second round, in halves and in floats. */
+    ck_assert_int_ge(spy_count_variants("collab"), 8);
+}
+END_TEST
+
+START_TEST(every_stage_compiles_for_each_layout_of_samples)
+{
+    static const struct {
+        enum AVPixelFormat pix_fmt;
+        int                width, height, field;
+    } layouts[] = {
+        { AV_PIX_FMT_GRAY8,     1,             1,             -1 },
+        { AV_PIX_FMT_YUV422P10, 719,           575,            1 },
+        { AV_PIX_FMT_GBRPF32,   AVDN_MAX_SIZE, 64,            -1 },
+        { AV_PIX_FMT_P016,      64,            AVDN_MAX_SIZE,  0 },
+    };
+
+    for (int i = 0; i < FF_ARRAY_ELEMS(layouts); i++) {
+        compile_all_stages("preset=slow:prefilter=bilateral", layouts[i].pix_fmt,
+                           layouts[i].width, layouts[i].height, layouts[i].field);
+        compile_all_stages("preset=slow:algo=nlmhq", layouts[i].pix_fmt,
+                           layouts[i].width, layouts[i].height, layouts[i].field);
+    }
+    ck_assert_int_eq(spy_count_variants("resolve"), FF_ARRAY_ELEMS(layouts));
+}
+END_TEST
+
+/* The formats take turns at the choices that do not depend on them. */
+START_TEST(ingest_and_output_compile_for_every_format)
+{
+    static const char *const shows[] = { "show=output", "show=noise", "show=motion", "show=split", "planes=2" };
+    int count = 0;
+
+    for (const enum AVPixelFormat *p = ff_avdn_pix_fmts + 1; *p != AV_PIX_FMT_NONE; p++, count++)
+        compile_image_stage(shows[count % FF_ARRAY_ELEMS(shows)], *p, count % 3 - 1, count % 2);
+    ck_assert_int_gt(spy_count_variants("output"), count / 2);
+}
+END_TEST
+
+/* Enabling an unknown extension draws only a warning. */
+START_TEST(a_warning_is_an_error)
+{
+    static const char macros[] = "ARGS=AvdnBilateralArgs GROUP_X=8 GROUP_Y=8";
+    static const char warns[]  = "ARGS=AvdnBilateralArgs GROUP_X=8 GROUP_Y=8 LINE=\n#extension\tGL_unknown:enable";
+    shaderc_compilation_result_t spirv;
+
+    spy_keep_shaders(NULL);
+    ck_assert_int_eq(ff_avdn_compile(NULL, bench.gpu.compiler, &bench.plan, "bilateral", macros, &spirv), 0);
+    shaderc_result_release(spirv);
+
+    av_log_set_level(AV_LOG_FATAL);
+    ck_assert_int_lt(ff_avdn_compile(NULL, bench.gpu.compiler, &bench.plan, "bilateral", warns, &spirv), 0);
+    av_log_set_level(AV_LOG_INFO);
+}
+END_TEST
+
+SUITE(variants)
+{
+    TCase *tcase = add_case(suite, "variants", NULL);
+
+    tcase_add_checked_fixture(tcase, open_bench, bench_close);
+    tcase_add_test(tcase, every_choice_of_algorithm_compiles);
+    tcase_add_test(tcase, every_stage_compiles_for_each_layout_of_samples);
+    tcase_add_test(tcase, ingest_and_output_compile_for_every_format);
+    tcase_add_test(tcase, a_warning_is_an_error);
+}

@@ -1,0 +1,152 @@
+/*
+ * This file is part of FFmpeg.
+ *
+ * FFmpeg is free software; you can redistribute it and/or
+ * modify it under the terms of the GNU Lesser General Public
+ * License as published by the Free Software Foundation; either
+ * version 2.1 of the License, or (at your option) any later version.
+ *
+ * FFmpeg is distributed in the hope that it will be useful,
+ * but WITHOUT ANY WARRANTY; without even the implied warranty of
+ * MERCHANTABILITY or FITNESS FOR A PARTICULAR PURPOSE.  See the GNU
+ * Lesser General Public License for more details.
+ *
+ * You should have received a copy of the GNU Lesser General Public
+ * License along with FFmpeg; if not, write to the Free Software
+ * Foundation, Inc., 51 Franklin Street, Fifth Floor, Boston, MA 02110-1301 USA
+ */
+
+/**
+ * @file
+ * The window's schedule, for every length of scene, radius and span.
+ */
+
+#include "libavfilter/avdenoise/window.h"
+#include "libavutil/common.h"
+
+#include "tests/suites.h"
+
+#define MAX_LENGTH 40
+
+typedef struct Scene {
+    AvdnWindow *window;
+    int         length;
+    int         pushed;
+    int         filtered;
+    int         finished;
+} Scene;
+
+#define HOLDS(scene, condition)                                                                     \
+    do {                                                                                            \
+        if (!(condition))                                                                           \
+            ck_abort_msg("radius %d, span %d, length %d, %d pushed, %d filtered, %d finished: %s",  \
+                         (scene)->window->radius, (scene)->window->span, (scene)->length,           \
+                         (scene)->pushed, (scene)->filtered, (scene)->finished, #condition);        \
+    } while (0)
+
+/* Of the 2 * reach + 1 frames round a centre, slid to lie in the scene. */
+static int first_of_run(const Scene *scene, int centre, int reach)
+{
+    int first = centre - reach;
+
+    while (first + 2 * reach >= scene->length)
+        first--;
+    return FFMAX(first, 0);
+}
+
+static int last_of_run(const Scene *scene, int centre, int reach)
+{
+    return FFMIN(first_of_run(scene, centre, reach) + 2 * reach, scene->length - 1);
+}
+
+static void check_pass(const Scene *scene, const AvdnStep *step)
+{
+    const int radius = scene->window->radius, span = scene->window->span;
+    const int first  = first_of_run(scene, scene->filtered, radius);
+    const int last   = last_of_run(scene, scene->filtered, radius);
+
+    HOLDS(scene, step->frame == scene->filtered);
+    HOLDS(scene, step->centre == scene->filtered - first);
+    for (int i = 0; i <= 2 * radius; i++) {
+        HOLDS(scene, step->slots[i] == FFMIN(first + i, last));
+        HOLDS(scene, step->duplicate[i] == (first + i > last));
+    }
+
+    HOLDS(scene, step->span_first == first_of_run(scene, scene->filtered, span));
+    HOLDS(scene, step->span_first + step->span_count - 1 == last_of_run(scene, scene->filtered, span));
+
+    /* All that the pass reads has come, and none of it has left. */
+    HOLDS(scene, FFMAX(last, step->span_first + step->span_count - 1) < scene->pushed);
+    HOLDS(scene, FFMIN(first, step->span_first) >= scene->finished);
+}
+
+static void take_steps(Scene *scene)
+{
+    enum AvdnStepKind kind;
+    AvdnStep step;
+
+    while ((kind = ff_avdn_window_next(scene->window, &step)) != AVDN_STEP_WAIT) {
+        if (kind == AVDN_STEP_FILTER) {
+            check_pass(scene, &step);
+            scene->filtered++;
+        } else {
+            HOLDS(scene, step.frame == scene->finished && scene->finished < scene->filtered);
+            scene->finished++;
+        }
+    }
+}
+
+static void run_scene(AvdnWindow *window, int length)
+{
+    Scene scene = { window, length };
+
+    while (scene.pushed < length) {
+        const int64_t number = ff_avdn_window_push(window);
+
+        HOLDS(&scene, number == scene.pushed);
+        scene.pushed++;
+        HOLDS(&scene, scene.pushed - scene.finished <= AVDN_WINDOW_CAPACITY);
+        take_steps(&scene);
+
+        /* Nothing waits longer than it must: the scene may end here, and slide the last window back. */
+        HOLDS(&scene, scene.pushed - scene.finished <= 2 * window->span + 1);
+        HOLDS(&scene, scene.pushed <= 2 * window->span || scene.filtered == scene.pushed - window->span);
+    }
+
+    ff_avdn_window_end(window);
+    take_steps(&scene);
+    HOLDS(&scene, scene.filtered == length && scene.finished == length);
+
+    ff_avdn_window_end(window);
+    take_steps(&scene);
+    HOLDS(&scene, scene.filtered == length && scene.finished == length);
+}
+
+START_TEST(a_scene_of_any_length_is_filtered_and_finished_in_order)
+{
+    for (int span = _i; span <= AVDN_MAX_RADIUS; span++)
+        for (int length = 0; length <= MAX_LENGTH; length++)
+            run_scene(&(AvdnWindow){ .radius = _i, .span = span }, length);
+}
+END_TEST
+
+START_TEST(a_scene_leaves_nothing_to_the_next)
+{
+    for (int span = _i; span <= AVDN_MAX_RADIUS; span++) {
+        AvdnWindow window = { .radius = _i, .span = span };
+
+        for (int length = 1; length <= MAX_LENGTH; length++) {
+            run_scene(&window, length);
+            run_scene(&window, MAX_LENGTH + 1 - length);
+        }
+    }
+}
+END_TEST
+
+SUITE(window)
+{
+    TCase *tcase = add_case(suite, "window", NULL);
+
+    tcase_add_loop_test(tcase, a_scene_of_any_length_is_filtered_and_finished_in_order, 0, AVDN_MAX_RADIUS + 1);
+    tcase_add_loop_test(tcase, a_scene_leaves_nothing_to_the_next, 0, AVDN_MAX_RADIUS + 1);
+}

@@ -1,0 +1,69 @@
+/*
+ * This file is part of FFmpeg.
+ *
+ * FFmpeg is free software; you can redistribute it and/or
+ * modify it under the terms of the GNU Lesser General Public
+ * License as published by the Free Software Foundation; either
+ * version 2.1 of the License, or (at your option) any later version.
+ *
+ * FFmpeg is distributed in the hope that it will be useful,
+ * but WITHOUT ANY WARRANTY; without even the implied warranty of
+ * MERCHANTABILITY or FITNESS FOR A PARTICULAR PURPOSE.  See the GNU
+ * Lesser General Public License for more details.
+ *
+ * You should have received a copy of the GNU Lesser General Public
+ * License along with FFmpeg; if not, write to the Free Software
+ * Foundation, Inc., 51 Franklin Street, Fifth Floor, Boston, MA 02110-1301 USA
+ */
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include <check.h>
+
+#include "libavutil/macros.h"
+
+#include "tuning.h"
+
+extern const char ff_avdenoise_block_glsl_data[], ff_avdenoise_noise_model_comp_glsl_data[],
+    ff_avdenoise_shrink_threshold_glsl_data[], ff_avdenoise_shrink_weights_glsl_data[];
+
+double tuned_constant(const char *name)
+{
+    const char *const sources[] = {
+        ff_avdenoise_block_glsl_data,
+        ff_avdenoise_noise_model_comp_glsl_data,
+        ff_avdenoise_shrink_threshold_glsl_data,
+    };
+    char word[64];
+
+    snprintf(word, sizeof(word), " %s ", name);
+    for (int i = 0; i < FF_ARRAY_ELEMS(sources); i++) {
+        for (const char *at = sources[i]; (at = strstr(at, word)); at++) {
+            const char *number = at + strlen(word) + strspn(at + strlen(word), " =");
+            char *end;
+            const double value = strtod(number, &end);
+
+            if (end > number && (*end == ';' || *end == '\n'))
+                return value;
+        }
+    }
+    ck_abort_msg("no shader defines %s", name);
+    return 0;
+}
+
+void tuned_weights(TunedArray *array, int round, const char *name)
+{
+    char start[64], *end;
+
+    snprintf(start, sizeof(start), "shrink%d_%s[", round + 1, name);
+    const char *at = strstr(ff_avdenoise_shrink_weights_glsl_data, start);
+    ck_assert_msg(at, "no array %s]", start);
+
+    array->count = 0;
+    for (at = strchr(at, '('); *at != ')'; at = end + strspn(end, " \n")) {
+        ck_assert_int_lt(array->count, MAX_TUNED_VALUES);
+        array->at[array->count++] = strtod(at + 1, &end);
+    }
+}

@@ -1,0 +1,41 @@
+/*
+ * This file is part of FFmpeg.
+ *
+ * FFmpeg is free software; you can redistribute it and/or
+ * modify it under the terms of the GNU Lesser General Public
+ * License as published by the Free Software Foundation; either
+ * version 2.1 of the License, or (at your option) any later version.
+ *
+ * FFmpeg is distributed in the hope that it will be useful,
+ * but WITHOUT ANY WARRANTY; without even the implied warranty of
+ * MERCHANTABILITY or FITNESS FOR A PARTICULAR PURPOSE.  See the GNU
+ * Lesser General Public License for more details.
+ *
+ * You should have received a copy of the GNU Lesser General Public
+ * License along with FFmpeg; if not, write to the Free Software
+ * Foundation, Inc., 51 Franklin Street, Fifth Floor, Boston, MA 02110-1301 USA
+ */
+
+/**
+ * @file
+ * Tuned numbers, read from the embedded shaders, so that the references follow
+ * a new tuning or a new fit.
+ */
+
+#ifndef TESTS_UNIT_TUNING_H
+#define TESTS_UNIT_TUNING_H
+
+#define MAX_TUNED_VALUES 1024
+
+typedef struct TunedArray {
+    int    count;
+    double at[MAX_TUNED_VALUES];
+} TunedArray;
+
+/** The value of a constant that is defined as a plain number. */
+double tuned_constant(const char *name);
+
+/** An array of shrink_weights.glsl, for round 0 or 1. */
+void tuned_weights(TunedArray *array, int round, const char *name);
+
+#endif /* TESTS_UNIT_TUNING_H */
