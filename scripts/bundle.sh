@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Writes a folder with ffmpeg, ffprobe and their libraries that runs from
-# anywhere. Usage: bundle.sh DIR
+# anywhere. Usage: bundle.sh DIR [OTHER PROGRAM...]
 . "$(dirname "$0")/common.sh"
 
 dir=$1
@@ -9,12 +9,12 @@ patchelf=$(tool patchelf)
 
 rm -rf "$dir"
 mkdir -p "$dir"/{bin,lib}
-install "$TREE"/{ffmpeg,ffprobe} "$dir/bin"
+install "$TREE"/{ffmpeg,ffprobe} "${@:2}" "$dir/bin"
 
 # The C and C++ runtimes stay the host's: its Vulkan driver is loaded into the
 # same process and may need newer ones than ours.
 runtime='^lib(c|m|dl|rt|pthread|mvec|stdc\+\+|gcc_s)\.so'
-ldd "$TREE/ffmpeg" | while read -r name arrow path _; do
+ldd "$TREE/ffmpeg" "${@:2}" | while read -r name arrow path _; do
     [[ $arrow == '=>' && ! $name =~ $runtime ]] || continue
     install -s "$path" "$dir/lib/$name"
 done

@@ -40,6 +40,10 @@ test-sanitize: $(OUT_DIR)/sanitize/check
 	$(LAVAPIPE) VK_LOADER_DISABLE_DYNAMIC_LIBRARY_UNLOADING=1 UBSAN_OPTIONS=print_stacktrace=1 \
 	LSAN_OPTIONS=suppressions=$(CURDIR)/tests/lsan.supp:print_suppressions=0 CK_EXCLUDE_TAGS=slow $<
 
+# For a machine that has a GPU, but no checkout: run bin/check there.
+test-bundle: $(OUT_DIR)/plain/check
+	scripts/bundle.sh $(OUT_DIR)/bundle $<
+
 test-fate:
 	+$(MAKE) -C $(TREE) fate-filter-avdenoise-vulkan
 
@@ -68,4 +72,4 @@ $(OUT_DIR)/sanitize/%.o: %.c
 # Mesa's shader cache ignores the vector width, and code of another width crashes.
 test-subgroup4: export MESA_SHADER_CACHE_DIR = $(OUT_DIR)/mesa-128
 
-.PHONY: test $(PASSES)
+.PHONY: test test-bundle $(PASSES)
