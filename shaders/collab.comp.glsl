@@ -259,6 +259,10 @@ void main()
     transform(true, 0.0, pilot);
 #endif
 
+    /* The fitted rule reads the energy of the group's DC, though it keeps it whole. */
+    if (lane == 0)
+        spectra[0][0].x += real(base * sqrt(float(AVDN_MEMBERS * AVDN_COEFFS)));
+
     float level = noise_variance(args.statistics, plane, float(sources[group][0] >> 16 & 0xFFu));
     mat2x4 variance;
     UNROLLED(u, AVDN_PATCH)
