@@ -1,0 +1,395 @@
+/*
+ * This file is part of FFmpeg.
+ *
+ * FFmpeg is free software; you can redistribute it and/or
+ * modify it under the terms of the GNU Lesser General Public
+ * License as published by the Free Software Foundation; either
+ * version 2.1 of the License, or (at your option) any later version.
+ *
+ * FFmpeg is distributed in the hope that it will be useful,
+ * but WITHOUT ANY WARRANTY; without even the implied warranty of
+ * MERCHANTABILITY or FITNESS FOR A PARTICULAR PURPOSE.  See the GNU
+ * Lesser General Public License for more details.
+ *
+ * You should have received a copy of the GNU Lesser General Public
+ * License along with FFmpeg; if not, write to the Free Software
+ * Foundation, Inc., 51 Franklin Street, Fifth Floor, Boston, MA 02110-1301 USA
+ */
+
+/**
+ * @file
+ * The collaborative pass on random groups, against matrix products in doubles.
+ */
+
+#include "libavfilter/avdenoise/collab.h"
+
+#include "members.h"
+#include "numbers.h"
+#include "samples.h"
+#include "shrink.h"
+#include "statistics.h"
+
+#define N AVDN_PATCH
+
+/* A row of groups ends part of the way through a workgroup. */
+#define WIDTH  76
+#define HEIGHT 21
+#define SLOTS  3
+
+#define MAX_DRAWS 1000
+
+/*
+ * How far the arithmetic may move a value, as a share of the group's contrast
+ * plus its sigma; and a weight, as a share of itself.
+ */
+#define HALF_ERROR         0.01
+#define HALF_WEIGHT_ERROR  0.02
+#define FLOAT_ERROR        2e-5
+#define FLOAT_WEIGHT_ERROR 1e-4
+
+static const struct Case {
+    enum AVPixelFormat pix_fmt;
+    const char        *options;
+    int                round;
+} cases[] = {
+    { AV_PIX_FMT_YUV420P16, "preset=medium:shrink=hard:mismatch=1",       0 },
+    { AV_PIX_FMT_GRAY8,     "preset=medium:shrink=pooled:mismatch=0",     0 },
+    { AV_PIX_FMT_YUV420P,   "preset=medium:shrink=fitted:mismatch=0",     0 },
+};
+
+static const struct Case slow_cases[] = {
+    { AV_PIX_FMT_GRAYF32,   "preset=medium:shrink=fitted:grouping=best:mismatch=1", 0 },
+    { AV_PIX_FMT_YUV420P,   "preset=slow:shrink=hard:plain=1",            1 },
+    { AV_PIX_FMT_YUV420P,   "preset=slow:shrink=hard",                    1 },
+};
+
+static const struct Trial {
+    const char  *name;
+    enum Content content;
+    float        sigma;
+    float        strength;
+    int          max_repeats;
+} trials[] = {
+    { "ordinary noise",       CONTENT_NATURAL, 10,   1,   1 },
+    { "small groups",         CONTENT_NATURAL, 6,    1.5, 8 },
+    { "everything removed",   CONTENT_EXTREME, 255,  4,   8 },
+    { "everything kept",      CONTENT_EXTREME, 0.01, 1,   1 },
+    { "a flat picture",       CONTENT_FLAT,    10,   1,   8 },
+    { "no noise",             CONTENT_RANDOM,  0,    1,   1 },
+};
+
+/** An accumulator as it should be, and how far from that it may be. */
+typedef struct Expected {
+    double *value;
+    double *slack;
+} Expected;
+
+typedef struct Reference {
+    const struct Trial *trial;
+    int                 round;
+    const AvdnNoise    *noise;
+    const double       *pixels[SLOTS];
+    double             *pilots[SLOTS]; ///< pictures, not residuals
+    Expected            sums[SLOTS];
+    Expected            weights[SLOTS];
+} Reference;
+
+typedef struct Result {
+    Square changes[AVDN_MEMBERS];
+    double weights[AVDN_MEMBERS];
+    double error; ///< in codes
+} Result;
+
+static int member_sample(const Member *m, int plane, int i)
+{
+    return sample_at(plane, m->position[0] + i % N, m->position[1] + i / N);
+}
+
+/* Of coefficient k of a member at its pixel i. */
+static double patch_basis(const Member *m, int k, int i)
+{
+    return (double)bench.bases.rows[m->phase[1]][k / N][i / N] * bench.bases.rows[m->phase[0]][k % N][i % N];
+}
+
+static void transform(Square spectra[AVDN_MEMBERS], const double *const *pictures, const Group *group, int plane)
+{
+    memset(spectra, 0, AVDN_MEMBERS * sizeof(*spectra));
+    for (int member = 0; member < AVDN_MEMBERS; member++) {
+        const Member *m = &group->members[member];
+        double patch[AVDN_COEFFS];
+
+        for (int i = 0; i < AVDN_COEFFS; i++)
+            patch[i] = pictures[m->slot][member_sample(m, plane, i)];
+        for (int k = 0; k < AVDN_COEFFS; k++) {
+            double coeff = 0;
+
+            for (int i = 0; i < AVDN_COEFFS; i++)
+                coeff += patch_basis(m, k, i) * patch[i];
+            for (int p = 0; p < AVDN_MEMBERS; p++)
+                spectra[p].at[k / N][k % N] += haar_basis(p, member) * coeff;
+        }
+    }
+}
+
+static void invert(Square patches[AVDN_MEMBERS], const Square spectra[AVDN_MEMBERS], const Group *group)
+{
+    memset(patches, 0, AVDN_MEMBERS * sizeof(*patches));
+    for (int member = 0; member < AVDN_MEMBERS; member++) {
+        for (int k = 0; k < AVDN_COEFFS; k++) {
+            double coeff = 0;
+
+            for (int p = 0; p < AVDN_MEMBERS; p++)
+                coeff += haar_basis(p, member) * spectra[p].at[k / N][k % N];
+            for (int i = 0; i < AVDN_COEFFS; i++)
+                patches[member].at[i / N][i % N] += patch_basis(&group->members[member], k, i) * coeff;
+        }
+    }
+}
+
+static double coefficient_sigma(const Reference *r, const Group *group, int plane, int p, int k)
+{
+    double variance = variance_at(&r->noise[plane], group->luma) * r->noise[plane].spectrum[k];
+
+    for (int member = 0; member < AVDN_MEMBERS; member++)
+        variance += square(haar_basis(p, member)) * group->members[member].mismatch;
+    return r->trial->strength * sqrt(variance * group->repeats);
+}
+
+/* The root mean square distance of the samples from the middle one of the reference. */
+static double contrast(const Reference *r, const Group *group, int plane)
+{
+    const Member *m     = group->members;
+    const double middle = r->pixels[m->slot][member_sample(m, plane, N / 2 * (N + 1))];
+    double sum          = 0;
+
+    for (; m < group->members + AVDN_MEMBERS; m++)
+        for (int i = 0; i < AVDN_COEFFS; i++)
+            sum += square(r->pixels[m->slot][member_sample(m, plane, i)] - middle);
+    return sqrt(sum / (AVDN_MEMBERS * AVDN_COEFFS));
+}
+
+/* Returns 0 if rounding could tip a coefficient over a threshold, where that matters. */
+static int filter_group(Result *result, const Reference *r, const Group *group, int plane)
+{
+    const double precision = bench_uses_halves() ? HALF_ERROR : FLOAT_ERROR;
+    const double sigma     = r->trial->sigma * r->trial->strength;
+    const double scale     = contrast(r, group, plane);
+    Square sigmas[AVDN_MEMBERS], changes[AVDN_MEMBERS];
+    Shrinkage s = { 0 };
+
+    transform(s.noisy, r->pixels, group, plane);
+    if (r->round)
+        transform(s.pilot, (const double *const *)r->pilots, group, plane);
+    for (int p = 0; p < AVDN_MEMBERS; p++) {
+        for (int k = 0; k < AVDN_COEFFS; k++) {
+            sigmas[p].at[k / N][k % N]   = coefficient_sigma(r, group, plane, p, k);
+            s.noisy[p].at[k / N][k % N] /= sigmas[p].at[k / N][k % N];
+            s.pilot[p].at[k / N][k % N] /= sigmas[p].at[k / N][k % N];
+        }
+    }
+    for (int member = 1; member < AVDN_MEMBERS; member++)
+        if (bench.plan.grouping == AVDN_GROUPING_BEST || group->members[member].slot == group->members[0].slot)
+            s.searched += 1.0 / (AVDN_MEMBERS - 1);
+
+    if (r->round || bench.plan.shrink == AVDN_SHRINK_FITTED)
+        shrink_by_fit(&s, r->round);
+    else
+        shrink_by_threshold(&s, bench.plan.shrink == AVDN_SHRINK_POOLED);
+
+    for (int p = 0; p < AVDN_MEMBERS; p++)
+        for (int k = 0; k < AVDN_COEFFS; k++)
+            changes[p].at[k / N][k % N] = sigmas[p].at[k / N][k % N] *
+                                          (s.clean[p].at[k / N][k % N] - s.noisy[p].at[k / N][k % N]);
+    invert(result->changes, changes, group);
+    memcpy(result->weights, s.weights, sizeof(s.weights));
+    result->error = precision * (scale + fmin(sigma, 10));
+
+    return sigma < 0.1 || s.closest_call > precision * scale / sigma + precision;
+}
+
+static double whole_weight(double weight)
+{
+    return av_clipd(rint(weight * AVDN_MAX_WEIGHT), 1, AVDN_MAX_WEIGHT);
+}
+
+static void aggregate(Reference *r, const Group *group, int plane, const Result *result)
+{
+    const double error = bench_uses_halves() ? HALF_WEIGHT_ERROR : FLOAT_WEIGHT_ERROR;
+
+    for (int member = 0; member < AVDN_MEMBERS; member++) {
+        const Member *m     = &group->members[member];
+        const double exact  = result->weights[member];
+        const double weight = whole_weight(exact);
+        const double doubt  = whole_weight(exact * (1 + error)) - whole_weight(exact * (1 - error));
+
+        r->weights[m->slot].value[member_sample(m, plane, 0)] += weight;
+        r->weights[m->slot].slack[member_sample(m, plane, 0)] += doubt;
+
+        for (int i = 0; i < AVDN_COEFFS; i++) {
+            const double scale  = AVDN_SUM_SCALE * bench.bases.window[i / N] * bench.bases.window[i % N];
+            const double change = av_clipd(result->changes[member].at[i / N][i % N], -AVDN_MAX_RESIDUAL, AVDN_MAX_RESIDUAL);
+            const int at        = member_sample(m, plane, i);
+
+            r->sums[m->slot].value[at] += scale * weight * change;
+            r->sums[m->slot].slack[at] += scale * (weight * result->error + doubt * fabs(change)) + 0.5;
+        }
+    }
+}
+
+/* Members lie within a few pixels of each other, at any phase. */
+static Group draw_group(const Reference *r, int plane)
+{
+    const int last[2]  = { plane_width(plane) - N, plane_height(plane) - N };
+    const int mismatch = bench.plan.mismatch > 0 && !r->round && r->trial->sigma > 1;
+    const int reach    = r->trial->content == CONTENT_NATURAL ? random_int(0, 2) : 4;
+    Group group        = { .luma = random_int(0, 255) };
+
+    group.repeats = 1 << random_int(0, av_log2(r->trial->max_repeats));
+    for (int i = 0; i < AVDN_MEMBERS; i++) {
+        Member *m = &group.members[i];
+
+        if (i % group.repeats) {
+            *m = m[-1];
+            continue;
+        }
+        m->slot     = random_int(0, SLOTS - 1);
+        m->mismatch = i && mismatch ? from_half(to_half(random_real(0, 100))) : 0;
+        for (int axis = 0; axis < 2; axis++) {
+            const int near = group.members[0].position[axis] + random_int(-reach, reach);
+
+            m->position[axis] = i ? av_clip(near, 0, last[axis]) : random_int(0, last[axis]);
+            m->phase[axis]    = i ? random_int(0, AVDN_PHASES - 1) : UNSHIFTED;
+        }
+    }
+    return group;
+}
+
+static Group add_group(Reference *r, int chroma)
+{
+    for (int draw = 0;; draw++) {
+        const Group group = draw_group(r, chroma);
+        Result results[2];
+
+        EXPECT(draw < MAX_DRAWS, "every group is too close to a threshold");
+        if (!r->trial->sigma)
+            return group;
+        if (filter_group(&results[0], r, &group, chroma) && (!chroma || filter_group(&results[1], r, &group, 2))) {
+            for (int i = 0; i <= chroma; i++)
+                aggregate(r, &group, chroma + i, &results[i]);
+            return group;
+        }
+    }
+}
+
+static void put_groups(Reference *r, const AvdnCollab *collab, int chroma)
+{
+    int starts[WIDTH];
+    const int step     = bench.plan.step[r->round];
+    const int columns  = grid_starts(starts, plane_width(chroma), step, 0);
+    const int count    = columns * grid_starts(starts, plane_height(chroma), step, 0);
+    const size_t size  = count * sizeof(AvdnMember[AVDN_MEMBERS]);
+    AvdnMember *packed = bench_alloc(size);
+
+    for (int i = 0; i < count; i++) {
+        const Group group = add_group(r, chroma);
+        pack_group(packed + i * AVDN_MEMBERS, &group);
+    }
+    bench_upload(collab->members[chroma], packed, size);
+}
+
+/* The pilot of a natural picture is nearly clean, as a first round leaves it. */
+static void put_slot(Reference *r, AvdnPicture *picture, int slot)
+{
+    const double *pixels = make_pixels(r->trial->content);
+    double *residual     = make_residual(2 * fmin(r->trial->sigma, 1));
+
+    r->pixels[slot]  = pixels;
+    r->pilots[slot]  = alloc_samples();
+    r->sums[slot]    = (Expected){ alloc_samples(), alloc_samples() };
+    r->weights[slot] = (Expected){ alloc_samples(), alloc_samples() };
+
+    for (int plane = 0; plane < bench.plan.format.nb_planes; plane++) {
+        FOR_SAMPLES(plane, x, y) {
+            const int at = sample_at(plane, x, y);
+
+            if (r->trial->content == CONTENT_NATURAL)
+                residual[at] = from_half(to_half(natural_code(plane, x, y) - pixels[at] + residual[at]));
+            r->pilots[slot][at] = pixels[at] + residual[at];
+        }
+    }
+    put_pixels(picture, pixels);
+    put_residual(picture, AVDN_PILOT, residual);
+    ff_avdn_gpu_clear(&bench.gpu, picture->buffers[AVDN_SUMS]);
+}
+
+static void run_trial(AvdnCollab *collab, int round, const struct Trial *trial)
+{
+    bench_trial("round %d, %s", round, trial->name);
+
+    const AvdnContext context = bench_context(SLOTS, 1);
+    AvdnPicture *centre       = context.slots[context.centre];
+    Reference *r              = bench_alloc(sizeof(*r));
+
+    r->trial = trial;
+    r->round = round;
+    r->noise = put_noise(centre, trial->sigma);
+    centre->settings.strength[0] = centre->settings.strength[1] = trial->strength;
+    for (int slot = 0; slot < SLOTS; slot++)
+        put_slot(r, context.slots[slot], slot);
+    for (int chroma = 0; chroma < FFMIN(bench.plan.format.nb_planes, 2); chroma++)
+        put_groups(r, collab, chroma);
+    ff_avdn_collab_filter(collab, &context, round);
+
+    /* All of the buffer, for a stray write would land between the planes. */
+    for (int slot = 0; slot < SLOTS; slot++) {
+        const int32_t *sums    = bench_download(context.slots[slot]->buffers[AVDN_SUMS]);
+        const int32_t *weights = sums + bench.plan.samples;
+
+        for (int i = 0; i < bench.plan.samples; i++) {
+            const int x = i % bench.plan.stride, y = i / bench.plan.stride;
+
+            EXPECT_NEAR(weights[i], r->weights[slot].value[i], r->weights[slot].slack[i],
+                        "the weight of slot %d at %d,%d", slot, x, y);
+            EXPECT_NEAR(sums[i], r->sums[slot].value[i], r->sums[slot].slack[i],
+                        "the sum of slot %d at %d,%d", slot, x, y);
+        }
+    }
+}
+
+static void run_case(const struct Case *c)
+{
+    AvdnCollab collab;
+    char options[128];
+
+    snprintf(options, sizeof(options), "radius=1:step=8:%s", c->options);
+    bench_open("collab", options, c->pix_fmt, WIDTH, HEIGHT, -1);
+
+    /* Lavapipe takes minutes and gigabytes to compile the second round in halves. */
+    if (c->round && bench.vk.props.properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU)
+        bench.gpu.has_half = 0;
+    ck_assert_int_eq(ff_avdn_collab_init(&collab, &bench.gpu, &bench.plan, bench.bases_address), 0);
+    for (int i = 0; i < FF_ARRAY_ELEMS(trials); i++)
+        run_trial(&collab, c->round, &trials[i]);
+    ff_avdn_collab_uninit(&collab);
+    bench_close();
+}
+
+START_TEST(each_rule_adds_what_it_removes_to_the_sums)
+{
+    run_case(&cases[_i]);
+}
+END_TEST
+
+START_TEST(so_do_the_variants_that_are_slow_to_compile)
+{
+    run_case(&slow_cases[_i]);
+}
+END_TEST
+
+SUITE(collab)
+{
+    tcase_add_loop_test(add_case(suite, "collab", NULL), each_rule_adds_what_it_removes_to_the_sums,
+                        0, FF_ARRAY_ELEMS(cases));
+    tcase_add_loop_test(add_case(suite, "collab_slow", TAG_SLOW), so_do_the_variants_that_are_slow_to_compile,
+                        0, FF_ARRAY_ELEMS(slow_cases));
+}
