@@ -58,7 +58,7 @@ bool on_arrow(ivec2 p)
     vec2 arrow   = vec2(0.0);
     vec2 at      = p - centre;
 
-    if (block_count(0) != ivec2(1) && present(args.pair))
+    if (present(args.pair))
         arrow = vec2(vector_offset(load_vector(args.pair, 0, AVDN_BACKWARD, block_at(centre)))) / AVDN_SUBPEL;
     float along = clamp(dot(at, arrow) / max(dot(arrow, arrow), 1e-3), 0.0, 1.0);
     return distance(at, along * arrow) < 0.75 || length(at) < 1.5;

@@ -67,8 +67,11 @@ typedef uint64_t AvdnAddress;
 #define AVDN_GUIDE_SIZE(n) \
     (((n) > 128 ? ((n) + 63) / 64 * 64 : 128) + 2 * AVDN_GUIDE_MARGIN)
 
-/** Motion blocks, 16x16 at step 8, along n pixels of level 0. */
-#define AVDN_BLOCKS(n, level) ((n) > (16 << (level)) ? ((n) - 1) >> (3 + (level)) : 1)
+/**
+ * Motion blocks, 16x16 at step 8, along n pixels of level 0. That level has two
+ * at least, so that the index of a vector is never a constant: see present().
+ */
+#define AVDN_BLOCKS(n, level) ((n) > (16 << (level)) ? ((n) - 1) >> (3 + (level)) : (level) > 0 ? 1 : 2)
 #define AVDN_SUBPEL           8 ///< steps of a vector in one pixel
 #define AVDN_PHASES           (AVDN_SUBPEL + 1)
 
