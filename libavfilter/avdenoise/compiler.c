@@ -162,7 +162,7 @@ int ff_avdn_compile(void *log, shaderc_compiler_t compiler, const AvdnPlan *plan
                shaderc_result_get_error_message(*spirv));
         shaderc_result_release(*spirv);
         *spirv = NULL;
-        return AVERROR_EXTERNAL;
+        return AVERROR_BUG;
     }
     return 0;
 }
