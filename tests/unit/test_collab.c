@@ -363,10 +363,6 @@ static void run_case(const struct Case *c)
 
     snprintf(options, sizeof(options), "radius=1:step=8:%s", c->options);
     bench_open("collab", options, c->pix_fmt, WIDTH, HEIGHT, -1);
-
-    /* Lavapipe takes minutes and gigabytes to compile the second round in halves. */
-    if (c->round && bench.vk.props.properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU)
-        bench.gpu.has_half = 0;
     ck_assert_int_eq(ff_avdn_collab_init(&collab, &bench.gpu, &bench.plan, bench.bases_address), 0);
     for (int i = 0; i < FF_ARRAY_ELEMS(trials); i++)
         run_trial(&collab, c->round, &trials[i]);

@@ -118,6 +118,23 @@ static Member find_match(const Frames *frames, int plane, const Member *own)
     return match;
 }
 
+/* Whether a row or a column of a patch is flat and has not changed, as in a bar. */
+static int touches_bar(const Frames *frames, int plane, int x, int y)
+{
+    for (int line = 0; line < 2 * N; line++) {
+        const int first = line < N ? sample_at(plane, x, y + line) : sample_at(plane, x + line - N, y);
+        const int step  = line < N ? 1 : bench.plan.stride;
+        int dead        = 1;
+
+        for (int at = first; at < first + N * step; at += step)
+            dead &= frames->newer[at] == frames->newer[first] &&
+                    (frames->first || frames->cut || frames->newer[at] == frames->older[at]);
+        if (dead)
+            return 1;
+    }
+    return 0;
+}
+
 static void check_patch(const Frames *frames, const AvdnNoiseSamples *samples, int plane, int index, int x, int y)
 {
     const Member own   = { .position = { x, y }, .phase = { UNSHIFTED, UNSHIFTED } };
@@ -144,6 +161,8 @@ static void check_patch(const Frames *frames, const AvdnNoiseSamples *samples, i
 
     if (flat || frozen)
         energy = flat && (luma <= 16 || luma >= 235) ? AVDN_PATCH_BLANK : AVDN_PATCH_SILENT;
+    else if (touches_bar(frames, plane, x, y))
+        energy = AVDN_PATCH_BLANK;
     EXPECT_NEAR(samples->energy[index], energy, 1e-4 * fabs(energy), "plane %d, patch at %d,%d: the energy", plane, x, y);
     EXPECT_NEAR(samples->luma[index], luma, 0, "plane %d, patch at %d,%d: the luma", plane, x, y);
 }
@@ -176,6 +195,7 @@ START_TEST(a_sample_is_the_spectrum_of_a_patch_against_its_match)
 
         /* A bar, a flat grey, a clipped area, and rows that repeat the frame before. */
         frames.newer = make_pixels(content);
+        fill_rows(frames.older, 64, 72, 255, 128);
         fill_rows(frames.newer, 0, 24, 16, 128);
         fill_rows(frames.newer, 24, 48, 100, 128);
         fill_rows(frames.newer, 48, 72, 255, 128);
@@ -302,13 +322,13 @@ static void check_silence(void)
 
 START_TEST(the_fit_finds_the_noise_that_was_added)
 {
-    /* Picture leaks into faint noise, and patches on the edge of a bar have too little. */
+    /* Picture leaks into faint noise. */
     static const Noise noises[] = {
         { "faint white noise",      2,  .tolerance = 0.15 },
         { "strong white noise",     20, .tolerance = 0.03 },
         { "correlated noise",       8,  .rho   = 0.5, .tolerance = 0.1  },
         { "noise that follows luma", 8, .slope = 0.5, .tolerance = 0.07 },
-        { "noise between bars",     8,  .bars  = 1,   .tolerance = 0.15 },
+        { "noise between bars",     8,  .bars  = 1,   .tolerance = 0.07 },
         { "noise after a cut",      10, .cut   = 1,   .tolerance = 0.08 },
     };
 
