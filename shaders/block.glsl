@@ -33,17 +33,11 @@ const float BLOCK_AREA = 256.0;
  * it lies from the prediction. In flat areas the error is the noise, so the
  * cost scales with it. Best of a ladder at sigma 4 to 25.
  */
-#ifndef PULL
-#define PULL 0.04
-#endif
-#ifndef PULL_LIMIT
-#define PULL_LIMIT 4.0
-#endif
+const float PULL       = 0.04;
+const float PULL_LIMIT = 4.0;
 
 /* Noise bends a parabola too: this share of the error flattens it. */
-#ifndef PARABOLA_DAMPING
-#define PARABOLA_DAMPING 0.75
-#endif
+const float PARABOLA_DAMPING = 0.75;
 
 int   block_level;
 ivec2 block_origin;

@@ -39,9 +39,7 @@ const int BOX  = 2 * PATCH + 1;
 const int SPAN = SIDE + 2 * PATCH;
 
 /* Offsets side by side that share their loads, as far as registers allow. */
-#ifndef BATCH
-#define BATCH (COUNT == 1 ? 5 : 3)
-#endif
+const int BATCH = COUNT == 1 ? 5 : 3;
 
 const float MIN_DENOMINATOR = 1e-30;
 

@@ -38,32 +38,31 @@
  * for the least error over five noises. The sum can be judged most sharply: the
  * coefficients of grain correlate with each other, but never with the sum.
  */
-#ifndef NEAR_LIMIT
-#define NEAR_LIMIT 1.3 /* of the difference, at the 3x3 frequencies around */
-#endif
-#ifndef PATCH_LIMIT
-#define PATCH_LIMIT 1.3 /* of the difference, in the rest of the patch */
-#endif
-#ifndef LOW_LIMIT
-#define LOW_LIMIT 0.3 /* the same from below: part of the patch has no noise */
-#endif
-#ifndef NEAR_SUM_LIMIT
-#define NEAR_SUM_LIMIT 0.8 /* of the sum, at 5x5 frequencies */
-#endif
-#ifndef PATCH_SUM_LIMIT
-#define PATCH_SUM_LIMIT 1.1
-#endif
+const float NEAR_LIMIT      = 1.3;  /* of the difference, at the 3x3 frequencies around */
+const float PATCH_LIMIT     = 1.3;  /* of the difference, in the rest of the patch */
+const float LOW_LIMIT       = 0.5;  /* the same from below: the patch has lost noise */
+const float NEAR_SUM_LIMIT  = 0.75; /* of the sum, at 5x5 frequencies */
+const float PATCH_SUM_LIMIT = 1.1;
+
+/* A plane of this few patches cannot afford to be choosy, and doubles the limits. */
+const float FEW_PATCHES = 60.0;
+
+/*
+ * An encoder carries noise over from frame to frame, which leaves more of it in
+ * the sum than in the difference. Where the flattest patches show that by more
+ * than this factor, the limits of the sum grow with it.
+ */
+const float MAX_CARRY_OVER    = 1.5;
+const float FLATTEST_QUANTILE = 0.1;
 
 /* How much a brightness bin hears from distant ones. */
-#ifndef BIN_PRIOR
-#define BIN_PRIOR 0.003
-#endif
+const float BIN_PRIOR = 0.003;
 
 const float MAX_ENERGY   = 500.0;
 const float MIN_WEIGHT   = 1e-20;
 const float MIN_VARIANCE = 1e-6;
 
-/* The first guess is this quantile of the energies of patches, to half an octave. */
+/* A bin starts at this quantile of the energies of its patches, to half an octave. */
 const float START_QUANTILE = 0.25;
 const float OCTAVE_STEPS   = 2.0;
 const float LOWEST_OCTAVE  = -16.0;
@@ -80,11 +79,14 @@ const int   STEPS          = 64;
 shared float spectrum[AVDN_COEFFS];
 shared float curve[AVDN_NOISE_BINS];
 shared float totals[AVDN_NOISE_SUMS];
-shared uint  histogram[STEPS];
+shared float sum_scale;
+
+/* Of differences in each bin, then of all differences and of all sums. */
+shared uint histograms[AVDN_NOISE_BINS + 2][STEPS + 1];
 
 /* For each patch of the part: its energies, then its share of the sums. */
 shared float table[2 * AVDN_COEFFS][AVDN_NOISE_PART + 1];
-shared vec2  by_row[AVDN_PATCH][AVDN_NOISE_PART];
+shared vec3  by_row[AVDN_PATCH][AVDN_NOISE_PART];
 shared float by_patch[4][AVDN_NOISE_PART];
 shared int   bins[AVDN_NOISE_PART];
 
@@ -102,33 +104,72 @@ float patch_energy(int index)
     return inside(cell, sampled_count(plane)) ? plane_samples(args.samples, plane).v.energy[index] : AVDN_PATCH_BLANK;
 }
 
+/* A bin with little evidence takes after those around it. `curve` holds logarithms. */
+float smooth_curve()
+{
+    vec2 smoothed = vec2(0.0);
+
+    UNROLLED(bin, AVDN_NOISE_BINS) {
+        float away     = float((bin - id) * (bin - id));
+        float patches  = totals[BIN_NOISY(bin)];
+        float evidence = patches * sqrt(sqrt(totals[BIN_WEIGHT(bin)] / max(patches, 1.0))) + 1e-20;
+        smoothed += evidence * (exp2(-3.0 * away) + BIN_PRIOR / (1.0 + away * away)) * vec2(curve[bin], 1.0);
+    }
+    return exp2(smoothed.x / smoothed.y);
+}
+
+void count_in(int histogram, float energy)
+{
+    atomicAdd(histograms[histogram][int(clamp((log2(energy + 1e-30) - LOWEST_OCTAVE) * OCTAVE_STEPS, 0.0, STEPS - 1.0))], 1u);
+}
+
 void first_guess()
 {
-    float energies[AVDN_NOISE_PATCHES / GROUP_X];
+    NoiseSamples samples = plane_samples(args.samples, plane);
+    vec3 patches[AVDN_NOISE_PATCHES / GROUP_X];
 
-    UNROLLED(i, energies.length())
-        energies[i] = patch_energy(i * GROUP_X + id);
-    if (id < STEPS)
-        histogram[id] = 0;
+    UNROLLED(i, patches.length()) {
+        int index  = i * GROUP_X + id;
+        patches[i] = vec3(patch_energy(index), samples.v.sum_energy[index], samples.v.luma[index]);
+    }
+    for (int i = id; i < histograms.length() * STEPS; i += GROUP_X)
+        histograms[i / STEPS][i % STEPS] = 0;
     barrier();
-    UNROLLED(i, energies.length())
-        if (energies[i] > 0.0)
-            atomicAdd(histogram[int(clamp((log2(energies[i]) - LOWEST_OCTAVE) * OCTAVE_STEPS, 0.0, STEPS - 1.0))], 1u);
+    UNROLLED(i, patches.length()) {
+        if (patches[i].x > 0.0) {
+            count_in(int(patches[i].z) * AVDN_NOISE_BINS / 256, patches[i].x);
+            count_in(AVDN_NOISE_BINS, patches[i].x);
+            count_in(AVDN_NOISE_BINS + 1, patches[i].y);
+        }
+    }
     barrier();
 
-    if (id < AVDN_COEFFS)
-        spectrum[id] = 1.0;
-    if (id < AVDN_NOISE_BINS) {
+    if (id < histograms.length()) {
         uint total = 0, below = 0;
         int step   = 0;
         UNROLLED(i, STEPS)
-            total += histogram[i];
+            total += histograms[id][i];
         UNROLLED(i, STEPS) {
-            below += histogram[i];
-            step  += int(below < START_QUANTILE * total);
+            below += histograms[id][i];
+            step  += int(below < (id < AVDN_NOISE_BINS ? START_QUANTILE : FLATTEST_QUANTILE) * total);
         }
-        curve[id] = exp2((step + 1) / OCTAVE_STEPS + LOWEST_OCTAVE);
+
+        table[id][0] = (step + 1) / OCTAVE_STEPS + LOWEST_OCTAVE;
+        if (id < AVDN_NOISE_BINS) {
+            curve[id]             = table[id][0];
+            totals[BIN_NOISY(id)] = totals[BIN_WEIGHT(id)] = float(total);
+        }
     }
+    barrier();
+
+    float level = id < AVDN_NOISE_BINS ? smooth_curve() : 0.0;
+    barrier();
+    if (id < AVDN_COEFFS)
+        spectrum[id] = 1.0;
+    if (id < AVDN_NOISE_BINS)
+        curve[id] = level;
+    if (id == 0)
+        sum_scale = min(MAX_CARRY_OVER * exp2(table[AVDN_NOISE_BINS][0] - table[AVDN_NOISE_BINS + 1][0]), 1.0);
 }
 
 /* The mean of the spectrum over the frequencies with u + v = ring. */
@@ -159,19 +200,6 @@ float tame_low_frequencies(float value)
     return value;
 }
 
-/* A bin with little evidence takes after those around it. `curve` holds logarithms. */
-float smooth_curve()
-{
-    vec2 smoothed = vec2(0.0);
-
-    UNROLLED(bin, AVDN_NOISE_BINS) {
-        float away   = float((bin - id) * (bin - id));
-        float weight = sqrt(totals[BIN_WEIGHT(bin)] + 1e-30) * (exp2(-3.0 * away) + BIN_PRIOR / (1.0 + away * away));
-        smoothed += weight * vec2(curve[bin], 1.0);
-    }
-    return exp2(smoothed.x / smoothed.y);
-}
-
 void improve_guess(NoiseSums last)
 {
     float value = last.v.spectrum[id % AVDN_COEFFS];
@@ -183,6 +211,8 @@ void improve_guess(NoiseSums last)
             sum += last.v.sums[part][id];
         totals[id] = sum;
     }
+    if (id == 0)
+        sum_scale = last.v.sum_scale;
     barrier();
 
     /* A frequency with little evidence moves as the whole does. */
@@ -237,11 +267,18 @@ int count_near(int u, int v, int reach)
     return span(u, reach) * span(v, reach) - int(max(u, v) <= reach);
 }
 
+/* A patch is judged more by the frequencies that hold its noise: in the others,
+ * rounding hides how that grows with brightness. */
+float emphasis(int k)
+{
+    return k == 0 ? 0.0 : sqrt(spectrum[k]);
+}
+
 /* The weights of row u of a patch, whose energies are in the table. */
 void weigh_row(int item, int u, out float weights[AVDN_PATCH])
 {
     vec2 columns[AVDN_PATCH]; /* the difference over 3 rows, the sum over 5 */
-    vec2 whole = vec2(0.0);
+    vec3 whole = vec3(0.0);
 
     UNROLLED(v, AVDN_PATCH) {
         whole     += by_row[v][item];
@@ -254,12 +291,8 @@ void weigh_row(int item, int u, out float weights[AVDN_PATCH])
             columns[v] += counts * vec2(table[row * AVDN_PATCH + v][item], table[AVDN_COEFFS + row * AVDN_PATCH + v][item]);
     }
 
-    /* A small plane cannot afford to be as choosy. */
-#ifndef FEW_PATCHES
-#define FEW_PATCHES 60.0
-#endif
     float strict   = 1.0 / (1.0 + FEW_PATCHES / max(sampled_count(plane).x * sampled_count(plane).y, 1));
-    float flatness = 1.0 / falloff(strict * whole.y / (AVDN_COEFFS * PATCH_SUM_LIMIT));
+    float flatness = 1.0 / falloff(strict * whole.y / (whole.z * PATCH_SUM_LIMIT));
     UNROLLED(v, AVDN_PATCH) {
         float own = table[u * AVDN_PATCH + v][item];
         vec2 near = vec2(-own, 0.0);
@@ -267,7 +300,7 @@ void weigh_row(int item, int u, out float weights[AVDN_PATCH])
             near += vec2(abs(i - v) <= 1 ? columns[i].x : 0.0, abs(i - v) <= 2 ? columns[i].y : 0.0);
         near *= strict / (vec2(count_near(u, v, 1) - 1, count_near(u, v, 2)) * vec2(NEAR_LIMIT, NEAR_SUM_LIMIT));
 
-        float rest   = (whole.x - own) / (AVDN_COEFFS - 2);
+        float rest   = max(whole.x - own * emphasis(u * AVDN_PATCH + v), 0.0) / (whole.z - emphasis(u * AVDN_PATCH + v));
         float low    = falloff(rest / LOW_LIMIT);
         float weight = flatness * (low - 1.0) / (low * falloff(strict * rest / PATCH_LIMIT));
         weights[v]   = u + v == 0 ? 0.0 : max(weight / (falloff(near.x) * falloff(near.y * near.y)), MIN_WEIGHT);
@@ -283,29 +316,29 @@ void sum_part(int part)
     float energy         = patch_energy(index);
     int bin              = energy >= 0.0 ? int(samples.v.luma[index]) * AVDN_NOISE_BINS / 256 : 0;
     float own[AVDN_PATCH], weights[AVDN_PATCH];
-    vec2 row = vec2(0.0);
+    vec3 row = vec3(0.0);
 
     UNROLLED(v, AVDN_PATCH) {
         int k       = u * AVDN_PATCH + v;
         uint bits   = samples.v.coeffs[k][index];
         vec2 coeffs = unpackHalf2x16(energy > 0.0 ? bits : 0u);
-        vec2 scaled = min(coeffs * coeffs / (spectrum[k] * curve[bin]), MAX_ENERGY);
+        vec2 scaled = min(coeffs * coeffs * vec2(1.0, sum_scale) / (spectrum[k] * curve[bin]), MAX_ENERGY);
 
         table[k][item]               = own[v] = scaled.x;
         table[AVDN_COEFFS + k][item] = scaled.y;
-        row += scaled;
+        row += emphasis(k) * vec3(scaled, 1.0);
     }
     by_row[u][item] = row;
     barrier();
     weigh_row(item, u, weights);
     barrier();
 
-    row = vec2(0.0);
+    row = vec3(0.0);
     UNROLLED(v, AVDN_PATCH) {
         vec2 share = energy > 0.0 ? weights[v] * vec2(own[v], 1.0) : vec2(0.0);
         table[COEFF_ENERGY(u * AVDN_PATCH + v)][item] = share.x;
         table[COEFF_WEIGHT(u * AVDN_PATCH + v)][item] = share.y;
-        row += share;
+        row.xy += emphasis(u * AVDN_PATCH + v) * share;
     }
     by_row[u][item] = row;
     barrier();
@@ -313,7 +346,7 @@ void sum_part(int part)
     if (u == 0) {
         vec4 sum = vec4(0.0, 0.0, energy > 0.0, energy == AVDN_PATCH_SILENT);
         UNROLLED(i, AVDN_PATCH)
-            sum.xy += by_row[i][item];
+            sum.xy += by_row[i][item].xy;
         UNROLLED(i, 4)
             by_patch[i][item] = sum[i];
         bins[item] = bin;
@@ -336,6 +369,8 @@ void sum_part(int part)
         to.v.spectrum[id] = spectrum[id];
     if (part == 0 && id < AVDN_NOISE_BINS)
         to.v.curve[id] = curve[id];
+    if (part == 0 && id == 0)
+        to.v.sum_scale = sum_scale;
 }
 
 void write_measurement()

@@ -30,10 +30,15 @@
 const float BLACK = 17.0;
 const float WHITE = 234.0;
 
+/* Noise leaves 18 / sigma samples of a patch unchanged by chance. Twice that,
+ * and this many more, is no chance. */
+const float CHANCE_EQUAL  = 36.0;
+const float CHANCE_MARGIN = 6.0;
+
 shared vec2 values[AVDN_PATCH][AVDN_PATCH];
 shared vec2 halfway[AVDN_PATCH][AVDN_PATCH];
 shared bool varies;
-shared bool moved;
+shared uint unchanged;  /* samples that equal those of the frame before */
 shared uint live_lines; /* a bit for each row, then for each column */
 
 /*
@@ -89,14 +94,15 @@ void main()
 
     values[at.y][at.x] = value - corner;
     if (at == ivec2(0)) {
-        varies     = moved = false;
+        varies     = false;
+        unchanged  = 0;
         live_lines = 0;
     }
     barrier();
     if (value.x != corner)
         varies = true;
-    if (differs)
-        moved = true;
+    if (!differs)
+        atomicAdd(unchanged, 1u);
 
     bvec2 live = notEqual(vec2(values[at.y][0].x, values[0][at.x].x), vec2(value.x - corner));
     uint lines = uint(live.x || (paired && differs)) << at.y | uint(live.y || (paired && differs)) << at.x + AVDN_PATCH;
@@ -120,25 +126,28 @@ void main()
     NoiseSamples samples = plane_samples(args.samples, plane);
     int index            = cell.y * AVDN_NOISE_COLUMNS + cell.x;
     samples.v.coeffs[gl_LocalInvocationIndex][index] = packHalf2x16(coeffs);
-    values[at.y][at.x].x = coeffs.x * coeffs.x;
+    values[at.y][at.x] = coeffs * coeffs;
     barrier();
 
     if (at == ivec2(0)) {
         float luma   = patch_luma(args.guide, plane, origin);
-        float energy = 0.0;
+        vec2 energy  = vec2(0.0);
         UNROLLED(i, AVDN_COEFFS)
-            energy += values[i / AVDN_PATCH][i % AVDN_PATCH].x;
+            energy += values[i / AVDN_PATCH][i % AVDN_PATCH];
+        energy /= AVDN_COEFFS - 1;
 
-        /* The rim of a bar has less noise than the picture, and looks as flat. */
+        /* Under the rim of a bar or of an overlay a patch has less noise than
+         * the picture, and may look as flat. */
         float level = plane == 0 ? corner : luma;
         if (!varies)
-            energy = level < BLACK || level > WHITE ? AVDN_PATCH_BLANK : AVDN_PATCH_SILENT;
-        else if (!moved)
-            energy = AVDN_PATCH_SILENT;
-        else
-            energy = live_lines == 0xFFFFu ? energy / (AVDN_COEFFS - 1) : AVDN_PATCH_BLANK;
+            energy.x = level < BLACK || level > WHITE ? AVDN_PATCH_BLANK : AVDN_PATCH_SILENT;
+        else if (unchanged == AVDN_COEFFS)
+            energy.x = AVDN_PATCH_SILENT;
+        else if (live_lines != 0xFFFFu || (unchanged - CHANCE_MARGIN) * sqrt(energy.x) > CHANCE_EQUAL)
+            energy.x = AVDN_PATCH_BLANK;
 
-        samples.v.luma[index]   = luma;
-        samples.v.energy[index] = energy;
+        samples.v.luma[index]       = luma;
+        samples.v.energy[index]     = energy.x;
+        samples.v.sum_energy[index] = energy.y;
     }
 }

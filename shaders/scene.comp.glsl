@@ -27,10 +27,8 @@
  * film grain keeps under NOISE_SHARE of the error that it causes at full size.
  * On test footage, water and fast action score up to 0.65, and cuts from 0.9.
  */
-const float NOISE_SHARE = 0.12;
-#ifndef CUT_THRESHOLD
-#define CUT_THRESHOLD 0.76
-#endif
+const float NOISE_SHARE   = 0.12;
+const float CUT_THRESHOLD = 0.76;
 
 /* A block whose error reaches this share of its variance has no match at all. */
 const float UNRELATED = 0.5;
@@ -102,10 +100,6 @@ void main()
         summary.repeat = uint(args.first == 0 && Words(args.changed).v[0] == 0);
         summary.cut    = uint(max(unexplained.x, unexplained.y) > CUT_THRESHOLD);
         summary.hash   = hashes[0];
-#ifndef DEBUG_CUT
-#else
-        summary.hash = uint(1000 * unexplained.x) + 10000 * uint(1000 * unexplained.y);
-#endif
 
         Statistics(args.statistics).v.summary = summary;
         Statistics(args.report).v.summary     = summary;

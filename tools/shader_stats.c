@@ -7,7 +7,6 @@
 
 #include <stdio.h>
 #include <stdlib.h>
-#include <time.h> //DEV
 
 #include <vulkan/vulkan.h>
 
@@ -101,10 +100,8 @@ static VkPipeline create_pipeline(VkDevice device, VkPipelineLayout layout, cons
     module_info.codeSize = fread(code, 1, sizeof(code), file);
     fclose(file);
 
-    VkPipelineCache cache; vkCreatePipelineCache(device, &(VkPipelineCacheCreateInfo) { VK_STRUCTURE_TYPE_PIPELINE_CACHE_CREATE_INFO }, NULL, &cache); clock_t t0 = clock(); //DEV
     check(vkCreateShaderModule(device, &module_info, NULL, &info.stage.module), "load the SPIR-V");
-    check(vkCreateComputePipelines(device, cache, 1, &info, NULL, &pipeline), "compile it");
-    { char n[300]; size_t size = sizeof(code); printf("%.2fs ", (double)(clock() - t0) / CLOCKS_PER_SEC); vkGetPipelineCacheData(device, cache, &size, code); snprintf(n, 300, "%s.bin", path); file = fopen(n, "wb"); fwrite(code, 1, size, file); fclose(file); } //DEV
+    check(vkCreateComputePipelines(device, VK_NULL_HANDLE, 1, &info, NULL, &pipeline), "compile it");
     return pipeline;
 }
 

@@ -57,12 +57,12 @@ static AVBufferRef *alloc_buffer(AvdnGpu *gpu, size_t size, int readable)
 
 AVBufferRef *ff_avdn_buffer_alloc(AvdnGpu *gpu, size_t size)
 {
-    return alloc_buffer(gpu, size, !!getenv("DUMP")); //DEV
+    return alloc_buffer(gpu, size, 0);
 }
 
 static AVBufferRef *alloc_local(void *gpu, size_t size)
 {
-    return alloc_buffer(gpu, size, !!getenv("DUMP")); //DEV
+    return alloc_buffer(gpu, size, 0);
 }
 
 static AVBufferRef *alloc_readable(void *gpu, size_t size)

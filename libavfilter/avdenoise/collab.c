@@ -17,11 +17,10 @@
  */
 
 #include <stdio.h>
-#include <stdlib.h> //DEV
 
 #include "collab.h"
 
-#define FILTER_GROUPS (getenv("GROUPS") ? atoi(getenv("GROUPS")) : 16) //DEV ///< in a workgroup
+#define FILTER_GROUPS 16 ///< in a workgroup
 
 static const AvdnPassInfo resolve_info = {
     "resolve", AVDN_ARGS(AvdnResolveArgs), .group = { 32, 8 }, .area = { 32, 32 },
@@ -109,7 +108,7 @@ void ff_avdn_collab_filter(AvdnCollab *collab, const AvdnContext *context, int r
 
     /* Each frame has its grid elsewhere, so that where nothing moves, the
      * passes that write to a pixel still see it in different patches. */
-    const uint32_t hash = getenv("NOJIT") ? 0 : centre->summary.hash >> 16 * round; //DEV
+    const uint32_t hash = centre->summary.hash >> 16 * round;
     const int offset[2] = { (int)(hash & 0xFF) % step, (int)(hash >> 8 & 0xFF) % step };
 
     for (int chroma = 0; chroma < 2; chroma++) {

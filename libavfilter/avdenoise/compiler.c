@@ -17,8 +17,6 @@
  */
 
 #include <stdio.h>
-#include <stdlib.h>
-#include <time.h> //DEV
 #include <string.h>
 
 #include "libavutil/avassert.h"
@@ -138,7 +136,7 @@ int ff_avdn_compile(void *log, shaderc_compiler_t compiler, const AvdnPlan *plan
         return AVERROR(ENOMEM);
 
     /* Drivers optimise again anyway, so doing it here only slows the start. */
-    shaderc_compile_options_set_optimization_level(options, getenv("AVDN_OPT") ? shaderc_optimization_level_performance : shaderc_optimization_level_zero); //DEV
+    shaderc_compile_options_set_optimization_level(options, shaderc_optimization_level_zero);
     shaderc_compile_options_set_target_env(options, shaderc_target_env_vulkan, shaderc_env_version_vulkan_1_3);
     shaderc_compile_options_set_forced_version_profile(options, 460, shaderc_profile_none);
     shaderc_compile_options_set_warnings_as_errors(options);
@@ -148,11 +146,8 @@ int ff_avdn_compile(void *log, shaderc_compiler_t compiler, const AvdnPlan *plan
 
     snprintf(file, sizeof(file), "%s.comp.glsl", name);
     source = find_source(sources, file, 0, NULL, 0);
-    if (getenv("AVDN_DEFS")) { char tmp[1024]; snprintf(tmp, sizeof(tmp), "%s", getenv("AVDN_DEFS")); for (char *t = strtok(tmp, " "); t; t = strtok(NULL, " ")) { char *e = strchr(t, '='); char key[64]; snprintf(key, sizeof(key), "#ifndef %.*s", (int)(e - t), t); for (shaderc_include_result *r = sources; r->source_name_length; r++) if (strstr(r->content, key) && (r == source || (!strstr(r->source_name, ".comp") && (strstr(source->content, r->source_name))))) { define_list(options, t); break; } } } //DEV
-    struct timespec t0, t1; clock_gettime(CLOCK_THREAD_CPUTIME_ID, &t0); //DEV
     *spirv = shaderc_compile_into_spv(compiler, source->content, source->content_length,
                                       shaderc_compute_shader, file, "main", options);
-    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &t1); if (getenv("SPV")) { char n[200]; unsigned h = 0; for (const char *c = macros; *c; c++) h = h * 31 + *c; snprintf(n, 200, "%s/%s-%02x.spv", getenv("SPV"), name, h % 251); FILE *f = fopen(n, "w"); fwrite(shaderc_result_get_bytes(*spirv), 1, shaderc_result_get_length(*spirv), f); fclose(f); av_log(log, AV_LOG_WARNING, "%s %ld ms %zu B\n", n, (t1.tv_sec - t0.tv_sec) * 1000 + (t1.tv_nsec - t0.tv_nsec) / 1000000, shaderc_result_get_length(*spirv)); } //DEV
     shaderc_compile_options_release(options);
     if (!*spirv)
         return AVERROR(ENOMEM);

@@ -368,7 +368,6 @@ static int read_summary(AvdnDenoiser *d)
 
     RET(ff_avdn_gpu_wait(d->gpu, picture->ticket));
     picture->summary = ((const AvdnStatistics *)ff_avdn_mapping(picture->buffers[AVDN_REPORT]))->summary;
-    { extern char *getenv(const char *); if (getenv("DBG")) av_log(NULL, AV_LOG_INFO, "CUT %d %d %08u\n", picture->summary.cut, picture->summary.repeat, picture->summary.hash); } //DEV
 
     if (picture->summary.repeat) {
         RET(add_copy(d));
@@ -413,7 +412,6 @@ int ff_avdn_denoiser_send(AvdnDenoiser *d, AvdnTask *task, AVFrame *in)
     RET(av_fifo_write(d->tasks, &task, 1));
     analyse(d, picture, in, task->frame);
     picture->ticket = ff_avdn_gpu_ticket(d->gpu);
-    if (getenv("DUMP")) { FILE *f = fopen(getenv("DUMP"), picture->first ? "w" : "a"); ff_avdn_gpu_wait(d->gpu, picture->ticket); if (getenv("VEC")) { fwrite(ff_avdn_mapping(picture->buffers[AVDN_PAIR]), 2, ff_avdn_field_size(&d->plan, 0), f); for (int l = 1; l < 4; l++) fwrite(ff_avdn_mapping(d->motion.levels[l]), 2, ff_avdn_field_size(&d->plan, l), f); } else fwrite(ff_avdn_mapping(d->noise.samples), 1, sizeof(AvdnNoiseSamples), f); fclose(f); } //DEV
     av_refstruct_replace(&d->newest, picture);
 
 fail:

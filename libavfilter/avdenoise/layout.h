@@ -128,6 +128,7 @@ AVDN_STRUCT(AvdnNoiseSamples) {
     /** As halves: the difference and the sum of two frames, both over sqrt(2). */
     uint32_t coeffs[AVDN_COEFFS][AVDN_NOISE_PATCHES];
     float    energy[AVDN_NOISE_PATCHES]; ///< of the difference, or one of the below
+    float    sum_energy[AVDN_NOISE_PATCHES];
     float    luma[AVDN_NOISE_PATCHES];
 };
 
@@ -142,6 +143,7 @@ AVDN_STRUCT(AvdnNoiseSamples) {
 AVDN_STRUCT(AvdnNoiseSums) {
     float spectrum[AVDN_COEFFS];
     float curve[AVDN_NOISE_BINS];
+    float sum_scale; ///< for the energies of the sum of two frames
     float sums[AVDN_NOISE_PARTS][AVDN_NOISE_SUMS];
 };
 

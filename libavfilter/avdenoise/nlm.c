@@ -16,14 +16,13 @@
  * Foundation, Inc., 51 Franklin Street, Fifth Floor, Boston, MA 02110-1301 USA
  */
 
-#include <stdlib.h>
 #include "nlm.h"
 
 /* h at strength 1: in codes for algo=nlm, else in sigmas, from a ladder at sigma 10. */
 #define FIXED_H     5.0f
-#define LUMA_H      (getenv("LH") ? atof(getenv("LH")) : 0.45f) //DEV
-#define CHROMA_H    (getenv("CH") ? atof(getenv("CH")) : 0.7f) //DEV
-#define PREFILTER_H (getenv("PH") ? atof(getenv("PH")) : 0.7f) //DEV
+#define LUMA_H      0.6f
+#define CHROMA_H    0.5f
+#define PREFILTER_H 0.7f
 
 #define PREFILTER_PATCH  2
 #define PREFILTER_SEARCH 2

@@ -17,12 +17,11 @@
  */
 
 #include <stdio.h>
-#include <stdlib.h>
 
 #include "noise.h"
 
 /* More rounds than this no longer move sigma by a percent. */
-#define FIT_ROUNDS (getenv("ROUNDS") ? atoi(getenv("ROUNDS")) : 3) //DEV
+#define FIT_ROUNDS 3
 
 static const AvdnPassInfo sample_info = {
     "noise_sample", AVDN_ARGS(AvdnNoiseSampleArgs), .group = { AVDN_PATCH, AVDN_PATCH }, .area = { 1, 1 },
