@@ -1,0 +1,139 @@
+/*
+ * This file is part of FFmpeg.
+ *
+ * FFmpeg is free software; you can redistribute it and/or
+ * modify it under the terms of the GNU Lesser General Public
+ * License as published by the Free Software Foundation; either
+ * version 2.1 of the License, or (at your option) any later version.
+ *
+ * FFmpeg is distributed in the hope that it will be useful,
+ * but WITHOUT ANY WARRANTY; without even the implied warranty of
+ * MERCHANTABILITY or FITNESS FOR A PARTICULAR PURPOSE.  See the GNU
+ * Lesser General Public License for more details.
+ *
+ * You should have received a copy of the GNU Lesser General Public
+ * License along with FFmpeg; if not, write to the Free Software
+ * Foundation, Inc., 51 Franklin Street, Fifth Floor, Boston, MA 02110-1301 USA
+ */
+
+/**
+ * @file
+ * Chunks that overlap as documented join into the bytes of a single run.
+ */
+
+#include "libavutil/lfg.h"
+
+#include "graph.h"
+
+#define ONE_ROUND  40
+#define TWO_ROUNDS 72
+#define FIELD_HOLD 8
+#define REPEATS    4 ///< a clip without any needs this many times less
+
+/* Runs from first to before last, and compares all that lies overlap within. */
+static void check_chunk(const Clip *in, const Clip *whole, int first, int last, int overlap, const char *options)
+{
+    const Clip *out = denoise(clip_part(in, first, last - first), "%s", options);
+    const int from  = first ? first + overlap : 0;
+    const int to    = last < in->count ? last - overlap : last;
+
+    ck_assert_int_lt(from, to);
+    for (int i = from; i < to; i++)
+        ck_assert_msg(same_frame(out->frames[i - first], whole->frames[i]) &&
+                          reported(out, i - first, "sigma_y") == reported(whole, i, "sigma_y") &&
+                          reported(out, i - first, "scene_cut") == reported(whole, i, "scene_cut"),
+                      "%s: frame %d differs in the chunk from %d to %d", options, i, first, last);
+}
+
+/* Cuts off from 1 to margin frames at each end, in steps. */
+static void check_clip(const Clip *in, int overlap, int step, const char *options)
+{
+    const Clip *whole = denoise(in, "%s", options);
+    const int margin  = in->count - 2 * overlap - 2;
+
+    expect_filtered(in, whole, 7, options);
+    for (int first = 1; first <= margin; first += step)
+        check_chunk(in, whole, first, in->count - 1 - margin + first, overlap, options);
+}
+
+/* Each picture is held for as long as still counts as a repeat: the worst case. */
+static Clip *held_clip(int count)
+{
+    Clip *clip = clip_new();
+
+    clip_append(clip, clip_shoot(SMALL, usual_shot, count / REPEATS), 0, count / REPEATS, REPEATS);
+    return clip;
+}
+
+/* Cuts, repeats and long holds at random. */
+static Clip *edited_clip(int count, unsigned seed)
+{
+    static const int holds[] = { 1, 1, 1, 2, 3, 4, 4, 4, 4, 4, 4, 5, 11 };
+    Clip *clip               = clip_new();
+    AVLFG random;
+
+    av_lfg_init(&random, seed);
+    while (clip->count < count) {
+        const int length  = 1 + av_lfg_get(&random) % 14;
+        const Clip *scene = clip_shoot(SMALL, (Shot){ .seed = av_lfg_get(&random), .sigma = 10, .dx = 1 }, length);
+
+        for (int i = 0; i < length; i++) {
+            const int hold = holds[av_lfg_get(&random) % FF_ARRAY_ELEMS(holds)];
+            clip_append(clip, scene, i, 1, FFMIN(hold, count - clip->count));
+        }
+    }
+    return clip;
+}
+
+static Clip *with_interlaced_frames(Clip *clip, int period)
+{
+    for (int i = 0; i < clip->count; i += period)
+        clip->frames[i]->flags |= AV_FRAME_FLAG_INTERLACED;
+    return clip;
+}
+
+START_TEST(chunks_join_exactly)
+{
+    check_clip(clip_shoot(SMALL, usual_shot, 26), ONE_ROUND / REPEATS, 3, QUICK);
+    check_clip(held_clip(88), ONE_ROUND, 3, QUICK);
+    check_clip(edited_clip(100, 1), ONE_ROUND, 13, QUICK);
+    check_clip(with_interlaced_frames(clip_shoot(SMALL, usual_shot, 46), 23), ONE_ROUND / REPEATS + FIELD_HOLD, 3, QUICK);
+    check_clip(clip_shoot(SMALL, usual_shot, 40), TWO_ROUNDS / REPEATS, 1, "preset=slow:shrink=hard:plain=1:step=8");
+}
+END_TEST
+
+START_TEST(chunks_join_exactly_at_every_preset)
+{
+    static const struct {
+        const char *options;
+        int         overlap;
+    } runs[] = {
+        { "preset=veryfast",       ONE_ROUND  },
+        { "preset=fast",           ONE_ROUND  },
+        { "preset=medium",         ONE_ROUND  },
+        { "preset=slow",           TWO_ROUNDS },
+        { "preset=veryslow",       TWO_ROUNDS },
+        { "prefilter=nlm",         ONE_ROUND  },
+        { "algo=nlmhq",            ONE_ROUND  },
+        { "radius=1",              24         },
+        { "radius=8",              72         },
+    };
+
+    for (int i = 0; i < FF_ARRAY_ELEMS(runs); i++) {
+        const int overlap = runs[i].overlap;
+
+        check_clip(clip_shoot(SMALL, usual_shot, overlap), overlap / REPEATS, 3, runs[i].options);
+        check_clip(held_clip(2 * overlap + 12), overlap, 1, runs[i].options);
+        check_clip(edited_clip(2 * overlap + 80, i), overlap, 5, runs[i].options);
+        check_clip(with_interlaced_frames(held_clip(2 * overlap + 60), 1 + i % 2 * 6 + i % 3 * 30),
+                   overlap + FIELD_HOLD, 3, runs[i].options);
+        clips_free();
+    }
+}
+END_TEST
+
+SUITE(filter_chunks)
+{
+    add_filter_test(suite, chunks_join_exactly, TAG_SLOW);
+    add_filter_test(suite, chunks_join_exactly_at_every_preset, TAG_HEAVY);
+}
