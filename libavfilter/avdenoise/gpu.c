@@ -378,10 +378,13 @@ static int bind_frame(AvdnGpu *gpu, AvdnPass *pass, int binding, AVFrame *frame,
     RET(ff_vk_create_imageviews(gpu->vk, gpu->exec, views, frame, FF_VK_REP_FLOAT));
 
     if (needs_barrier) {
+        /* On a device with one family, any other would ask for a change of owner. */
+        const int owned = ((const AVVkFrame *)frame->data[0])->queue_family[0] == gpu->exec->qf;
+
         ff_vk_frame_barrier(gpu->vk, gpu->exec, frame, barriers, &nb_barriers,
                             VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT, VK_PIPELINE_STAGE_2_COMPUTE_SHADER_BIT,
                             VK_ACCESS_2_SHADER_READ_BIT | (binding ? 0 : VK_ACCESS_2_SHADER_WRITE_BIT),
-                            VK_IMAGE_LAYOUT_GENERAL, VK_QUEUE_FAMILY_IGNORED);
+                            VK_IMAGE_LAYOUT_GENERAL, owned ? gpu->exec->qf : VK_QUEUE_FAMILY_IGNORED);
         barrier(gpu, 0, 0, barriers, nb_barriers);
     }
     ff_vk_shader_update_img_array(gpu->vk, gpu->exec, &pass->shader, frame, views, 0, binding,
