@@ -393,8 +393,11 @@ void write_measurement()
         to.v.measured[plane].noise.curve[id] = noisy * curve[id];
         to.v.measured[plane].patches[id]     = totals[BIN_NOISY(id)];
     }
+    variance *= noisy / max(patches.x, 1.0);
+    if (id == 0 && plane == 0)
+        Statistics(args.report).v.summary.variance = variance;
     if (id == 0) {
-        to.v.measured[plane].noise.variance = noisy * variance / max(patches.x, 1.0);
+        to.v.measured[plane].noise.variance = variance;
         to.v.measured[plane].source         = patches == vec2(0.0) ? AVDN_NOISE_UNKNOWN :
                                               temporal(args.statistics, args.first != 0) ? AVDN_NOISE_TEMPORAL : AVDN_NOISE_SPATIAL;
     }

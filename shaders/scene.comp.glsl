@@ -97,9 +97,10 @@ void main()
         vec2 unexplained = sums[0].yw / (sums[0].xz + PRIOR * count.x * count.y);
         AvdnSummary summary;
 
-        summary.repeat = uint(args.first == 0 && Words(args.changed).v[0] == 0);
-        summary.cut    = uint(max(unexplained.x, unexplained.y) > CUT_THRESHOLD);
-        summary.hash   = hashes[0];
+        summary.repeat   = uint(args.first == 0 && Words(args.changed).v[0] == 0);
+        summary.cut      = uint(max(unexplained.x, unexplained.y) > CUT_THRESHOLD);
+        summary.hash     = hashes[0];
+        summary.variance = 0.0;
 
         Statistics(args.statistics).v.summary = summary;
         Statistics(args.report).v.summary     = summary;

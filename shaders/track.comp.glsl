@@ -39,7 +39,9 @@ void main()
 #endif
 
     [[dont_unroll]]
-    for (int slot = args.centre + hop; slot >= 0 && slot < SLOTS; slot += hop) {
+    for (int next = args.centre + hop; next >= 0 && next < SLOTS; next += hop) {
+        /* Lavapipe may run the body once more, with no lane active, and still load this. */
+        int slot = clamp(next, 0, SLOTS - 1);
         if (window.v.slots[slot].duplicate != 0)
             break;
 

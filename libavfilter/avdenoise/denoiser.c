@@ -133,6 +133,11 @@ static AvdnPicture **in_ring(Round *round, int64_t frame)
     return &round->ring[frame % AVDN_WINDOW_CAPACITY];
 }
 
+static int is_prefiltered(const AvdnDenoiser *d, const AvdnPicture *picture)
+{
+    return d->plan.prefilter && picture->summary.variance >= d->plan.prefilter_from * d->plan.prefilter_from;
+}
+
 static AvdnSlot describe_slot(const AvdnPicture *picture, int duplicate)
 {
     return (AvdnSlot) {
@@ -156,7 +161,7 @@ static int prepare_context(AvdnDenoiser *d, int index, const AvdnStep *step, Avd
         .centre      = step->centre,
         .nb_measured = step->span_count,
         .table       = ff_avdn_address(d->table),
-        .guide_noise = index ? PILOT_NOISE : d->plan.prefilter ? PREFILTERED_NOISE : 1.0f,
+        .guide_noise = index ? PILOT_NOISE : is_prefiltered(d, *in_ring(round, step->frame)) ? PREFILTERED_NOISE : 1.0f,
     };
 
     for (int i = 0; i <= 2 * d->plan.radius; i++) {
@@ -328,7 +333,7 @@ static int admit_held(AvdnDenoiser *d)
     if (!d->held || d->frozen)
         return 0;
 
-    if (d->plan.prefilter) {
+    if (is_prefiltered(d, d->held)) {
         const int err = prefilter(d, d->held);
         if (err < 0)
             return err;

@@ -93,9 +93,10 @@ AVDN_STRUCT(AvdnBases) {
 
 /** What the window needs to know of a new frame. */
 AVDN_STRUCT(AvdnSummary) {
-    uint32_t repeat; ///< every sample equals that of the frame before
+    uint32_t repeat;   ///< every sample equals that of the frame before
     uint32_t cut;
-    uint32_t hash;   ///< of the picture, in place of a random number
+    uint32_t hash;     ///< of the picture, in place of a random number
+    float    variance; ///< of the noise in its luma; in the report only
 };
 
 #define AVDN_NOISE_BINS    16 ///< steps of the brightness curve
@@ -248,6 +249,7 @@ AVDN_STRUCT(AvdnNoiseFitArgs) {
     AvdnAddress last; ///< sums of the round before, or 0 in the first
     AvdnAddress sums; ///< or 0, to write the measurement and end
     AvdnAddress statistics;
+    AvdnAddress report;
     int32_t     first;
 };
 

@@ -75,7 +75,12 @@ void ff_avdn_noise_measure(AvdnEstimator *noise, AvdnPicture *picture, const Avd
         .bases      = noise->bases,
         .samples    = ff_avdn_address(noise->samples),
     };
-    AvdnNoiseFitArgs fit = { .samples = sample.samples, .statistics = sample.statistics, .first = !previous };
+    AvdnNoiseFitArgs fit = {
+        .samples    = sample.samples,
+        .statistics = sample.statistics,
+        .report     = ff_avdn_at(picture, AVDN_REPORT),
+        .first      = !previous,
+    };
 
     ff_avdn_pass_run(noise->gpu, noise->sample, &sample, AVDN_NOISE_COLUMNS, AVDN_NOISE_ROWS, nb_planes);
 

@@ -27,6 +27,9 @@
 /* Even a still's neighbours help to measure its noise, so the window is never narrower. */
 #define MIN_SPAN 2
 
+/* The NLM guide pays only for tracks through heavy noise: see docs/quality.md. */
+#define AUTO_PREFILTER_SIGMA 30
+
 #define BEST_REFINE 2
 #define NLM_SEARCH  2
 #define NLM_PATCH   4
@@ -142,12 +145,17 @@ static void plan_algorithm(AvdnPlan *plan, const AvdnOptions *o)
     plan->refine      = value_or(o->refine, best ? BEST_REFINE : 0);
     plan->patch       = value_or(o->patch, NLM_PATCH);
     plan->motion      = value_or(o->motion, o->algo == AVDN_ALGO_NLM ? AVDN_MOTION_OFF : AVDN_MOTION_CHAINED);
-    plan->prefilter   = value_or(o->prefilter, AVDN_PREFILTER_OFF);
     plan->mismatch    = o->mismatch < 0 ? 0 : o->mismatch;
     plan->span        = o->algo == AVDN_ALGO_NLM ? plan->radius : FFMAX(plan->radius, MIN_SPAN);
     plan->thorough    = preset->thorough;
     plan->nb_rounds   = collab && preset->step[1] ? 2 : 1;
     plan->allow_half  = !o->plain && plan->format.depth <= MAX_HALF_DEPTH;
+
+    plan->prefilter = value_or(o->prefilter, AVDN_PREFILTER_OFF);
+    if (o->prefilter == AVDN_UNSET && collab && !best && plan->radius && plan->thorough) {
+        plan->prefilter      = AVDN_PREFILTER_NLM;
+        plan->prefilter_from = AUTO_PREFILTER_SIGMA;
+    }
 
     for (int round = 0; round < plan->nb_rounds; round++)
         plan->step[round] = o->step ? o->step : preset->step[round];

@@ -102,6 +102,7 @@ typedef struct AvdnPlan {
     int   grouping;
     int   shrink;     ///< of the first round
     int   prefilter;
+    float prefilter_from; ///< pictures with a lower measured sigma go without
     int   motion;
     int   show;
     int   radius;
