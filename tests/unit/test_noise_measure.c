@@ -28,6 +28,7 @@
 #include "members.h"
 #include "numbers.h"
 #include "samples.h"
+#include "tuning.h"
 #include "vectors.h"
 
 #define N AVDN_PATCH
@@ -135,13 +136,19 @@ static int touches_bar(const Frames *frames, int plane, int x, int y)
     return 0;
 }
 
+/* Whether more samples equal those of the frame before than such noise would leave. */
+static int beyond_chance(int unchanged, double sigma)
+{
+    return unchanged > tuned_constant("CHANCE_MARGIN") + tuned_constant("CHANCE_EQUAL") / sigma;
+}
+
 static void check_patch(const Frames *frames, const AvdnNoiseSamples *samples, int plane, int index, int x, int y)
 {
     const Member own   = { .position = { x, y }, .phase = { UNSHIFTED, UNSHIFTED } };
     const Member match = find_match(frames, plane, &own);
     const double luma  = patch_luma(frames->guide, plane, x, y);
     const int alone    = frames->first || frames->cut;
-    int flat = 1, frozen = !alone;
+    int flat = 1, unchanged = 0;
     double energy = 0;
 
     for (int k = 0; k < AVDN_COEFFS; k++) {
@@ -154,14 +161,14 @@ static void check_patch(const Frames *frames, const AvdnNoiseSamples *samples, i
             EXPECT_NEAR(from_half(samples->coeffs[k][index] >> 16 * i & 0xFFFF), expected[i],
                         HALF_STEP * fabs(expected[i]) + 0.002, "plane %d, patch at %d,%d: value %d of coefficient %d",
                         plane, x, y, i, k);
-        energy += square(expected[0]) / (AVDN_COEFFS - 1);
-        flat   &= frames->newer[at] == frames->newer[sample_at(plane, x, y)];
-        frozen &= frames->newer[at] == frames->older[at];
+        energy    += square(expected[0]) / (AVDN_COEFFS - 1);
+        flat      &= frames->newer[at] == frames->newer[sample_at(plane, x, y)];
+        unchanged += !alone && frames->newer[at] == frames->older[at];
     }
 
-    if (flat || frozen)
+    if (flat || unchanged == AVDN_COEFFS)
         energy = flat && (luma <= 16 || luma >= 235) ? AVDN_PATCH_BLANK : AVDN_PATCH_SILENT;
-    else if (touches_bar(frames, plane, x, y))
+    else if (touches_bar(frames, plane, x, y) || beyond_chance(unchanged, sqrt(energy)))
         energy = AVDN_PATCH_BLANK;
     EXPECT_NEAR(samples->energy[index], energy, 1e-4 * fabs(energy), "plane %d, patch at %d,%d: the energy", plane, x, y);
     EXPECT_NEAR(samples->luma[index], luma, 0, "plane %d, patch at %d,%d: the luma", plane, x, y);

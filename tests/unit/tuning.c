@@ -27,13 +27,15 @@
 #include "tuning.h"
 
 extern const char ff_avdenoise_block_glsl_data[], ff_avdenoise_noise_model_comp_glsl_data[],
-    ff_avdenoise_shrink_threshold_glsl_data[], ff_avdenoise_shrink_weights_glsl_data[];
+    ff_avdenoise_noise_sample_comp_glsl_data[], ff_avdenoise_shrink_threshold_glsl_data[],
+    ff_avdenoise_shrink_weights_glsl_data[];
 
 double tuned_constant(const char *name)
 {
     const char *const sources[] = {
         ff_avdenoise_block_glsl_data,
         ff_avdenoise_noise_model_comp_glsl_data,
+        ff_avdenoise_noise_sample_comp_glsl_data,
         ff_avdenoise_shrink_threshold_glsl_data,
     };
     char word[64];
