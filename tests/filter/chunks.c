@@ -30,6 +30,9 @@
 #define FIELD_HOLD 8
 #define REPEATS    4 ///< a clip without any needs this many times less
 
+/* Nothing in it can pass for a cut, which would shorten the reach. */
+static const Shot steady = { .seed = 1, .sigma = 10 };
+
 /* Runs from first to before last, and compares all that lies overlap within. */
 static void check_chunk(const Clip *in, const Clip *whole, int first, int last, int overlap, const char *options)
 {
@@ -61,7 +64,7 @@ static Clip *held_clip(int count)
 {
     Clip *clip = clip_new();
 
-    clip_append(clip, clip_shoot(SMALL, usual_shot, count / REPEATS), 0, count / REPEATS, REPEATS);
+    clip_append(clip, clip_shoot(SMALL, steady, count / REPEATS), 0, count / REPEATS, REPEATS);
     return clip;
 }
 
@@ -94,11 +97,11 @@ static Clip *with_interlaced_frames(Clip *clip, int period)
 
 START_TEST(chunks_join_exactly)
 {
-    check_clip(clip_shoot(SMALL, usual_shot, 26), ONE_ROUND / REPEATS, 3, QUICK);
+    check_clip(clip_shoot(SMALL, steady, 26), ONE_ROUND / REPEATS, 3, QUICK);
     check_clip(held_clip(88), ONE_ROUND, 3, QUICK);
     check_clip(edited_clip(100, 1), ONE_ROUND, 13, QUICK);
-    check_clip(with_interlaced_frames(clip_shoot(SMALL, usual_shot, 46), 23), ONE_ROUND / REPEATS + FIELD_HOLD, 3, QUICK);
-    check_clip(clip_shoot(SMALL, usual_shot, 40), TWO_ROUNDS / REPEATS, 1, "preset=slow:shrink=hard:plain=1:step=8");
+    check_clip(with_interlaced_frames(clip_shoot(SMALL, steady, 46), 23), ONE_ROUND / REPEATS + FIELD_HOLD, 3, QUICK);
+    check_clip(clip_shoot(SMALL, steady, 40), TWO_ROUNDS / REPEATS, 1, "preset=slow:shrink=hard:plain=1:step=8");
 }
 END_TEST
 
@@ -122,7 +125,7 @@ START_TEST(chunks_join_exactly_at_every_preset)
     for (int i = 0; i < FF_ARRAY_ELEMS(runs); i++) {
         const int overlap = runs[i].overlap;
 
-        check_clip(clip_shoot(SMALL, usual_shot, overlap), overlap / REPEATS, 3, runs[i].options);
+        check_clip(clip_shoot(SMALL, steady, overlap), overlap / REPEATS, 3, runs[i].options);
         check_clip(held_clip(2 * overlap + 12), overlap, 1, runs[i].options);
         check_clip(edited_clip(2 * overlap + 80, i), overlap, 5, runs[i].options);
         check_clip(with_interlaced_frames(held_clip(2 * overlap + 60), 1 + i % 2 * 6 + i % 3 * 30),
