@@ -71,6 +71,24 @@ START_TEST(bars_and_logo_do_not_move_sigma)
 }
 END_TEST
 
+START_TEST(subtitles_do_not_move_sigma)
+{
+    Clip *in          = clip_shoot(LARGE, usual_shot, LENGTH);
+    const Clip *plain = denoise(in, DEFAULTS);
+
+    /* White strokes with black outlines, which change half-way. */
+    for (int i = 0; i < LENGTH; i++) {
+        for (int x = 40; x < 216; x += 7) {
+            const int height = 4 + x * (3 + 2 * i / LENGTH) % 9;
+
+            clip_fill(in, i, (Area){ x - 1, 115 - height, 5, height + 2 }, 16);
+            clip_fill(in, i, (Area){ x, 116 - height, 3, height }, 235);
+        }
+    }
+    expect_same_sigma(denoise(in, DEFAULTS), plain, 0.05, "subtitles");
+}
+END_TEST
+
 START_TEST(repeats_count_once)
 {
     static const struct {
@@ -133,6 +151,7 @@ END_TEST
 SUITE(filter_footage)
 {
     add_filter_test(suite, bars_and_logo_do_not_move_sigma, TAG_SLOW);
+    add_filter_test(suite, subtitles_do_not_move_sigma, TAG_SLOW);
     add_filter_test(suite, repeats_count_once, TAG_SLOW);
     add_filter_test(suite, stills_and_short_clips_are_denoised, TAG_SLOW);
     add_filter_test(suite, flat_frames_are_unchanged, TAG_SLOW);
