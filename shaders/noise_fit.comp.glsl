@@ -38,10 +38,10 @@
  * for the least error over five noises. The sum can be judged most sharply: the
  * coefficients of grain correlate with each other, but never with the sum.
  */
-const float NEAR_LIMIT      = 1.3;  /* of the difference, at the 3x3 frequencies around */
+const float NEAR_LIMIT      = 1.15; /* of the difference, at the 3x3 frequencies around */
 const float PATCH_LIMIT     = 1.3;  /* of the difference, in the rest of the patch */
-const float LOW_LIMIT       = 0.5;  /* the same from below: the patch has lost noise */
-const float NEAR_SUM_LIMIT  = 0.75; /* of the sum, at 5x5 frequencies */
+const float LOW_LIMIT       = 0.45; /* the same from below: the patch has lost noise */
+const float NEAR_SUM_LIMIT  = 0.68; /* of the sum, at 5x5 frequencies */
 const float PATCH_SUM_LIMIT = 1.1;
 
 /* A plane of this few patches cannot afford to be choosy, and doubles the limits. */
@@ -52,7 +52,7 @@ const float FEW_PATCHES = 60.0;
  * the sum than in the difference. Where the flattest patches show that by more
  * than this factor, the limits of the sum grow with it.
  */
-const float MAX_CARRY_OVER    = 1.5;
+const float MAX_CARRY_OVER    = 2.0;
 const float FLATTEST_QUANTILE = 0.1;
 
 /* How much a brightness bin hears from distant ones. */
@@ -63,7 +63,7 @@ const float MIN_WEIGHT   = 1e-20;
 const float MIN_VARIANCE = 1e-6;
 
 /* A bin starts at this quantile of the energies of its patches, to half an octave. */
-const float START_QUANTILE = 0.25;
+const float START_QUANTILE = 0.18;
 const float OCTAVE_STEPS   = 2.0;
 const float LOWEST_OCTAVE  = -16.0;
 const int   STEPS          = 64;

@@ -60,6 +60,14 @@ void add_drift(int plane, vec2 drift)
     }
 }
 
+/* A plane is stored in whole tiles, so only one smaller than a tile needs clamps. */
+float load_pixel(int plane, ivec2 p, int row)
+{
+    if (min(min(WIDTH, HEIGHT), min(CHROMA_WIDTH, CHROMA_HEIGHT)) < SIDE)
+        return clamped_sample(args.pixels, plane, p + ivec2(0, row));
+    return SAMPLE(Samples(advance(args.pixels, sample_index(plane, p) * SAMPLE_BYTES)).v[row * STRIDE]);
+}
+
 void main()
 {
     const int LOADS = ((SIDE + HALO) * (SIDE + HALO) + GROUP_X * GROUP_Y - 1) / (GROUP_X * GROUP_Y);
@@ -69,6 +77,7 @@ void main()
     ivec2 size   = plane_size(plane);
     ivec2 origin = workgroup() * SIDE;
     ivec2 local  = ivec2(gl_LocalInvocationID.xy) * ivec2(1, ROWS);
+    int first    = sample_index(plane, origin + local);
     float window[AVDN_PATCH], sums[ROWS];
     uint weights[LOADS];
     vec4 runs[ROWS];
@@ -85,12 +94,11 @@ void main()
      * at the far edges look inward, so that their runs are as long. */
     ivec2 inward = max(min(origin, size - SIDE), 0);
     UNROLLED(row, ROWS) {
-        ivec2 at  = local + ivec2(0, row);
-        sums[row] = float(int(Words(args.sums).v[sample_index(plane, min(origin + at, size - 1))]));
-        runs[row] = vec4(clamped_sample(args.pixels, plane, ivec2(inward.x, origin.y) + at),
-                         clamped_sample(args.pixels, plane, ivec2(inward.x, origin.y + at.y)),
-                         clamped_sample(args.pixels, plane, ivec2(origin.x, inward.y) + at),
-                         clamped_sample(args.pixels, plane, ivec2(origin.x + at.x, inward.y)));
+        sums[row] = float(int(Words(advance(args.sums, first * 4)).v[row * STRIDE]));
+        runs[row] = vec4(load_pixel(plane, ivec2(inward.x, origin.y) + local, row),
+                         load_pixel(plane, ivec2(inward.x, origin.y + local.y), row),
+                         load_pixel(plane, ivec2(origin.x, inward.y) + local, row),
+                         load_pixel(plane, ivec2(origin.x + local.x, inward.y), 0));
     }
     UNROLLED(i, AVDN_PATCH)
         window[i] = Bases(args.bases).v.window[i];
@@ -129,7 +137,7 @@ void main()
             bool known     = weight > 0.0 && weight < SAFE_WEIGHT && row_varies[at.y] && column_varies[at.x];
             float residual = known ? sums[row] / (weight * AVDN_SUM_SCALE) : 0.0;
 
-            Residuals(args.residual).v[sample_index(plane, origin + at)] = float16_t(residual);
+            Residuals(advance(args.residual, first * 2)).v[row * STRIDE] = float16_t(residual);
             drift += vec2(residual, residual != 0.0);
         }
     }

@@ -20,8 +20,9 @@
 
 #include "noise.h"
 
-/* More rounds than this no longer move sigma by a percent. */
-#define FIT_ROUNDS 3
+/* Each round keeps more of chaotic motion out of the result, for 10 us on an H100. */
+#define QUICK_ROUNDS    2
+#define THOROUGH_ROUNDS 4
 
 static const AvdnPassInfo sample_info = {
     "noise_sample", AVDN_ARGS(AvdnNoiseSampleArgs), .group = { AVDN_PATCH, AVDN_PATCH }, .area = { 1, 1 },
@@ -65,6 +66,7 @@ void ff_avdn_noise_uninit(AvdnEstimator *noise)
 /* Pinned noise is measured too: a command may hand it back at any frame. */
 void ff_avdn_noise_measure(AvdnEstimator *noise, AvdnPicture *picture, const AvdnPicture *previous)
 {
+    const int nb_rounds = noise->plan->thorough ? THOROUGH_ROUNDS : QUICK_ROUNDS;
     const int nb_planes = noise->plan->format.nb_planes;
     const AvdnNoiseSampleArgs sample = {
         .pixels     = ff_avdn_at(picture, AVDN_PIXELS),
@@ -84,8 +86,8 @@ void ff_avdn_noise_measure(AvdnEstimator *noise, AvdnPicture *picture, const Avd
 
     ff_avdn_pass_run(noise->gpu, noise->sample, &sample, AVDN_NOISE_COLUMNS, AVDN_NOISE_ROWS, nb_planes);
 
-    for (int round = 0; round <= FIT_ROUNDS; round++) {
-        const int last = round == FIT_ROUNDS;
+    for (int round = 0; round <= nb_rounds; round++) {
+        const int last = round == nb_rounds;
 
         fit.last = fit.sums;
         fit.sums = last ? 0 : ff_avdn_address(noise->sums) + round % 2 * sizeof(AvdnNoiseSums[3]);

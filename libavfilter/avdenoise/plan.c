@@ -103,7 +103,8 @@ static void plan_geometry(AvdnPlan *plan, int width, int height, int field)
     }
 
     /* One stride lets one shader serve every plane; narrow chroma planes lie
-     * side by side. Round sizes let drivers reuse what they have compiled. */
+     * side by side. Round sizes hold whole tiles of 32x32, and let drivers
+     * reuse what they have compiled. */
     plan->stride    = FFALIGN(width, 64);
     luma_size       = plan->stride * FFALIGN(plan->height[0], 64);
     chroma_size     = plan->stride * FFALIGN(plan->height[1], 64 >> format->chroma_shift[1]);

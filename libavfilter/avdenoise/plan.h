@@ -111,7 +111,7 @@ typedef struct AvdnPlan {
     int   refine;
     int   patch;
     float mismatch;
-    int   thorough;   ///< search motion wider, and again at each hop of a chain
+    int   thorough;   ///< search motion wider and at each hop, and fit the noise longer
     int   nb_rounds;
     int   step[AVDN_MAX_ROUNDS];
 } AvdnPlan;
