@@ -17,7 +17,7 @@ from xml.etree import ElementTree
 from command import ToolError, run, run_tool
 
 ROOT = Path(__file__).resolve().parent.parent
-FOLDERS = ("libavfilter", "tests", "examples")
+FOLDERS = ("libavfilter", "tests", "examples", "tools")
 
 STATEMENT_END = re.compile(rb"([;{}]|\S:|\*/|\belse|\b(if|for|while) \(.*\))$")
 
