@@ -36,7 +36,7 @@ components decoder  h264 hevc av1 libdav1d vp8 vp9 mpeg1video mpeg2video mpeg4 p
                     dvvideo mjpeg png pgm ppm v210 rawvideo wrapped_avframe \
                     aac ac3 eac3 mp2 mp3 flac opus vorbis pcm_{s16le,s16be,s24le,f32le} \
                     subrip ass movtext
-components encoder  ffv1 png rawvideo wrapped_avframe mpeg4 pcm_s16le flac subrip ass movtext
+components encoder  ffv1 png rawvideo wrapped_avframe mpeg4 pcm_s16le flac aac ac3 subrip ass movtext
 
 components filter   {avdenoise,nlmeans,scale,flip,hflip}_vulkan hwupload hwdownload hwmap
 components filter   atadenoise bilateral bm3d dctdnoiz fftdnoiz nlmeans removegrain
