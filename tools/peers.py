@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from command import FFmpeg
@@ -35,11 +35,15 @@ PEERS = {
 }
 
 
-def tuned(ffmpeg: FFmpeg, sample: Sample, peer: Peer) -> Score:
+def tuned(ffmpeg: FFmpeg, samples: Sequence[Sample], peer: Peer) -> list[Score]:
+    return [tune(ffmpeg, sample, peer) for sample in samples]
+
+
+def tune(ffmpeg: FFmpeg, sample: Sample, peer: Peer) -> Score:
     """The best PSNR-Y, by golden-section search on the logarithm of the strength."""
 
     def at(position: float) -> Score:
-        return measure(ffmpeg, sample, peer.chain(round(math.exp(position), 4)))
+        return measure(ffmpeg, [sample], peer.chain(round(math.exp(position), 4)))[0]
 
     ratio = (math.sqrt(5) - 1) / 2
     near, far = math.log(peer.weakest), math.log(peer.strongest)

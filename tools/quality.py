@@ -39,7 +39,7 @@ from video import cached_y4m, decode, fingerprint
 
 INPUT = "noisy input"
 
-Contender = Callable[[Sample], Score]
+Contender = Callable[[Sequence[Sample]], list[Score]]
 Results = dict[tuple[str, str], list[tuple[str, Score]]]  # (label, noise): [(clip, score)]
 
 
@@ -140,10 +140,11 @@ def main() -> None:
     results: Results = {}
     with cache_folder(args.cache) as cache, ThreadPoolExecutor(args.jobs) as pool:
         prepared = pool.map(partial(make_samples, ffmpeg, cache, noises, args.frames), clips)
-        runs = [(label, sample) for clip in prepared for sample in clip for label in contenders]
-        scores = pool.map(lambda run: contenders[run[0]](run[1]), runs)
-        for (label, sample), score in zip(runs, scores):
-            results.setdefault((label, sample.noise), []).append((sample.clip, score))
+        runs = [(label, samples) for samples in prepared for label in contenders]
+        scored = pool.map(lambda run: contenders[run[0]](run[1]), runs)
+        for (label, samples), scores in zip(runs, scored):
+            for sample, score in zip(samples, scores):
+                results.setdefault((label, sample.noise), []).append((sample.clip, score))
     report(results, list(contenders), noises, args.per_clip)
 
 
