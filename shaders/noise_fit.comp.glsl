@@ -44,6 +44,9 @@ const float LOW_LIMIT       = 0.45; /* the same from below: the patch has lost n
 const float NEAR_SUM_LIMIT  = 0.68; /* of the sum, at 5x5 frequencies */
 const float PATCH_SUM_LIMIT = 1.1;
 
+/* Texture keeps some weight, or where nothing is flat a few patches would decide. */
+const float TEXTURE_WEIGHT = 0.005;
+
 /* A plane of this few patches cannot afford to be choosy, and doubles the limits. */
 const float FEW_PATCHES = 60.0;
 
@@ -303,7 +306,8 @@ void weigh_row(int item, int u, out float weights[AVDN_PATCH])
         float rest   = max(whole.x - own * emphasis(u * AVDN_PATCH + v), 0.0) / (whole.z - emphasis(u * AVDN_PATCH + v));
         float low    = falloff(rest / LOW_LIMIT);
         float weight = flatness * (low - 1.0) / (low * falloff(strict * rest / PATCH_LIMIT));
-        weights[v]   = u + v == 0 ? 0.0 : max(weight / (falloff(near.x) * falloff(near.y * near.y)), MIN_WEIGHT);
+        weight      *= 1.0 / falloff(near.y * near.y) + TEXTURE_WEIGHT / (1.0 + near.y * near.y);
+        weights[v]   = u + v == 0 ? 0.0 : max(weight / falloff(near.x), MIN_WEIGHT);
     }
 }
 

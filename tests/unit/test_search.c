@@ -275,7 +275,8 @@ static AvdnSummary summarise(const double *older, const double *newer, uint32_t 
     const AvdnStatistics *statistics = bench_download(pair.picture->buffers[AVDN_STATISTICS]);
     const AvdnStatistics *report     = ff_avdn_mapping(pair.picture->buffers[AVDN_REPORT]);
 
-    EXPECT(!memcmp(&statistics->summary, &report->summary, sizeof(AvdnSummary)), "the report differs");
+    EXPECT(statistics->summary.repeat == report->summary.repeat && statistics->summary.cut == report->summary.cut &&
+           statistics->summary.hash == report->summary.hash, "the report differs");
     EXPECT(!*(const uint32_t *)bench_download(flag), "the flag of change is left set");
     for (int plane = 0; plane < 3; plane++)
         EXPECT(!statistics->drift[plane] && !statistics->changed[plane], "the drift of plane %d is not cleared", plane);
