@@ -31,7 +31,7 @@ const float BLOCK_AREA = 256.0;
 /*
  * A match pays this share of its error for each pixel, up to PULL_LIMIT, that
  * it lies from the prediction. In flat areas the error is the noise, so the
- * cost scales with it. Best of a ladder at sigma 4 to 25.
+ * cost scales with it. Half as much loses 0.04 dB at sigma 25.
  */
 const float PULL       = 0.04;
 const float PULL_LIMIT = 4.0;

@@ -33,10 +33,8 @@ ivec2 median3(ivec2 a, ivec2 b, ivec2 c)
 
 ivec2 parent_offset(ivec2 block, int i)
 {
-    int shift    = args.parent_level - args.level;
-    ivec2 parent = (block >> shift) + ivec2(i % 3, i / 3) - 1;
-    return vector_offset(load_vector(args.parents, args.parent_level,
-                                     int(gl_WorkGroupID.z), parent)) << shift;
+    ivec2 parent = (block >> 1) + ivec2(i % 3, i / 3) - 1;
+    return 2 * vector_offset(load_vector(args.parents, args.level + 1, int(gl_WorkGroupID.z), parent));
 }
 
 ivec2 parent_median(ivec2 block)

@@ -18,7 +18,7 @@
 
 /* The rules that keep a coefficient whole or drop it. Part of collab.comp.glsl. */
 
-/* In sigmas: each is the closest to the clean picture on a short ladder. */
+/* In sigmas: about the closest to the clean picture, in a floating-point model. */
 const float HARD_THRESHOLD   = 2.7;
 const float POOLED_THRESHOLD = 1.85;
 

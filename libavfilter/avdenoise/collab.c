@@ -55,7 +55,7 @@ int ff_avdn_collab_init(AvdnCollab *collab, AvdnGpu *gpu, const AvdnPlan *plan, 
         "group", AVDN_ARGS(AvdnGroupArgs), .group = { 32, 2 },
         .cost = 3 * (spatial_tiles * spatial_tiles + 2 * plan->radius * temporal_tiles * temporal_tiles),
     };
-    const int track_columns       = plan->radius > 4 ? 16 : 32;
+    const int track_columns       = plan->radius > 4 ? 16 : 32; /* 256 invocations at most */
     const AvdnPassInfo track_info = {
         "group_track", "group", AVDN_ARGS(AvdnGroupArgs),
         .group = { track_columns, 2 * plan->radius }, .area = { track_columns, 1 },
@@ -158,12 +158,12 @@ void ff_avdn_collab_resolve(AvdnCollab *collab, AvdnPicture *picture, enum AvdnB
 
     for (int chroma = 0; chroma < 2; chroma++) {
         const AvdnResolveArgs args = {
-            .pixels   = ff_avdn_at(picture, AVDN_PIXELS),
-            .sums     = ff_avdn_at(picture, AVDN_SUMS),
-            .bases    = collab->bases,
-            .residual = ff_avdn_at(picture, residual),
+            .pixels     = ff_avdn_at(picture, AVDN_PIXELS),
+            .sums       = ff_avdn_at(picture, AVDN_SUMS),
+            .bases      = collab->bases,
+            .residual   = ff_avdn_at(picture, residual),
             .statistics = residual == AVDN_RESIDUAL ? ff_avdn_at(picture, AVDN_STATISTICS) : 0,
-            .plane    = ff_avdn_first_plane(plan, chroma),
+            .plane      = ff_avdn_first_plane(plan, chroma),
         };
 
         if (!ff_avdn_plane_count(plan, chroma))

@@ -53,6 +53,7 @@ struct AvdnPass {
 static int check_device(AvdnGpu *gpu)
 {
     const FFVulkanContext *vk = gpu->vk;
+    const VkSubgroupFeatureFlags subgroups      = vk->props_11.subgroupSupportedOperations;
     const VkPhysicalDeviceLimits *limits        = &vk->props.properties.limits;
     const VkPhysicalDeviceFeatures2 *enabled    = &vk->hwctx->device_features;
     const VkPhysicalDeviceVulkan11Features *v11 =
@@ -63,16 +64,16 @@ static int check_device(AvdnGpu *gpu)
         int         met;
         const char *name;
     } needs[] = {
-        { v11 && v11->storageBuffer16BitAccess,                    "storageBuffer16BitAccess"             },
-        { v12 && v12->storageBuffer8BitAccess,                     "storageBuffer8BitAccess"              },
-        { v12 && v12->bufferDeviceAddress,                         "bufferDeviceAddress"                  },
-        { v12 && v12->scalarBlockLayout,                           "scalarBlockLayout"                    },
-        { enabled->features.shaderStorageImageWriteWithoutFormat,  "shaderStorageImageWriteWithoutFormat" },
-        { vk->props_11.subgroupSupportedOperations & VK_SUBGROUP_FEATURE_SHUFFLE_BIT, "subgroup shuffles" },
-        { vk->props_11.subgroupSupportedOperations & VK_SUBGROUP_FEATURE_VOTE_BIT,    "subgroup votes"    },
-        { vk->props_11.subgroupSize >= 4,                          "subgroups of 4 or more"               },
-        { limits->maxComputeSharedMemorySize >= SHARED_MEMORY,     "32 KiB of workgroup memory"           },
-        { limits->maxComputeWorkGroupInvocations >= MAX_INVOCATIONS, "workgroups of 256"                  },
+        { v11 && v11->storageBuffer16BitAccess,                      "storageBuffer16BitAccess"             },
+        { v12 && v12->storageBuffer8BitAccess,                       "storageBuffer8BitAccess"              },
+        { v12 && v12->bufferDeviceAddress,                           "bufferDeviceAddress"                  },
+        { v12 && v12->scalarBlockLayout,                             "scalarBlockLayout"                    },
+        { enabled->features.shaderStorageImageWriteWithoutFormat,    "shaderStorageImageWriteWithoutFormat" },
+        { subgroups & VK_SUBGROUP_FEATURE_SHUFFLE_BIT,               "subgroup shuffles"                    },
+        { subgroups & VK_SUBGROUP_FEATURE_VOTE_BIT,                  "subgroup votes"                       },
+        { vk->props_11.subgroupSize >= 4,                            "subgroups of 4 or more"               },
+        { limits->maxComputeSharedMemorySize >= SHARED_MEMORY,       "32 KiB of workgroup memory"           },
+        { limits->maxComputeWorkGroupInvocations >= MAX_INVOCATIONS, "workgroups of 256"                    },
     };
 
     for (int i = 0; i < FF_ARRAY_ELEMS(needs); i++) {
@@ -147,7 +148,8 @@ void ff_avdn_gpu_uninit(AvdnGpu *gpu)
     *gpu = (AvdnGpu) { 0 };
 }
 
-static int device_failed(AvdnGpu *gpu, int err)
+/* Keeps the first error, and returns it. */
+static int keep_error(AvdnGpu *gpu, int err)
 {
     if (err < 0 && !gpu->error)
         gpu->error = err;
@@ -186,7 +188,7 @@ int ff_avdn_gpu_submit(AvdnGpu *gpu)
 
     if (!gpu->error) {
         barrier(gpu, VK_PIPELINE_STAGE_2_HOST_BIT, VK_ACCESS_2_HOST_READ_BIT, NULL, 0);
-        device_failed(gpu, ff_vk_exec_submit(gpu->vk, gpu->exec));
+        keep_error(gpu, ff_vk_exec_submit(gpu->vk, gpu->exec));
     }
     if (gpu->error)
         ff_vk_exec_discard_deps(gpu->vk, gpu->exec);
@@ -198,7 +200,7 @@ int ff_avdn_gpu_submit(AvdnGpu *gpu)
 
 int ff_avdn_gpu_end(AvdnGpu *gpu, int err)
 {
-    device_failed(gpu, err);
+    keep_error(gpu, err);
     return ff_avdn_gpu_submit(gpu);
 }
 
@@ -212,7 +214,7 @@ int ff_avdn_gpu_wait(AvdnGpu *gpu, uint64_t ticket)
 
         if (gpu->vk->vkfn.WaitForFences(gpu->vk->hwctx->act_dev, 1, &exec->fence,
                                         VK_TRUE, UINT64_MAX) != VK_SUCCESS)
-            return device_failed(gpu, AVERROR_EXTERNAL);
+            return keep_error(gpu, AVERROR_EXTERNAL);
 
         /* At once: the frames may belong to a decoder's fixed pool. */
         ff_vk_exec_discard_deps(gpu->vk, exec);
@@ -234,7 +236,7 @@ static int start_recording(AvdnGpu *gpu)
      * the pool must not wait for it. */
     gpu->exec                 = ff_vk_exec_get(gpu->vk, &gpu->pool);
     gpu->exec->had_submission = 0;
-    if (!device_failed(gpu, ff_vk_exec_start(gpu->vk, gpu->exec)))
+    if (!keep_error(gpu, ff_vk_exec_start(gpu->vk, gpu->exec)))
         ff_avdn_profile_mark(gpu->profile, gpu->exec, NULL);
     return gpu->error;
 }
@@ -328,7 +330,7 @@ int ff_avdn_gpu_link(AvdnGpu *gpu)
     }
 
 fail:
-    return device_failed(gpu, err);
+    return keep_error(gpu, err);
 }
 
 int ff_avdn_pass_create(AvdnGpu *gpu, AvdnPass **created, const AvdnPlan *plan,
@@ -403,8 +405,8 @@ void ff_avdn_pass_bind(AvdnGpu *gpu, AvdnPass *pass, AVFrame *destination, AVFra
         return;
 
     pass->bound = ff_avdn_gpu_ticket(gpu);
-    if (!device_failed(gpu, bind_frame(gpu, pass, 0, destination, 1)) && source)
-        device_failed(gpu, bind_frame(gpu, pass, 1, source, source != destination));
+    if (!keep_error(gpu, bind_frame(gpu, pass, 0, destination, 1)) && source)
+        keep_error(gpu, bind_frame(gpu, pass, 1, source, source != destination));
 }
 
 void ff_avdn_pass_run(AvdnGpu *gpu, AvdnPass *pass, const void *args, int width, int height, int depth)

@@ -74,10 +74,10 @@ void ff_avdn_image_ingest(AvdnImage *image, AvdnPicture *picture, const AvdnPict
 void ff_avdn_image_output(AvdnImage *image, const AvdnPicture *picture, int planes, AVFrame *out)
 {
     const AvdnOutputArgs args = {
-        .residual = ff_avdn_at(picture, AVDN_RESIDUAL),
+        .residual   = ff_avdn_at(picture, AVDN_RESIDUAL),
         .statistics = ff_avdn_at(picture, AVDN_STATISTICS),
-        .pair     = picture->first ? 0 : ff_avdn_at(picture, AVDN_PAIR),
-        .planes   = planes,
+        .pair       = picture->first ? 0 : ff_avdn_at(picture, AVDN_PAIR),
+        .planes     = planes,
     };
 
     ff_avdn_pass_bind(image->gpu, image->output, out, NULL);

@@ -213,7 +213,6 @@ AVDN_STRUCT(AvdnSearchArgs) {
     AvdnAddress parents;
     AvdnAddress vectors;
     int32_t     level;
-    int32_t     parent_level;
 };
 
 AVDN_STRUCT(AvdnTrackArgs) {
@@ -292,7 +291,7 @@ AVDN_STRUCT(AvdnResolveArgs) {
     AvdnAddress bases;
     AvdnAddress residual;
     AvdnAddress statistics; ///< to add the drift to, or 0
-    int32_t     plane; ///< of workgroup z = 0
+    int32_t     plane;      ///< of workgroup z = 0
 };
 
 AVDN_STRUCT(AvdnNlmArgs) {
@@ -313,8 +312,8 @@ AVDN_STRUCT(AvdnBilateralArgs) {
 AVDN_STRUCT(AvdnOutputArgs) {
     AvdnAddress residual;
     AvdnAddress statistics; ///< with the drift to take off
-    AvdnAddress pair;   ///< may be 0
-    int32_t     planes; ///< mask of those that have a residual
+    AvdnAddress pair;       ///< may be 0
+    int32_t     planes;     ///< mask of those that have a residual
 };
 
 #endif /* AVFILTER_AVDENOISE_LAYOUT_H */

@@ -91,10 +91,9 @@ static void search(AvdnMotion *motion, const AvdnPicture *from, const AvdnPictur
     AvdnSearchArgs args  = { .guides = { ff_avdn_at(from, AVDN_GUIDE), ff_avdn_at(to, AVDN_GUIDE) } };
 
     for (int level = TOP; level >= 0; level--) {
-        args.parents      = args.vectors;
-        args.parent_level = args.level;
-        args.vectors      = level ? ff_avdn_address(motion->levels[level]) : vectors;
-        args.level        = level;
+        args.parents = args.vectors;
+        args.vectors = level ? ff_avdn_address(motion->levels[level]) : vectors;
+        args.level   = level;
         ff_avdn_pass_run(motion->gpu, motion->search[level], &args, AVDN_BLOCKS(plan->width[0], level),
                          AVDN_BLOCKS(plan->height[0], level), nb_fields);
     }

@@ -18,7 +18,8 @@
 
 #include "nlm.h"
 
-/* h at strength 1: in codes for algo=nlm, else in sigmas, from a ladder at sigma 10. */
+/* h at strength 1: in codes for algo=nlm, else in sigmas. At sigma 10, luma and
+ * chroma gain 0.3 dB over 0.45 and 0.7; the prefilter's is a guess. */
 #define FIXED_H     5.0f
 #define LUMA_H      0.6f
 #define CHROMA_H    0.5f

@@ -20,7 +20,7 @@
 
 #include "noise.h"
 
-/* Each round keeps more of chaotic motion out of the result, for 10 us on an H100. */
+/* Each round keeps more of chaotic motion out of the result, and costs 13 us on an H100. */
 #define QUICK_ROUNDS    2
 #define THOROUGH_ROUNDS 4
 
