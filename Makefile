@@ -20,6 +20,9 @@ all: $(BUILD)/config.mk
 $(BUILD)/config.mk: scripts/components.sh $(wildcard patches/*.patch patches/*/*.patch)
 	@./configure --again
 
+# File names and options are taken as they are typed, "$" included.
+$(foreach name,IN OUT OPTS ENCODE,$(eval override export $(name) := $$(value $(name))))
+
 run: all
 	@scripts/with-env.sh scripts/run.sh
 

@@ -26,10 +26,10 @@
 #include "libavutil/mem.h"
 #include "libavutil/opt.h"
 
-#include "avdenoise/buffer.h"
-#include "avdenoise/denoiser.h"
-#include "avdenoise/frames.h"
-#include "avdenoise/grain.h"
+#include "avdenoise/vulkan/buffer.h"
+#include "avdenoise/schedule/denoiser.h"
+#include "avdenoise/hwframes.h"
+#include "avdenoise/grain/table.h"
 #include "filters.h"
 #include "vulkan_filter.h"
 

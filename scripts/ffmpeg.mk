@@ -16,4 +16,4 @@ FF_CFLAGS = -I. -isystem $(TREE) -isystem $(TREE)/libavfilter -DHAVE_AV_CONFIG_H
             $(subst -I./,-I$(TREE)/,$(CPPFLAGS)) $(CFLAGS)
 FF_LDLIBS = $(FF_LIBS) $(LDFLAGS) $(foreach name,$(FF_NAMES),$(EXTRALIBS-$(name))) $(EXTRALIBS)
 
-FILTER_SOURCES = $(wildcard libavfilter/*.c libavfilter/avdenoise/*.c)
+FILTER_SOURCES = $(sort $(shell find libavfilter -name '*.c'))

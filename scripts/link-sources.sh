@@ -4,8 +4,9 @@
 . "$(dirname "$0")/common.sh"
 
 find "$TREE/libavfilter" "$TREE/tests/fate" "$TREE/tests/ref/fate" -xtype l -delete
-mkdir -p "$TREE"/libavfilter/{,vulkan/}avdenoise
 
 "$SCRIPTS/tree-files.sh" | while read -r ours theirs; do
-    [[ $TREE/$theirs -ef $ROOT/$ours ]] || ln -sf "$ROOT/$ours" "$TREE/$theirs"
+    [[ ! $TREE/$theirs -ef $ROOT/$ours ]] || continue
+    mkdir -p "$TREE/${theirs%/*}"
+    ln -sf "$ROOT/$ours" "$TREE/$theirs"
 done

@@ -3,7 +3,7 @@
 # space, the path there.
 . "$(dirname "$0")/common.sh"
 
-shopt -s nullglob
+shopt -s globstar nullglob
 cd "$ROOT"
 
 # place FOLDER FILE...
@@ -13,8 +13,8 @@ place() {
     done
 }
 
-place libavfilter                  libavfilter/*.c
-place libavfilter/avdenoise        libavfilter/avdenoise/{Makefile,*.[ch]}
-place libavfilter/vulkan/avdenoise shaders/*.glsl
-place tests/fate                   fate/*.mak
-place tests/ref/fate               fate/ref/*
+for file in libavfilter/avdenoise/Makefile libavfilter/**/*.{c,h,glsl}; do
+    echo "$file $file"
+done
+place tests/fate     fate/*.mak
+place tests/ref/fate fate/ref/*

@@ -29,7 +29,7 @@
 #include "libavutil/mathematics.h"
 #include "libavutil/pixdesc.h"
 
-#include "libavfilter/avdenoise/grain_params.h"
+#include "libavfilter/avdenoise/grain/params.h"
 #include "suites.h"
 
 #define SIZE  128

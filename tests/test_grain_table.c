@@ -35,7 +35,7 @@
 #include "libavutil/log.h"
 #include "libavutil/random_seed.h"
 
-#include "libavfilter/avdenoise/grain.h"
+#include "libavfilter/avdenoise/grain/table.h"
 #include "suites.h"
 
 #define PATH        "grain.tbl"

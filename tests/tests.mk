@@ -67,7 +67,7 @@ $(OUT_DIR)/sanitize/%.o: %.c
 	@mkdir -p $(@D)
 	@$(CC) $(TEST_CFLAGS) $(SANITIZE) -MD -MP -c -o $@ $<
 
--include $(wildcard $(OUT_DIR)/*/*/*.d $(OUT_DIR)/*/*/*/*.d)
+-include $(shell find $(OUT_DIR)/plain $(OUT_DIR)/sanitize -name '*.d' 2>/dev/null)
 
 # Mesa's shader cache ignores the vector width, and code of another width crashes.
 test-subgroup4: export MESA_SHADER_CACHE_DIR = $(OUT_DIR)/mesa-128

@@ -1,31 +1,51 @@
-# libavfilter/avdenoise/NAME.c
-AVDENOISE_SOURCES = bases buffer collab compiler denoiser format frames gpu image \
-                    motion nlm noise picture plan profile window
-AVDENOISE_SOURCES += grain grain_file grain_params grain_shape
+# Both lists name files in libavfilter/avdenoise, less their extension.
 
-# libavfilter/vulkan/avdenoise/NAME.glsl: passes end in .comp, includes do not
-AVDENOISE_SHADERS = block column common format match member noise shrink_fitted \
-                    shrink_threshold shrink_weights vectors                     \
-                    bilateral.comp collab.comp group.comp group_track.comp      \
-                    guide.comp ingest.comp nlm.comp noise_fit.comp              \
-                    noise_model.comp noise_sample.comp output.comp resolve.comp \
-                    scene.comp search.comp search_coarse.comp track.comp
+AVDENOISE_SOURCES += pixel_format
+AVDENOISE_SOURCES += plan
+AVDENOISE_SOURCES += hwframes
 
-AVDENOISE_TEXT = $(AVDENOISE_SHADERS:%=vulkan/avdenoise/%.gen.o) avdenoise/layout.gen.o
+AVDENOISE_SOURCES += $(addprefix vulkan/, buffer compiler gpu profile)
 
-OBJS-$(CONFIG_AVDENOISE_VULKAN_FILTER) += $(AVDENOISE_SOURCES:%=avdenoise/%.o) $(AVDENOISE_TEXT)
+AVDENOISE_SOURCES += $(addprefix stages/, bases picture)
+AVDENOISE_SHADERS += $(addprefix stages/, common)
 
-# The shaders are compiled at run time, so their text is embedded:
-# a.comp.glsl becomes ff_avdenoise_a_comp_glsl_data[] and _len.
-AVDENOISE_EMBED = $(BIN2C) $< $@ avdenoise_$(subst .,_,$(<F))
+AVDENOISE_SOURCES += $(addprefix stages/io/, io)
+AVDENOISE_SHADERS += $(addprefix stages/io/, ingest.comp output.comp texel)
 
-libavfilter/vulkan/avdenoise/%.gen.c: libavfilter/vulkan/avdenoise/%.glsl $(BIN2CEXE) | libavfilter/vulkan/avdenoise/
-	$(AVDENOISE_EMBED)
+AVDENOISE_SOURCES += $(addprefix stages/motion/, motion)
+AVDENOISE_SHADERS += $(addprefix stages/motion/, guide.comp scene.comp search.comp track.comp)
+AVDENOISE_SHADERS += $(addprefix stages/motion/, search_coarse.comp block match vectors)
 
-libavfilter/avdenoise/layout.gen.c: libavfilter/avdenoise/layout.h $(BIN2CEXE) | libavfilter/avdenoise/
-	$(AVDENOISE_EMBED)
+AVDENOISE_SOURCES += $(addprefix stages/noise/, noise)
+AVDENOISE_SHADERS += $(addprefix stages/noise/, noise_fit.comp noise_model.comp noise_sample.comp)
+AVDENOISE_SHADERS += $(addprefix stages/noise/, noise)
 
-.SECONDARY: $(AVDENOISE_TEXT:%.o=libavfilter/%.c)
+AVDENOISE_SOURCES += $(addprefix stages/collab/, collab)
+AVDENOISE_SHADERS += $(addprefix stages/collab/, collab.comp group.comp group_track.comp)
+AVDENOISE_SHADERS += $(addprefix stages/collab/, resolve.comp column member)
+AVDENOISE_SHADERS += $(addprefix stages/collab/, shrink_fitted shrink_threshold shrink_weights)
+
+AVDENOISE_SOURCES += $(addprefix stages/nlm/, nlm)
+AVDENOISE_SHADERS += $(addprefix stages/nlm/, bilateral.comp nlm.comp)
+
+AVDENOISE_SOURCES += $(addprefix schedule/, denoiser window)
+
+AVDENOISE_SOURCES += $(addprefix grain/, file params shape table)
+
+OBJS-$(CONFIG_AVDENOISE_VULKAN_FILTER) += $(AVDENOISE_SOURCES:%=avdenoise/%.o) avdenoise/shaders.o
+
+# The shaders are compiled at run time, so their text is embedded: of each file
+# its name and its content, both ending in a zero byte.
+AVDENOISE_TEXT = $(addprefix libavfilter/avdenoise/, layout.h $(AVDENOISE_SHADERS:%=%.glsl))
+
+libavfilter/avdenoise/shaders.txt: $(AVDENOISE_TEXT) libavfilter/avdenoise/Makefile | libavfilter/avdenoise/
+	$(Q)for f in $(filter-out %Makefile,$^); do printf '%s\0' $${f##*/}; cat $$f; printf '\0'; done >$@
+
+libavfilter/avdenoise/shaders.c: libavfilter/avdenoise/shaders.txt $(BIN2CEXE)
+	$(BIN2C) $< $@ avdenoise_shaders
+
+AVDENOISE_FOLDERS = $(sort $(dir $(AVDENOISE_SOURCES:%=libavfilter/avdenoise/%)))
 
 clean::
-	$(RM) $(CLEANSUFFIXES:%=libavfilter/avdenoise/%) $(CLEANSUFFIXES:%=libavfilter/vulkan/avdenoise/%)
+	$(RM) $(foreach folder,$(AVDENOISE_FOLDERS),$(CLEANSUFFIXES:%=$(folder)%))
+	$(RM) libavfilter/avdenoise/shaders.txt libavfilter/avdenoise/shaders.c

@@ -24,7 +24,7 @@
 #ifndef AVFILTER_AVDENOISE_PLAN_H
 #define AVFILTER_AVDENOISE_PLAN_H
 
-#include "format.h"
+#include "pixel_format.h"
 #include "layout.h"
 
 #define AVDN_MAX_SIZE   8192

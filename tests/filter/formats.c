@@ -23,7 +23,7 @@
 
 #include <math.h>
 
-#include "libavfilter/avdenoise/format.h"
+#include "libavfilter/avdenoise/pixel_format.h"
 
 #include "graph.h"
 

@@ -24,7 +24,7 @@
 
 #include <stdlib.h>
 
-#include "libavfilter/avdenoise/format.h"
+#include "libavfilter/avdenoise/pixel_format.h"
 #include "libavutil/avstring.h"
 #include "libavutil/lfg.h"
 

@@ -20,7 +20,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "libavfilter/avdenoise/bases.h"
+#include "libavfilter/avdenoise/stages/bases.h"
 #include "libavutil/mem.h"
 #include "libavutil/pixdesc.h"
 #include "libavutil/refstruct.h"

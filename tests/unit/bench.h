@@ -27,7 +27,7 @@
 
 #include <math.h>
 
-#include "libavfilter/avdenoise/picture.h"
+#include "libavfilter/avdenoise/stages/picture.h"
 
 #include "tests/suites.h"
 

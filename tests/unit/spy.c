@@ -21,7 +21,7 @@
 
 #include <check.h>
 
-#include "libavfilter/avdenoise/compiler.h"
+#include "libavfilter/avdenoise/vulkan/compiler.h"
 #include "libavutil/dict.h"
 
 #include "spy.h"

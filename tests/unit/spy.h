@@ -25,7 +25,7 @@
 #ifndef TESTS_UNIT_SPY_H
 #define TESTS_UNIT_SPY_H
 
-#include "libavfilter/avdenoise/gpu.h"
+#include "libavfilter/avdenoise/vulkan/gpu.h"
 
 /**
  * Makes every pass an empty one, except those of some shaders. This isolates

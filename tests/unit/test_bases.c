@@ -23,7 +23,7 @@
 
 #include <math.h>
 
-#include "libavfilter/avdenoise/bases.h"
+#include "libavfilter/avdenoise/stages/bases.h"
 
 #include "numbers.h"
 #include "tests/suites.h"

@@ -21,7 +21,7 @@
  * The bilateral prefilter, pixel by pixel.
  */
 
-#include "libavfilter/avdenoise/nlm.h"
+#include "libavfilter/avdenoise/stages/nlm/nlm.h"
 
 #include "numbers.h"
 #include "samples.h"

@@ -21,7 +21,7 @@
  * The collaborative pass on random groups, against matrix products in doubles.
  */
 
-#include "libavfilter/avdenoise/collab.h"
+#include "libavfilter/avdenoise/stages/collab/collab.h"
 
 #include "members.h"
 #include "numbers.h"

@@ -23,7 +23,7 @@
 
 #include <stdlib.h>
 
-#include "libavfilter/avdenoise/collab.h"
+#include "libavfilter/avdenoise/stages/collab/collab.h"
 
 #include "guides.h"
 #include "members.h"

@@ -21,7 +21,7 @@
  * The guide pass, bit for bit, margins included.
  */
 
-#include "libavfilter/avdenoise/motion.h"
+#include "libavfilter/avdenoise/stages/motion/motion.h"
 
 #include "guides.h"
 #include "samples.h"

@@ -21,7 +21,7 @@
  * Ingest and output, against FFmpeg's own description of each format.
  */
 
-#include "libavfilter/avdenoise/image.h"
+#include "libavfilter/avdenoise/stages/io/io.h"
 #include "libavutil/intfloat.h"
 #include "libavutil/pixdesc.h"
 

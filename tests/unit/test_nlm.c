@@ -21,7 +21,7 @@
  * Non-local means, as an algorithm and as the prefilter, pixel by pixel.
  */
 
-#include "libavfilter/avdenoise/nlm.h"
+#include "libavfilter/avdenoise/stages/nlm/nlm.h"
 
 #include "guides.h"
 #include "numbers.h"

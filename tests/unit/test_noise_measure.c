@@ -22,7 +22,7 @@
  * against the noise that was put in.
  */
 
-#include "libavfilter/avdenoise/noise.h"
+#include "libavfilter/avdenoise/stages/noise/noise.h"
 
 #include "guides.h"
 #include "members.h"

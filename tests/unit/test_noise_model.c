@@ -21,7 +21,7 @@
  * The noise that a frame is filtered for: pinned, or combined over its window.
  */
 
-#include "libavfilter/avdenoise/noise.h"
+#include "libavfilter/avdenoise/stages/noise/noise.h"
 
 #include "numbers.h"
 #include "statistics.h"

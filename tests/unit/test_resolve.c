@@ -21,7 +21,7 @@
  * The resolve pass: patches of known residual and weight give their weighted mean.
  */
 
-#include "libavfilter/avdenoise/collab.h"
+#include "libavfilter/avdenoise/stages/collab/collab.h"
 
 #include "numbers.h"
 #include "samples.h"

@@ -22,7 +22,7 @@
  * known motion, and the scene pass that judges what it found.
  */
 
-#include "libavfilter/avdenoise/motion.h"
+#include "libavfilter/avdenoise/stages/motion/motion.h"
 
 #include "guides.h"
 #include "numbers.h"

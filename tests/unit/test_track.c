@@ -21,7 +21,7 @@
  * The track pass, in each of its three modes.
  */
 
-#include "libavfilter/avdenoise/motion.h"
+#include "libavfilter/avdenoise/stages/motion/motion.h"
 
 #include "guides.h"
 #include "numbers.h"

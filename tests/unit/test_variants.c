@@ -22,9 +22,9 @@
  * themselves say which variants there are.
  */
 
-#include "libavfilter/avdenoise/compiler.h"
-#include "libavfilter/avdenoise/denoiser.h"
-#include "libavfilter/avdenoise/image.h"
+#include "libavfilter/avdenoise/vulkan/compiler.h"
+#include "libavfilter/avdenoise/schedule/denoiser.h"
+#include "libavfilter/avdenoise/stages/io/io.h"
 #include "libavutil/pixdesc.h"
 
 #include "bench.h"

@@ -21,7 +21,7 @@
  * The window's schedule, for every length of scene, radius and span.
  */
 
-#include "libavfilter/avdenoise/window.h"
+#include "libavfilter/avdenoise/schedule/window.h"
 #include "libavutil/common.h"
 
 #include "tests/suites.h"

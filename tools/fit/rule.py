@@ -7,7 +7,7 @@ c is the noisy group and p, in the second pass, the same group of the first pass
 A context network runs once for each (u, v). It gives the gain of m = 0, and biases a much
 smaller network that gives the gains of m = 1..7.
 
-Weights are named as in shaders/shrink_weights.glsl. A matrix is [output, input].
+Weights are named as in shrink_weights.glsl. A matrix is [output, input].
 """
 
 import torch

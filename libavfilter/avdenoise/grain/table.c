@@ -1,0 +1,204 @@
+/*
+ * This file is part of FFmpeg.
+ *
+ * FFmpeg is free software; you can redistribute it and/or
+ * modify it under the terms of the GNU Lesser General Public
+ * License as published by the Free Software Foundation; either
+ * version 2.1 of the License, or (at your option) any later version.
+ *
+ * FFmpeg is distributed in the hope that it will be useful,
+ * but WITHOUT ANY WARRANTY; without even the implied warranty of
+ * MERCHANTABILITY or FITNESS FOR A PARTICULAR PURPOSE.  See the GNU
+ * Lesser General Public License for more details.
+ *
+ * You should have received a copy of the GNU Lesser General Public
+ * License along with FFmpeg; if not, write to the Free Software
+ * Foundation, Inc., 51 Franklin Street, Fifth Floor, Boston, MA 02110-1301 USA
+ */
+
+#include <math.h>
+#include <string.h>
+
+#include "libavutil/avutil.h"
+#include "libavutil/mem.h"
+
+#include "table.h"
+#include "file.h"
+#include "params.h"
+
+#define DEFAULT_FRAME_RATE ((AVRational) { 25, 1 })
+
+/* Below strength 1, the variance that is removed falls as about this power of
+ * it. From a ladder of strengths on grain and sensor noise. */
+#define COLLAB_POWER 3.0f
+#define NLMHQ_POWER  0.15f
+
+struct AvdnGrainTable {
+    void           *log;
+    const char     *path;
+    const AvdnPlan *plan;
+
+    /* Times are in AVDN_GRAIN_TIME_BASE, from the first frame. */
+    AVRational time_base;
+    int64_t    frame_time;
+    int64_t    origin;    ///< the timestamp of time 0, in the same unit
+    int64_t    time;      ///< of the last frame
+    int64_t    nb_frames;
+
+    AvdnGrainEntry *entries;
+    int             nb_entries;
+
+    /* The last entry, which has no parameters yet. */
+    AvdnGrain sums[3];
+    int64_t   nb_summed;
+    float     shares[3];
+};
+
+int ff_avdn_grain_create(AvdnGrainTable **table, void *log, const char *path, const AvdnPlan *plan,
+                         AVRational time_base, AVRational frame_rate)
+{
+    int err;
+
+    if (plan->format.is_rgb) {
+        av_log(log, AV_LOG_ERROR, "Option grain_table needs YUV or grey frames, not RGB. Put the "
+               "format that you will encode, such as format=yuv420p10, before the filter.\n");
+        return AVERROR(EINVAL);
+    }
+    if (plan->algo == AVDN_ALGO_NLM) {
+        av_log(log, AV_LOG_ERROR, "Option grain_table needs algo=collab or nlmhq: "
+               "algo=nlm does not measure the noise.\n");
+        return AVERROR(EINVAL);
+    }
+    if ((err = ff_avdn_grain_file_check(log, path)) < 0)
+        return err;
+
+    if (frame_rate.num <= 0 || frame_rate.den <= 0)
+        frame_rate = DEFAULT_FRAME_RATE;
+    if (!(*table = av_malloc(sizeof(**table))))
+        return AVERROR(ENOMEM);
+    **table = (AvdnGrainTable) {
+        .log        = log,
+        .path       = path,
+        .plan       = plan,
+        .time_base  = time_base,
+        .frame_time = FFMAX(av_rescale_q(1, av_inv_q(frame_rate), AVDN_GRAIN_TIME_BASE), 1),
+        .origin     = AV_NOPTS_VALUE,
+    };
+    return 0;
+}
+
+void ff_avdn_grain_free(AvdnGrainTable **table)
+{
+    if (*table)
+        av_free((*table)->entries);
+    av_freep(table);
+}
+
+/* Of the noise's variance. What a strength above 1 takes besides is picture. */
+static float removed_share(const AvdnPlan *plan, const AvdnGrainFrame *frame, int plane)
+{
+    const float strength = FFMIN(frame->settings.strength[plane > 0], 1);
+
+    if (!frame->enabled || !(plan->planes >> plane & 1))
+        return 0;
+    return powf(strength, plan->algo == AVDN_ALGO_COLLAB ? COLLAB_POWER : NLMHQ_POWER);
+}
+
+/* Where a timestamp is missing or goes back, frames follow at the nominal rate. */
+static int64_t frame_time(AvdnGrainTable *t, int64_t pts)
+{
+    const int64_t nominal = t->nb_frames ? av_sat_add64(t->time, t->frame_time) : 0;
+    int64_t stamp;
+
+    if (pts == AV_NOPTS_VALUE)
+        return nominal;
+
+    stamp = av_rescale_q(pts, t->time_base, AVDN_GRAIN_TIME_BASE);
+    if (t->origin == AV_NOPTS_VALUE || av_sat_sub64(stamp, t->origin) <= t->time)
+        t->origin = av_sat_sub64(stamp, nominal);
+    return av_sat_sub64(stamp, t->origin);
+}
+
+static void close_entry(AvdnGrainTable *t)
+{
+    for (int p = 0; p < 3; p++)
+        for (int i = 0; i < AVDN_NOISE_BINS; i++)
+            t->sums[p].curve[i] /= t->nb_summed;
+    t->entries[t->nb_entries - 1].params = ff_avdn_grain_params(t->sums, t->plan->format.nb_planes);
+
+    memset(t->sums, 0, sizeof(t->sums));
+    t->nb_summed = 0;
+}
+
+static int open_entry(AvdnGrainTable *t, int64_t start)
+{
+    const AvdnGrainEntry entry = { .start = start };
+    AvdnGrainEntry *entries    = av_realloc_array(t->entries, t->nb_entries + 1, sizeof(entry));
+
+    if (!entries)
+        return AVERROR(ENOMEM);
+    t->entries = entries;
+
+    if (t->nb_entries)
+        close_entry(t);
+    t->entries[t->nb_entries++] = entry;
+    return 0;
+}
+
+/* Float frames can overflow a measurement. */
+static double finite_or_0(double variance)
+{
+    return isfinite(variance) && variance > 0 ? variance : 0;
+}
+
+int ff_avdn_grain_add(AvdnGrainTable *t, const AvdnGrainFrame *frame)
+{
+    const int64_t time = frame_time(t, frame->pts);
+    int starts         = frame->cut || !t->nb_frames;
+    float shares[3];
+
+    for (int p = 0; p < 3; p++) {
+        shares[p] = removed_share(t->plan, frame, p);
+        starts   |= shares[p] != t->shares[p];
+    }
+
+    /* Entries meet between two frames, since an encoder rounds times its own way. */
+    if (starts) {
+        const int err = open_entry(t, time - (time - t->time) / 2);
+        if (err < 0)
+            return err;
+    }
+
+    for (int p = 0; p < t->plan->format.nb_planes; p++) {
+        const AvdnNoise *noise = &frame->noise[p];
+
+        for (int k = 0; k < AVDN_COEFFS; k++)
+            t->sums[p].spectrum[k] += finite_or_0(shares[p] * noise->variance * noise->spectrum[k]);
+        for (int i = 0; i < AVDN_NOISE_BINS; i++)
+            t->sums[p].curve[i] += finite_or_0(shares[p] * noise->curve[i]);
+        t->shares[p] = shares[p];
+    }
+    t->time = time;
+    t->nb_summed++;
+    t->nb_frames++;
+    return 0;
+}
+
+int ff_avdn_grain_finish(AvdnGrainTable **table, int ended)
+{
+    AvdnGrainTable *t = *table;
+    int err           = 0;
+
+    if (t && t->nb_frames) {
+        close_entry(t);
+        err = ff_avdn_grain_file_write(t->log, t->path, t->entries, t->nb_entries);
+
+        /* A filter cannot tell whether it has been stopped or is to be replaced. */
+        if (err >= 0 && !ended)
+            av_log(t->log, AV_LOG_WARNING, "The stream has not ended: '%s' describes its first %" PRId64
+                   " frames. If the filter graph is being rebuilt, a table of the rest will replace it.\n",
+                   t->path, t->nb_frames);
+    }
+    ff_avdn_grain_free(table);
+    return err;
+}

@@ -1,0 +1,63 @@
+/*
+ * This file is part of FFmpeg.
+ *
+ * FFmpeg is free software; you can redistribute it and/or
+ * modify it under the terms of the GNU Lesser General Public
+ * License as published by the Free Software Foundation; either
+ * version 2.1 of the License, or (at your option) any later version.
+ *
+ * FFmpeg is distributed in the hope that it will be useful,
+ * but WITHOUT ANY WARRANTY; without even the implied warranty of
+ * MERCHANTABILITY or FITNESS FOR A PARTICULAR PURPOSE.  See the GNU
+ * Lesser General Public License for more details.
+ *
+ * You should have received a copy of the GNU Lesser General Public
+ * License along with FFmpeg; if not, write to the Free Software
+ * Foundation, Inc., 51 Franklin Street, Fifth Floor, Boston, MA 02110-1301 USA
+ */
+
+/**
+ * @file
+ * Gathers what was removed from each scene into an AV1 film grain table.
+ */
+
+#ifndef AVFILTER_AVDENOISE_GRAIN_TABLE_H
+#define AVFILTER_AVDENOISE_GRAIN_TABLE_H
+
+#include "libavutil/rational.h"
+
+#include "../plan.h"
+
+typedef struct AvdnGrainTable AvdnGrainTable;
+
+/** What the table needs to know of a frame. */
+typedef struct AvdnGrainFrame {
+    int64_t          pts;     ///< may be AV_NOPTS_VALUE
+    int              cut;
+    int              enabled;
+    AvdnSettings     settings;
+    const AvdnNoise *noise;   ///< of each plane
+} AvdnGrainFrame;
+
+/**
+ * Fails if the plan gives no grain or the file cannot be written, but leaves
+ * the file alone. The path and the plan must outlive the table.
+ *
+ * @param frame_rate for frames without a timestamp; may be unknown
+ */
+int ff_avdn_grain_create(AvdnGrainTable **table, void *log, const char *path, const AvdnPlan *plan,
+                         AVRational time_base, AVRational frame_rate);
+
+int ff_avdn_grain_add(AvdnGrainTable *table, const AvdnGrainFrame *frame);
+
+/**
+ * Writes the file, if there was any frame, and frees the table. Accepts none.
+ *
+ * @param ended whether the stream came to its end
+ */
+int ff_avdn_grain_finish(AvdnGrainTable **table, int ended);
+
+/** Frees the table without writing it. Accepts none. */
+void ff_avdn_grain_free(AvdnGrainTable **table);
+
+#endif /* AVFILTER_AVDENOISE_GRAIN_TABLE_H */

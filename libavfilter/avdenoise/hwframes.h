@@ -1,0 +1,46 @@
+/*
+ * This file is part of FFmpeg.
+ *
+ * FFmpeg is free software; you can redistribute it and/or
+ * modify it under the terms of the GNU Lesser General Public
+ * License as published by the Free Software Foundation; either
+ * version 2.1 of the License, or (at your option) any later version.
+ *
+ * FFmpeg is distributed in the hope that it will be useful,
+ * but WITHOUT ANY WARRANTY; without even the implied warranty of
+ * MERCHANTABILITY or FITNESS FOR A PARTICULAR PURPOSE.  See the GNU
+ * Lesser General Public License for more details.
+ *
+ * You should have received a copy of the GNU Lesser General Public
+ * License along with FFmpeg; if not, write to the Free Software
+ * Foundation, Inc., 51 Franklin Street, Fifth Floor, Boston, MA 02110-1301 USA
+ */
+
+/**
+ * @file
+ * The device and the pool of output frames, and the way there and back for
+ * software frames.
+ */
+
+#ifndef AVFILTER_AVDENOISE_HWFRAMES_H
+#define AVFILTER_AVDENOISE_HWFRAMES_H
+
+#include "libavfilter/avfilter.h"
+#include "libavutil/vulkan.h"
+
+/** The format of the samples on a link of either kind. */
+enum AVPixelFormat ff_avdn_sw_format(AVFilterLink *link);
+
+/** Sets up vk, on the input's device, the graph's, or a new one; and the output link. */
+int ff_avdn_frames_init(AVFilterContext *ctx, FFVulkanContext *vk);
+
+/**
+ * A Vulkan frame for the result, with the properties of in. A software frame
+ * is uploaded into it.
+ */
+int ff_avdn_frames_get(AVFilterContext *ctx, const FFVulkanContext *vk, AVFrame **out, const AVFrame *in);
+
+/** Replaces such a frame by a software one, if the output link needs that. */
+int ff_avdn_frames_return(AVFilterContext *ctx, AVFrame **frame);
+
+#endif /* AVFILTER_AVDENOISE_HWFRAMES_H */

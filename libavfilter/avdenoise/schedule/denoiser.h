@@ -1,0 +1,66 @@
+/*
+ * This file is part of FFmpeg.
+ *
+ * FFmpeg is free software; you can redistribute it and/or
+ * modify it under the terms of the GNU Lesser General Public
+ * License as published by the Free Software Foundation; either
+ * version 2.1 of the License, or (at your option) any later version.
+ *
+ * FFmpeg is distributed in the hope that it will be useful,
+ * but WITHOUT ANY WARRANTY; without even the implied warranty of
+ * MERCHANTABILITY or FITNESS FOR A PARTICULAR PURPOSE.  See the GNU
+ * Lesser General Public License for more details.
+ *
+ * You should have received a copy of the GNU Lesser General Public
+ * License along with FFmpeg; if not, write to the Free Software
+ * Foundation, Inc., 51 Franklin Street, Fifth Floor, Boston, MA 02110-1301 USA
+ */
+
+/**
+ * @file
+ * The flow of a stream of pictures, whole frames or one field of each, through
+ * the stages.
+ */
+
+#ifndef AVFILTER_AVDENOISE_SCHEDULE_DENOISER_H
+#define AVFILTER_AVDENOISE_SCHEDULE_DENOISER_H
+
+#include "../vulkan/gpu.h"
+
+/**
+ * A picture that comes up to this many times in a row is one observation among
+ * its neighbours. A longer hold is filtered as a still, which keeps the frames
+ * that an output depends on within a fixed distance.
+ */
+#define AVDN_MAX_COPIES 4
+
+/** A frame on its way through one denoiser, or two. */
+typedef struct AvdnTask {
+    AVFrame     *frame;   ///< the Vulkan frame that gets the result
+    AvdnSettings settings;
+    int          enabled; ///< else the frame only lends itself to its neighbours
+    int          pending; ///< denoisers that have yet to record their output
+
+    /* Results, once nothing is pending. */
+    uint64_t     ticket;
+    int          cut;
+    AVBufferRef *report;  ///< an AvdnStatistics; its noise is valid after the ticket
+} AvdnTask;
+
+typedef struct AvdnDenoiser AvdnDenoiser;
+
+/**
+ * Sets *denoiser even when it fails, for ff_avdn_denoiser_free().
+ *
+ * @param in_place whether the frame of a task will be its input too
+ */
+int ff_avdn_denoiser_create(AvdnDenoiser **denoiser, AvdnGpu *gpu, const AvdnPlan *plan, int in_place);
+void ff_avdn_denoiser_free(AvdnDenoiser **denoiser);
+
+/** Submits a frame, and what earlier ones waited for. The task must live while it is pending. */
+int ff_avdn_denoiser_send(AvdnDenoiser *denoiser, AvdnTask *task, AVFrame *in);
+
+/** Submits the output of every task sent so far. A new stream may follow. */
+int ff_avdn_denoiser_flush(AvdnDenoiser *denoiser);
+
+#endif /* AVFILTER_AVDENOISE_SCHEDULE_DENOISER_H */

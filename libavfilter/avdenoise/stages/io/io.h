@@ -1,0 +1,52 @@
+/*
+ * This file is part of FFmpeg.
+ *
+ * FFmpeg is free software; you can redistribute it and/or
+ * modify it under the terms of the GNU Lesser General Public
+ * License as published by the Free Software Foundation; either
+ * version 2.1 of the License, or (at your option) any later version.
+ *
+ * FFmpeg is distributed in the hope that it will be useful,
+ * but WITHOUT ANY WARRANTY; without even the implied warranty of
+ * MERCHANTABILITY or FITNESS FOR A PARTICULAR PURPOSE.  See the GNU
+ * Lesser General Public License for more details.
+ *
+ * You should have received a copy of the GNU Lesser General Public
+ * License along with FFmpeg; if not, write to the Free Software
+ * Foundation, Inc., 51 Franklin Street, Fifth Floor, Boston, MA 02110-1301 USA
+ */
+
+/**
+ * @file
+ * Ingest and output: the two passes that touch Vulkan frames.
+ */
+
+#ifndef AVFILTER_AVDENOISE_STAGES_IO_IO_H
+#define AVFILTER_AVDENOISE_STAGES_IO_IO_H
+
+#include "../picture.h"
+
+typedef struct AvdnImage {
+    AvdnGpu        *gpu;
+    const AvdnPlan *plan;
+    AvdnPass       *ingest;
+    AvdnPass       *output;
+    AVBufferRef    *changed; ///< a word that ingest sets, and the scene pass resets
+} AvdnImage;
+
+/** @param in_place whether input frames are their own output frames */
+int ff_avdn_image_init(AvdnImage *image, AvdnGpu *gpu, const AvdnPlan *plan, int in_place);
+void ff_avdn_image_uninit(AvdnImage *image);
+
+/**
+ * Fills the pixels of a picture from in, and copies in to out.
+ *
+ * @param previous to compare with, or NULL
+ */
+void ff_avdn_image_ingest(AvdnImage *image, AvdnPicture *picture, const AvdnPicture *previous,
+                          AVFrame *in, AVFrame *out);
+
+/** Adds the residual of a mask of planes to that copy. */
+void ff_avdn_image_output(AvdnImage *image, const AvdnPicture *picture, int planes, AVFrame *out);
+
+#endif /* AVFILTER_AVDENOISE_STAGES_IO_IO_H */

@@ -1,0 +1,108 @@
+/*
+ * This file is part of FFmpeg.
+ *
+ * FFmpeg is free software; you can redistribute it and/or
+ * modify it under the terms of the GNU Lesser General Public
+ * License as published by the Free Software Foundation; either
+ * version 2.1 of the License, or (at your option) any later version.
+ *
+ * FFmpeg is distributed in the hope that it will be useful,
+ * but WITHOUT ANY WARRANTY; without even the implied warranty of
+ * MERCHANTABILITY or FITNESS FOR A PARTICULAR PURPOSE.  See the GNU
+ * Lesser General Public License for more details.
+ *
+ * You should have received a copy of the GNU Lesser General Public
+ * License along with FFmpeg; if not, write to the Free Software
+ * Foundation, Inc., 51 Franklin Street, Fifth Floor, Boston, MA 02110-1301 USA
+ */
+
+/* Adds the residual to the output frame, which holds a copy of the input. */
+
+#include "../common.glsl"
+#include "texel.glsl"
+#include "../motion/vectors.glsl"
+
+layout (set = 0, binding = 0) uniform image2D destination[IMAGES];
+
+const int ARROW_CELL = 32;
+
+/* The mean of fewer samples is too much noise itself. */
+const int MIN_DRIFT_SAMPLES = 1024;
+
+vec3 drifts;
+
+/*
+ * Noise has no mean. What the residual has is a fade or a flash that the
+ * neighbouring frames have pulled at, so it is given back.
+ */
+float drift(int plane)
+{
+    int count = Statistics(args.statistics).v.changed[plane];
+    float sum = float(Statistics(args.statistics).v.drift[plane]) * AVDN_DRIFT_UNIT;
+    return count >= MIN_DRIFT_SAMPLES ? sum / count : 0.0;
+}
+
+float load_residual(int plane, ivec2 p)
+{
+    if ((args.planes >> plane & 1) == 0)
+        return 0.0;
+
+    float residual = float(Residuals(args.residual).v[sample_index(plane, p)]);
+    return residual != 0.0 ? residual - drifts[plane] : 0.0;
+}
+
+/* Each cell shows a line from its centre to where that was a frame ago. */
+bool on_arrow(ivec2 p)
+{
+    ivec2 centre = p / ARROW_CELL * ARROW_CELL + ARROW_CELL / 2;
+    vec2 arrow   = vec2(0.0);
+    vec2 at      = p - centre;
+
+    if (present(args.pair))
+        arrow = vec2(vector_offset(load_vector(args.pair, 0, AVDN_BACKWARD, block_at(centre)))) / AVDN_SUBPEL;
+    float along = clamp(dot(at, arrow) / max(dot(arrow, arrow), 1e-3), 0.0, 1.0);
+    return distance(at, along * arrow) < 0.75 || length(at) < 1.5;
+}
+
+void apply(int component, ivec2 p, float residual)
+{
+    vec4 texel = imageLoad(destination[IMAGE[component]], texel_at(p));
+    float old  = texel[CHANNEL[component]];
+    float code = texel_to_code(old) + residual;
+
+    if ((COMPONENTS >> component & 1) == 0)
+        code = texel_to_code(old);
+    else if (SHOW == AVDN_SHOW_SPLIT && p.x < plane_size(component).x / 2)
+        return;
+
+    if (SHOW == AVDN_SHOW_NOISE)
+        code = 128.0 + texel_to_code(old) - code;
+    else if (SHOW == AVDN_SHOW_MOTION && (component == 0 || RGB != 0) && on_arrow(p))
+        code = 235.0;
+    else if (!finite(old) || code == texel_to_code(old))
+        return;
+
+    texel[CHANNEL[component]] = code_to_texel(code);
+    imageStore(destination[IMAGE[component]], texel_at(p), texel);
+}
+
+void main()
+{
+    UNROLLED(plane, PLANES)
+        drifts[plane] = drift(plane);
+
+    UNROLLED(row, ROWS) {
+        ivec2 p = invocation() * ivec2(1, ROWS) + ivec2(0, row);
+#if RGB
+        if (inside(p, plane_size(0))) {
+            vec3 residual = FROM_OPPONENT * vec3(load_residual(0, p), load_residual(1, p), load_residual(2, p));
+            UNROLLED(component, 3)
+                apply(component, p, residual[component]);
+        }
+#else
+        UNROLLED(plane, PLANES)
+            if (inside(p, plane_size(plane)))
+                apply(plane, p, load_residual(plane, p));
+#endif
+    }
+}

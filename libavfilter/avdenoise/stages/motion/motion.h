@@ -1,0 +1,58 @@
+/*
+ * This file is part of FFmpeg.
+ *
+ * FFmpeg is free software; you can redistribute it and/or
+ * modify it under the terms of the GNU Lesser General Public
+ * License as published by the Free Software Foundation; either
+ * version 2.1 of the License, or (at your option) any later version.
+ *
+ * FFmpeg is distributed in the hope that it will be useful,
+ * but WITHOUT ANY WARRANTY; without even the implied warranty of
+ * MERCHANTABILITY or FITNESS FOR A PARTICULAR PURPOSE.  See the GNU
+ * Lesser General Public License for more details.
+ *
+ * You should have received a copy of the GNU Lesser General Public
+ * License along with FFmpeg; if not, write to the Free Software
+ * Foundation, Inc., 51 Franklin Street, Fifth Floor, Boston, MA 02110-1301 USA
+ */
+
+/**
+ * @file
+ * Guides, motion between them, and the scene cuts that it shows.
+ */
+
+#ifndef AVFILTER_AVDENOISE_STAGES_MOTION_MOTION_H
+#define AVFILTER_AVDENOISE_STAGES_MOTION_MOTION_H
+
+#include "../picture.h"
+
+typedef struct AvdnMotion {
+    AvdnGpu        *gpu;
+    const AvdnPlan *plan;
+    AvdnPass       *guide;
+    AvdnPass       *search[AVDN_LEVELS];
+    AvdnPass       *track;
+    AvdnPass       *scene;
+    AVBufferRef    *levels[AVDN_LEVELS]; ///< a pair for each above 0
+    AVBufferRef    *tracks;
+} AvdnMotion;
+
+int ff_avdn_motion_init(AvdnMotion *motion, AvdnGpu *gpu, const AvdnPlan *plan);
+void ff_avdn_motion_uninit(AvdnMotion *motion);
+
+/**
+ * Builds the guide of a picture, and then its pair.
+ *
+ * @param residual to add to its pixels, or 0
+ * @param previous NULL leaves the pair as it is
+ */
+void ff_avdn_motion_pair(AvdnMotion *motion, AvdnPicture *picture, AvdnAddress residual,
+                         const AvdnPicture *previous);
+
+/** Writes the summary of the picture that was paired last. */
+void ff_avdn_motion_summarise(AvdnMotion *motion, AvdnPicture *picture, AvdnAddress changed, int first);
+
+/** Finds the vectors from the centre to every other real slot, and sets context->tracks. */
+void ff_avdn_motion_track(AvdnMotion *motion, AvdnContext *context);
+
+#endif /* AVFILTER_AVDENOISE_STAGES_MOTION_MOTION_H */

@@ -1,0 +1,103 @@
+/*
+ * This file is part of FFmpeg.
+ *
+ * FFmpeg is free software; you can redistribute it and/or
+ * modify it under the terms of the GNU Lesser General Public
+ * License as published by the Free Software Foundation; either
+ * version 2.1 of the License, or (at your option) any later version.
+ *
+ * FFmpeg is distributed in the hope that it will be useful,
+ * but WITHOUT ANY WARRANTY; without even the implied warranty of
+ * MERCHANTABILITY or FITNESS FOR A PARTICULAR PURPOSE.  See the GNU
+ * Lesser General Public License for more details.
+ *
+ * You should have received a copy of the GNU Lesser General Public
+ * License along with FFmpeg; if not, write to the Free Software
+ * Foundation, Inc., 51 Franklin Street, Fifth Floor, Boston, MA 02110-1301 USA
+ */
+
+/*
+ * Motion at one level of the pyramid, from the median of the 3x3 blocks round
+ * the parent. With SEEDS, an object too small for that can keep its own vector.
+ */
+
+#include "../common.glsl"
+#include "block.glsl"
+
+#extension GL_KHR_shader_subgroup_vote : require
+
+ivec2 median3(ivec2 a, ivec2 b, ivec2 c)
+{
+    return max(min(a, b), min(max(a, b), c));
+}
+
+ivec2 parent_offset(ivec2 block, int i)
+{
+    ivec2 parent = (block >> 1) + ivec2(i % 3, i / 3) - 1;
+    return 2 * vector_offset(load_vector(args.parents, args.level + 1, int(gl_WorkGroupID.z), parent));
+}
+
+ivec2 parent_median(ivec2 block)
+{
+    ivec2 low[3], middle[3], high[3];
+    UNROLLED(row, 3) {
+        ivec2 a = parent_offset(block, 3 * row);
+        ivec2 b = parent_offset(block, 3 * row + 1);
+        ivec2 c = parent_offset(block, 3 * row + 2);
+        low[row]    = min(min(a, b), c);
+        middle[row] = median3(a, b, c);
+        high[row]   = max(max(a, b), c);
+    }
+    return median3(max(max(low[0], low[1]), low[2]),
+                   median3(middle[0], middle[1], middle[2]),
+                   min(min(high[0], high[1]), high[2]));
+}
+
+bool near(ivec2 a, ivec2 b)
+{
+    return all(lessThanEqual(abs(a - b), ivec2(1)));
+}
+
+void main()
+{
+    int field          = int(gl_WorkGroupID.z);
+    ivec2 block        = own_block();
+    AvdnAddress target = args.guides[1 - field];
+
+    load_block(args.guides[field], args.level, block);
+
+    /* The tile will cover what is near the median, so only seeds far from it are
+     * scored: the block's own parent, those on its two sides, and no motion. */
+    ivec2 prediction = parent_median(block);
+    ivec2 median     = reachable(whole_pixels(prediction));
+    ivec2 centre     = median;
+    ivec2 sides      = (block & 1) * 2 - 1;
+    ivec2 seeds[4]   = { parent_offset(block, 4), parent_offset(block, 4 + sides.x),
+                         parent_offset(block, 4 + 3 * sides.y), ivec2(0) };
+    uint todo        = 0;
+
+    UNROLLED(i, 4) {
+        seeds[i] = reachable(whole_pixels(seeds[i]));
+        bool known = near(seeds[i], median);
+        UNROLLED(j, 3)
+            known = known || (j < i && (todo >> j & 2u) != 0 && near(seeds[i], seeds[j]));
+        todo |= known || SEEDS == 0 ? 0u : 2u << i | 1u;
+    }
+
+    float best = 1e30;
+    for (; SEEDS != 0 && subgroupAny(todo != 0); todo &= todo - 1) {
+        ivec2 seed = median;
+        UNROLLED(i, 4)
+            seed = findLSB(todo) == i + 1 ? seeds[i] : seed;
+
+        float score = pulled(error_at(target, seed), seed, prediction);
+        if (score < best) {
+            best   = score;
+            centre = seed;
+        }
+    }
+
+    uvec2 vector = search_tile(target, centre, prediction, best);
+    if ((lane() & 3) == 0 && inside(block, block_count(args.level)))
+        Vectors(args.vectors).v[block_index(args.level, field, block)] = vector;
+}

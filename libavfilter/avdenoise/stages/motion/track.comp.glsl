@@ -1,0 +1,69 @@
+/*
+ * This file is part of FFmpeg.
+ *
+ * FFmpeg is free software; you can redistribute it and/or
+ * modify it under the terms of the GNU Lesser General Public
+ * License as published by the Free Software Foundation; either
+ * version 2.1 of the License, or (at your option) any later version.
+ *
+ * FFmpeg is distributed in the hope that it will be useful,
+ * but WITHOUT ANY WARRANTY; without even the implied warranty of
+ * MERCHANTABILITY or FITNESS FOR A PARTICULAR PURPOSE.  See the GNU
+ * Lesser General Public License for more details.
+ *
+ * You should have received a copy of the GNU Lesser General Public
+ * License along with FFmpeg; if not, write to the Free Software
+ * Foundation, Inc., 51 Franklin Street, Fifth Floor, Boston, MA 02110-1301 USA
+ */
+
+/*
+ * Vectors from the centre to every other slot, by hopping along the pairs.
+ * Workgroup z is the direction. With MOVING at 0 they are all zero, and only
+ * their errors are found; with SEARCH each hop ends in a small search.
+ */
+
+#include "../common.glsl"
+#include "block.glsl"
+
+void main()
+{
+    Window window = Window(args.window);
+    int direction = int(gl_WorkGroupID.z);
+    int hop       = direction == AVDN_FORWARD ? 1 : -1;
+    ivec2 block   = own_block();
+    ivec2 offset  = ivec2(0);
+    float error   = 0.0;
+
+#if SEARCH || !MOVING
+    load_block(window.v.slots[args.centre].guide, 0, block);
+#endif
+
+    [[dont_unroll]]
+    for (int next = args.centre + hop; next >= 0 && next < SLOTS; next += hop) {
+        /* Lavapipe may run the body once more, with no lane active, and still load this. */
+        int slot = clamp(next, 0, SLOTS - 1);
+        if (window.v.slots[slot].duplicate != 0)
+            break;
+
+#if MOVING
+        /* A pair belongs to the newer of its frames. */
+        AvdnAddress pair = window.v.slots[max(slot, slot - hop)].pair;
+        uvec2 vector = load_vector(pair, 0, direction, block_at(block * 8 + 8 + whole_pixels(offset)));
+        offset += vector_offset(vector);
+        error   = max(error, vector_error(vector));
+        vector  = uvec2(pack_point(offset), packHalf2x16(vec2(error, 0.0)));
+#if SEARCH
+                if (slot != args.centre + hop) {
+            float score;
+            vector = search_tile(window.v.slots[slot].guide, whole_pixels(offset), offset, score);
+            offset = vector_offset(vector);
+        }
+#endif
+#else
+        uvec2 vector = make_vector(offset, error_at(window.v.slots[slot].guide, offset));
+#endif
+
+        if ((lane() & 3) == 0 && inside(block, block_count(0)))
+            Vectors(args.tracks).v[block_index(0, slot, block)] = vector;
+    }
+}

@@ -1,0 +1,179 @@
+/*
+ * This file is part of FFmpeg.
+ *
+ * FFmpeg is free software; you can redistribute it and/or
+ * modify it under the terms of the GNU Lesser General Public
+ * License as published by the Free Software Foundation; either
+ * version 2.1 of the License, or (at your option) any later version.
+ *
+ * FFmpeg is distributed in the hope that it will be useful,
+ * but WITHOUT ANY WARRANTY; without even the implied warranty of
+ * MERCHANTABILITY or FITNESS FOR A PARTICULAR PURPOSE.  See the GNU
+ * Lesser General Public License for more details.
+ *
+ * You should have received a copy of the GNU Lesser General Public
+ * License along with FFmpeg; if not, write to the Free Software
+ * Foundation, Inc., 51 Franklin Street, Fifth Floor, Boston, MA 02110-1301 USA
+ */
+
+/*
+ * Non-local means, for COUNT planes from FIRST on that share their weights,
+ * over slots within REACH of the centre. An invocation owns a square of pixels,
+ * whose patches overlap enough for running sums to pay.
+ *
+ * With MEASURED, distances are in units of the noise and have its floor taken
+ * off, and other frames are read along the motion.
+ */
+
+#include "../common.glsl"
+#include "../motion/vectors.glsl"
+
+#if COUNT == 1
+#define Pixel float
+#else
+#define Pixel vec2
+#endif
+
+const int SIDE = 4; /* a column of it is a vec4 */
+const int BOX  = 2 * PATCH + 1;
+const int SPAN = SIDE + 2 * PATCH;
+
+/* Offsets side by side that share their loads, as far as registers allow. */
+const int BATCH = COUNT == 1 ? 5 : 3;
+
+const float MIN_DENOMINATOR = 1e-30;
+
+Pixel sums[SIDE][SIDE];
+float weights[SIDE][SIDE];
+float largest[SIDE][SIDE];
+
+Pixel load(AvdnAddress pixels, ivec2 p)
+{
+#if COUNT == 1
+    return clamped_sample(pixels, FIRST, p);
+#else
+    return vec2(clamped_sample(pixels, FIRST, p), clamped_sample(pixels, FIRST + 1, p));
+#endif
+}
+
+/*
+ * Adds BATCH offsets, from `offset` rightward. A weight is
+ * trust * 2^(-rate * max(sum of scaled squares - floor, 0)).
+ */
+void add_offsets(AvdnAddress centre, AvdnAddress other, ivec2 origin, ivec2 offset,
+                 Pixel scale, float floors[BATCH], float rate, float trusts[BATCH])
+{
+    vec4 boxes[BATCH][SIDE];
+
+    UNROLLED(i, BATCH * SIDE)
+        boxes[i / SIDE][i % SIDE] = vec4(-floors[i / SIDE]);
+
+    LOOP(y, SPAN) {
+        Pixel own[SPAN], values[SPAN + BATCH - 1];
+        vec4 covers = vec4(lessThan(uvec4(y - ivec4(0, 1, 2, 3)), uvec4(BOX)));
+
+        UNROLLED(x, SPAN)
+            own[x] = load(centre, origin + ivec2(x, y) - PATCH);
+        UNROLLED(x, SPAN + BATCH - 1)
+            values[x] = load(other, origin + ivec2(x, y) - PATCH + offset);
+
+        UNROLLED(b, BATCH) {
+            float squares[SPAN], run = 0.0;
+            UNROLLED(x, SPAN) {
+                Pixel step = values[x + b] - own[x];
+                squares[x] = COUNT == 1 ? dot(step, step) : dot(step * step, scale);
+                run       += x < BOX - 1 ? squares[x] : 0.0;
+            }
+            UNROLLED(x, SIDE) {
+                run         += squares[x + BOX - 1];
+                boxes[b][x] += run * covers;
+                run         -= squares[x];
+            }
+        }
+    }
+
+    UNROLLED(i, SIDE * SIDE) {
+        int x = i % SIDE, y = i / SIDE;
+        UNROLLED(b, BATCH) {
+            float weight = trusts[b] * exp2(-rate * max(boxes[b][x][y], 0.0));
+            sums[y][x]    += weight * load(other, origin + offset + ivec2(x + b, y));
+            weights[y][x] += weight;
+            largest[y][x]  = max(largest[y][x], weight);
+        }
+    }
+}
+
+void main()
+{
+    Window window      = Window(args.window);
+    ivec2 origin       = invocation() * SIDE;
+    AvdnAddress centre = window.v.slots[args.centre].pixels;
+
+    if (!inside(origin, plane_size(FIRST)))
+        return;
+
+    /* One plane leaves its scale out of the squares, and in `unit`. */
+    Pixel scale = Pixel(1.0 / COUNT);
+    float unit  = BOX * BOX;
+    float rho   = 0.0;
+#if MEASURED
+    float luma     = patch_luma(window.v.slots[args.centre].guide, FIRST, origin - 2);
+    float variance = noise_variance(args.statistics, 0, luma);
+    rho            = max(Statistics(args.statistics).v.noise[FIRST].rho, 1e-6);
+#if COUNT == 1
+    unit *= max(variance, 1e-8);
+#else
+    scale /= max(vec2(noise_variance(args.statistics, 1, luma), noise_variance(args.statistics, 2, luma)), 1e-8);
+#endif
+#endif
+    float rate = log2(exp(1.0)) / (unit * args.h * args.h);
+
+    UNROLLED(i, SIDE * SIDE) {
+        sums[i / SIDE][i % SIDE]    = Pixel(0.0);
+        weights[i / SIDE][i % SIDE] = 0.0;
+        largest[i / SIDE][i % SIDE] = 0.0;
+    }
+
+    LOOP(slot, 2 * REACH + 1) {
+        ivec2 motion = ivec2(0);
+        float trust  = 1.0;
+
+        if (window.v.slots[slot].duplicate != 0)
+            continue;
+#if MEASURED && REACH > 0
+        if (slot != args.centre) {
+            uvec2 vector = load_vector(args.tracks, 0, slot, block_at(origin + SIDE / 2 << plane_shift(FIRST)));
+            motion = whole_pixels(plane_offset(vector_offset(vector), FIRST));
+            trust  = confidence(vector, variance * args.guide_noise);
+            if (trust < MIN_CONFIDENCE)
+                continue;
+        }
+#endif
+
+        const int BATCHES = 2 * SEARCH / BATCH + 1;
+        LOOP(i, BATCHES * (2 * SEARCH + 1)) {
+            ivec2 first = ivec2(i % BATCHES * BATCH, i / BATCHES) - SEARCH;
+            float floors[BATCH], trusts[BATCH];
+
+            UNROLLED(b, BATCH) {
+                ivec2 offset = first + ivec2(b, 0);
+                bool central = slot == args.centre;
+                trusts[b] = offset.x > SEARCH || (central && offset == ivec2(0)) ? 0.0 : trust;
+                floors[b] = MEASURED == 0 ? 0.0 : 2.0 * unit * (central ? 1.0 - pow(rho, length(vec2(offset))) : 1.0);
+            }
+            add_offsets(centre, window.v.slots[slot].pixels, origin, motion + first, scale, floors, rate, trusts);
+        }
+    }
+
+    /* The pixel itself weighs as much as its best candidate. */
+    UNROLLED(i, SIDE * SIDE) {
+        ivec2 at    = ivec2(i % SIDE, i / SIDE);
+        float total = weights[at.y][at.x] + largest[at.y][at.x];
+        vec2 change = vec2(sums[at.y][at.x] - weights[at.y][at.x] * load(centre, origin + at));
+
+        if (inside(origin + at, plane_size(FIRST)))
+            UNROLLED(c, COUNT)
+                Residuals(args.residual).v[sample_index(FIRST + c, origin + at)] =
+                    float16_t(total > MIN_DENOMINATOR ? change[c] / total : 0.0);
+    }
+}

@@ -1,0 +1,162 @@
+/*
+ * This file is part of FFmpeg.
+ *
+ * FFmpeg is free software; you can redistribute it and/or
+ * modify it under the terms of the GNU Lesser General Public
+ * License as published by the Free Software Foundation; either
+ * version 2.1 of the License, or (at your option) any later version.
+ *
+ * FFmpeg is distributed in the hope that it will be useful,
+ * but WITHOUT ANY WARRANTY; without even the implied warranty of
+ * MERCHANTABILITY or FITNESS FOR A PARTICULAR PURPOSE.  See the GNU
+ * Lesser General Public License for more details.
+ *
+ * You should have received a copy of the GNU Lesser General Public
+ * License along with FFmpeg; if not, write to the Free Software
+ * Foundation, Inc., 51 Franklin Street, Fifth Floor, Boston, MA 02110-1301 USA
+ */
+
+/*
+ * The noise that a frame is filtered for: the mean of the measurements in its
+ * window, or what the user pinned. Workgroup z is the plane.
+ */
+
+#include "../common.glsl"
+
+/*
+ * Measurements count if their variance is close to this quantile of all. It
+ * lies high because a frame that nearly repeats the last measures far too little.
+ */
+const float PIVOT_QUANTILE = 0.7;
+const float LOWEST_RATIO   = 0.4;
+const float HIGHEST_RATIO  = 1.5;
+
+/* A spectrum from no more patches than this is half smoothed. */
+const float FEW_PATCHES = 200.0;
+
+shared float variances[AVDN_MAX_FRAMES];
+shared int   sources[AVDN_MAX_FRAMES];
+shared float spectrum[AVDN_COEFFS];
+shared uint  pivot_bits;
+shared float counts[AVDN_COEFFS];
+
+int plane = int(gl_WorkGroupID.z);
+int id    = int(gl_LocalInvocationID.x);
+
+#define MEASURED(frame) Statistics(Window(args.window).v.statistics[frame]).v.measured[plane]
+
+/* The variance of frequency u when neighbours correlate by rho. */
+float pinned_gain(int u)
+{
+    float sum = 0.0;
+    LOOP(i, AVDN_PATCH) {
+        float correlation = 1.0;
+        for (int j = i; j < AVDN_PATCH; j++, correlation *= args.rho)
+            sum += (j == i ? 1.0 : 2.0) * correlation * Bases(args.bases).v.rows[AVDN_SUBPEL / 2][u][i] *
+                   Bases(args.bases).v.rows[AVDN_SUBPEL / 2][u][j];
+    }
+    return sum;
+}
+
+/* The least variance that enough of the others do not exceed. */
+float pivot_variance(int source)
+{
+    int count = 0, rank = 0;
+
+    UNROLLED(i, FRAMES) {
+        bool alike = i < args.count && sources[i] == source;
+        count += int(alike);
+        rank  += int(alike && variances[i] <= variances[min(id, args.count - 1)]);
+    }
+    if (id < args.count && sources[id] == source && rank >= PIVOT_QUANTILE * count)
+        atomicMin(pivot_bits, floatBitsToUint(variances[id]));
+    barrier();
+    return uintBitsToFloat(pivot_bits);
+}
+
+/* This invocation's value of the spectrum and of the curve, and the variance. */
+vec3 combine()
+{
+    vec3 values[FRAMES]; /* spectrum, curve, patches of the bin */
+
+    /* Unrolled and first, so that the waits for them overlap. */
+    UNROLLED(i, FRAMES) {
+        int frame = min(i, args.count - 1);
+        values[i] = vec3(MEASURED(frame).noise.spectrum[id], MEASURED(frame).noise.curve[id % AVDN_NOISE_BINS],
+                         MEASURED(frame).patches[id % AVDN_NOISE_BINS]);
+    }
+    if (id == 0)
+        pivot_bits = ~0u;
+    if (id < args.count) {
+        variances[id] = MEASURED(id).noise.variance;
+        sources[id]   = MEASURED(id).source;
+    }
+    barrier();
+
+    int source = AVDN_NOISE_UNKNOWN;
+    for (int i = 0; i < args.count; i++)
+        source = max(source, sources[i]);
+    float pivot = pivot_variance(source);
+
+    vec3 sum      = vec3(0.0);
+    vec3 weights  = vec3(1e-30);
+    float patches = 0.0;
+    UNROLLED(i, FRAMES) {
+        if (i < args.count && source != AVDN_NOISE_UNKNOWN && sources[i] == source &&
+            variances[i] >= LOWEST_RATIO * pivot && variances[i] <= HIGHEST_RATIO * pivot) {
+            vec3 weight = vec3(1.0, 1.0 + values[i].z, 1.0);
+            sum     += weight * vec3(values[i].xy, variances[i]);
+            weights += weight;
+            patches += values[i].z;
+        }
+    }
+    vec3 mean = sum / weights;
+
+    spectrum[id] = source == AVDN_NOISE_UNKNOWN ? 1.0 : mean.x;
+    counts[id]   = patches;
+    barrier();
+
+    patches = 0.0;
+    UNROLLED(bin, AVDN_NOISE_BINS)
+        patches += counts[bin];
+    float near = 0.0;
+    UNROLLED(i, 9) {
+        ivec2 at = clamp(ivec2(id % AVDN_PATCH + i % 3, id / AVDN_PATCH + i / 3) - 1, 0, AVDN_PATCH - 1);
+        near += spectrum[at.y * AVDN_PATCH + at.x] / 9.0;
+    }
+    mean.x = mix(near, spectrum[id], patches / (patches + FEW_PATCHES));
+    barrier();
+    return mean;
+}
+
+void main()
+{
+    float sigma = args.sigma[plane];
+    vec3 noise;
+
+    if (sigma > 0.0)
+        noise = vec3(pinned_gain(id / AVDN_PATCH) * pinned_gain(id % AVDN_PATCH), vec2(sigma * sigma));
+    else
+        noise = combine();
+    spectrum[id] = noise.x;
+    barrier();
+
+    /* The DCT diagonalises the sum of squared steps between neighbours, whose
+     * expectation along a row of 8 is 14 sigma^2 (1 - rho). */
+    float mean = 0.0, steps = 0.0;
+    UNROLLED(k, AVDN_COEFFS) {
+        mean  += spectrum[k] / AVDN_COEFFS;
+        steps += spectrum[k] * (2.0 - cos(PI / 8 * (k / AVDN_PATCH)) - cos(PI / 8 * (k % AVDN_PATCH)));
+    }
+
+    UNROLLED(copy, 2) {
+        Statistics to = Statistics(copy == 0 ? args.statistics : args.report);
+        to.v.noise[plane].spectrum[id] = noise.x / mean;
+        if (id < AVDN_NOISE_BINS)
+            to.v.noise[plane].curve[id] = noise.y;
+        if (id == 0) {
+            to.v.noise[plane].variance = noise.z;
+            to.v.noise[plane].rho      = noise.z > 0.0 ? 1.0 - steps / (mean * 14.0 * AVDN_PATCH) : 0.0;
+        }
+    }
+}
