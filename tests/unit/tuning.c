@@ -26,17 +26,30 @@
 
 #include "tuning.h"
 
-extern const char ff_avdenoise_block_glsl_data[], ff_avdenoise_noise_model_comp_glsl_data[],
-    ff_avdenoise_noise_sample_comp_glsl_data[], ff_avdenoise_shrink_threshold_glsl_data[],
-    ff_avdenoise_shrink_weights_glsl_data[];
+extern const char ff_avdenoise_shaders_data[];
+
+/* Names and texts take turns, and an empty name ends them. */
+static const char *next_string(const char *string)
+{
+    return string + strlen(string) + 1;
+}
+
+static const char *shader_text(const char *file)
+{
+    for (const char *name = ff_avdenoise_shaders_data; *name; name = next_string(next_string(name)))
+        if (!strcmp(name, file))
+            return next_string(name);
+    ck_abort_msg("%s is not embedded", file);
+    return NULL;
+}
 
 double tuned_constant(const char *name)
 {
     const char *const sources[] = {
-        ff_avdenoise_block_glsl_data,
-        ff_avdenoise_noise_model_comp_glsl_data,
-        ff_avdenoise_noise_sample_comp_glsl_data,
-        ff_avdenoise_shrink_threshold_glsl_data,
+        shader_text("block.glsl"),
+        shader_text("noise_model.comp.glsl"),
+        shader_text("noise_sample.comp.glsl"),
+        shader_text("shrink_threshold.glsl"),
     };
     char word[64];
 
@@ -60,7 +73,7 @@ void tuned_weights(TunedArray *array, int round, const char *name)
     char start[64], *end;
 
     snprintf(start, sizeof(start), "shrink%d_%s[", round + 1, name);
-    const char *at = strstr(ff_avdenoise_shrink_weights_glsl_data, start);
+    const char *at = strstr(shader_text("shrink_weights.glsl"), start);
     ck_assert_msg(at, "no array %s]", start);
 
     array->count = 0;
