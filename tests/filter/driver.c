@@ -31,8 +31,10 @@
 #include "inject.h"
 #include "spirv_cache.h"
 
-#define MAX_SHADERS       1024
-#define MAX_COMMAND_POOLS 64
+#define MAX_SHADERS 1024
+
+/* Each of FFmpeg's filters makes four for every compute queue, and a GPU may have 16 queues. */
+#define MAX_COMMAND_POOLS 1024
 
 static AVBufferRef *device;
 static int lost;
@@ -46,6 +48,7 @@ static struct {
     VkShaderEXT object;
 } shaders[MAX_SHADERS];
 static int nb_shaders;
+static atomic_int nb_samplers; ///< made so far
 
 static VkCommandPool command_pools[MAX_COMMAND_POOLS];
 
@@ -163,10 +166,26 @@ SPY(void, DestroyCommandPool, VkDevice dev, VkCommandPool pool, const VkAllocati
     real_DestroyCommandPool(dev, pool, allocator);
 }
 
+SPY(VkResult, CreateSampler, VkDevice dev, const VkSamplerCreateInfo *info,
+    const VkAllocationCallbacks *allocator, VkSampler *sampler)
+{
+    nb_samplers++;
+    return real_CreateSampler(dev, info, allocator, sampler);
+}
+
+/* A shader may have a sampler built in, so none is used again once there is a newer sampler. */
+static uint64_t shader_key(const VkShaderCreateInfoEXT *info)
+{
+    const VkSpecializationInfo *constants = info->pSpecializationInfo;
+    const uint64_t key                    = hash_bytes(nb_samplers, info->pCode, info->codeSize);
+
+    return constants ? hash_bytes(key, constants->pData, constants->dataSize) : key;
+}
+
 SPY(VkResult, CreateShadersEXT, VkDevice dev, uint32_t n, const VkShaderCreateInfoEXT *info,
     const VkAllocationCallbacks *allocator, VkShaderEXT *out)
 {
-    const uint64_t key = hash_bytes(0, info->pCode, info->codeSize);
+    const uint64_t key = shader_key(info);
     VkResult result;
 
     av_assert0(n == 1);
@@ -224,7 +243,7 @@ static PFN_vkVoidFunction hook(const char *name, PFN_vkVoidFunction real)
         HOOK(BeginCommandBuffer), HOOK(BindBufferMemory), HOOK(CreateComputePipelines),
         HOOK(CreateShadersEXT), HOOK(DestroyShaderEXT), HOOK(EndCommandBuffer), HOOK(FreeMemory),
         HOOK(GetDeviceProcAddr), HOOK(GetShaderBinaryDataEXT), HOOK(MapMemory), HOOK(QueueSubmit2),
-        HOOK(WaitForFences)
+        HOOK(CreateSampler), HOOK(WaitForFences)
     };
 
     for (int i = 0; real && i < FF_ARRAY_ELEMS(hooks); i++) {

@@ -44,18 +44,44 @@ static AVBufferRef *decoder_pool(Shape coded)
     frames->height    = coded.height;
     ck_assert_int_ge(av_hwframe_ctx_init(pool), 0);
 
-    /* Only now, since starting the pool adds every usage that the format allows. */
-    ((AVVulkanFramesContext *)frames->hwctx)->usage &= ~VK_IMAGE_USAGE_STORAGE_BIT;
+    /* Only now, since starting the pool adds every usage that the format allows.
+     * Without host transfers, every driver uploads through a queue, as NVIDIA's does. */
+    ((AVVulkanFramesContext *)frames->hwctx)->usage &=
+        ~(VK_IMAGE_USAGE_STORAGE_BIT | VK_IMAGE_USAGE_HOST_TRANSFER_BIT_EXT);
     return pool;
 }
 
-static AVFrame *free_surface(AVFrame **surfaces, int index)
+/* An upload keeps a reference to its surface, so the filter gets references of another buffer. */
+typedef struct Surface {
+    AVFrame *frame;
+    int      lent; ///< the filter still holds it
+} Surface;
+
+static Surface *free_surface(Surface *surfaces, int index)
 {
     int i = 0;
 
-    while (av_buffer_get_ref_count(surfaces[i]->buf[0]) > 1)
+    while (surfaces[i].lent)
         ck_assert_msg(++i < SURFACES, "the pool is empty at frame %d", index);
-    return surfaces[i];
+    return &surfaces[i];
+}
+
+static void take_back(void *surface, uint8_t *data)
+{
+    ((Surface *)surface)->lent = 0;
+}
+
+static void lend(Graph *g, Surface *surface)
+{
+    AVFrame *loan = av_frame_clone(surface->frame);
+
+    ck_assert(loan);
+    av_buffer_unref(&loan->buf[0]);
+    loan->buf[0]  = av_buffer_create(loan->data[0], sizeof(AVVkFrame), take_back, surface, 0);
+    surface->lent = 1;
+    ck_assert(loan->buf[0]);
+    ck_assert_int_ge(graph_send(g, loan), 0);
+    av_frame_free(&loan);
 }
 
 /* The picture lies in a corner of the surface, with another round it. */
@@ -91,21 +117,21 @@ START_TEST(decoder_surfaces_give_the_same_bytes)
     const Shape coded = { AV_PIX_FMT_NV12, 128, 64 };
     const Clip *in    = clip_shoot(SMALL_AS(coded.format), usual_shot, 14);
     AVBufferRef *pool = decoder_pool(coded);
-    AVFrame *surfaces[SURFACES];
+    Surface surfaces[SURFACES];
     Graph g;
 
     for (int i = 0; i < SURFACES; i++) {
-        surfaces[i] = av_frame_alloc();
-        ck_assert(surfaces[i] && av_hwframe_get_buffer(pool, surfaces[i], 0) >= 0);
+        surfaces[i] = (Surface){ .frame = av_frame_alloc() };
+        ck_assert(surfaces[i].frame && av_hwframe_get_buffer(pool, surfaces[i].frame, 0) >= 0);
     }
-    decode(surfaces[0], coded, in->frames[0]);
+    decode(surfaces[0].frame, coded, in->frames[0]);
 
-    ck_assert_int_ge(graph_open(&g, surfaces[0], FILTER QUICK, NULL), 0);
+    ck_assert_int_ge(graph_open(&g, surfaces[0].frame, FILTER QUICK, NULL), 0);
     for (int i = 0; i < in->count; i++) {
-        AVFrame *surface = free_surface(surfaces, i);
+        Surface *surface = free_surface(surfaces, i);
 
-        decode(surface, coded, in->frames[i]);
-        ck_assert_int_ge(graph_send(&g, surface), 0);
+        decode(surface->frame, coded, in->frames[i]);
+        lend(&g, surface);
     }
     ck_assert_int_ge(graph_send(&g, NULL), 0);
     graph_close(&g);
@@ -114,7 +140,7 @@ START_TEST(decoder_surfaces_give_the_same_bytes)
     expect_same(g.out, denoise(in, QUICK), "decoder surfaces");
 
     for (int i = 0; i < SURFACES; i++)
-        av_frame_free(&surfaces[i]);
+        av_frame_free(&surfaces[i].frame);
     av_buffer_unref(&pool);
 }
 END_TEST
