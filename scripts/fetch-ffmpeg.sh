@@ -21,8 +21,7 @@ from_upstream() {
 from_debian() {
     have apt-get || return
     local mirror package
-    # shellcheck disable=SC2016
-    mirror=$(apt-get indextargets --no-release-info --format '$(REPO_URI)' | grep -m1 '/debian/$')
+    mirror=$(debian_mirror)
     [[ $mirror ]] || return
     say "Trying Debian's copy of the same tarball"
 
@@ -49,6 +48,5 @@ Save it as $tarball, or pass --ffmpeg-src=DIR to ./configure."
     mv release.tar.xz "$tarball"
 fi
 
-sha256sum --check --status <<<"$sha256  $tarball" ||
-    die "$tarball does not have the SHA-256 $sha256: delete it and try again"
+verify "$tarball" "$sha256"
 echo "$tarball"

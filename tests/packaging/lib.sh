@@ -53,6 +53,18 @@ expect_main_job() {
     rm loaded.*
 }
 
+# expect_notices FOLDER NAME...: nothing in it lacks notices, and these projects have theirs.
+expect_notices() {
+    local name
+    if grep -A 20 'No notices' "$1/NOTICES.txt"; then
+        die "$1 lacks notices"
+    fi
+    for name in ffmpeg avdenoise-vulkan "${@:2}"; do
+        grep -i "^    .*$name" "$1/NOTICES.txt" || die "$1/NOTICES.txt does not list $name"
+        grep -rqiE 'copyright|licen[cs]e' "$1"/licenses/*"$name"* || die "$1 has no text for $name"
+    done
+}
+
 # expect_error TEXT COMMAND...: it fails, and says TEXT.
 expect_error() {
     if "${@:2}" >error.log 2>&1; then

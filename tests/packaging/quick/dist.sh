@@ -13,6 +13,7 @@ mkdir binary source
 
 tar -C binary --strip-components=1 -xf dist/*-linux-*.tar.gz
 expect_main_job binary/bin/ffmpeg "$WORK/binary"
+expect_notices binary shaderc
 
 tar -C source --strip-components=1 -xf "dist/avdenoise-vulkan-$(<"$ROOT/VERSION").tar.gz"
 diff <("$SCRIPTS/tree-files.sh") <(source/scripts/tree-files.sh)
