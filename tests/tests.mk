@@ -60,12 +60,12 @@ $(OUT_DIR)/sanitize/check: $(patsubst %.c,$(OUT_DIR)/sanitize/%.o,$(TEST_SOURCES
 $(OUT_DIR)/plain/%.o: %.c
 	@echo "CC      $@"
 	@mkdir -p $(@D)
-	@$(CC) $(TEST_CFLAGS) -MD -MP -c -o $@ $<
+	@$(CC) $(TEST_CFLAGS) -MD -MP -MT $@ -c -o $@ $<
 
 $(OUT_DIR)/sanitize/%.o: %.c
 	@echo "CC      $@"
 	@mkdir -p $(@D)
-	@$(CC) $(TEST_CFLAGS) $(SANITIZE) -MD -MP -c -o $@ $<
+	@$(CC) $(TEST_CFLAGS) $(SANITIZE) -MD -MP -MT $@ -c -o $@ $<
 
 -include $(shell find $(OUT_DIR)/plain $(OUT_DIR)/sanitize -name '*.d' 2>/dev/null)
 
