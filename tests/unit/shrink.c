@@ -18,6 +18,7 @@
 
 #include <check.h>
 
+#include "libavfilter/avdenoise/stages/collab/shrink_weights.glsl"
 #include "libavutil/common.h"
 
 #include "numbers.h"
@@ -26,8 +27,7 @@
 
 #define N AVDN_PATCH
 
-#define MAX_FEATURES 32
-#define MAX_UNITS    64
+#define MAX_UNITS 64
 
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are declared here
 #define FOR_FREQUENCIES(u, v)           \
@@ -72,7 +72,8 @@ void shrink_by_threshold(Shrinkage *s, int pooled)
     for (int m = 0; m < AVDN_MEMBERS; m++) {
         FOR_FREQUENCIES(u, v) {
             const double c         = s->noisy[m].at[u][v];
-            const double magnitude = !m && !u && !v ? INFINITY : pooled ? pooled_magnitude(&s->noisy[m], u, v) : fabs(c);
+            const double magnitude = !m && !u && !v ? INFINITY :
+                                     pooled ? pooled_magnitude(&s->noisy[m], u, v) : fabs(c);
 
             s->clean[m].at[u][v] = magnitude >= threshold ? c : 0;
             s->closest_call      = fmin(s->closest_call, fabs(magnitude - threshold));
@@ -83,126 +84,121 @@ void shrink_by_threshold(Shrinkage *s, int pooled)
         s->weights[m] = 1.0 / nb_kept;
 }
 
-typedef struct Network {
-    TunedArray position, context, context_bias, first, first_bias, link, local, local_bias, rest, rest_bias, power;
-} Network;
+typedef struct Array {
+    const float *at;
+    int          count;
+} Array;
 
-static const Network *load_network(int round)
+typedef struct Weights {
+    Array position, trunk, trunk_bias, mean, mean_bias, link, branch, branch_bias, rest, rest_bias;
+    Array power;
+} Weights;
+
+#define ARRAY(n, name) .name = { shrink##n##_##name, FF_ARRAY_ELEMS(shrink##n##_##name) }
+#define WEIGHTS(n)                                                                          \
+    ARRAY(n, position), ARRAY(n, trunk), ARRAY(n, trunk_bias), ARRAY(n, mean),              \
+    ARRAY(n, mean_bias), ARRAY(n, link), ARRAY(n, branch), ARRAY(n, branch_bias),           \
+    ARRAY(n, rest), ARRAY(n, rest_bias), ARRAY(n, power)
+
+static const Weights weights_of_sweep[] = { { WEIGHTS(1) }, { WEIGHTS(2) } };
+
+static Square uniform(double value)
 {
-    static Network networks[2];
-    Network *w = &networks[round];
-
-    if (!w->power.count) {
-#define LOAD(name) tuned_weights(&w->name, round, #name)
-        LOAD(position);
-        LOAD(context);
-        LOAD(context_bias);
-        LOAD(first);
-        LOAD(first_bias);
-        LOAD(link);
-        LOAD(local);
-        LOAD(local_bias);
-        LOAD(rest);
-        LOAD(rest_bias);
-        LOAD(power);
-    }
-    return w;
-}
-
-/** A value for each coefficient of a group. */
-typedef struct Feature {
-    Square planes[AVDN_MEMBERS];
-} Feature;
-
-typedef struct Features {
-    Feature at[MAX_FEATURES];
-    int     count;
-} Features;
-
-#define DEFINE_FEATURE(out, value)             \
-    for (int m = 0; m < AVDN_MEMBERS; m++)     \
-        FOR_FREQUENCIES(u, v)                  \
-            (out)->planes[m].at[u][v] = (value)
-
-#define ADD_FEATURE(list, value)                              \
-    do {                                                      \
-        DEFINE_FEATURE(&(list)->at[(list)->count], value);    \
-        (list)->count++;                                      \
-    } while (0)
-
-static double energy(double x)
-{
-    return square(av_clipd(x, -4, 4));
-}
-
-static double without_dc(const Square *e, int u, int v)
-{
-    return u || v ? e->at[u][v] : 0;
-}
-
-static double box(const Square *e, int u, int v)
-{
-    double sum = 0;
-
-    for (int i = 0; i < 9; i++)
-        sum += without_dc(e, av_clip(u + i / 3 - 1, 0, N - 1), av_clip(v + i % 3 - 1, 0, N - 1));
-    return sum / 9;
-}
-
-static double plane_mean(const Square *e)
-{
-    double sum = 0;
+    Square out;
 
     FOR_FREQUENCIES(u, v)
-        sum += without_dc(e, u, v);
-    return sum / AVDN_COEFFS;
+        out.at[u][v] = value;
+    return out;
 }
 
-/* Over plane 0 alone, or over the rest. */
-static double mean_of_planes(const Feature *f, int rest, int u, int v)
+static Square energy(Square c)
+{
+    FOR_FREQUENCIES(u, v)
+        c.at[u][v] = square(fmin(fabs(c.at[u][v]), MAX_MAGNITUDE));
+    return c;
+}
+
+static Square box(Square e)
+{
+    Square out = { 0 };
+
+    e.at[0][0] = 0;
+    FOR_FREQUENCIES(u, v) {
+        for (int i = 0; i < 9; i++) {
+            const int row = av_clip(u + i / 3 - 1, 0, N - 1);
+
+            out.at[u][v] += e.at[row][av_clip(v + i % 3 - 1, 0, N - 1)] / 9;
+        }
+    }
+    return out;
+}
+
+static Square plane_mean(Square e)
 {
     double sum = 0;
 
-    for (int m = 1; m < AVDN_MEMBERS; m++)
-        sum += f->planes[m].at[u][v];
-    return rest ? sum / (AVDN_MEMBERS - 1) : f->planes[0].at[u][v];
+    e.at[0][0] = 0;
+    FOR_FREQUENCIES(u, v)
+        sum += e.at[u][v];
+    return uniform(sum / AVDN_COEFFS);
 }
 
-/* Adds the box means of the last feature. */
-static void add_box(Features *list)
+/** The inputs of the networks. Those of the trunk are pooled from those of the branch. */
+typedef struct Inputs {
+    Square trunk[TRUNK_MAX_INPUTS];
+    Square branch[AVDN_MEMBERS][BRANCH_MAX_INPUTS];
+} Inputs;
+
+static void find_branch_inputs(Square in[BRANCH_MAX_INPUTS], const Shrinkage *s, int m)
 {
-    ADD_FEATURE(list, box(&list->at[list->count - 1].planes[m], u, v));
+    Square removed;
+
+    FOR_FREQUENCIES(u, v) {
+        removed.at[u][v]          = s->noisy[m].at[u][v] - s->pilot[m].at[u][v];
+        in[BRANCH_FAINT].at[u][v] = fmin(fabs(s->pilot[m].at[u][v]), MAX_FAINT);
+    }
+    in[BRANCH_NOISY]       = energy(s->noisy[m]);
+    in[BRANCH_NOISY_BOX]   = box(in[BRANCH_NOISY]);
+    in[BRANCH_NOISY_PLANE] = plane_mean(in[BRANCH_NOISY]);
+    in[BRANCH_PILOT]       = energy(s->pilot[m]);
+    in[BRANCH_PILOT_BOX]   = box(in[BRANCH_PILOT]);
+    in[BRANCH_REMOVED]     = energy(removed);
+    in[BRANCH_REMOVED_BOX] = box(in[BRANCH_REMOVED]);
 }
 
-static void find_features(Features *context, Features *local, const Shrinkage *s, int round)
+static void find_inputs(Inputs *in, const Shrinkage *s, const Weights *w)
 {
-    context->count = local->count = 0;
+    Square rest[BRANCH_MAX_INPUTS] = { 0 };
+    const Square *mean             = in->branch[0];
+    Square *trunk                  = in->trunk;
 
-    ADD_FEATURE(local, energy(s->noisy[m].at[u][v]));
-    add_box(local);
-    ADD_FEATURE(local, plane_mean(&local->at[0].planes[m]));
-    for (int rest = 0; rest < 2; rest++) {
-        ADD_FEATURE(context, mean_of_planes(&local->at[0], rest, u, v));
-        add_box(context);
-        add_box(context);
-        ADD_FEATURE(context, mean_of_planes(&local->at[2], rest, u, v));
+    for (int m = 0; m < AVDN_MEMBERS; m++)
+        find_branch_inputs(in->branch[m], s, m);
+    FOR_FREQUENCIES(u, v) {
+        for (int i = 0; i < BRANCH_MAX_INPUTS; i++)
+            for (int m = 1; m < AVDN_MEMBERS; m++)
+                rest[i].at[u][v] += in->branch[m][i].at[u][v] / (AVDN_MEMBERS - 1);
+        trunk[TRUNK_POSITION].at[u][v] = w->position.at[u * N + v];
+        trunk[TRUNK_DC].at[u][v]       = !u && !v;
     }
-    ADD_FEATURE(context, load_network(round)->position.at[u * N + v]);
-    ADD_FEATURE(context, !u && !v);
-    ADD_FEATURE(context, s->searched);
-    if (!round)
-        return;
-
-    for (int removed = 0; removed < 2; removed++) {
-        ADD_FEATURE(local, energy(s->pilot[m].at[u][v] - removed * s->noisy[m].at[u][v]));
-        for (int rest = 0; rest < 2; rest++) {
-            ADD_FEATURE(context, mean_of_planes(&local->at[local->count - 1], rest, u, v));
-            add_box(context);
-        }
-        add_box(local);
-    }
-    ADD_FEATURE(local, fmin(fabs(s->pilot[m].at[u][v]), 0.5));
-    ADD_FEATURE(context, mean_of_planes(&local->at[local->count - 1], 0, u, v));
+    trunk[TRUNK_NOISY_MEAN]       = mean[BRANCH_NOISY];
+    trunk[TRUNK_NOISY_MEAN_BOX]   = mean[BRANCH_NOISY_BOX];
+    trunk[TRUNK_NOISY_MEAN_WIDE]  = box(mean[BRANCH_NOISY_BOX]);
+    trunk[TRUNK_NOISY_MEAN_PLANE] = mean[BRANCH_NOISY_PLANE];
+    trunk[TRUNK_NOISY_REST]       = rest[BRANCH_NOISY];
+    trunk[TRUNK_NOISY_REST_BOX]   = rest[BRANCH_NOISY_BOX];
+    trunk[TRUNK_NOISY_REST_WIDE]  = box(rest[BRANCH_NOISY_BOX]);
+    trunk[TRUNK_NOISY_REST_PLANE] = rest[BRANCH_NOISY_PLANE];
+    trunk[TRUNK_SEARCHED_REST]    = uniform(s->searched);
+    trunk[TRUNK_PILOT_MEAN]       = mean[BRANCH_PILOT];
+    trunk[TRUNK_PILOT_MEAN_BOX]   = mean[BRANCH_PILOT_BOX];
+    trunk[TRUNK_PILOT_REST]       = rest[BRANCH_PILOT];
+    trunk[TRUNK_PILOT_REST_BOX]   = rest[BRANCH_PILOT_BOX];
+    trunk[TRUNK_REMOVED_MEAN]     = mean[BRANCH_REMOVED];
+    trunk[TRUNK_REMOVED_MEAN_BOX] = mean[BRANCH_REMOVED_BOX];
+    trunk[TRUNK_REMOVED_REST]     = rest[BRANCH_REMOVED];
+    trunk[TRUNK_REMOVED_REST_BOX] = rest[BRANCH_REMOVED_BOX];
+    trunk[TRUNK_FAINT_MEAN]       = mean[BRANCH_FAINT];
 }
 
 typedef struct Layer {
@@ -210,63 +206,72 @@ typedef struct Layer {
     int    count;
 } Layer;
 
-static Layer gather(const Features *features, int m, int u, int v)
+static Layer gather(const Square *inputs, int count, int u, int v)
 {
-    Layer layer = { .count = features->count };
+    Layer layer = { .count = count };
 
-    for (int i = 0; i < layer.count; i++)
-        layer.at[i] = features->at[i].planes[m].at[u][v];
+    for (int i = 0; i < count; i++)
+        layer.at[i] = inputs[i].at[u][v];
     return layer;
 }
 
-static Layer dense(const TunedArray *matrix, const Layer *in, const double *bias, double lowest)
+static Layer biases(const float *values, int count)
 {
-    Layer out = { .count = in->count ? matrix->count / in->count : 0 };
+    Layer layer = { .count = count };
 
-    if (!out.count || out.count > MAX_UNITS || out.count * in->count != matrix->count)
-        ck_abort_msg("%d weights do not fit %d inputs", matrix->count, in->count);
+    if (count > MAX_UNITS)
+        ck_abort_msg("a layer has %d units", count);
+    for (int i = 0; i < count; i++)
+        layer.at[i] = values[i];
+    return layer;
+}
 
+/* Adds a matrix times a layer to `out`. The matrix may leave the last inputs unread. */
+static Layer dense(Array matrix, Layer in, Layer out, double lowest)
+{
     for (int o = 0; o < out.count; o++) {
-        double sum = bias[o];
+        const int columns = matrix.count / out.count;
 
-        for (int i = 0; i < in->count; i++)
-            sum += matrix->at[o * in->count + i] * in->at[i];
-        out.at[o] = fmax(sum, lowest);
+        for (int i = 0; i < columns; i++)
+            out.at[o] += matrix.at[o * columns + i] * in.at[i];
+        out.at[o] = fmax(out.at[o], lowest);
     }
     return out;
 }
 
 /* The gain, and the share of the pilot in what the gain leaves out. */
-static Layer run_network(const Network *w, const Features *context, const Features *local, int m, int u, int v)
+static Layer run_networks(const Weights *w, const Inputs *in, int m, int u, int v)
 {
-    const Layer shared = gather(context, m, u, v), own = gather(local, m, u, v);
-    const Layer z      = dense(&w->context, &shared, w->context_bias.at, 0);
+    const Layer trunk = dense(w->trunk, gather(in->trunk, TRUNK_MAX_INPUTS, u, v),
+                              biases(w->trunk_bias.at, w->trunk_bias.count), 0);
 
     if (!m)
-        return dense(&w->first, &z, w->first_bias.at, 0);
+        return dense(w->mean, trunk, biases(w->mean_bias.at, w->mean_bias.count), 0);
 
-    const int units  = w->local_bias.count / (AVDN_MEMBERS - 1);
-    const Layer link = dense(&w->link, &z, w->local_bias.at + (m - 1) * units, -INFINITY);
-    const Layer h    = dense(&w->local, &own, link.at, 0);
+    const int units    = w->branch_bias.count / (AVDN_MEMBERS - 1);
+    const Layer bias   = biases(&w->branch_bias.at[(m - 1) * units], units);
+    const Layer link   = dense(w->link, trunk, bias, -INFINITY);
+    const Layer branch = dense(w->branch, gather(in->branch[m], BRANCH_MAX_INPUTS, u, v), link, 0);
 
-    return dense(&w->rest, &h, w->rest_bias.at, 0);
+    return dense(w->rest, branch, biases(w->rest_bias.at, w->rest_bias.count), 0);
 }
 
-void shrink_by_fit(Shrinkage *s, int round)
+void shrink_by_fit(Shrinkage *s, int sweep)
 {
-    static Features context, local;
-    const Network *w          = load_network(round);
+    const Weights *w          = &weights_of_sweep[sweep];
     double kept[AVDN_MEMBERS] = { 0 };
+    Inputs inputs;
 
-    find_features(&context, &local, s, round);
+    find_inputs(&inputs, s, w);
     for (int m = 0; m < AVDN_MEMBERS; m++) {
         FOR_FREQUENCIES(u, v) {
-            const Layer out   = run_network(w, &context, &local, m, u, v);
-            const double c    = s->noisy[m].at[u][v];
-            const double gain = !m && !u && !v ? 1 : fmin(fmax(out.at[0], fabs(c) - 5), 1);
+            const Layer out    = run_networks(w, &inputs, m, u, v);
+            const double c     = s->noisy[m].at[u][v];
+            const double gain  = !m && !u && !v ? 1 : fmin(fmax(out.at[0], fabs(c) - KEEP_FROM), 1);
+            const double share = sweep ? fmin(out.at[1], 1) : 0;
 
-            s->clean[m].at[u][v] = gain * c + (round ? (1 - gain) * fmin(out.at[1], 1) * s->pilot[m].at[u][v] : 0);
-            kept[m] += square(gain);
+            s->clean[m].at[u][v] = gain * c + (1 - gain) * share * s->pilot[m].at[u][v];
+            kept[m]             += square(gain);
         }
     }
 
@@ -275,7 +280,7 @@ void shrink_by_fit(Shrinkage *s, int round)
 
         for (int m = 0; m < AVDN_MEMBERS; m++)
             variance += AVDN_MEMBERS * square(haar_basis(m, member)) * kept[m];
-        s->weights[member] = fmax(pow(variance, -w->power.at[0]), 1.0 / 255);
+        s->weights[member] = fmax(pow(variance, -w->power.at[0]), MIN_WEIGHT);
     }
     s->closest_call = INFINITY;
 }

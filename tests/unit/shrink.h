@@ -34,7 +34,7 @@ typedef struct Square {
 /** Coefficients are in sigmas. Their planes are the mean, then differences from coarse to fine. */
 typedef struct Shrinkage {
     Square noisy[AVDN_MEMBERS];
-    Square pilot[AVDN_MEMBERS]; ///< in the second round
+    Square pilot[AVDN_MEMBERS]; ///< in the second sweep
     double searched;            ///< share of the other members that a search found
 
     Square clean[AVDN_MEMBERS];
@@ -46,6 +46,8 @@ typedef struct Shrinkage {
 double haar_basis(int plane, int member);
 
 void shrink_by_threshold(Shrinkage *s, int pooled);
-void shrink_by_fit(Shrinkage *s, int round);
+
+/** @param sweep 0, or 1 for the rule that reads the pilot */
+void shrink_by_fit(Shrinkage *s, int sweep);
 
 #endif /* TESTS_UNIT_SHRINK_H */

@@ -28,7 +28,7 @@ def shifted_dcts() -> Tensor:
 
     Nearest is measured on a signal of power 1 / (1 + w^2); the mean is left alone.
     """
-    w = torch.linspace(0, math.pi, 2048, dtype=torch.float64)
+    w = (torch.arange(2048, dtype=torch.float64) + 0.5) * math.pi / 2048
     pixel = torch.arange(8, dtype=torch.float64)
     lag = pixel[:, None] - pixel + torch.arange(-4, 5)[:, None, None] / 8
     covariance = ((lag[..., None] * w).cos() / (1 + w * w)).mean(-1)

@@ -14,6 +14,7 @@ from .collab import Clips, fitted
 from .noise import Noise
 from .samples import luma_clip
 from .score import pooled, results
+from .source import STEPS
 
 Filter = Callable[[Clips], Tensor]
 FRAMES, SIZE = 16, 96
@@ -85,17 +86,18 @@ def main() -> None:
     first, second = map(fitted, glsl.read(args.weights))
 
     def threshold(clips: Clips) -> Tensor:
-        return results(clips, [(pooled, 4)], False)[0]
+        return results(clips, [(pooled, STEPS[0])], False)[0]
 
-    def one_pass(clips: Clips) -> Tensor:
-        return results(clips, [(first, 4)], False)[0]
+    def one_sweep(clips: Clips) -> Tensor:
+        return results(clips, [(first, STEPS[0])], False)[0]
 
-    def two_passes(clips: Clips) -> Tensor:
-        pilot = one_pass(clips)
-        return results(clips.guided_by(pilot)._replace(pilot=pilot), [(second, 3)], True)[0]
+    def two_sweeps(clips: Clips) -> Tensor:
+        pilot = one_sweep(clips)
+        again = clips.guided_by(pilot)._replace(pilot=pilot)
+        return results(again, [(second, STEPS[1])], True)[0]
 
     footage = next(iter(archive.load(args.archive).values()))[0]
-    for run in (threshold, one_pass, two_passes):
+    for run in (threshold, one_sweep, two_sweeps):
         print(f"\n{run.__name__}")
         report(run, footage)
 

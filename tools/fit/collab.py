@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: LGPL-2.1-or-later
-"""One pass over given groups: transform, shrink, invert, aggregate."""
+"""One sweep over given groups: transform, shrink, invert, aggregate."""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -11,8 +11,8 @@ from .bases import haar, shifted_dcts
 from .groups import Groups
 from .noise import brightness_curve
 from .rule import Weights, member_weights, shrink
+from .source import KAISER_BETA, PILOT_NOISE
 
-KAISER_BETA = 2.0
 GROUPS_AT_ONCE = 1 << 16
 
 
@@ -25,10 +25,10 @@ class Clips(NamedTuple):
     guide_sigma: Tensor  # [clip]
     spectrum: Tensor  # [clip, u, v]
     slope: Tensor  # [clip]
-    pilot: Tensor  # the first pass's result; unused until there is one
+    pilot: Tensor  # the first sweep's result; unused until there is one
 
     def guided_by(self, result: Tensor) -> "Clips":
-        return self._replace(guide=result, guide_sigma=self.guide_sigma / 6)
+        return self._replace(guide=result, guide_sigma=self.guide_sigma * PILOT_NOISE**0.5)
 
 
 class Spectra(NamedTuple):
@@ -72,7 +72,7 @@ class Collab:
     def __init__(self, piloted: bool) -> None:
         self.piloted, self.dcts, self.haar = piloted, shifted_dcts(), haar()
         kaiser = torch.kaiser_window(8, periodic=False, beta=KAISER_BETA)
-        self.window = torch.outer(kaiser, kaiser)
+        self.taper = torch.outer(kaiser, kaiser)
 
     def bases(self, groups: Groups) -> tuple[Tensor, Tensor]:
         phase = groups.phase.flatten(0, 1).long() + 4
@@ -91,16 +91,20 @@ class Collab:
         p = transform(clips.pilot) / sigma if self.piloted else None
         return Spectra(c / sigma, p, sigma, groups.searched.reshape(-1, 1, 1, 1))
 
+    def filter(self, clips: Clips, groups: Groups, rule: Shrink) -> tuple[Tensor, Tensor]:
+        """The change to each member [group, member, row, column], and its weight."""
+        spectra, (down, across) = self.spectra(clips, groups), self.bases(groups)
+        estimate, weight = rule(spectra)
+        change = across_members(self.haar.T, (estimate - spectra.c) * spectra.sigma)
+        return down.mT @ change @ across, weight
+
     def denoise(self, clips: Clips, every: Groups, rule: Shrink) -> Tensor:
         total, weights = torch.zeros_like(clips.noisy), torch.zeros_like(clips.noisy)
         count = GROUPS_AT_ONCE // len(total)
         for start in range(0, every.corner.shape[1], count):
             groups = Groups(*(x[:, start : start + count] for x in every))
-            index, (down, across) = sample_index(total, groups), self.bases(groups)
-            spectra = self.spectra(clips, groups)
-            estimate, weight = rule(spectra)
-            change = across_members(self.haar.T, (estimate - spectra.c) * spectra.sigma)
-            weight = weight[..., None, None] * self.window
-            total = total + scatter(total, index, down.mT @ change @ across * weight)
+            change, weight = self.filter(clips, groups, rule)
+            index, weight = sample_index(total, groups), weight[..., None, None] * self.taper
+            total = total + scatter(total, index, change * weight)
             weights = weights + scatter(total, index, weight)
         return clips.noisy + total / weights.clamp(min=1e-9)

@@ -7,9 +7,9 @@ from typing import NamedTuple
 import torch
 from torch import Tensor
 
-from .motion import RADIUS, Motion, patches, square, window_start
+from .motion import Motion, patches, square, window_start
+from .source import BEST_REFINE, RADIUS, SEARCH
 
-SEARCH = 7
 LAST_RESORT, NEVER = 1e7, 1e9  # more than any distance
 
 
@@ -43,7 +43,7 @@ def collect_frame(guide: Tensor, motion: Motion, t: int, at: Tensor, style: Styl
         # Further candidates: a square round the reference and, for best, round each vector.
         own = t - window_start(t, frames)
         near = [s for s in range(tracked) if s == own or (style.best and abs(s - own) <= 2)]
-        squares = [square(SEARCH if s == own else 2) for s in near]
+        squares = [square(SEARCH if s == own else BEST_REFINE) for s in near]
         squares = [offsets[offsets.any(1)] for offsets in squares]
         slot = torch.cat([torch.full((len(o),), s) for s, o in zip(near, squares, strict=True)])
         vector = torch.cat([vector, vector[:, :, slot] + torch.cat(squares)], 2)
@@ -69,4 +69,4 @@ def collect(guide: Tensor, motion: Motion, step: int, style: Style) -> Groups:
     for t in range(guide.shape[1]):
         at = torch.cartesian_prod(*(grid(side, step) for side in guide.shape[2:]))
         found.append(collect_frame(guide, motion, t, at, style))
-    return Groups(*(torch.cat(field, 1) for field in zip(*found, strict=True)))
+    return Groups(*(torch.cat(part, 1) for part in zip(*found, strict=True)))

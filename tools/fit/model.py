@@ -4,19 +4,11 @@
 import torch
 from torch import Tensor, nn
 
-from .rule import Weights
-
-# (centre, scale) of each of rule.features(), to bring it near 0 +- 1. Folded into the weights.
-CONTEXT = [(1.5, 0.5), (1.5, 0.6), (1.5, 0.6), (1.5, 0.6), (1, 1.2), (1, 2), (1, 2), (1, 2)]
-CONTEXT += [(0, 1), (0, 1), (0, 1)]
-LOCAL = [(1.0, 0.6), (1, 1.2), (1, 2)]
-PILOT_CONTEXT = [(0.7, 0.6), (0.7, 0.6), (0.1, 2), (0.1, 2), (1, 0.6), (1, 1.5), (1, 1.2), (1, 2)]
-PILOT_CONTEXT += [(0.25, 4)]
-PILOT_LOCAL = [(0.2, 1.2), (0.2, 2), (1, 0.6), (1, 1.5), (0.12, 4)]
+from .rule import INPUTS, Weights, inputs
 
 
-def matrix(outputs: int, inputs: int, spread: float) -> nn.Parameter:
-    return nn.Parameter(torch.randn(outputs, inputs) * spread / inputs**0.5)
+def matrix(rows: int, columns: int, spread: float) -> nn.Parameter:
+    return nn.Parameter(torch.randn(rows, columns) * spread / columns**0.5)
 
 
 def bias(value: float, *shape: int) -> nn.Parameter:
@@ -27,19 +19,21 @@ class Model(nn.Module):
     def __init__(self, piloted: bool) -> None:
         super().__init__()
         wide, narrow, outputs = (16, 6, 2) if piloted else (12, 3, 1)
-        context, local = CONTEXT + PILOT_CONTEXT * piloted, LOCAL + PILOT_LOCAL * piloted
-        self.ranges = {"context": torch.tensor(context).T, "local": torch.tensor(local).T}
+        self.ranges = {
+            network: torch.tensor([(x.centre, x.scale) for x in inputs(network, piloted)]).T
+            for network in INPUTS
+        }
         frequency = torch.arange(8.0)
         self.free = nn.ParameterDict(
             [
                 ("position", nn.Parameter(1 - (frequency[:, None] + frequency) / 7)),
-                ("context", matrix(wide, len(context), 0.7)),
-                ("context_bias", bias(0.2, wide)),
-                ("first", matrix(outputs, wide, 0.05)),
-                ("first_bias", bias(0.4, outputs)),
+                ("trunk", matrix(wide, len(inputs("trunk", piloted)), 0.7)),
+                ("trunk_bias", bias(0.2, wide)),
+                ("mean", matrix(outputs, wide, 0.05)),
+                ("mean_bias", bias(0.4, outputs)),
                 ("link", matrix(narrow, wide, 0.3)),
-                ("local", matrix(narrow, len(local), 0.5)),
-                ("local_bias", bias(0.5, 7, narrow)),
+                ("branch", matrix(narrow, len(inputs("branch", piloted)), 0.5)),
+                ("branch_bias", bias(0.5, 7, narrow)),
                 ("rest", matrix(outputs, narrow, 0.05)),
                 ("rest_bias", bias(0.25, outputs)),
                 ("power", bias(0.9, 1)),
@@ -47,6 +41,7 @@ class Model(nn.Module):
         )
 
     def weights(self) -> Weights:
+        """Folds the centre and the scale of each input into the layer that reads it."""
         w: dict[str, Tensor] = dict(self.free.items())
         for layer, (centre, scale) in self.ranges.items():
             w[layer] = w[layer] * scale

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: LGPL-2.1-or-later
-"""Vectors of 16x16 blocks at step 8, in the manner of the filter's own search."""
+"""Vectors of 16x16 blocks that lie 8 apart, in the manner of the filter's own search."""
 
 from dataclasses import dataclass
 
@@ -7,7 +7,8 @@ import torch
 from torch import Tensor
 from torch.nn import functional as F
 
-RADIUS = 4
+from .source import RADIUS
+
 MARGIN = 24
 
 
@@ -26,12 +27,12 @@ def square(reach: int) -> Tensor:
     return torch.cartesian_prod(*[torch.arange(-reach, reach + 1)] * 2)
 
 
-def median(field: Tensor) -> Tensor:
-    """Over 3x3 blocks of a field [clip, frame, row, column, (y, x)]."""
+def median(vectors: Tensor) -> Tensor:
+    """Over 3x3 blocks of a map [clip, frame, row, column, (y, x)]."""
     for axis in (2, 3):
-        n = field.shape[axis]
-        field = field.index_select(axis, torch.arange(-1, n + 1).clamp(0, n - 1))
-    return field.unfold(2, 3, 1).unfold(3, 3, 1).flatten(-2).median(-1).values
+        n = vectors.shape[axis]
+        vectors = vectors.index_select(axis, torch.arange(-1, n + 1).clamp(0, n - 1))
+    return vectors.unfold(2, 3, 1).unfold(3, 3, 1).flatten(-2).median(-1).values
 
 
 @dataclass
@@ -70,17 +71,17 @@ class Search:
 
     def adjacent(self, t: Tensor, hop: int) -> Tensor:
         zero = torch.zeros(len(self.variance), len(t), *self.centres.shape, dtype=torch.long)
-        field = self.refine(t, hop, zero, 6, 2)
-        field = self.refine(t, hop, 2 * median(field), 2, 1)
-        field = self.refine(t, hop, 2 * median(field), 2)
-        return self.refine(t, hop, median(field), 3)
+        vectors = self.refine(t, hop, zero, 6, 2)
+        vectors = self.refine(t, hop, 2 * median(vectors), 2, 1)
+        vectors = self.refine(t, hop, 2 * median(vectors), 2)
+        return self.refine(t, hop, median(vectors), 3)
 
     def chain(self, t: Tensor, hop: int, so_far: Tensor, onward: Tensor) -> Tensor:
         last = torch.tensor(self.centres.shape[:2]) - 1
         block = ((self.centres + so_far - 4) // 8).clamp(min=0).minimum(last)
         index = (block[..., :1] * self.centres.shape[1] + block[..., 1:]).expand_as(block)
-        step = onward.flatten(2, 3).gather(2, index.flatten(2, 3)).view_as(so_far)
-        return self.refine(t, hop, so_far + step, 2)
+        further = onward.flatten(2, 3).gather(2, index.flatten(2, 3)).view_as(so_far)
+        return self.refine(t, hop, so_far + further, 2)
 
     def phase(self, t: Tensor, hop: int, vector: Tensor) -> Tensor:
         """The vertex of a parabola, drawn toward zero where noise outweighs its curvature."""

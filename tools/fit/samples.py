@@ -28,11 +28,11 @@ class Samples(NamedTuple):
 
 
 def join_clips(parts: list[Clips]) -> Clips:
-    return Clips(*(torch.cat(field) for field in zip(*parts, strict=True)))
+    return Clips(*(torch.cat(same) for same in zip(*parts, strict=True)))
 
 
 def join(parts: list[Samples]) -> Samples:
-    groups = (torch.cat(field) for field in zip(*(p.groups for p in parts), strict=True))
+    groups = (torch.cat(same) for same in zip(*(p.groups for p in parts), strict=True))
     counted = torch.cat([p.counted for p in parts])
     return Samples(join_clips([p.clips for p in parts]), Groups(*groups), counted)
 

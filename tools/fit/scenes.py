@@ -20,13 +20,12 @@ def chance(p: float) -> bool:
     return random.random() < p
 
 
-def smooth_field(channels: int, times: int, cells: int) -> Tensor:
+def smooth_noise(channels: int, times: int, cells: int) -> Tensor:
     """Random values [channel, frame, row, column] through a lattice of the given density."""
     lattice = torch.randn(channels, times, cells, cells)
     planes = F.interpolate(lattice, (SIZE, SIZE), mode="bicubic", align_corners=True)
-    return F.interpolate(planes[None], (FRAMES, SIZE, SIZE), mode="trilinear", align_corners=True)[
-        0
-    ]
+    clip = F.interpolate(planes[None], (FRAMES, SIZE, SIZE), mode="trilinear", align_corners=True)
+    return clip[0]
 
 
 def trajectory(speed: float) -> Tensor:
@@ -38,7 +37,7 @@ def trajectory(speed: float) -> Tensor:
     z = (axis + 1j * axis[:, None]) * (1 + t * zoom_and_turn * log_uniform(5e-4, 8e-3))
     z = z + t * pan + shake
     if speed and chance(0.5):  # parallax, cloth, water
-        bend = smooth_field(2, random.choice((2, 2, 3, 6)), random.choice((3, 5, 8, 14)))
+        bend = smooth_noise(2, random.choice((2, 2, 3, 6)), random.choice((3, 5, 8, 14)))
         z = z + torch.complex(bend[0], bend[1]) * log_uniform(0.3, 4)
     return torch.as_tensor(z)
 
@@ -71,8 +70,8 @@ def animate(photos: list[Tensor]) -> Tensor:
             cover = cover * log_uniform(0.05, 0.6)
         clip = clip.lerp(layer(photos, z), cover)
     if chance(0.15):  # texture that changes where it stands
-        detail = smooth_field(1, random.choice((3, 6, 12)), random.choice((12, 24, 48)))
-        clip[:1] += detail * smooth_field(1, 1, 4).clamp(0, 1) * log_uniform(2, 15)
+        detail = smooth_noise(1, random.choice((3, 6, 12)), random.choice((12, 24, 48)))
+        clip[:1] += detail * smooth_noise(1, 1, 4).clamp(0, 1) * log_uniform(2, 15)
     return clip
 
 

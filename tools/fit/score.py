@@ -17,14 +17,15 @@ from .motion import estimate
 from .noise import SCORED
 from .rule import Weights, spatial_dc
 from .samples import join_clips, luma_clip
+from .source import POOLED_THRESHOLD, STEPS
 
 
 def pooled(spectra: Spectra) -> tuple[Tensor, Tensor]:
-    """Keeps a coefficient whose energy, averaged with its four neighbours', reaches 1.8^2."""
+    """Keeps a coefficient whose energy, averaged with its four neighbours', is high enough."""
     places = torch.cartesian_prod(torch.arange(8.0), torch.arange(8.0))
     dc = spatial_dc().flatten()
     plus = (torch.cdist(places, places, 1) <= 1) * (dc[:, None] == dc)
-    keep = spectra.c.square().flatten(2) @ (plus / plus.sum(0)) >= 1.8**2
+    keep = spectra.c.square().flatten(2) @ (plus / plus.sum(0)) >= POOLED_THRESHOLD**2
     keep[:, 0, 0] = True
     return spectra.c * keep.view_as(spectra.c), 1 / keep.sum((1, 2))[:, None]
 
@@ -41,12 +42,12 @@ def results(clips: Clips, runs: list[tuple[Shrink, int]], piloted: bool) -> list
     return [collab.denoise(clips, groups[step], rule) for rule, step in runs]
 
 
-def column(luma: Clips, chroma: Clips, passes: list[Weights]) -> Iterator[tuple[str, float]]:
-    first, second = map(fitted, passes)
+def column(luma: Clips, chroma: Clips, sweeps: list[Weights]) -> Iterator[tuple[str, float]]:
+    first, second = map(fitted, sweeps)
     chroma = chroma._replace(guide=F.avg_pool2d(luma.noisy, 2), guide_sigma=luma.guide_sigma / 2)
     pilots = {}
     for plane, clips in (("Y", luma), ("U", chroma)):
-        threshold, pilot = results(clips, [(pooled, 4), (first, 4)], False)
+        threshold, pilot = results(clips, [(pooled, STEPS[0]), (first, STEPS[0])], False)
         yield f"{plane}, pooled", psnr(threshold, clips)
         yield f"{plane}, fitted", psnr(pilot, clips)
         pilots[plane] = pilot
@@ -55,7 +56,7 @@ def column(luma: Clips, chroma: Clips, passes: list[Weights]) -> Iterator[tuple[
         for step, result in zip(
             steps, results(again, [(second, s) for s in steps], True), strict=True
         ):
-            yield f"{plane}, then a second pass at step {step}", psnr(result, clips)
+            yield f"{plane}, then a second sweep at step {step}", psnr(result, clips)
 
 
 def main() -> None:
@@ -67,14 +68,14 @@ def main() -> None:
     torch.manual_seed(0)
     random.seed(0)
 
-    clean, passes = archive.load(args.archive), glsl.read(args.weights)
+    clean, sweeps = archive.load(args.archive), glsl.read(args.weights)
     columns = []
     for noises in SCORED.values():
         luma, chroma = (
             join_clips([luma_clip(v[0], noise) for k, v in clean.items() if k.endswith(plane)])
             for plane, noise in zip((".y", ".u"), noises, strict=True)
         )
-        columns.append(dict(column(luma, chroma, passes)))
+        columns.append(dict(column(luma, chroma, sweeps)))
     print("| |", " | ".join(SCORED), "|\n" + "|---" * (len(SCORED) + 1) + "|")
     for row in columns[0]:
         print(f"| {row} |", " | ".join(f"{c[row]:.2f}" for c in columns), "|")

@@ -12,7 +12,7 @@ from .model import Model
 from .rule import Weights, shrink
 from .samples import Samples
 
-CLIPS_PER_STEP = 4
+CLIPS_PER_UPDATE = 4
 RATE = 0.015
 DISORDER_PENALTY = 5
 
@@ -35,28 +35,28 @@ def disorder(weights: Weights, spectra: Spectra) -> Tensor:
     return (gain(1.3 * strength) - gain(strength)).relu().mean()
 
 
-def recorded(step: Callable[[], None]) -> Callable[[], None]:
-    """On a GPU, a step costs less to replay than to launch."""
+def recorded(update: Callable[[], None]) -> Callable[[], None]:
+    """On a GPU, an update costs less to replay than to launch."""
     if torch.get_default_device().type != "cuda":
-        return step
+        return update
     stream = torch.cuda.Stream()  # type: ignore[no-untyped-call]
     graph = torch.cuda.CUDAGraph()
     torch.cuda.synchronize()
     with torch.cuda.stream(stream):
         for _ in range(3):
-            step()
+            update()
     torch.cuda.synchronize()
     with torch.cuda.graph(graph, stream=stream):
-        step()
+        update()
     return graph.replay
 
 
-def train(data: Samples, steps: int, piloted: bool) -> Weights:
+def train(data: Samples, updates: int, piloted: bool) -> Weights:
     model, collab, rate = Model(piloted), Collab(piloted), torch.zeros(())
     optimiser = torch.optim.Adam(model.parameters(), rate, (0.9, 0.98), capturable=rate.is_cuda)
 
-    def step() -> None:
-        clips, groups, counted = data.pick(torch.randint(len(data.counted), (CLIPS_PER_STEP,)))
+    def update() -> None:
+        clips, groups, counted = data.pick(torch.randint(len(data.counted), (CLIPS_PER_UPDATE,)))
         weights, few = model.weights(), Groups(*(x[:, ::23] for x in groups))
         loss = picture_error(clips, collab.denoise(clips, groups, fitted(weights)), counted)
         loss += DISORDER_PENALTY * disorder(weights, collab.spectra(clips, few))
@@ -65,8 +65,8 @@ def train(data: Samples, steps: int, piloted: bool) -> Weights:
         nn.utils.clip_grad_norm_(model.parameters(), 0.5)
         optimiser.step()
 
-    run = recorded(step)
-    for i in range(steps):
-        rate.fill_(RATE * min((i + 1) / 30, 1 - i / steps))
+    run = recorded(update)
+    for i in range(updates):
+        rate.fill_(RATE * min((i + 1) / 30, 1 - i / updates))
         run()
     return {name: value.detach() for name, value in model.weights().items()}

@@ -19,9 +19,14 @@
 /*
  * The fitted rule, as tools/fit/rule.py defines it. Part of collab.comp.glsl.
  *
- * A context network sees what all members share at a frequency, and gives the
- * gain of their mean. A much smaller one adds what is particular to each
- * difference between members, and gives the gain of that.
+ * A network, the trunk, sees what all members share at a frequency, and gives
+ * the gain of their mean. A much smaller one, the branch, adds what is particular
+ * to each difference between members, and gives the gain of that. Where the
+ * definition takes the mean of an input, this keeps the sum and scales the weight.
+ *
+ * Parameters:
+ *   PILOT     1 in the second sweep, which has the result of the first to look at
+ *   GROUPING  AVDN_GROUPING_TRACK or AVDN_GROUPING_BEST
  */
 
 #include "shrink_weights.glsl"
@@ -32,39 +37,38 @@
 #define WEIGHTS(name) shrink1_##name
 #endif
 
-const int KINDS          = PILOT != 0 ? 3 : 1; /* energies: input, pilot, their difference */
-const int OUTPUTS        = WEIGHTS(first_bias).length();
-const int CONTEXT_UNITS  = WEIGHTS(context_bias).length();
-const int CONTEXT_INPUTS = WEIGHTS(context).length() / CONTEXT_UNITS;
-const int LOCAL_UNITS    = WEIGHTS(link).length() / CONTEXT_UNITS;
-const int LOCAL_INPUTS   = WEIGHTS(local).length() / LOCAL_UNITS;
+const int OUTPUTS       = WEIGHTS(mean_bias).length();
+const int TRUNK_UNITS   = WEIGHTS(trunk_bias).length();
+const int TRUNK_INPUTS  = WEIGHTS(trunk).length() / TRUNK_UNITS;
+const int BRANCH_UNITS  = WEIGHTS(link).length() / TRUNK_UNITS;
+const int BRANCH_INPUTS = WEIGHTS(branch).length() / BRANCH_UNITS;
 
-/* In sigmas. */
-const float MAX_MAGNITUDE = 4.0;
-const float FAINT         = 0.5;
-const float PASS_FROM     = 5.0;
+#define TRUNK_WEIGHT(n, i)  real(WEIGHTS(trunk)[(n) * TRUNK_INPUTS + (i)] * trunk_scales[i])
+#define BRANCH_WEIGHT(n, i) real(WEIGHTS(branch)[(n) * BRANCH_INPUTS + (i)] * branch_scales[i])
 
-/* Sums are kept in place of means, and the weights make up for it. */
-const float BOX  = 1.0 / 9.0;
-const float REST = 1.0 / (AVDN_MEMBERS - 1);
-const float CONTEXT_SCALES[20] = {
-    1.0, BOX, BOX * BOX, 1.0 / AVDN_COEFFS, REST, REST * BOX, REST * BOX * BOX, REST / AVDN_COEFFS,
-    1.0, 1.0, REST, 1.0, BOX, REST, REST * BOX, 1.0, BOX, REST, REST * BOX, 1.0,
-};
-const float LOCAL_SCALES[8] = { 1.0, BOX, 1.0 / AVDN_COEFFS, 1.0, BOX, 1.0, BOX, 1.0 };
+#if BRANCH_UNIFORM != 1 << BRANCH_NOISY_PLANE
+#error "run_branch() expects the energy of the plane to be its one uniform input"
+#endif
 
 /* The rule counts the planes of the Haar transform from coarse to fine. */
 const int RULE_ORDER[AVDN_MEMBERS] = { 0, 4, 2, 5, 1, 6, 3, 7 };
 
-real8 energy_of(int kind, real8 noisy, real8 pilot_change)
+/* The signals that are energies: of the input, of the pilot, and of their difference. */
+const int SIGNAL_NOISY   = 0;
+const int SIGNAL_PILOT   = 1;
+const int SIGNAL_REMOVED = 2;
+
+real8 energy_of(int signal, real8 noisy, real8 pilot_change)
 {
-    real8 magnitude = min8(abs8(kind == 0 ? noisy : kind == 1 ? noisy + pilot_change : pilot_change), MAX_MAGNITUDE);
+    real8 coeffs    = signal == SIGNAL_NOISY ? noisy :
+                      signal == SIGNAL_PILOT ? noisy + pilot_change : pilot_change;
+    real8 magnitude = min8(abs8(coeffs), MAX_MAGNITUDE);
     return matrixCompMult(magnitude, magnitude);
 }
 
 real8 faintness(real8 noisy, real8 pilot_change)
 {
-    return min8(abs8(noisy + pilot_change), FAINT);
+    return min8(abs8(noisy + pilot_change), MAX_FAINT);
 }
 
 /* The sum over 3x3 frequencies, with the edges repeated. */
@@ -90,45 +94,124 @@ real8 position_input()
     return own;
 }
 
-/* Also returns the energy of each whole plane. */
-real8 context_inputs(real8 spectra[AVDN_MEMBERS], real8 pilot[AVDN_MEMBERS], out real8 inputs[20])
+/*
+ * One signal in the members' mean and in the rest, each alone and in a box.
+ * Returns this lane's part of its total in each plane.
+ */
+real8 pool_signal(int signal, real8 spectra[AVDN_MEMBERS], real8 pilot[AVDN_MEMBERS],
+                  out real8 mean, out real8 mean_box, out real8 rest, out real8 rest_box)
 {
-    real8 wholes;
+    real8 totals;
 
-    UNROLLED(kind, KINDS) {
-        int first = kind == 0 ? 0 : 7 + 4 * kind;
-        int rest  = first + (kind == 0 ? 4 : 2);
-
-        UNROLLED(m, AVDN_MEMBERS) {
-            real8 energy = energy_of(kind, spectra[m], pilot[m]);
-            if (kind == 0)
-                AT(wholes, m) = sum8(without_dc(energy));
-            inputs[m == 0 ? first : rest] = m < 2 ? energy : inputs[rest] + energy;
-        }
-        inputs[first + 1] = box(inputs[first]);
-        inputs[rest + 1]  = box(inputs[rest]);
+    UNROLLED(m, AVDN_MEMBERS) {
+        real8 energy  = energy_of(signal, spectra[m], pilot[m]);
+        AT(totals, m) = sum8(without_dc(energy));
+        if (m == 0)
+            mean = energy;
+        else
+            rest = m == 1 ? energy : rest + energy;
     }
-    inputs[2] = box(inputs[1]);
-    inputs[6] = box(inputs[5]);
-    wholes    = group_total(wholes);
+    mean_box = box(mean);
+    rest_box = box(rest);
+    return totals;
+}
+
+/* Also returns the energy of each whole plane. */
+real8 trunk_inputs(real8 spectra[AVDN_MEMBERS], real8 pilot[AVDN_MEMBERS],
+                   out real8 inputs[TRUNK_MAX_INPUTS])
+{
+    real8 totals = pool_signal(SIGNAL_NOISY, spectra, pilot,
+                               inputs[TRUNK_NOISY_MEAN], inputs[TRUNK_NOISY_MEAN_BOX],
+                               inputs[TRUNK_NOISY_REST], inputs[TRUNK_NOISY_REST_BOX]);
+#if PILOT
+    pool_signal(SIGNAL_PILOT, spectra, pilot,
+                inputs[TRUNK_PILOT_MEAN], inputs[TRUNK_PILOT_MEAN_BOX],
+                inputs[TRUNK_PILOT_REST], inputs[TRUNK_PILOT_REST_BOX]);
+    pool_signal(SIGNAL_REMOVED, spectra, pilot,
+                inputs[TRUNK_REMOVED_MEAN], inputs[TRUNK_REMOVED_MEAN_BOX],
+                inputs[TRUNK_REMOVED_REST], inputs[TRUNK_REMOVED_REST_BOX]);
+#endif
+    inputs[TRUNK_NOISY_MEAN_WIDE] = box(inputs[TRUNK_NOISY_MEAN_BOX]);
+    inputs[TRUNK_NOISY_REST_WIDE] = box(inputs[TRUNK_NOISY_REST_BOX]);
+    totals                        = group_total(totals);
 
     int searched = 0;
     UNROLLED(m, AVDN_MEMBERS)
         searched += int(m > 0 && (GROUPING == AVDN_GROUPING_BEST || slot_of(m) == slot_of(0)));
+    real rest = totals[0].y + totals[0].z + totals[0].w + dot(totals[1], real4(1.0));
 
-    inputs[3]  = ZERO + wholes[0].x;
-    inputs[7]  = ZERO + (wholes[0].y + wholes[0].z + wholes[0].w + dot(wholes[1], real4(1.0)));
-    inputs[8]  = position_input();
-    inputs[9]  = (ZERO + real(1.0)) - without_dc(ZERO + real(1.0));
-    inputs[10] = ZERO + real(searched);
-    inputs[19] = faintness(spectra[0], pilot[0]);
-    return wholes;
+    inputs[TRUNK_NOISY_MEAN_PLANE] = ZERO + totals[0].x;
+    inputs[TRUNK_NOISY_REST_PLANE] = ZERO + rest;
+    inputs[TRUNK_POSITION]         = position_input();
+    inputs[TRUNK_DC]               = (ZERO + real(1.0)) - without_dc(ZERO + real(1.0));
+    inputs[TRUNK_SEARCHED_REST]    = ZERO + real(searched);
+    inputs[TRUNK_FAINT_MEAN]       = faintness(spectra[0], pilot[0]);
+    return totals;
+}
+
+/* Gives the outputs for the members' mean, and what each unit of the branch starts from. */
+void run_trunk(real8 inputs[TRUNK_MAX_INPUTS], out real8 outputs[OUTPUTS],
+               out real8 links[BRANCH_UNITS])
+{
+    UNROLLED(o, OUTPUTS)
+        outputs[o] = ZERO + real(WEIGHTS(mean_bias)[o]);
+    UNROLLED(b, BRANCH_UNITS)
+        links[b] = ZERO;
+
+    UNROLLED(t, TRUNK_UNITS) {
+        /* Inputs that are the same at every frequency are added up first, as scalars. */
+        real uniform_part = real(WEIGHTS(trunk_bias)[t]);
+        UNROLLED(i, TRUNK_INPUTS)
+            if ((TRUNK_UNIFORM >> i & 1) != 0)
+                uniform_part += inputs[i][0].x * TRUNK_WEIGHT(t, i);
+        real8 unit = ZERO + uniform_part;
+        UNROLLED(i, TRUNK_INPUTS)
+            if ((TRUNK_UNIFORM >> i & 1) == 0)
+                unit = mad8(inputs[i], TRUNK_WEIGHT(t, i), unit);
+        unit = max8(unit, ZERO);
+
+        UNROLLED(o, OUTPUTS)
+            outputs[o] = mad8(unit, real(WEIGHTS(mean)[o * TRUNK_UNITS + t]), outputs[o]);
+        UNROLLED(b, BRANCH_UNITS)
+            links[b] = mad8(unit, real(WEIGHTS(link)[b * TRUNK_UNITS + t]), links[b]);
+    }
+}
+
+/* Gives the outputs for plane m, a difference between members, whose energy is `total`. */
+void run_branch(int m, real8 noisy, real8 pilot_change, real total, real8 links[BRANCH_UNITS],
+                out real8 outputs[OUTPUTS])
+{
+    real8 inputs[BRANCH_MAX_INPUTS];
+
+    inputs[BRANCH_NOISY]       = energy_of(SIGNAL_NOISY, noisy, pilot_change);
+    inputs[BRANCH_NOISY_BOX]   = box(inputs[BRANCH_NOISY]);
+#if PILOT
+    inputs[BRANCH_PILOT]       = energy_of(SIGNAL_PILOT, noisy, pilot_change);
+    inputs[BRANCH_PILOT_BOX]   = box(inputs[BRANCH_PILOT]);
+    inputs[BRANCH_REMOVED]     = energy_of(SIGNAL_REMOVED, noisy, pilot_change);
+    inputs[BRANCH_REMOVED_BOX] = box(inputs[BRANCH_REMOVED]);
+    inputs[BRANCH_FAINT]       = faintness(noisy, pilot_change);
+#endif
+
+    UNROLLED(o, OUTPUTS)
+        outputs[o] = ZERO + real(WEIGHTS(rest_bias)[o]);
+    UNROLLED(b, BRANCH_UNITS) {
+        real bias  = real(WEIGHTS(branch_bias)[(RULE_ORDER[m] - 1) * BRANCH_UNITS + b]);
+        real8 unit = links[b] + (bias + total * BRANCH_WEIGHT(b, BRANCH_NOISY_PLANE));
+        UNROLLED(i, BRANCH_INPUTS)
+            if (i != BRANCH_NOISY_PLANE)
+                unit = mad8(inputs[i], BRANCH_WEIGHT(b, i), unit);
+        unit = max8(unit, ZERO);
+
+        UNROLLED(o, OUTPUTS)
+            outputs[o] = mad8(unit, real(WEIGHTS(rest)[o * BRANCH_UNITS + b]), outputs[o]);
+    }
 }
 
 /* Turns coefficients into the change to them, and returns this lane's kept variance. */
 real apply_gain(inout real8 coeffs, real8 pilot_change, real8 outputs[OUTPUTS], bool mean)
 {
-    real8 gain = clamp8(max8(outputs[0], abs8(coeffs) - real(PASS_FROM)), 0.0, 1.0);
+    real8 gain = clamp8(max8(outputs[0], abs8(coeffs) - real(KEEP_FROM)), 0.0, 1.0);
     if (mean && lane == 0)
         gain[0].x = real(1.0);
 
@@ -142,59 +225,26 @@ real apply_gain(inout real8 coeffs, real8 pilot_change, real8 outputs[OUTPUTS], 
 
 float shrink(inout real8 spectra[AVDN_MEMBERS], real8 pilot[AVDN_MEMBERS])
 {
-    real8 inputs[20], outputs[OUTPUTS], links[LOCAL_UNITS], kept;
-    real8 wholes = context_inputs(spectra, pilot, inputs);
+    real8 inputs[TRUNK_MAX_INPUTS], outputs[OUTPUTS], links[BRANCH_UNITS], kept;
+    real8 totals = trunk_inputs(spectra, pilot, inputs);
 
-    UNROLLED(o, OUTPUTS)
-        outputs[o] = ZERO + real(WEIGHTS(first_bias)[o]);
-    UNROLLED(l, LOCAL_UNITS)
-        links[l] = ZERO;
-    UNROLLED(c, CONTEXT_UNITS) {
-        /* Inputs that are the same for a whole column are added up first, as scalars. */
-        real common_part = real(WEIGHTS(context_bias)[c]);
-        UNROLLED(i, CONTEXT_INPUTS)
-            if (i == 3 || i == 7 || i == 10)
-                common_part += inputs[i][0].x * real(WEIGHTS(context)[c * CONTEXT_INPUTS + i] * CONTEXT_SCALES[i]);
-        real8 unit = ZERO + common_part;
-        UNROLLED(i, CONTEXT_INPUTS)
-            if (i != 3 && i != 7 && i != 10)
-                unit = mad8(inputs[i], real(WEIGHTS(context)[c * CONTEXT_INPUTS + i] * CONTEXT_SCALES[i]), unit);
-        unit = max8(unit, ZERO);
-
-        UNROLLED(o, OUTPUTS)
-            outputs[o] = mad8(unit, real(WEIGHTS(first)[o * CONTEXT_UNITS + c]), outputs[o]);
-        UNROLLED(l, LOCAL_UNITS)
-            links[l] = mad8(unit, real(WEIGHTS(link)[l * CONTEXT_UNITS + c]), links[l]);
-    }
+    run_trunk(inputs, outputs, links);
     kept[0].x = apply_gain(spectra[0], pilot[0], outputs, true);
 
     UNROLLED(n, AVDN_MEMBERS - 1) {
         int m = n + 1;
 
-        UNROLLED(kind, KINDS) {
-            int at = kind == 0 ? 0 : 1 + 2 * kind;
-            inputs[at]     = energy_of(kind, spectra[m], pilot[m]);
-            inputs[at + 1] = box(inputs[at]);
-        }
-        inputs[7] = faintness(spectra[m], pilot[m]);
-
-        UNROLLED(o, OUTPUTS)
-            outputs[o] = ZERO + real(WEIGHTS(rest_bias)[o]);
-        UNROLLED(l, LOCAL_UNITS) {
-            real8 unit = links[l] + (real(WEIGHTS(local_bias)[(RULE_ORDER[m] - 1) * LOCAL_UNITS + l]) +
-                                     AT(wholes, m) * real(WEIGHTS(local)[l * LOCAL_INPUTS + 2] * LOCAL_SCALES[2]));
-            UNROLLED(i, LOCAL_INPUTS)
-                if (i != 2)
-                    unit = mad8(inputs[i], real(WEIGHTS(local)[l * LOCAL_INPUTS + i] * LOCAL_SCALES[i]), unit);
-            UNROLLED(o, OUTPUTS)
-                outputs[o] = mad8(max8(unit, ZERO), real(WEIGHTS(rest)[o * LOCAL_UNITS + l]), outputs[o]);
-        }
+        run_branch(m, spectra[m], pilot[m], AT(totals, m), links, outputs);
         AT(kept, m) = apply_gain(spectra[m], pilot[m], outputs, false);
     }
 
-    /* A member weighs by the variance that the inverse transform gives it. */
-    mat2x4 planes = mat2x4(group_total(kept));
-    vec4 own      = lane < 4 ? planes[0] : planes[1];
-    float variance = planes[0].x + planes[1].x + 2.0 * own.z + 4.0 * ((lane & 2) == 0 ? own.y : own.w);
-    return max(pow(variance, -WEIGHTS(power)[0]), 1.0 / 255.0);
+    /*
+     * A member weighs by the variance that the inverse transform gives it: that of
+     * the mean, of the coarsest difference, and of those in its own half and pair.
+     */
+    mat2x4 planes  = mat2x4(group_total(kept));
+    vec4 own       = lane < 4 ? planes[0] : planes[1];
+    float pair     = (lane & 2) == 0 ? own.y : own.w;
+    float variance = planes[0].x + planes[1].x + 2.0 * own.z + 4.0 * pair;
+    return max(pow(variance, -WEIGHTS(power)[0]), MIN_WEIGHT);
 }
