@@ -217,7 +217,7 @@ static int set_metadata(const AvdnPlan *plan, const AvdnTask *task)
     const AvdnNoise *noise = ((const AvdnStatistics *)ff_avdn_mapping(task->report))->noise;
     int err;
 
-    if (plan->algo != AVDN_ALGO_NLM) {
+    if (plan->measures_noise) {
         for (int plane = 0; plane < FFMIN(plan->format.nb_planes, 3); plane++)
             RET(set_number(task->frame, keys[plane],
                            sqrtf(noise[plane].variance) / ff_avdn_noise_gain(&plan->format, plane)));
@@ -247,7 +247,7 @@ static AvdnTask *take_ready_task(AVDenoiseVulkanContext *s)
     AvdnTask *task;
 
     if (av_fifo_peek(s->tasks, &task, 1, 0) < 0 || task->pending ||
-        (!s->status && task->ticket > s->gpu.completed))
+        (!s->status && task->ticket > s->gpu.queue.completed))
         return NULL;
     av_fifo_drain2(s->tasks, 1);
     return task;
@@ -258,7 +258,7 @@ static int output_task(AVFilterContext *ctx, AvdnTask *task)
     AVDenoiseVulkanContext *s = ctx->priv;
     int err;
 
-    RET(ff_avdn_gpu_wait(&s->gpu, task->ticket));
+    RET(ff_avdn_queue_wait(&s->gpu.queue, task->ticket));
     RET(set_metadata(&s->plans[0], task));
     if (s->grain)
         RET(add_grain(s->grain, task));
@@ -342,12 +342,12 @@ static av_cold void uninit(AVFilterContext *ctx)
 {
     AVDenoiseVulkanContext *s = ctx->priv;
 
-    ff_avdn_gpu_stop(&s->gpu);
-    if (s->gpu.profile) {
+    ff_avdn_queue_stop(&s->gpu.queue);
+    if (s->gpu.queue.profile) {
         const AVHWFramesContext *frames = s->vkctx.frames;
         const size_t frame_size = av_image_get_buffer_size(frames->sw_format, frames->width, frames->height, 1);
 
-        ff_avdn_profile_print(s->gpu.profile, ctx, s->nb_frames);
+        ff_avdn_profile_print(s->gpu.queue.profile, ctx, s->nb_frames);
         av_log(ctx, AV_LOG_INFO, "profile: memory %zu MB\n", (s->gpu.memory + s->most_tasks * frame_size) / 1000000);
     }
 
@@ -368,9 +368,9 @@ static const AVOption avdenoise_vulkan_options[] = {
     { "preset",          "time against quality",                     OFFSET(options.preset),          AV_OPT_TYPE_INT,   { .i64 = AVDN_PRESET_MEDIUM }, 0, AVDN_NB_PRESETS - 1, FLAGS, .unit = "preset" },
         CHOICE("veryfast",  "sparse patches, no search along tracks",   AVDN_PRESET_VERYFAST,     "preset"),
         CHOICE("fast",      "sparse patches",                           AVDN_PRESET_FAST,         "preset"),
-        CHOICE("medium",    "one round",                                AVDN_PRESET_MEDIUM,       "preset"),
-        CHOICE("slow",      "two rounds",                               AVDN_PRESET_SLOW,         "preset"),
-        CHOICE("veryslow",  "two rounds, dense patches",                AVDN_PRESET_VERYSLOW,     "preset"),
+        CHOICE("medium",    "one sweep",                                AVDN_PRESET_MEDIUM,       "preset"),
+        CHOICE("slow",      "two sweeps",                               AVDN_PRESET_SLOW,         "preset"),
+        CHOICE("veryslow",  "two sweeps, dense patches",                AVDN_PRESET_VERYSLOW,     "preset"),
     { "strength",        "1 is closest to the clean picture",        OFFSET(options.strength),        AV_OPT_TYPE_FLOAT, { .dbl =  1 },  0, 10,   RUNTIME },
     { "chroma_strength", "strength for chroma, -1 for the same",     OFFSET(options.chroma_strength), AV_OPT_TYPE_FLOAT, { .dbl = -1 }, -1, 10,   RUNTIME },
     { "sigma",           "noise in 8-bit codes, 0 to measure it",    OFFSET(options.sigma),           AV_OPT_TYPE_FLOAT, { .dbl =  0 },  0, 255,  RUNTIME },
@@ -412,7 +412,7 @@ static const AVOption avdenoise_vulkan_options[] = {
         CHOICE("split",     "input on the left, result on the right",   AVDN_SHOW_SPLIT,          "show"),
     { "grain_table",     "file to write an AV1 film grain table to", OFFSET(grain_path),              AV_OPT_TYPE_STRING, { .str = NULL }, 0, 0,    FLAGS },
     { "plain",           "use no optional feature of the device",    OFFSET(options.plain),           AV_OPT_TYPE_BOOL,  { .i64 =  0 },  0, 1,    FLAGS },
-    { "profile",         "log the GPU time of each pass at the end", OFFSET(profile),                 AV_OPT_TYPE_BOOL,  { .i64 =  0 },  0, 1,    FLAGS },
+    { "profile",         "log the GPU time of kernels at the end",   OFFSET(profile),                 AV_OPT_TYPE_BOOL,  { .i64 =  0 },  0, 1,    FLAGS },
     { NULL }
 };
 
@@ -438,7 +438,8 @@ const FFFilter ff_vf_avdenoise_vulkan = {
     .p.name          = "avdenoise_vulkan",
     .p.description   = NULL_IF_CONFIG_SMALL("Denoise with motion compensation and a measured noise model."),
     .p.priv_class    = &avdenoise_vulkan_class,
-    .p.flags         = AVFILTER_FLAG_HWDEVICE | AVFILTER_FLAG_SUPPORT_TIMELINE_INTERNAL,
+    .p.flags         = AVFILTER_FLAG_HWDEVICE | AVFILTER_FLAG_SUPPORT_TIMELINE_INTERNAL |
+                       AVFILTER_FLAG_SLICE_THREADS,
     .priv_size       = sizeof(AVDenoiseVulkanContext),
     .init            = init,
     .uninit          = uninit,

@@ -1,12 +1,15 @@
-# Both lists name files in libavfilter/avdenoise, less their extension.
+# The lists name files in libavfilter/avdenoise, less their extension: C files,
+# GLSL files, and headers that both languages include.
 
+AVDENOISE_LAYOUTS += layout
 AVDENOISE_SOURCES += pixel_format
 AVDENOISE_SOURCES += plan
 AVDENOISE_SOURCES += hwframes
 
-AVDENOISE_SOURCES += $(addprefix vulkan/, buffer compiler gpu profile)
+AVDENOISE_SOURCES += $(addprefix vulkan/, buffer compiler gpu hazards kernel profile queue)
+AVDENOISE_SHADERS += $(addprefix vulkan/, kernel)
 
-AVDENOISE_SOURCES += $(addprefix stages/, bases picture)
+AVDENOISE_SOURCES += $(addprefix stages/, bases picture stage)
 AVDENOISE_SHADERS += $(addprefix stages/, common)
 
 AVDENOISE_SOURCES += $(addprefix stages/io/, io)
@@ -17,18 +20,21 @@ AVDENOISE_SHADERS += $(addprefix stages/motion/, guide.comp scene.comp search.co
 AVDENOISE_SHADERS += $(addprefix stages/motion/, search_coarse.comp block match vectors)
 
 AVDENOISE_SOURCES += $(addprefix stages/noise/, noise)
-AVDENOISE_SHADERS += $(addprefix stages/noise/, noise_fit.comp noise_model.comp noise_sample.comp)
-AVDENOISE_SHADERS += $(addprefix stages/noise/, noise)
+AVDENOISE_SHADERS += $(addprefix stages/noise/, noise_sample.comp samples noise_model.comp model)
+AVDENOISE_SHADERS += $(addprefix stages/noise/, noise_fit.comp noise_result.comp)
+AVDENOISE_SHADERS += $(addprefix stages/noise/, fit fit_start fit_weigh)
+AVDENOISE_LAYOUTS += $(addprefix stages/noise/, noise_layout)
 
 AVDENOISE_SOURCES += $(addprefix stages/collab/, collab)
-AVDENOISE_SHADERS += $(addprefix stages/collab/, collab.comp group.comp group_track.comp)
-AVDENOISE_SHADERS += $(addprefix stages/collab/, resolve.comp column member)
+AVDENOISE_SHADERS += $(addprefix stages/collab/, group.comp group_track.comp grouping member)
+AVDENOISE_SHADERS += $(addprefix stages/collab/, collab.comp resolve.comp column)
 AVDENOISE_SHADERS += $(addprefix stages/collab/, shrink_fitted shrink_threshold shrink_weights)
+AVDENOISE_LAYOUTS += $(addprefix stages/collab/, collab_layout)
 
 AVDENOISE_SOURCES += $(addprefix stages/nlm/, nlm)
 AVDENOISE_SHADERS += $(addprefix stages/nlm/, bilateral.comp nlm.comp)
 
-AVDENOISE_SOURCES += $(addprefix schedule/, denoiser window)
+AVDENOISE_SOURCES += $(addprefix schedule/, cadence denoiser sweeps window)
 
 AVDENOISE_SOURCES += $(addprefix grain/, file params shape table)
 
@@ -36,9 +42,11 @@ OBJS-$(CONFIG_AVDENOISE_VULKAN_FILTER) += $(AVDENOISE_SOURCES:%=avdenoise/%.o) a
 
 # The shaders are compiled at run time, so their text is embedded: of each file
 # its name and its content, both ending in a zero byte.
-AVDENOISE_TEXT = $(addprefix libavfilter/avdenoise/, layout.h $(AVDENOISE_SHADERS:%=%.glsl))
+AVDENOISE_TEXT = $(AVDENOISE_LAYOUTS:%=libavfilter/avdenoise/%.h) \
+                 $(AVDENOISE_SHADERS:%=libavfilter/avdenoise/%.glsl)
 
-libavfilter/avdenoise/shaders.txt: $(AVDENOISE_TEXT) libavfilter/avdenoise/Makefile | libavfilter/avdenoise/
+libavfilter/avdenoise/shaders.txt: $(AVDENOISE_TEXT) libavfilter/avdenoise/Makefile \
+                                 | libavfilter/avdenoise/
 	$(Q)for f in $(filter-out %Makefile,$^); do printf '%s\0' $${f##*/}; cat $$f; printf '\0'; done >$@
 
 libavfilter/avdenoise/shaders.c: libavfilter/avdenoise/shaders.txt $(BIN2CEXE)

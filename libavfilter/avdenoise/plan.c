@@ -24,12 +24,13 @@
 
 #include "plan.h"
 
-/* Even a still's neighbours help to measure its noise, so the window is never narrower. */
+/* Even at radius 0, the neighbours of a picture help to measure its noise. */
 #define MIN_SPAN 2
 
 /* The NLM guide pays only for tracks through heavy noise: see docs/quality.md. */
 #define AUTO_PREFILTER_SIGMA 30
 
+#define RADIUS      4
 #define BEST_REFINE 2
 #define NLM_SEARCH  2
 #define NLM_PATCH   4
@@ -37,18 +38,20 @@
 /* A half holds the difference of two samples of this depth exactly. */
 #define MAX_HALF_DEPTH 10
 
+#define THOROUGH .shrink = AVDN_SHRINK_FITTED, .thorough = 1
+
 static const struct Preset {
-    int radius;
     int shrink;
     int search;
     int thorough;
-    int step[AVDN_MAX_ROUNDS]; ///< 0 for no second round
+    int step;
+    int second_step; ///< of a second sweep, or 0
 } presets[AVDN_NB_PRESETS] = {
-    [AVDN_PRESET_VERYFAST] = { 4, AVDN_SHRINK_POOLED, 4, 0, { 8    } },
-    [AVDN_PRESET_FAST]     = { 4, AVDN_SHRINK_FITTED, 7, 1, { 6    } },
-    [AVDN_PRESET_MEDIUM]   = { 4, AVDN_SHRINK_FITTED, 9, 1, { 4    } },
-    [AVDN_PRESET_SLOW]     = { 4, AVDN_SHRINK_FITTED, 9, 1, { 5, 4 } },
-    [AVDN_PRESET_VERYSLOW] = { 4, AVDN_SHRINK_FITTED, 9, 1, { 4, 3 } },
+    [AVDN_PRESET_VERYFAST] = { .shrink = AVDN_SHRINK_POOLED, .search = 4, .step = 8 },
+    [AVDN_PRESET_FAST]     = { THOROUGH, .search = 7, .step = 6 },
+    [AVDN_PRESET_MEDIUM]   = { THOROUGH, .search = 9, .step = 4 },
+    [AVDN_PRESET_SLOW]     = { THOROUGH, .search = 9, .step = 5, .second_step = 4 },
+    [AVDN_PRESET_VERYSLOW] = { THOROUGH, .search = 9, .step = 4, .second_step = 3 },
 };
 
 static int value_or(int value, int fallback)
@@ -131,35 +134,63 @@ static void plan_planes(AvdnPlan *plan, int mask)
         plan->planes &= plan->components;
 }
 
-static void plan_algorithm(AvdnPlan *plan, const AvdnOptions *o)
+static void plan_matching(AvdnPlan *plan, const AvdnOptions *o)
 {
     const struct Preset *preset = &presets[o->preset];
-    const int collab = o->algo == AVDN_ALGO_COLLAB;
-    const int best   = o->grouping == AVDN_GROUPING_BEST;
+    const int collab   = o->algo == AVDN_ALGO_COLLAB;
+    const int measured = o->algo != AVDN_ALGO_NLM;
+    const int best     = o->grouping == AVDN_GROUPING_BEST;
 
-    plan->algo        = o->algo;
-    plan->show        = o->show;
-    plan->grouping    = value_or(o->grouping, AVDN_GROUPING_TRACK);
-    plan->shrink      = value_or(o->shrink, preset->shrink);
-    plan->radius      = value_or(o->radius, preset->radius);
-    plan->search      = value_or(o->search, collab ? preset->search : NLM_SEARCH);
-    plan->refine      = value_or(o->refine, best ? BEST_REFINE : 0);
-    plan->patch       = value_or(o->patch, NLM_PATCH);
-    plan->motion      = value_or(o->motion, o->algo == AVDN_ALGO_NLM ? AVDN_MOTION_OFF : AVDN_MOTION_CHAINED);
-    plan->mismatch    = o->mismatch < 0 ? 0 : o->mismatch;
-    plan->span        = o->algo == AVDN_ALGO_NLM ? plan->radius : FFMAX(plan->radius, MIN_SPAN);
-    plan->thorough    = preset->thorough;
-    plan->nb_rounds   = collab && preset->step[1] ? 2 : 1;
-    plan->allow_half  = !o->plain && plan->format.depth <= MAX_HALF_DEPTH;
+    plan->measures_noise = measured;
+    plan->thorough       = preset->thorough;
+    plan->motion         = value_or(o->motion, measured ? AVDN_MOTION_CHAINED : AVDN_MOTION_OFF);
+    plan->radius         = value_or(o->radius, RADIUS);
+    plan->grouping       = value_or(o->grouping, AVDN_GROUPING_TRACK);
+    plan->search         = value_or(o->search, collab ? preset->search : NLM_SEARCH);
+    plan->refine         = value_or(o->refine, best ? BEST_REFINE : 0);
+    plan->patch          = value_or(o->patch, NLM_PATCH);
 
     plan->prefilter = value_or(o->prefilter, AVDN_PREFILTER_OFF);
     if (o->prefilter == AVDN_UNSET && collab && !best && plan->radius && plan->thorough) {
         plan->prefilter      = AVDN_PREFILTER_NLM;
         plan->prefilter_from = AUTO_PREFILTER_SIGMA;
     }
+}
 
-    for (int round = 0; round < plan->nb_rounds; round++)
-        plan->step[round] = o->step ? o->step : preset->step[round];
+static void plan_sweeps(AvdnPlan *plan, const AvdnOptions *o)
+{
+    const struct Preset *preset = &presets[o->preset];
+    const int collab = o->algo == AVDN_ALGO_COLLAB;
+    const int twice  = collab && preset->second_step;
+
+    plan->sweeps[plan->nb_sweeps++] = (AvdnSweep) {
+        .method       = collab ? AVDN_METHOD_COLLAB : AVDN_METHOD_NLM,
+        .reads        = AVDN_NO_BUFFER,
+        .writes       = twice ? AVDN_PILOT : AVDN_RESIDUAL,
+        .radius       = plan->radius,
+        .span         = plan->measures_noise ? FFMAX(plan->radius, MIN_SPAN) : plan->radius,
+        .models_noise = plan->measures_noise,
+        .tracks       = 1,
+        .scatters     = collab,
+        .step         = o->step ? o->step : preset->step,
+        .shrink       = value_or(o->shrink, preset->shrink),
+        .mismatch     = FFMAX(o->mismatch, 0),
+    };
+
+    if (twice) {
+        plan->sweeps[plan->nb_sweeps++] = (AvdnSweep) {
+            .method    = AVDN_METHOD_COLLAB,
+            .reads     = AVDN_PILOT,
+            .writes    = AVDN_RESIDUAL,
+            .radius    = plan->radius,
+            .span      = plan->radius,
+            .rematches = plan->planes & 1,
+            .tracks    = 1,
+            .scatters  = 1,
+            .step      = o->step ? o->step : preset->second_step,
+            .shrink    = AVDN_SHRINK_FITTED,
+        };
+    }
 }
 
 int ff_avdn_plan_init(void *log, AvdnPlan *plan, const AvdnOptions *options,
@@ -178,15 +209,18 @@ int ff_avdn_plan_init(void *log, AvdnPlan *plan, const AvdnOptions *options,
     if (err < 0)
         return err;
 
+    plan->show       = options->show;
+    plan->allow_half = !options->plain && plan->format.depth <= MAX_HALF_DEPTH;
     plan_geometry(plan, width, height, field);
     plan_planes(plan, options->planes);
-    plan_algorithm(plan, options);
+    plan_matching(plan, options);
+    plan_sweeps(plan, options);
     return 0;
 }
 
 float ff_avdn_noise_gain(const AvdnFormat *format, int plane)
 {
-    /* The squared norms of the rows of TO_OPPONENT in format.glsl. */
+    /* The squared norms of the rows of TO_OPPONENT in texel.glsl. */
     static const float opponent[3] = { 1.0f / 3, 1.0f / 2, 3.0f / 8 };
 
     return format->is_rgb ? sqrtf(opponent[plane]) : 1.0f;
@@ -200,7 +234,7 @@ AvdnSettings ff_avdn_settings(const AvdnOptions *o, const AvdnFormat *format)
         .rho      = o->rho,
     };
 
-    for (int plane = 0; plane < 3; plane++)
-        settings.sigma[plane] = (plane ? chroma_sigma : o->sigma) * ff_avdn_noise_gain(format, plane);
+    for (int p = 0; p < 3; p++)
+        settings.sigma[p] = (p ? chroma_sigma : o->sigma) * ff_avdn_noise_gain(format, p);
     return settings;
 }

@@ -27,8 +27,7 @@
 #include "pixel_format.h"
 #include "layout.h"
 
-#define AVDN_MAX_SIZE   8192
-#define AVDN_MAX_ROUNDS 2
+#define AVDN_MAX_SWEEPS 2
 #define AVDN_UNSET      (-1)
 
 enum AvdnPreset {
@@ -82,38 +81,75 @@ typedef struct AvdnOptions {
     int   plain;
 } AvdnOptions;
 
+/** The buffers that a picture can have. docs/design.md says who writes and reads each. */
+enum AvdnBufferKind {
+    AVDN_NO_BUFFER = -1,
+    AVDN_PIXELS,
+    AVDN_GUIDE,
+    AVDN_PAIR,     ///< vectors to and from the picture before
+    AVDN_STATISTICS,
+    AVDN_REPORT,   ///< the host's copy of the statistics
+    AVDN_TRACKS,   ///< vectors to each slot of its window
+    AVDN_SUMS,
+    AVDN_PILOT,    ///< a residual that only serves a later sweep
+    AVDN_RESIDUAL, ///< the result less the input, as halves
+    AVDN_NB_BUFFERS
+};
+
+enum AvdnMethodId {
+    AVDN_METHOD_COLLAB,
+    AVDN_METHOD_NLM,
+    AVDN_NB_METHODS
+};
+
+/** One traversal of the pictures, in which each is the centre of a window once. */
+typedef struct AvdnSweep {
+    enum AvdnMethodId   method;
+    enum AvdnBufferKind reads;  ///< the residual of the sweep before, or none
+    enum AvdnBufferKind writes; ///< its own residual
+
+    int radius;       ///< of its window
+    int span;         ///< radius of the pictures that it waits for; no less
+    int rematches;    ///< guides and pairs are built again, with the residual that it reads
+    int models_noise; ///< from the measurements within the span
+    int tracks;       ///< the centre gets its tracks
+    int scatters;     ///< every picture of the window gets sums
+
+    /* For AVDN_METHOD_COLLAB. */
+    int   step;       ///< between reference patches
+    int   shrink;     ///< AVDN_SHRINK_*
+    float mismatch;   ///< scale of the variance of poor matches
+} AvdnSweep;
+
+/** Arrays of two are for luma, and then chroma. */
 typedef struct AvdnPlan {
-    AvdnFormat format;
+    AvdnFormat format;    ///< of the frames
+    int field;            ///< 0 or 1 for the even or the odd rows, -1 for all
+    int width[2];         ///< of a picture
+    int height[2];        ///< of a picture
+    int stride;           ///< in samples, of every plane
+    int offset[3];        ///< of each plane in a picture
+    int samples;          ///< in a picture, with the gaps between its planes
+    int sample_bytes;     ///< in the pixels of a picture
 
-    /* Geometry. Arrays of two are luma, then chroma. */
-    int field;        ///< 0 or 1 for the even or the odd rows, -1 for all
-    int width[2];
-    int height[2];
-    int stride;       ///< in samples, of every plane
-    int offset[3];    ///< of each plane in a picture
-    int samples;      ///< in a picture
-    int sample_bytes;
+    int planes;           ///< mask of the planes of a picture that are filtered
+    int components;       ///< mask of the components of a frame that may change
+    int allow_half;       ///< halves are precise enough for this depth
+    int show;             ///< AVDN_SHOW_*
 
-    int planes;       ///< mask of the planes of a picture that are filtered
-    int components;   ///< mask of the components of a frame that may change
-    int allow_half;   ///< halves are precise enough for this depth
-
-    int   algo;
-    int   grouping;
-    int   shrink;     ///< of the first round
-    int   prefilter;
+    int measures_noise;   ///< else the strength is in codes, and no motion is followed
+    int thorough;         ///< search motion wider and at each hop, and fit the noise longer
+    int motion;           ///< an AvdnMotionMode
+    int prefilter;        ///< an AvdnPrefilter
     float prefilter_from; ///< pictures with a lower measured sigma go without
-    int   motion;
-    int   show;
-    int   radius;
-    int   span;       ///< radius of the window that the noise is measured over
-    int   search;
-    int   refine;
-    int   patch;
-    float mismatch;
-    int   thorough;   ///< search motion wider and at each hop, and fit the noise longer
-    int   nb_rounds;
-    int   step[AVDN_MAX_ROUNDS];
+    int radius;           ///< of the widest window
+    int grouping;         ///< AVDN_GROUPING_*
+    int search;           ///< half-width of the search within a picture
+    int refine;           ///< half-width of the search round a vector
+    int patch;            ///< half-width of a patch of non-local means
+
+    AvdnSweep sweeps[AVDN_MAX_SWEEPS]; ///< in order; the last writes AVDN_RESIDUAL
+    int       nb_sweeps;               ///< 1 or more
 } AvdnPlan;
 
 /** What may change from frame to frame. */
@@ -135,7 +171,7 @@ AvdnSettings ff_avdn_settings(const AvdnOptions *options, const AvdnFormat *form
 /** The sigma in a plane of a picture, when that of the frame's components is 1. */
 float ff_avdn_noise_gain(const AvdnFormat *format, int plane);
 
-/** The filtered planes of luma (0) or chroma (1) are a range. */
+/* These three describe the filtered planes of luma (0) or of chroma (1). */
 static inline int ff_avdn_first_plane(const AvdnPlan *plan, int chroma)
 {
     return !chroma ? 0 : plan->planes & 2 ? 1 : 2;
@@ -144,6 +180,11 @@ static inline int ff_avdn_first_plane(const AvdnPlan *plan, int chroma)
 static inline int ff_avdn_plane_count(const AvdnPlan *plan, int chroma)
 {
     return !chroma ? plan->planes & 1 : (plan->planes >> 1 & 1) + (plan->planes >> 2);
+}
+
+static inline unsigned ff_avdn_plane_mask(const AvdnPlan *plan, int chroma)
+{
+    return plan->planes & (chroma ? 6 : 1);
 }
 
 #endif /* AVFILTER_AVDENOISE_PLAN_H */

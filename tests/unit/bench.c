@@ -53,26 +53,29 @@ void bench_open(const char *shaders, const char *options, enum AVPixelFormat pix
     spy_keep_shaders(shaders);
     bench.plan = make_plan(options, pix_fmt, width, height, field);
 
+    bench.graph = avfilter_graph_alloc();
+    AVFilterContext *filter = avfilter_graph_alloc_filter(bench.graph, avfilter_get_by_name("null"), NULL);
+
     ck_assert_int_eq(av_hwdevice_ctx_create(&bench.device, AV_HWDEVICE_TYPE_VULKAN, NULL, NULL, 0), 0);
     ck_assert_int_eq(ff_vk_init(&bench.vk, NULL, bench.device, NULL), 0);
-    ck_assert_int_eq(ff_avdn_gpu_init(&bench.gpu, NULL, &bench.vk, 0), 0);
-    ck_assert_int_eq(ff_avdn_picture_pool_init(&bench.pool, &bench.gpu, &bench.plan), 0);
+    ck_assert_int_eq(ff_avdn_gpu_init(&bench.gpu, filter, &bench.vk, 0), 0);
+    ck_assert_int_eq(ff_avdn_shared_init(&bench.shared, &bench.gpu, &bench.plan), 0);
 
     ff_avdn_bases_init(&bench.bases);
-    bench.bases_address = ff_avdn_address(bench_buffer(&bench.bases, sizeof(bench.bases)));
 }
 
 void bench_close(void)
 {
-    ff_avdn_gpu_stop(&bench.gpu);
+    ff_avdn_queue_stop(&bench.gpu.queue);
     while (nb_owned)
         av_buffer_unref(&owned[--nb_owned]);
     av_freep(&owned);
 
-    ff_avdn_picture_pool_uninit(&bench.pool);
+    ff_avdn_shared_uninit(&bench.shared);
     ff_avdn_gpu_uninit(&bench.gpu);
     ff_vk_uninit(&bench.vk);
     av_buffer_unref(&bench.device);
+    avfilter_graph_free(&bench.graph);
     spy_reset();
 }
 
@@ -98,7 +101,7 @@ static const FFVkBuffer *vulkan_buffer(const AVBufferRef *buffer)
 
 static void wait_for_gpu(void)
 {
-    EXPECT(!ff_avdn_gpu_wait(&bench.gpu, ff_avdn_gpu_ticket(&bench.gpu)), "the device failed");
+    EXPECT(!ff_avdn_queue_wait(&bench.gpu.queue, ff_avdn_queue_ticket(&bench.gpu.queue)), "the device failed");
 }
 
 /* Gives a command buffer in which a transfer may write to a buffer. */
@@ -117,10 +120,10 @@ static VkCommandBuffer start_transfer(const AVBufferRef *to)
         .pMemoryBarriers    = &barrier,
     };
 
-    ff_avdn_gpu_clear(&bench.gpu, to);
-    EXPECT(!bench.gpu.error, "the device failed");
-    bench.vk.vkfn.CmdPipelineBarrier2(bench.gpu.exec->buf, &dependency);
-    return bench.gpu.exec->buf;
+    ff_avdn_queue_clear(&bench.gpu.queue, to);
+    EXPECT(!bench.gpu.queue.error, "the device failed");
+    bench.vk.vkfn.CmdPipelineBarrier2(bench.gpu.queue.exec->buf, &dependency);
+    return bench.gpu.queue.exec->buf;
 }
 
 static void copy_buffer(const AVBufferRef *to, const AVBufferRef *from, size_t size)
@@ -132,11 +135,12 @@ static void copy_buffer(const AVBufferRef *to, const AVBufferRef *from, size_t s
 
 static AVBufferRef *alloc_staging(size_t size)
 {
-    AVBufferPool *pool  = ff_avdn_pool_alloc(&bench.gpu, size, 1);
-    AVBufferRef *buffer = pool ? av_buffer_pool_get(pool) : NULL;
+    AvdnBufferPool pool;
+    AVBufferRef *buffer;
 
-    av_buffer_pool_uninit(&pool);
-    EXPECT(buffer, "out of memory");
+    EXPECT(!ff_avdn_pool_init(&bench.gpu, &pool, size, 1) &&
+           !ff_avdn_pool_get(&bench.gpu, &pool, &buffer), "out of memory");
+    ff_avdn_pool_uninit(&pool);
     return buffer;
 }
 
@@ -164,9 +168,10 @@ void *bench_download(const AVBufferRef *buffer)
 
 AVBufferRef *bench_buffer(const void *data, size_t size)
 {
-    AVBufferRef *buffer = own(ff_avdn_buffer_alloc(&bench.gpu, size));
+    AVBufferRef *buffer;
 
-    bench_upload(buffer, data, size);
+    EXPECT(!ff_avdn_buffer_alloc(&bench.gpu, &buffer, size), "out of memory");
+    bench_upload(own(buffer), data, size);
     return buffer;
 }
 
@@ -177,13 +182,13 @@ static void free_picture(void *opaque, uint8_t *data)
 
 AvdnPicture *bench_picture(void)
 {
-    AvdnPicture *picture = ff_avdn_picture_alloc(&bench.pool);
+    AvdnPicture *picture;
 
-    EXPECT(picture, "out of memory");
+    EXPECT(!ff_avdn_picture_alloc(&bench.shared.pictures, &picture), "out of memory");
     own(av_buffer_create((uint8_t *)picture, sizeof(*picture), free_picture, NULL, 0));
 
     for (int kind = 0; kind < AVDN_NB_BUFFERS; kind++) {
-        EXPECT(!ff_avdn_picture_need(&bench.pool, picture, kind), "out of memory");
+        EXPECT(!ff_avdn_picture_need(&bench.shared.pictures, picture, kind), "out of memory");
         bench.vk.vkfn.CmdFillBuffer(start_transfer(picture->buffers[kind]),
                                     vulkan_buffer(picture->buffers[kind])->buf, 0, VK_WHOLE_SIZE, RUBBISH);
     }
@@ -191,24 +196,12 @@ AvdnPicture *bench_picture(void)
     return picture;
 }
 
-AvdnContext bench_context(int nb_real, int centre)
+AvdnSlots bench_slots(int nb_real, int centre)
 {
-    AvdnContext context   = { .nb_real = nb_real, .centre = centre, .nb_measured = nb_real, .guide_noise = 1 };
-    AvdnWindowTable table = { 0 };
+    AvdnSlots slots = { .nb_real = nb_real, .centre = centre, .nb_measured = nb_real };
 
-    for (int i = 0; i <= 2 * bench.plan.radius; i++) {
-        AvdnPicture *picture = context.slots[i] = i < nb_real ? bench_picture() : context.slots[nb_real - 1];
-
-        table.statistics[i] = ff_avdn_at(picture, AVDN_STATISTICS);
-        table.slots[i]      = (AvdnSlot){
-            .pixels    = ff_avdn_at(picture, AVDN_PIXELS),
-            .pilot     = ff_avdn_at(picture, AVDN_PILOT),
-            .guide     = ff_avdn_at(picture, AVDN_GUIDE),
-            .pair      = ff_avdn_at(picture, AVDN_PAIR),
-            .sums      = ff_avdn_at(picture, AVDN_SUMS),
-            .duplicate = i >= nb_real,
-        };
-    }
-    context.table = ff_avdn_address(bench_buffer(&table, sizeof(table)));
-    return context;
+    for (int i = 0; i < nb_real; i++)
+        slots.pictures[i] = slots.measured[i] = bench_picture();
+    ff_avdn_slots_publish(&bench.shared, &slots);
+    return slots;
 }

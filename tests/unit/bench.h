@@ -27,18 +27,18 @@
 
 #include <math.h>
 
-#include "libavfilter/avdenoise/stages/picture.h"
+#include "libavfilter/avdenoise/stages/stage.h"
 
 #include "tests/suites.h"
 
 typedef struct Bench {
     AVBufferRef    *device;
+    AVFilterGraph  *graph;      ///< for a filter to log to
     FFVulkanContext vk;
     AvdnGpu         gpu;
     AvdnPlan        plan;
-    AvdnPicturePool pool;
+    AvdnShared      shared;
     AvdnBases       bases;
-    AvdnAddress     bases_address;
     char            setup[256]; ///< for messages: what bench_open() was given
     char            trial[128]; ///< and bench_trial()
 } Bench;
@@ -70,8 +70,8 @@ AVBufferRef *bench_buffer(const void *data, size_t size);
 /** A picture with every buffer, full of rubbish, at strength 1. */
 AvdnPicture *bench_picture(void);
 
-/** The table of a window with new pictures, and duplicates of the last after them. */
-AvdnContext bench_context(int nb_real, int centre);
+/** A window of new pictures, with its table published. */
+AvdnSlots bench_slots(int nb_real, int centre);
 
 void bench_upload(const AVBufferRef *buffer, const void *data, size_t size);
 

@@ -24,6 +24,8 @@
 #ifndef TESTS_UNIT_MEMBERS_H
 #define TESTS_UNIT_MEMBERS_H
 
+#include "libavfilter/avdenoise/stages/collab/collab_layout.h"
+
 #include "libavfilter/avdenoise/layout.h"
 
 /** The phase of a patch that lies on whole pixels. */

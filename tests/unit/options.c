@@ -32,7 +32,7 @@ AvdnOptions parse_options(const char *text)
 
     ck_assert_msg(av_set_options_string(filter->priv, text, "=", ":") >= 0, "cannot parse %s", text);
 
-    /* The filter's context is private, but its option table tells where they lie. */
+    /* The filter's slots is private, but its option table tells where they lie. */
     const int offset = av_opt_find(filter->priv, "preset", NULL, 0, 0)->offset - offsetof(AvdnOptions, preset);
     const AvdnOptions options = *(const AvdnOptions *)((const char *)filter->priv + offset);
 

@@ -22,6 +22,7 @@
 #include <check.h>
 
 #include "libavfilter/avdenoise/vulkan/compiler.h"
+#include "libavutil/avstring.h"
 #include "libavutil/dict.h"
 
 #include "spy.h"
@@ -29,10 +30,10 @@
 #define MAX_WATCHES 4
 
 __typeof__(ff_avdn_compile) __real_ff_avdn_compile, __wrap_ff_avdn_compile;
-__typeof__(ff_avdn_pass_run) __real_ff_avdn_pass_run, __wrap_ff_avdn_pass_run;
+__typeof__(ff_avdn_dispatch) __real_ff_avdn_dispatch, __wrap_ff_avdn_dispatch;
 
 typedef struct Watch {
-    const AvdnPass *pass;
+    const AvdnKernel *kernel;
     void           *args;
     size_t          size;
 } Watch;
@@ -65,10 +66,10 @@ int spy_count_variants(const char *shader)
     return count;
 }
 
-void spy_on_args(const AvdnPass *pass, void *args, size_t size)
+void spy_on_args(const AvdnKernel *kernel, void *args, size_t size)
 {
     ck_assert_int_lt(spy.nb_watches, MAX_WATCHES);
-    spy.watches[spy.nb_watches++] = (Watch){ pass, args, size };
+    spy.watches[spy.nb_watches++] = (Watch){ kernel, args, size };
 }
 
 void spy_reset(void)
@@ -89,29 +90,29 @@ static int is_listed(const char *name, const char *list)
     return 0;
 }
 
-static int is_new_variant(const AvdnPlan *plan, const char *name, const char *macros)
+static int is_new_variant(const char *name, const AvdnParameters *parameters)
 {
-    const AvdnFormat *format = &plan->format;
     char key[1024];
 
-    snprintf(key, sizeof(key), "%s %s %dx%d %d %d %d %d %d", name, macros, plan->width[0], plan->height[0],
-             format->chroma_shift[0], format->chroma_shift[1], format->nb_planes, plan->sample_bytes, plan->radius);
+    av_strlcpy(key, name, sizeof(key));
+    for (const AvdnParameter *p = parameters->list; p->name; p++)
+        av_strlcatf(key, sizeof(key), " %d", p->value);
     if (av_dict_get(spy.variants, key, NULL, AV_DICT_MATCH_CASE))
         return 0;
     ck_assert_int_ge(av_dict_set(&spy.variants, key, name, AV_DICT_MATCH_CASE), 0);
     return 1;
 }
 
-int __wrap_ff_avdn_compile(void *log, shaderc_compiler_t compiler, const AvdnPlan *plan,
-                           const char *name, const char *macros, shaderc_compilation_result_t *spirv)
+int __wrap_ff_avdn_compile(void *log, shaderc_compiler_t compiler, const char *name,
+                           const AvdnParameters *parameters, shaderc_compilation_result_t *spirv)
 {
     static const char empty[] = "#version 460\nvoid main() {}\n";
 
     if (!spy.kept || is_listed(name, spy.kept))
-        return __real_ff_avdn_compile(log, compiler, plan, name, macros, spirv);
+        return __real_ff_avdn_compile(log, compiler, name, parameters, spirv);
 
-    if (spy.compile_variants && is_new_variant(plan, name, macros)) {
-        const int err = __real_ff_avdn_compile(log, compiler, plan, name, macros, spirv);
+    if (spy.compile_variants && is_new_variant(name, parameters)) {
+        const int err = __real_ff_avdn_compile(log, compiler, name, parameters, spirv);
         if (err < 0)
             return err;
         shaderc_result_release(*spirv);
@@ -121,10 +122,11 @@ int __wrap_ff_avdn_compile(void *log, shaderc_compiler_t compiler, const AvdnPla
     return *spirv ? 0 : AVERROR(ENOMEM);
 }
 
-void __wrap_ff_avdn_pass_run(AvdnGpu *gpu, AvdnPass *pass, const void *args, int width, int height, int depth)
+void __wrap_ff_avdn_dispatch(AvdnGpu *gpu, AvdnKernel *kernel, const void *args,
+                             int width, int height, int depth)
 {
     for (int i = 0; i < spy.nb_watches; i++)
-        if (spy.watches[i].pass == pass)
+        if (spy.watches[i].kernel == kernel)
             memcpy(spy.watches[i].args, args, spy.watches[i].size);
-    __real_ff_avdn_pass_run(gpu, pass, args, width, height, depth);
+    __real_ff_avdn_dispatch(gpu, kernel, args, width, height, depth);
 }

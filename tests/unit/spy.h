@@ -25,10 +25,10 @@
 #ifndef TESTS_UNIT_SPY_H
 #define TESTS_UNIT_SPY_H
 
-#include "libavfilter/avdenoise/vulkan/gpu.h"
+#include "libavfilter/avdenoise/vulkan/kernel.h"
 
 /**
- * Makes every pass an empty one, except those of some shaders. This isolates
+ * Makes every kernel an empty one, except those of some shaders. This isolates
  * them within their stage, and spares the driver the rest.
  *
  * @param shaders as "guide search", or NULL to restore all
@@ -40,8 +40,8 @@ void spy_compile_variants(void);
 
 int spy_count_variants(const char *shader);
 
-/** Copies the push constants of each run of a pass, until spy_reset(). */
-void spy_on_args(const AvdnPass *pass, void *args, size_t size);
+/** Copies the push constants of each dispatch of a kernel, until spy_reset(). */
+void spy_on_args(const AvdnKernel *kernel, void *args, size_t size);
 
 void spy_reset(void);
 

@@ -97,8 +97,8 @@ START_TEST(the_window_is_kaiser_with_beta_2)
     static const double half[N / 2] = { 0.43867628, 0.68132426, 0.87683991, 0.98582251 };
 
     for (int i = 0; i < N / 2; i++) {
-        ck_assert_double_eq_tol(bases.window[i], half[i], 1e-6);
-        ck_assert_double_eq_tol(bases.window[N - 1 - i], half[i], 1e-6);
+        ck_assert_double_eq_tol(bases.taper[i], half[i], 1e-6);
+        ck_assert_double_eq_tol(bases.taper[N - 1 - i], half[i], 1e-6);
     }
 }
 END_TEST

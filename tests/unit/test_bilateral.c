@@ -56,16 +56,16 @@ START_TEST(a_pixel_becomes_the_mean_of_those_near_in_place_and_value)
     AvdnNlm nlm;
 
     bench_open("bilateral", "prefilter=bilateral", AV_PIX_FMT_GRAY10, 37, 18, -1);
-    ck_assert_int_eq(ff_avdn_nlm_init(&nlm, &bench.gpu, &bench.plan), 0);
+    ck_assert_int_eq(ff_avdn_prefilter_init(&nlm, &bench.shared), 0);
 
     for (int content = 0; content < NB_CONTENTS; content++) {
         bench_trial("%s content", content_names[content]);
-        const AvdnContext context = bench_context(1, 0);
+        const AvdnSlots slots = bench_slots(1, 0);
         const double *pixels      = make_pixels(content);
 
-        put_pixels(context.slots[0], pixels);
-        ff_avdn_nlm_prefilter(&nlm, &context);
-        const double *residual = get_residual(context.slots[0], AVDN_RESIDUAL);
+        put_pixels(slots.pictures[0], pixels);
+        ck_assert_int_eq(ff_avdn_prefilter(&nlm, &slots), 0);
+        const double *residual = get_residual(slots.pictures[0], AVDN_RESIDUAL);
 
         FOR_SAMPLES(0, x, y) {
             const double expected = bilateral(pixels, x, y) - pixels[sample_at(0, x, y)];

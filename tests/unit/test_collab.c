@@ -50,7 +50,7 @@
 static const struct Case {
     enum AVPixelFormat pix_fmt;
     const char        *options;
-    int                round;
+    int                sweep;
 } cases[] = {
     { AV_PIX_FMT_YUV420P16, "preset=medium:shrink=hard:mismatch=1",       0 },
     { AV_PIX_FMT_GRAY8,     "preset=medium:shrink=pooled:mismatch=0",     0 },
@@ -86,7 +86,7 @@ typedef struct Expected {
 
 typedef struct Reference {
     const struct Trial *trial;
-    int                 round;
+    int                 sweep;
     const AvdnNoise    *noise;
     const double       *pixels[SLOTS];
     double             *pilots[SLOTS]; ///< pictures, not residuals
@@ -178,7 +178,7 @@ static int filter_group(Result *result, const Reference *r, const Group *group, 
     Shrinkage s = { 0 };
 
     transform(s.noisy, r->pixels, group, plane);
-    if (r->round)
+    if (r->sweep)
         transform(s.pilot, (const double *const *)r->pilots, group, plane);
     for (int p = 0; p < AVDN_MEMBERS; p++) {
         for (int k = 0; k < AVDN_COEFFS; k++) {
@@ -191,10 +191,10 @@ static int filter_group(Result *result, const Reference *r, const Group *group, 
         if (bench.plan.grouping == AVDN_GROUPING_BEST || group->members[member].slot == group->members[0].slot)
             s.searched += 1.0 / (AVDN_MEMBERS - 1);
 
-    if (r->round || bench.plan.shrink == AVDN_SHRINK_FITTED)
-        shrink_by_fit(&s, r->round);
+    if (r->sweep || bench.plan.sweeps[0].shrink == AVDN_SHRINK_FITTED)
+        shrink_by_fit(&s, r->sweep);
     else
-        shrink_by_threshold(&s, bench.plan.shrink == AVDN_SHRINK_POOLED);
+        shrink_by_threshold(&s, bench.plan.sweeps[0].shrink == AVDN_SHRINK_POOLED);
 
     for (int p = 0; p < AVDN_MEMBERS; p++)
         for (int k = 0; k < AVDN_COEFFS; k++)
@@ -226,7 +226,7 @@ static void aggregate(Reference *r, const Group *group, int plane, const Result 
         r->weights[m->slot].slack[member_sample(m, plane, 0)] += doubt;
 
         for (int i = 0; i < AVDN_COEFFS; i++) {
-            const double scale  = AVDN_SUM_SCALE * bench.bases.window[i / N] * bench.bases.window[i % N];
+            const double scale  = AVDN_SUM_SCALE * bench.bases.taper[i / N] * bench.bases.taper[i % N];
             const double change = av_clipd(result->changes[member].at[i / N][i % N], -AVDN_MAX_RESIDUAL, AVDN_MAX_RESIDUAL);
             const int at        = member_sample(m, plane, i);
 
@@ -240,7 +240,7 @@ static void aggregate(Reference *r, const Group *group, int plane, const Result 
 static Group draw_group(const Reference *r, int plane)
 {
     const int last[2]  = { plane_width(plane) - N, plane_height(plane) - N };
-    const int mismatch = bench.plan.mismatch > 0 && !r->round && r->trial->sigma > 1;
+    const int mismatch = bench.plan.sweeps[0].mismatch > 0 && !r->sweep && r->trial->sigma > 1;
     const int reach    = r->trial->content == CONTENT_NATURAL ? random_int(0, 2) : 4;
     Group group        = { .luma = random_int(0, 255) };
 
@@ -284,7 +284,7 @@ static Group add_group(Reference *r, int chroma)
 static void put_groups(Reference *r, const AvdnCollab *collab, int chroma)
 {
     int starts[WIDTH];
-    const int step     = bench.plan.step[r->round];
+    const int step     = bench.plan.sweeps[r->sweep].step;
     const int columns  = grid_starts(starts, plane_width(chroma), step, 0);
     const int count    = columns * grid_starts(starts, plane_height(chroma), step, 0);
     const size_t size  = count * sizeof(AvdnMember[AVDN_MEMBERS]);
@@ -297,7 +297,7 @@ static void put_groups(Reference *r, const AvdnCollab *collab, int chroma)
     bench_upload(collab->members[chroma], packed, size);
 }
 
-/* The pilot of a natural picture is nearly clean, as a first round leaves it. */
+/* The pilot of a natural picture is nearly clean, as a first sweep leaves it. */
 static void put_slot(Reference *r, AvdnPicture *picture, int slot)
 {
     const double *pixels = make_pixels(r->trial->content);
@@ -319,30 +319,30 @@ static void put_slot(Reference *r, AvdnPicture *picture, int slot)
     }
     put_pixels(picture, pixels);
     put_residual(picture, AVDN_PILOT, residual);
-    ff_avdn_gpu_clear(&bench.gpu, picture->buffers[AVDN_SUMS]);
+    ff_avdn_queue_clear(&bench.gpu.queue, picture->buffers[AVDN_SUMS]);
 }
 
-static void run_trial(AvdnCollab *collab, int round, const struct Trial *trial)
+static void run_trial(AvdnCollab *collab, int sweep, const struct Trial *trial)
 {
-    bench_trial("round %d, %s", round, trial->name);
+    bench_trial("sweep %d, %s", sweep, trial->name);
 
-    const AvdnContext context = bench_context(SLOTS, 1);
-    AvdnPicture *centre       = context.slots[context.centre];
+    const AvdnSlots slots = bench_slots(SLOTS, 1);
+    AvdnPicture *centre       = slots.pictures[slots.centre];
     Reference *r              = bench_alloc(sizeof(*r));
 
     r->trial = trial;
-    r->round = round;
+    r->sweep = sweep;
     r->noise = put_noise(centre, trial->sigma);
     centre->settings.strength[0] = centre->settings.strength[1] = trial->strength;
     for (int slot = 0; slot < SLOTS; slot++)
-        put_slot(r, context.slots[slot], slot);
+        put_slot(r, slots.pictures[slot], slot);
     for (int chroma = 0; chroma < FFMIN(bench.plan.format.nb_planes, 2); chroma++)
         put_groups(r, collab, chroma);
-    ff_avdn_collab_filter(collab, &context, round);
+    ck_assert_int_eq(ff_avdn_collab.filter(collab, &slots), 0);
 
     /* All of the buffer, for a stray write would land between the planes. */
     for (int slot = 0; slot < SLOTS; slot++) {
-        const int32_t *sums    = bench_download(context.slots[slot]->buffers[AVDN_SUMS]);
+        const int32_t *sums    = bench_download(slots.pictures[slot]->buffers[AVDN_SUMS]);
         const int32_t *weights = sums + bench.plan.samples;
 
         for (int i = 0; i < bench.plan.samples; i++) {
@@ -363,10 +363,10 @@ static void run_case(const struct Case *c)
 
     snprintf(options, sizeof(options), "radius=1:step=8:%s", c->options);
     bench_open("collab", options, c->pix_fmt, WIDTH, HEIGHT, -1);
-    ck_assert_int_eq(ff_avdn_collab_init(&collab, &bench.gpu, &bench.plan, bench.bases_address), 0);
+    ck_assert_int_eq(ff_avdn_collab.init(&collab, &bench.shared, &bench.plan.sweeps[c->sweep]), 0);
     for (int i = 0; i < FF_ARRAY_ELEMS(trials); i++)
-        run_trial(&collab, c->round, &trials[i]);
-    ff_avdn_collab_uninit(&collab);
+        run_trial(&collab, c->sweep, &trials[i]);
+    ff_avdn_collab.uninit(&collab);
     bench_close();
 }
 

@@ -96,7 +96,7 @@ static void put_pictures(AvdnPicture *const *slots, const Vector *vector)
         put_pixels(slots[slot], pixels);
         put_residual(slots[slot], AVDN_PILOT, residual);
         bench_upload(slots[slot]->buffers[AVDN_STATISTICS], &statistics, sizeof(statistics));
-        ff_avdn_gpu_clear(&bench.gpu, slots[slot]->buffers[AVDN_SUMS]);
+        ff_avdn_queue_clear(&bench.gpu.queue, slots[slot]->buffers[AVDN_SUMS]);
         slots[slot]->settings.strength[1] = 0;
     }
 }
@@ -130,14 +130,14 @@ static void run_vector(AvdnCollab *collab, const Vector *vector, int sweep,
 {
     bench_trial("sweep %d, %s", sweep, vector->name);
 
-    const AvdnContext context = bench_context(3, 1);
-    const int count           = put_groups(collab, vector);
+    const AvdnSlots window = bench_slots(3, 1);
+    const int count        = put_groups(collab, vector);
 
-    put_pictures(context.slots, vector);
-    ff_avdn_collab_filter(collab, &context, sweep);
+    put_pictures(window.pictures, vector);
+    ck_assert_int_eq(ff_avdn_collab.filter(collab, &window), 0);
 
     for (int m = 0; m < AVDN_MEMBERS; m++) {
-        const int32_t *sums = bench_download(context.slots[slot_of(vector, m)]->buffers[AVDN_SUMS]);
+        const int32_t *sums = bench_download(window.pictures[slot_of(vector, m)]->buffers[AVDN_SUMS]);
         const double weight = (double)sums[bench.plan.samples + place_of(m * AVDN_COEFFS)] / count;
         const double wanted = vector->weights[sweep][m] * AVDN_MAX_WEIGHT;
 
@@ -145,7 +145,7 @@ static void run_vector(AvdnCollab *collab, const Vector *vector, int sweep,
         EXPECT_NEAR(weight, wanted, 0.5 + wanted * arithmetic->weight_error, "weight %d", m);
         for (int k = 0; k < AVDN_COEFFS; k++) {
             const int i        = m * AVDN_COEFFS + k;
-            const double taper = bench.bases.window[k / N] * bench.bases.window[k % N];
+            const double taper = bench.bases.taper[k / N] * bench.bases.taper[k % N];
             const double unit  = 1 / (AVDN_SUM_SCALE * weight * taper);
 
             EXPECT_NEAR(unit * sums[place_of(i)] / count, vector->changes[sweep][i],
@@ -159,11 +159,12 @@ START_TEST(the_shader_gives_what_the_tool_gave)
     AvdnCollab collab;
 
     bench_open("collab", arithmetics[_i].options, AV_PIX_FMT_YUV420P, WIDTH, HEIGHT, -1);
-    ck_assert_int_eq(ff_avdn_collab_init(&collab, &bench.gpu, &bench.plan, bench.bases_address), 0);
-    for (int sweep = 0; sweep < 2; sweep++)
+    for (int sweep = 0; sweep < 2; sweep++) {
+        ck_assert_int_eq(ff_avdn_collab.init(&collab, &bench.shared, &bench.plan.sweeps[sweep]), 0);
         for (int i = 0; i < FF_ARRAY_ELEMS(vectors); i++)
             run_vector(&collab, &vectors[i], sweep, &arithmetics[_i]);
-    ff_avdn_collab_uninit(&collab);
+        ff_avdn_collab.uninit(&collab);
+    }
     bench_close();
 }
 END_TEST
@@ -174,8 +175,8 @@ START_TEST(the_tool_follows_the_slowest_preset)
 
     ck_assert_int_eq(tool.radius, plan.radius);
     ck_assert_int_eq(tool.search, plan.search);
-    ck_assert_int_eq(tool.steps[0], plan.step[0]);
-    ck_assert_int_eq(tool.steps[1], plan.step[1]);
+    ck_assert_int_eq(tool.steps[0], plan.sweeps[0].step);
+    ck_assert_int_eq(tool.steps[1], plan.sweeps[1].step);
 }
 END_TEST
 

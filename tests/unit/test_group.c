@@ -57,8 +57,8 @@ typedef struct Candidate {
 } Candidate;
 
 typedef struct Search {
-    const AvdnContext *context;
-    const uint8_t     *guides[AVDN_MAX_FRAMES];
+    const AvdnSlots *slots;
+    const uint8_t     *guides[AVDN_MAX_SLOTS];
     const AvdnVector  *tracks;
     const AvdnNoise   *noise;
     int                plane;
@@ -79,7 +79,7 @@ static int guide_pixel(const Search *s, int slot, const int corner[2], int i)
 
 static double reference_luma(const Search *s)
 {
-    return patch_luma(s->guides[s->context->centre], s->plane, s->origin[0], s->origin[1]);
+    return patch_luma(s->guides[s->slots->centre], s->plane, s->origin[0], s->origin[1]);
 }
 
 static int last_start(const Search *s, int axis)
@@ -89,7 +89,7 @@ static int last_start(const Search *s, int axis)
 
 static void add_square(Search *s, Member middle, int reach)
 {
-    const int centre  = s->context->centre;
+    const int centre  = s->slots->centre;
     const int spatial = middle.slot == centre;
     const int track   = bench.plan.grouping == AVDN_GROUPING_TRACK;
     Candidate closest = { .distance = INT_MAX };
@@ -97,7 +97,7 @@ static void add_square(Search *s, Member middle, int reach)
     for (int dy = -reach; dy <= reach; dy++) {
         for (int dx = -reach; dx <= reach; dx++) {
             const int x = middle.position[0] + dx, y = middle.position[1] + dy;
-            Candidate c = { middle, spatial && track, 0, spatial ? AVDN_MAX_FRAMES : middle.slot };
+            Candidate c = { middle, spatial && track, 0, spatial ? AVDN_MAX_SLOTS : middle.slot };
 
             if (x < 0 || y < 0 || x > last_start(s, 0) || y > last_start(s, 1) || (spatial && !dx && !dy))
                 continue;
@@ -122,8 +122,8 @@ static void add_neighbour(Search *s, int slot)
 {
     const Vector vector   = nearest_vector(s->tracks, slot, s->plane, s->origin[0] + 4, s->origin[1] + 4);
     const double variance = variance_at(&s->noise[0], reference_luma(s));
-    const double trust    = confidence(vector, variance * s->context->guide_noise);
-    const double mismatch = M_PI_2 * square(MISMATCH_LIMIT * bench.plan.mismatch) * (1 - trust) / (1 + trust);
+    const double trust    = confidence(vector, variance * s->slots->pictures[s->slots->centre]->guide_noise);
+    const double mismatch = M_PI_2 * square(MISMATCH_LIMIT * bench.plan.sweeps[0].mismatch) * (1 - trust) / (1 + trust);
     Member member         = { slot, .mismatch = fmin(mismatch, MAX_MISMATCH * variance) };
 
     for (int axis = 0; axis < 2; axis++) {
@@ -180,11 +180,11 @@ static const Candidate *find_candidate(const Search *s, const Member *member)
 /* Equally close patches of one slot may come in any order. */
 static void check_group(Search *s, const Group *group)
 {
-    const Member reference = { s->context->centre, { s->origin[0], s->origin[1] }, { UNSHIFTED, UNSHIFTED } };
+    const Member reference = { s->slots->centre, { s->origin[0], s->origin[1] }, { UNSHIFTED, UNSHIFTED } };
 
     s->nb_all = s->nb_ranked = 0;
     add_square(s, reference, bench.plan.search);
-    for (int slot = 0; slot < s->context->nb_real; slot++)
+    for (int slot = 0; slot < s->slots->nb_real; slot++)
         if (slot != reference.slot)
             add_neighbour(s, slot);
     qsort(s->ranked, s->nb_ranked, sizeof(*s->ranked), by_rank);
@@ -218,20 +218,20 @@ static void check_groups(AvdnCollab *collab, enum Content content, int nb_real)
 {
     bench_trial("%s content, %d real frames", content_names[content], nb_real);
 
-    const int step      = bench.plan.step[0];
+    const int step      = bench.plan.sweeps[0].step;
     const int offset[2] = { random_int(0, step - 1), random_int(0, step - 1) };
-    AvdnContext context = bench_context(nb_real, random_int(0, nb_real - 1));
-    AvdnPicture *centre = context.slots[context.centre];
+    AvdnSlots slots = bench_slots(nb_real, random_int(0, nb_real - 1));
+    AvdnPicture *centre = slots.pictures[slots.centre];
     Search *s           = bench_alloc(sizeof(*s));
 
     centre->summary.hash = offset[0] | offset[1] << 8;
-    context.guide_noise  = 0.5;
-    s->context           = &context;
+    slots.pictures[slots.centre]->guide_noise = 0.5;
+    s->slots           = &slots;
     s->noise             = put_noise(centre, 6);
-    s->tracks            = put_tracks(&context, 60, 200);
+    s->tracks            = put_tracks(&slots, 60, 200);
     for (int slot = 0; slot < nb_real; slot++)
-        s->guides[slot] = put_guide(context.slots[slot], make_pixels(content));
-    ff_avdn_collab_filter(collab, &context, 0);
+        s->guides[slot] = put_guide(slots.pictures[slot], make_pixels(content));
+    ck_assert_int_eq(ff_avdn_collab.filter(collab, &slots), 0);
 
     for (s->plane = 0; s->plane < 2; s->plane++) {
         const AvdnMember *packed = bench_download(collab->members[s->plane]);
@@ -254,7 +254,7 @@ START_TEST(a_group_holds_the_closest_candidates_in_order)
     AvdnCollab collab;
 
     bench_open("group group_track", cases[_i].options, cases[_i].pix_fmt, cases[_i].width, cases[_i].height, -1);
-    ck_assert_int_eq(ff_avdn_collab_init(&collab, &bench.gpu, &bench.plan, bench.bases_address), 0);
+    ck_assert_int_eq(ff_avdn_collab.init(&collab, &bench.shared, bench.plan.sweeps), 0);
 
     const int nb_slots = 2 * bench.plan.radius + 1;
 
@@ -263,7 +263,7 @@ START_TEST(a_group_holds_the_closest_candidates_in_order)
     for (int nb_real = 1; nb_real < nb_slots; nb_real++)
         check_groups(&collab, nb_real % NB_CONTENTS, nb_real);
 
-    ff_avdn_collab_uninit(&collab);
+    ff_avdn_collab.uninit(&collab);
     bench_close();
 }
 END_TEST

@@ -45,7 +45,7 @@ static void check_guide(AvdnMotion *motion, enum Content content, int with_resid
 
     put_pixels(picture, pixels);
     put_residual(picture, AVDN_PILOT, residual);
-    ff_avdn_motion_pair(motion, picture, with_residual ? ff_avdn_at(picture, AVDN_PILOT) : 0, NULL);
+    ff_avdn_motion_pair(motion, picture, with_residual ? AVDN_PILOT : AVDN_NO_BUFFER, NULL);
     const uint8_t *actual = bench_download(picture->buffers[AVDN_GUIDE]);
 
     for (int level = 0; level < guide_levels(); level++) {
@@ -65,7 +65,7 @@ START_TEST(each_level_holds_the_means_of_boxes_of_luma)
     AvdnMotion motion;
 
     bench_open("guide", "", cases[_i].pix_fmt, cases[_i].width, cases[_i].height, -1);
-    ck_assert_int_eq(ff_avdn_motion_init(&motion, &bench.gpu, &bench.plan), 0);
+    ck_assert_int_eq(ff_avdn_motion_init(&motion, &bench.shared), 0);
     for (int content = 0; content < NB_CONTENTS; content++)
         for (int with_residual = 0; with_residual < 2; with_residual++)
             check_guide(&motion, content, with_residual);

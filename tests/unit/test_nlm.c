@@ -22,6 +22,7 @@
  */
 
 #include "libavfilter/avdenoise/stages/nlm/nlm.h"
+#include "libavfilter/avdenoise/stages/nlm/nlm.comp.glsl"
 
 #include "guides.h"
 #include "numbers.h"
@@ -42,8 +43,8 @@
 #define MIN_DENOMINATOR 1e-30
 
 typedef struct Reference {
-    AvdnContext       context;
-    const double     *pixels[AVDN_MAX_FRAMES];
+    AvdnSlots       slots;
+    const double     *pixels[AVDN_MAX_SLOTS];
     const uint8_t    *guide;
     const AvdnVector *tracks;
     const AvdnNoise  *noise; ///< NULL for algo=nlm
@@ -67,7 +68,7 @@ static int square_centre(int x)
 static double patch_distance(const Reference *r, const double variances[3], int chroma, int x, int y,
                              int slot, int dx, int dy)
 {
-    const double *own = r->pixels[r->context.centre], *other = r->pixels[slot];
+    const double *own = r->pixels[r->slots.centre], *other = r->pixels[slot];
     double sum = 0;
     int count  = 0;
 
@@ -80,7 +81,7 @@ static double patch_distance(const Reference *r, const double variances[3], int 
 
 static void add_slot(Mean *mean, const Reference *r, int chroma, int x, int y, int slot)
 {
-    const int spatial   = slot == r->context.centre;
+    const int spatial   = slot == r->slots.centre;
     const double luma   = patch_luma(r->guide, chroma, square_centre(x) - 4, square_centre(y) - 4);
     double variances[3] = { 1, 1, 1 }, trust = 1;
     int motion[2]       = { 0 };
@@ -93,7 +94,7 @@ static void add_slot(Mean *mean, const Reference *r, int chroma, int x, int y, i
 
         motion[0] = whole_pixels(vector.offset[0]);
         motion[1] = whole_pixels(vector.offset[1]);
-        trust     = confidence(vector, variances[0] * r->context.guide_noise);
+        trust     = confidence(vector, variances[0] * r->slots.pictures[r->slots.centre]->guide_noise);
         if (trust < MIN_CONFIDENCE)
             return;
     }
@@ -117,12 +118,12 @@ static void add_slot(Mean *mean, const Reference *r, int chroma, int x, int y, i
 
 static void check_planes(const Reference *r, int chroma)
 {
-    const double *residual = get_residual(r->context.slots[r->context.centre], AVDN_RESIDUAL);
+    const double *residual = get_residual(r->slots.pictures[r->slots.centre], AVDN_RESIDUAL);
 
     FOR_SAMPLES(chroma, x, y) {
         Mean mean = { 0 };
 
-        for (int slot = 0; slot < r->context.nb_real; slot++)
+        for (int slot = 0; slot < r->slots.nb_real; slot++)
             add_slot(&mean, r, chroma, x, y, slot);
 
         const double total = mean.total + mean.largest;
@@ -131,7 +132,7 @@ static void check_planes(const Reference *r, int chroma)
             continue;
         for (int plane = chroma; plane <= 2 * chroma; plane++) {
             const int at          = sample_at(plane, x, y);
-            const double own      = r->pixels[r->context.centre][at];
+            const double own      = r->pixels[r->slots.centre][at];
             const double expected = total > MIN_DENOMINATOR ? (mean.sums[plane] + mean.largest * own) / total - own : 0;
 
             EXPECT_NEAR(residual[at], expected, 0.01 + 2 * HALF_STEP * fabs(expected), "plane %d at %d,%d", plane, x, y);
@@ -141,17 +142,17 @@ static void check_planes(const Reference *r, int chroma)
 
 static Reference make_reference(enum Content content, int nb_real)
 {
-    Reference r = { bench_context(nb_real, random_int(0, nb_real - 1)) };
-    AvdnPicture *centre = r.context.slots[r.context.centre];
+    Reference r = { bench_slots(nb_real, random_int(0, nb_real - 1)) };
+    AvdnPicture *centre = r.slots.pictures[r.slots.centre];
 
     for (int slot = 0; slot < nb_real; slot++) {
         r.pixels[slot] = make_pixels(content);
-        put_pixels(r.context.slots[slot], r.pixels[slot]);
+        put_pixels(r.slots.pictures[slot], r.pixels[slot]);
     }
-    r.context.guide_noise = 0.5;
-    r.guide               = put_guide(centre, r.pixels[r.context.centre]);
-    r.tracks              = put_tracks(&r.context, 80, 400);
-    if (bench.plan.algo != AVDN_ALGO_NLM)
+    r.slots.pictures[r.slots.centre]->guide_noise = 0.5;
+    r.guide               = put_guide(centre, r.pixels[r.slots.centre]);
+    r.tracks              = put_tracks(&r.slots, 80, 400);
+    if (bench.plan.measures_noise)
         r.noise = put_noise(centre, content == CONTENT_RANDOM ? 60 : 10);
     return r;
 }
@@ -169,20 +170,20 @@ START_TEST(a_pixel_becomes_the_mean_of_those_with_similar_patches)
     AvdnNlm nlm;
 
     bench_open("nlm", algorithms[_i], AV_PIX_FMT_YUV420P, WIDTH, HEIGHT, -1);
-    ck_assert_int_eq(ff_avdn_nlm_init(&nlm, &bench.gpu, &bench.plan), 0);
+    ck_assert_int_eq(ff_avdn_nlm.init(&nlm, &bench.shared, bench.plan.sweeps), 0);
     for (int chroma = 0; chroma < 2; chroma++)
-        spy_on_args(nlm.filter[chroma], &args[chroma], sizeof(*args));
+        spy_on_args(nlm.kernels[chroma], &args[chroma], sizeof(*args));
 
     for (int trial = 0; trial < 3 * NB_CONTENTS; trial++) {
         const int content = trial % NB_CONTENTS, nb_real = 1 + trial / NB_CONTENTS;
 
         bench_trial("%s content, %d real frames", content_names[content], nb_real);
         Reference r     = make_reference(content, nb_real);
-        float *strength = r.context.slots[r.context.centre]->settings.strength;
+        float *strength = r.slots.pictures[r.slots.centre]->settings.strength;
 
         strength[0] = random_real(1, 3);
         strength[1] = random_real(1, 3);
-        ff_avdn_nlm_filter(&nlm, &r.context);
+        ck_assert_int_eq(ff_avdn_nlm.filter(&nlm, &r.slots), 0);
 
         for (int chroma = 0; chroma < 2; chroma++) {
             if (!trial)
@@ -203,14 +204,14 @@ START_TEST(the_prefilter_does_so_within_one_frame)
     AvdnNlm nlm;
 
     bench_open("nlm", "prefilter=nlm", AV_PIX_FMT_GRAY16, WIDTH, HEIGHT, -1);
-    ck_assert_int_eq(ff_avdn_nlm_init(&nlm, &bench.gpu, &bench.plan), 0);
-    spy_on_args(nlm.prefilter, &args, sizeof(args));
+    ck_assert_int_eq(ff_avdn_prefilter_init(&nlm, &bench.shared), 0);
+    spy_on_args(nlm.kernels[0], &args, sizeof(args));
 
     for (int content = 0; content < NB_CONTENTS; content++) {
         bench_trial("%s content", content_names[content]);
         Reference r = make_reference(content, 1);
 
-        ff_avdn_nlm_prefilter(&nlm, &r.context);
+        ck_assert_int_eq(ff_avdn_prefilter(&nlm, &r.slots), 0);
         r.patch  = PREFILTER_PATCH;
         r.search = PREFILTER_SEARCH;
         r.h      = args.h;

@@ -55,7 +55,7 @@ static AvdnEstimator estimator;
 static void open_estimator(const char *shaders)
 {
     bench_open(shaders, "", AV_PIX_FMT_YUV420P10, WIDTH, HEIGHT, -1);
-    ck_assert_int_eq(ff_avdn_noise_init(&estimator, &bench.gpu, &bench.plan, bench.bases_address), 0);
+    ck_assert_int_eq(ff_avdn_noise_init(&estimator, &bench.shared), 0);
 }
 
 static void close_estimator(void)
@@ -72,7 +72,7 @@ static const AvdnMeasurement *measure(Frames *frames)
 
     /* One block has matched its noise. */
     pair[10 * block_count(0, 0) + 20] = pack_vector(-7, 5, 0);
-    bench_upload(picture->buffers[AVDN_PAIR], pair, ff_avdn_field_size(&bench.plan, 0));
+    bench_upload(picture->buffers[AVDN_PAIR], pair, ff_avdn_map_size(&bench.plan, 0));
 
     frames->pair  = pair;
     frames->guide = put_guide(picture, frames->newer);
@@ -339,7 +339,7 @@ START_TEST(the_fit_finds_the_noise_that_was_added)
         { "noise after a cut",      10, .cut   = 1,   .tolerance = 0.08 },
     };
 
-    open_estimator("noise_sample noise_fit");
+    open_estimator("noise_sample noise_fit noise_result");
     for (int i = 0; i < FF_ARRAY_ELEMS(noises); i++)
         check_noise(&noises[i]);
     check_silence();

@@ -34,7 +34,7 @@ static AvdnEstimator estimator;
 static void open_estimator(void)
 {
     bench_open("noise_model", "radius=8", AV_PIX_FMT_YUV420P, 16, 16, -1);
-    ck_assert_int_eq(ff_avdn_noise_init(&estimator, &bench.gpu, &bench.plan, bench.bases_address), 0);
+    ck_assert_int_eq(ff_avdn_noise_init(&estimator, &bench.shared), 0);
 }
 
 static void close_estimator(void)
@@ -44,11 +44,11 @@ static void close_estimator(void)
 }
 
 /* The shaders and the host must get the same. */
-static const AvdnNoise *run_model(const AvdnContext *context)
+static const AvdnNoise *run_model(const AvdnSlots *slots)
 {
-    const AvdnPicture *centre = context->slots[context->centre];
+    const AvdnPicture *centre = slots->pictures[slots->centre];
 
-    ff_avdn_noise_model(&estimator, context);
+    ff_avdn_noise_model(&estimator, slots);
 
     const AvdnStatistics *statistics = bench_download(centre->buffers[AVDN_STATISTICS]);
     const AvdnStatistics *report     = ff_avdn_mapping(centre->buffers[AVDN_REPORT]);
@@ -75,11 +75,11 @@ START_TEST(pinned_noise_has_the_spectrum_of_its_rho)
 
     for (int i = 0; i < FF_ARRAY_ELEMS(rhos); i++) {
         bench_trial("rho %g", rhos[i]);
-        const AvdnContext context = bench_context(3, 1);
+        const AvdnSlots slots = bench_slots(3, 1);
         const AvdnSettings pinned = { .sigma = { 0.01f, 10, 255 }, .rho = rhos[i] };
 
-        context.slots[1]->settings = pinned;
-        const AvdnNoise *actual    = run_model(&context);
+        slots.pictures[1]->settings = pinned;
+        const AvdnNoise *actual    = run_model(&slots);
 
         for (int plane = 0; plane < 3; plane++) {
             AvdnNoise expected = { .variance = square(pinned.sigma[plane]), .rho = pinned.rho };
@@ -182,8 +182,8 @@ START_TEST(measured_noise_is_the_mean_of_the_best_source_without_outliers)
     for (int w = 0; w < FF_ARRAY_ELEMS(windows); w++) {
         bench_trial("frames %s", windows[w].frames);
         const int nb_frames       = strlen(windows[w].frames);
-        const AvdnContext context = bench_context(nb_frames, random_int(0, nb_frames - 1));
-        AvdnMeasurement counted[3][AVDN_MAX_FRAMES];
+        const AvdnSlots slots = bench_slots(nb_frames, random_int(0, nb_frames - 1));
+        AvdnMeasurement counted[3][AVDN_MAX_SLOTS];
         int count = 0;
 
         for (int i = 0; i < nb_frames; i++) {
@@ -192,10 +192,10 @@ START_TEST(measured_noise_is_the_mean_of_the_best_source_without_outliers)
             for (int plane = 0; plane < 3; plane++)
                 statistics.measured[plane] = counted[plane][count] = make_measurement(windows[w].frames[i], plane);
             count += windows[w].frames[i] == windows[w].counted;
-            bench_upload(context.slots[i]->buffers[AVDN_STATISTICS], &statistics, sizeof(statistics));
+            bench_upload(slots.pictures[i]->buffers[AVDN_STATISTICS], &statistics, sizeof(statistics));
         }
 
-        const AvdnNoise *actual = run_model(&context);
+        const AvdnNoise *actual = run_model(&slots);
 
         for (int plane = 0; plane < 3; plane++) {
             const AvdnNoise expected = combine(counted[plane], count);

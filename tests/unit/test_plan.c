@@ -72,12 +72,12 @@ START_TEST(the_default_is_medium_along_tracks)
     const AvdnPlan plan = plan_for(""), medium = plan_for("preset=medium");
 
     ck_assert_mem_eq(&plan, &medium, sizeof(plan));
-    ck_assert_int_eq(plan.algo, AVDN_ALGO_COLLAB);
+    ck_assert_int_eq(plan.sweeps[0].method, AVDN_METHOD_COLLAB);
     ck_assert_int_eq(plan.grouping, AVDN_GROUPING_TRACK);
     ck_assert_int_eq(plan.motion, AVDN_MOTION_CHAINED);
     ck_assert_int_eq(plan.show, AVDN_SHOW_OUTPUT);
     ck_assert_int_eq(plan.planes, 7);
-    ck_assert_int_eq(plan.nb_rounds, 1);
+    ck_assert_int_eq(plan.nb_sweeps, 1);
 }
 END_TEST
 
@@ -85,11 +85,11 @@ START_TEST(a_preset_fills_in_everything)
 {
     const AvdnPlan plan = preset_plan(_i, "");
 
-    ck_assert(plan.radius >= 1 && plan.radius <= plan.span && plan.span <= AVDN_MAX_RADIUS);
-    ck_assert(plan.shrink >= 0 && plan.prefilter >= 0 && plan.search > 0 && plan.refine >= 0 && plan.mismatch >= 0);
-    ck_assert_int_eq(plan.nb_rounds, _i >= AVDN_PRESET_SLOW ? 2 : 1);
-    for (int round = 0; round < plan.nb_rounds; round++)
-        ck_assert(plan.step[round] >= 1 && plan.step[round] <= AVDN_PATCH);
+    ck_assert(plan.radius >= 1 && plan.radius <= plan.sweeps[0].span && plan.sweeps[0].span <= AVDN_MAX_RADIUS);
+    ck_assert(plan.sweeps[0].shrink >= 0 && plan.prefilter >= 0 && plan.search > 0 && plan.refine >= 0 && plan.sweeps[0].mismatch >= 0);
+    ck_assert_int_eq(plan.nb_sweeps, _i >= AVDN_PRESET_SLOW ? 2 : 1);
+    for (int sweep = 0; sweep < plan.nb_sweeps; sweep++)
+        ck_assert(plan.sweeps[sweep].step >= 1 && plan.sweeps[sweep].step <= AVDN_PATCH);
 }
 END_TEST
 
@@ -97,8 +97,8 @@ static double patches_per_pixel(const AvdnPlan *plan)
 {
     double sum = 0;
 
-    for (int round = 0; round < plan->nb_rounds; round++)
-        sum += 1.0 / (plan->step[round] * plan->step[round]);
+    for (int sweep = 0; sweep < plan->nb_sweeps; sweep++)
+        sum += 1.0 / (plan->sweeps[sweep].step * plan->sweeps[sweep].step);
     return sum;
 }
 
@@ -118,16 +118,16 @@ START_TEST(options_override_a_preset)
                                           "motion=direct:prefilter=bilateral:mismatch=1.5:show=split");
 
     ck_assert_int_eq(plan.radius, 7);
-    ck_assert_int_eq(plan.shrink, AVDN_SHRINK_POOLED);
+    ck_assert_int_eq(plan.sweeps[0].shrink, AVDN_SHRINK_POOLED);
     ck_assert_int_eq(plan.search, 13);
     ck_assert_int_eq(plan.refine, 3);
     ck_assert_int_eq(plan.grouping, AVDN_GROUPING_BEST);
     ck_assert_int_eq(plan.motion, AVDN_MOTION_DIRECT);
     ck_assert_int_eq(plan.prefilter, AVDN_PREFILTER_BILATERAL);
     ck_assert_int_eq(plan.show, AVDN_SHOW_SPLIT);
-    ck_assert(plan.mismatch == 1.5f);
-    for (int round = 0; round < plan.nb_rounds; round++)
-        ck_assert_int_eq(plan.step[round], 5);
+    ck_assert(plan.sweeps[0].mismatch == 1.5f);
+    for (int sweep = 0; sweep < plan.nb_sweeps; sweep++)
+        ck_assert_int_eq(plan.sweeps[sweep].step, 5);
 }
 END_TEST
 
@@ -136,8 +136,8 @@ START_TEST(zero_overrides_a_preset_too)
     const AvdnPlan plan = preset_plan(_i, "radius=0:shrink=hard:search=0:refine=0:grouping=best:"
                                           "motion=off:prefilter=off:mismatch=0");
 
-    ck_assert(!plan.radius && !plan.search && !plan.refine && !plan.mismatch);
-    ck_assert_int_eq(plan.shrink, AVDN_SHRINK_HARD);
+    ck_assert(!plan.radius && !plan.search && !plan.refine && !plan.sweeps[0].mismatch);
+    ck_assert_int_eq(plan.sweeps[0].shrink, AVDN_SHRINK_HARD);
     ck_assert_int_eq(plan.motion, AVDN_MOTION_OFF);
     ck_assert_int_eq(plan.prefilter, AVDN_PREFILTER_OFF);
 }
@@ -147,11 +147,11 @@ START_TEST(non_local_means_has_its_own_defaults)
 {
     const AvdnPlan nlm = preset_plan(_i, "algo=nlm"), hq = preset_plan(_i, "algo=nlmhq");
 
-    ck_assert(nlm.nb_rounds == 1 && hq.nb_rounds == 1);
+    ck_assert(nlm.nb_sweeps == 1 && hq.nb_sweeps == 1);
     ck_assert(nlm.search > 0 && nlm.patch > 0 && hq.search > 0 && hq.patch > 0);
     ck_assert_int_eq(nlm.motion, AVDN_MOTION_OFF);
     ck_assert_int_eq(nlm.prefilter, AVDN_PREFILTER_OFF);
-    ck_assert_int_eq(nlm.span, nlm.radius);
+    ck_assert_int_eq(nlm.sweeps[0].span, nlm.radius);
     ck_assert_int_eq(hq.motion, AVDN_MOTION_CHAINED);
     ck_assert_int_eq(preset_plan(_i, "algo=nlm:patch=0").patch, 0);
 }

@@ -18,7 +18,7 @@
 
 /**
  * @file
- * The resolve pass: patches of known residual and weight give their weighted mean.
+ * The resolve kernel: patches of known residual and weight give their weighted mean.
  */
 
 #include "libavfilter/avdenoise/stages/collab/collab.h"
@@ -36,7 +36,7 @@ typedef struct Pile {
     double *pixels;
     double *sums;
     double *corners;
-    double *weights; ///< under the windows of all patches
+    double *weights; ///< under the tapers of all patches
 } Pile;
 
 static AvdnCollab collab;
@@ -44,12 +44,12 @@ static AvdnCollab collab;
 static void open_collab(void)
 {
     bench_open("resolve", "", AV_PIX_FMT_YUV420P, WIDTH, HEIGHT, -1);
-    ck_assert_int_eq(ff_avdn_collab_init(&collab, &bench.gpu, &bench.plan, bench.bases_address), 0);
+    ck_assert_int_eq(ff_avdn_collab.init(&collab, &bench.shared, bench.plan.sweeps), 0);
 }
 
 static void close_collab(void)
 {
-    ff_avdn_collab_uninit(&collab);
+    ff_avdn_collab.uninit(&collab);
     bench_close();
 }
 
@@ -63,7 +63,7 @@ static void add_patch(Pile *pile, int plane, int x, int y, double weight, double
     pile->corners[sample_at(plane, x, y)] += weight;
     for (int i = 0; i < AVDN_COEFFS; i++) {
         const int at       = sample_at(plane, x + i % N, y + i / N);
-        const double share = weight * bench.bases.window[i % N] * bench.bases.window[i / N];
+        const double share = weight * bench.bases.taper[i % N] * bench.bases.taper[i / N];
 
         pile->weights[at] += share;
         pile->sums[at]    += rint(share * residual * AVDN_SUM_SCALE);
@@ -112,11 +112,13 @@ static const double *resolve(const Pile *pile)
     }
     bench_upload(picture->buffers[AVDN_SUMS], words, size);
     put_pixels(picture, pile->pixels);
-    ff_avdn_gpu_clear(&bench.gpu, picture->buffers[AVDN_STATISTICS]);
+    ff_avdn_queue_clear(&bench.gpu.queue, picture->buffers[AVDN_STATISTICS]);
 
     /* Only the final residual adds to the drift. */
-    ff_avdn_collab_resolve(&collab, picture, AVDN_PILOT);
-    ff_avdn_collab_resolve(&collab, picture, AVDN_RESIDUAL);
+    bench.plan.sweeps[0].writes = AVDN_PILOT;
+    ck_assert_int_eq(ff_avdn_collab.finish(&collab, picture), 0);
+    bench.plan.sweeps[0].writes = AVDN_RESIDUAL;
+    ck_assert_int_eq(ff_avdn_collab.finish(&collab, picture), 0);
     const double *residual = get_residual(picture, AVDN_RESIDUAL), *pilot = get_residual(picture, AVDN_PILOT);
 
     for (int plane = 0; plane < 3; plane++) {

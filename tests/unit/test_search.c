@@ -51,7 +51,7 @@ static void open_motion(int plain)
 {
     bench_open("search search_coarse scene", plain ? "radius=1:motion=direct:plain=1" : "radius=1:motion=direct",
                AV_PIX_FMT_GRAY8, WIDTH, HEIGHT, -1);
-    ck_assert_int_eq(ff_avdn_motion_init(&motion, &bench.gpu, &bench.plan), 0);
+    ck_assert_int_eq(ff_avdn_motion_init(&motion, &bench.shared), 0);
 }
 
 static void close_motion(void)
@@ -68,7 +68,7 @@ static Pair search(const double *older, const double *newer)
     pair.from[AVDN_BACKWARD] = put_guide(pair.picture, newer);
     pair.from[AVDN_FORWARD]  = put_guide(previous, older);
     put_pixels(pair.picture, newer);
-    ff_avdn_motion_pair(&motion, pair.picture, 0, previous);
+    ff_avdn_motion_pair(&motion, pair.picture, AVDN_NO_BUFFER, previous);
     pair.vectors = bench_download(pair.picture->buffers[AVDN_PAIR]);
     return pair;
 }
@@ -239,12 +239,12 @@ static void check_direct_tracks(void)
 
     for (int centre = 0; centre < 3; centre += 2) {
         bench_trial("direct tracks from slot %d", centre);
-        AvdnContext context = bench_context(3, centre);
+        AvdnSlots slots = bench_slots(3, centre);
 
         for (int slot = 0; slot < 3; slot++)
-            put_guide(context.slots[slot], make_view(views[slot][0], views[slot][1], 0));
-        ff_avdn_motion_track(&motion, &context);
-        const AvdnVector *tracks = bench_download(motion.tracks);
+            put_guide(slots.pictures[slot], make_view(views[slot][0], views[slot][1], 0));
+        ff_avdn_motion_track(&motion, &slots);
+        const AvdnVector *tracks = bench_download(slots.pictures[centre]->buffers[AVDN_TRACKS]);
 
         for (int slot = 0; slot < 3; slot++)
             if (slot != centre)
@@ -270,7 +270,8 @@ static AvdnSummary summarise(const double *older, const double *newer, uint32_t 
     const AVBufferRef *flag = bench_buffer(&changed, sizeof(changed));
     const Pair pair         = search(older, newer);
 
-    ff_avdn_motion_summarise(&motion, pair.picture, ff_avdn_address(flag), first);
+    pair.picture->first = first;
+    ff_avdn_motion_summarise(&motion, pair.picture, flag);
 
     const AvdnStatistics *statistics = bench_download(pair.picture->buffers[AVDN_STATISTICS]);
     const AvdnStatistics *report     = ff_avdn_mapping(pair.picture->buffers[AVDN_REPORT]);

@@ -38,7 +38,7 @@ static void open_motion(const char *options, int thorough)
 {
     bench_open("track", options, AV_PIX_FMT_GRAY8, WIDTH, HEIGHT, -1);
     bench.plan.thorough = thorough;
-    ck_assert_int_eq(ff_avdn_motion_init(&motion, &bench.gpu, &bench.plan), 0);
+    ck_assert_int_eq(ff_avdn_motion_init(&motion, &bench.shared), 0);
 }
 
 static void close_motion(void)
@@ -47,12 +47,13 @@ static void close_motion(void)
     bench_close();
 }
 
-static const AvdnVector *track(AvdnContext *context)
+static const AvdnVector *track(AvdnSlots *slots)
 {
-    ff_avdn_gpu_clear(&bench.gpu, motion.tracks);
-    ff_avdn_motion_track(&motion, context);
-    EXPECT(context->tracks == ff_avdn_address(motion.tracks), "the context has no tracks");
-    return bench_download(motion.tracks);
+    const AVBufferRef *tracks = slots->pictures[slots->centre]->buffers[AVDN_TRACKS];
+
+    ff_avdn_queue_clear(&bench.gpu.queue, tracks);
+    ff_avdn_motion_track(&motion, slots);
+    return bench_download(tracks);
 }
 
 static void expect_vector(const AvdnVector *tracks, int slot, int column, int row, Vector expected)
@@ -90,14 +91,14 @@ START_TEST(a_chain_adds_up_the_vectors_on_its_way)
     for (int nb_real = 1; nb_real <= SLOTS; nb_real++) {
         for (int centre = 0; centre < nb_real; centre++) {
             bench_trial("slot %d of %d", centre, nb_real);
-            AvdnContext context            = bench_context(nb_real, centre);
+            AvdnSlots slots            = bench_slots(nb_real, centre);
             const AvdnVector *pairs[SLOTS] = { 0 };
 
             for (int slot = 1; slot < nb_real; slot++) {
                 pairs[slot] = make_vectors(2, 100, 1000);
-                bench_upload(context.slots[slot]->buffers[AVDN_PAIR], pairs[slot], 2 * ff_avdn_field_size(&bench.plan, 0));
+                bench_upload(slots.pictures[slot]->buffers[AVDN_PAIR], pairs[slot], 2 * ff_avdn_map_size(&bench.plan, 0));
             }
-            const AvdnVector *tracks = track(&context);
+            const AvdnVector *tracks = track(&slots);
 
             for (int slot = 0; slot < SLOTS; slot++)
                 FOR_BLOCKS(0, column, row)
@@ -115,18 +116,18 @@ START_TEST(a_search_after_each_hop_mends_its_mistake)
     static const int mistakes[SLOTS][2] = { [1] = { 1, -1 }, [4] = { 0, 1 } };
 
     open_motion("radius=2:motion=chained", 1);
-    AvdnContext context = bench_context(SLOTS, 2);
+    AvdnSlots slots = bench_slots(SLOTS, 2);
 
     for (int slot = 0; slot < SLOTS; slot++) {
-        put_guide(context.slots[slot], make_view(views[slot][0], views[slot][1], 0));
+        put_guide(slots.pictures[slot], make_view(views[slot][0], views[slot][1], 0));
         if (slot)
-            put_pair(context.slots[slot], views[slot][0] - views[slot - 1][0] + mistakes[slot][0],
+            put_pair(slots.pictures[slot], views[slot][0] - views[slot - 1][0] + mistakes[slot][0],
                      views[slot][1] - views[slot - 1][1] + mistakes[slot][1]);
     }
-    const AvdnVector *tracks = track(&context);
+    const AvdnVector *tracks = track(&slots);
 
     for (int slot = 0; slot < SLOTS; slot++) {
-        const int dx = views[context.centre][0] - views[slot][0], dy = views[context.centre][1] - views[slot][1];
+        const int dx = views[slots.centre][0] - views[slot][0], dy = views[slots.centre][1] - views[slot][1];
 
         FOR_BLOCKS(0, column, row)
             if (stays_in_view(column, row, dx, dy))
@@ -142,16 +143,16 @@ START_TEST(without_motion_only_the_errors_are_found)
 
     for (int content = 0; content < NB_CONTENTS; content++) {
         bench_trial("%s content", content_names[content]);
-        AvdnContext context = bench_context(SLOTS, content);
+        AvdnSlots slots = bench_slots(SLOTS, content);
         const uint8_t *guides[SLOTS];
 
         for (int slot = 0; slot < SLOTS; slot++)
-            guides[slot] = put_guide(context.slots[slot], make_pixels(content));
-        const AvdnVector *tracks = track(&context);
+            guides[slot] = put_guide(slots.pictures[slot], make_pixels(content));
+        const AvdnVector *tracks = track(&slots);
 
         for (int slot = 0; slot < SLOTS; slot++) {
             FOR_BLOCKS(0, column, row) {
-                const Difference d = block_difference(guides[context.centre], guides[slot], 0, column, row, 0, 0);
+                const Difference d = block_difference(guides[slots.centre], guides[slot], 0, column, row, 0, 0);
                 expect_vector(tracks, slot, column, row, (Vector){ .error = d.energy });
             }
         }

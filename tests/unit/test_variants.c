@@ -40,10 +40,10 @@ static void open_bench(void)
     spy_compile_variants();
 }
 
-/* An AvdnGpu has room for only so many passes. */
+/* An AvdnGpu has room for only so many kernels with frames. */
 static void start_gpu(AvdnGpu *gpu)
 {
-    ck_assert_int_eq(ff_avdn_gpu_init(gpu, NULL, &bench.vk, 0), 0);
+    ck_assert_int_eq(ff_avdn_gpu_init(gpu, bench.gpu.ctx, &bench.vk, 0), 0);
     gpu->has_half = 1;
 }
 
@@ -56,22 +56,25 @@ static void compile_all_stages(const char *options, enum AVPixelFormat pix_fmt, 
     start_gpu(&gpu);
     ck_assert_msg(!ff_avdn_denoiser_create(&denoiser, &gpu, &plan, 0), "%s %dx%d field %d '%s'",
                   av_get_pix_fmt_name(pix_fmt), width, height, field, options);
-    ff_avdn_gpu_stop(&gpu);
+    ff_avdn_queue_stop(&gpu.queue);
     ff_avdn_denoiser_free(&denoiser);
     ff_avdn_gpu_uninit(&gpu);
 }
 
-static void compile_image_stage(const char *options, enum AVPixelFormat pix_fmt, int field, int in_place)
+static void compile_io_stage(const char *options, enum AVPixelFormat pix_fmt, int field, int in_place)
 {
     const AvdnPlan plan = make_plan(options, pix_fmt, WIDTH, HEIGHT, field);
-    AvdnImage image;
+    AvdnShared shared;
+    AvdnIo io;
     AvdnGpu gpu;
 
     start_gpu(&gpu);
-    ck_assert_msg(!ff_avdn_image_init(&image, &gpu, &plan, in_place), "%s field %d '%s'",
+    ck_assert_int_eq(ff_avdn_shared_init(&shared, &gpu, &plan), 0);
+    ck_assert_msg(!ff_avdn_io_init(&io, &shared, in_place), "%s field %d '%s'",
                   av_get_pix_fmt_name(pix_fmt), field, options);
-    ff_avdn_gpu_stop(&gpu);
-    ff_avdn_image_uninit(&image);
+    ff_avdn_queue_stop(&gpu.queue);
+    ff_avdn_io_uninit(&io);
+    ff_avdn_shared_uninit(&shared);
     ff_avdn_gpu_uninit(&gpu);
 }
 
@@ -89,7 +92,7 @@ START_TEST(every_choice_of_algorithm_compiles)
     for (int i = 0; i < FF_ARRAY_ELEMS(choices); i++)
         compile_all_stages(choices[i], AV_PIX_FMT_YUV420P, WIDTH, HEIGHT, -1);
 
-    /* Hard, pooled and fitted, and a second round, in halves and in floats. */
+    /* Hard, pooled and fitted, and a second sweep, in halves and in floats. */
     ck_assert_int_ge(spy_count_variants("collab"), 8);
 }
 END_TEST
@@ -123,24 +126,36 @@ START_TEST(ingest_and_output_compile_for_every_format)
     int count = 0;
 
     for (const enum AVPixelFormat *p = ff_avdn_pix_fmts + 1; *p != AV_PIX_FMT_NONE; p++, count++)
-        compile_image_stage(shows[count % FF_ARRAY_ELEMS(shows)], *p, count % 3 - 1, count % 2);
+        compile_io_stage(shows[count % FF_ARRAY_ELEMS(shows)], *p, count % 3 - 1, count % 2);
     ck_assert_int_gt(spy_count_variants("output"), count / 2);
 }
 END_TEST
 
-/* Enabling an unknown extension draws only a warning. */
-START_TEST(a_warning_is_an_error)
+static int compile_search(const AvdnParameters *parameters)
 {
-    static const char macros[] = "ARGS=AvdnBilateralArgs GROUP_X=8 GROUP_Y=8";
-    static const char warns[]  = "ARGS=AvdnBilateralArgs GROUP_X=8 GROUP_Y=8 LINE=\n#extension\tGL_unknown:enable";
-    shaderc_compilation_result_t spirv;
+    static const AvdnKernelInfo info = { .shader = "search", .workgroup = { 1, 1 } };
+    AvdnKernel *kernel;
+    AvdnGpu gpu;
 
+    start_gpu(&gpu);
+    const AvdnShared shared = { .gpu = &gpu, .plan = &bench.plan };
+    const int err           = ff_avdn_stage_kernel(&shared, &kernel, &info, parameters);
+
+    ff_avdn_gpu_uninit(&gpu);
+    return err;
+}
+
+START_TEST(a_shader_takes_exactly_the_parameters_that_it_declares)
+{
     spy_keep_shaders(NULL);
-    ck_assert_int_eq(ff_avdn_compile(NULL, bench.gpu.compiler, &bench.plan, "bilateral", macros, &spirv), 0);
-    shaderc_result_release(spirv);
+    ck_assert_int_eq(compile_search(AVDN_PARAMETERS({ "TILE", 3 }, { "SEEDS", 0 })), 0);
 
     av_log_set_level(AV_LOG_FATAL);
-    ck_assert_int_lt(ff_avdn_compile(NULL, bench.gpu.compiler, &bench.plan, "bilateral", warns, &spirv), 0);
+    ck_assert_int_lt(compile_search(AVDN_PARAMETERS({ "TILE", 3 })), 0);
+    ck_assert_int_lt(compile_search(AVDN_PARAMETERS({ "TILE", 3 }, { "SEEDS", 0 }, { "X", 0 })), 0);
+
+    /* This breaks a static assertion. */
+    ck_assert_int_lt(compile_search(AVDN_PARAMETERS({ "TILE", 7 }, { "SEEDS", 0 })), 0);
     av_log_set_level(AV_LOG_INFO);
 }
 END_TEST
@@ -153,5 +168,5 @@ SUITE(variants)
     tcase_add_test(tcase, every_choice_of_algorithm_compiles);
     tcase_add_test(tcase, every_stage_compiles_for_each_layout_of_samples);
     tcase_add_test(tcase, ingest_and_output_compile_for_every_format);
-    tcase_add_test(tcase, a_warning_is_an_error);
+    tcase_add_test(tcase, a_shader_takes_exactly_the_parameters_that_it_declares);
 }

@@ -44,7 +44,7 @@ typedef struct Scene {
                          (scene)->pushed, (scene)->filtered, (scene)->finished, #condition);        \
     } while (0)
 
-/* Of the 2 * reach + 1 frames round a centre, slid to lie in the scene. */
+/* Of the 2 * reach + 1 pictures round a centre, slid to lie in the scene. */
 static int first_of_run(const Scene *scene, int centre, int reach)
 {
     int first = centre - reach;
@@ -59,38 +59,28 @@ static int last_of_run(const Scene *scene, int centre, int reach)
     return FFMIN(first_of_run(scene, centre, reach) + 2 * reach, scene->length - 1);
 }
 
-static void check_pass(const Scene *scene, const AvdnStep *step)
+static void check_range(const Scene *scene, AvdnRange range, int reach)
 {
-    const int radius = scene->window->radius, span = scene->window->span;
-    const int first  = first_of_run(scene, scene->filtered, radius);
-    const int last   = last_of_run(scene, scene->filtered, radius);
+    HOLDS(scene, range.first == first_of_run(scene, scene->filtered, reach));
+    HOLDS(scene, range.first + range.count - 1 == last_of_run(scene, scene->filtered, reach));
 
-    HOLDS(scene, step->frame == scene->filtered);
-    HOLDS(scene, step->centre == scene->filtered - first);
-    for (int i = 0; i <= 2 * radius; i++) {
-        HOLDS(scene, step->slots[i] == FFMIN(first + i, last));
-        HOLDS(scene, step->duplicate[i] == (first + i > last));
-    }
-
-    HOLDS(scene, step->span_first == first_of_run(scene, scene->filtered, span));
-    HOLDS(scene, step->span_first + step->span_count - 1 == last_of_run(scene, scene->filtered, span));
-
-    /* All that the pass reads has come, and none of it has left. */
-    HOLDS(scene, FFMAX(last, step->span_first + step->span_count - 1) < scene->pushed);
-    HOLDS(scene, FFMIN(first, step->span_first) >= scene->finished);
+    /* All that is read has come, and none of it has left. */
+    HOLDS(scene, range.first >= scene->finished && range.first + range.count <= scene->pushed);
 }
 
-static void take_steps(Scene *scene)
+static void make_moves(Scene *scene)
 {
-    enum AvdnStepKind kind;
-    AvdnStep step;
+    enum AvdnMoveKind kind;
+    AvdnMove move;
 
-    while ((kind = ff_avdn_window_next(scene->window, &step)) != AVDN_STEP_WAIT) {
-        if (kind == AVDN_STEP_FILTER) {
-            check_pass(scene, &step);
+    while ((kind = ff_avdn_window_next(scene->window, &move)) != AVDN_MOVE_WAIT) {
+        if (kind == AVDN_MOVE_FILTER) {
+            HOLDS(scene, move.picture == scene->filtered);
+            check_range(scene, move.slots, scene->window->radius);
+            check_range(scene, move.span, scene->window->span);
             scene->filtered++;
         } else {
-            HOLDS(scene, step.frame == scene->finished && scene->finished < scene->filtered);
+            HOLDS(scene, move.picture == scene->finished && scene->finished < scene->filtered);
             scene->finished++;
         }
     }
@@ -106,7 +96,7 @@ static void run_scene(AvdnWindow *window, int length)
         HOLDS(&scene, number == scene.pushed);
         scene.pushed++;
         HOLDS(&scene, scene.pushed - scene.finished <= AVDN_WINDOW_CAPACITY);
-        take_steps(&scene);
+        make_moves(&scene);
 
         /* Nothing waits longer than it must: the scene may end here, and slide the last window back. */
         HOLDS(&scene, scene.pushed - scene.finished <= 2 * window->span + 1);
@@ -114,11 +104,11 @@ static void run_scene(AvdnWindow *window, int length)
     }
 
     ff_avdn_window_end(window);
-    take_steps(&scene);
+    make_moves(&scene);
     HOLDS(&scene, scene.filtered == length && scene.finished == length);
 
     ff_avdn_window_end(window);
-    take_steps(&scene);
+    make_moves(&scene);
     HOLDS(&scene, scene.filtered == length && scene.finished == length);
 }
 

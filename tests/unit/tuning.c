@@ -68,11 +68,11 @@ double tuned_constant(const char *name)
     return 0;
 }
 
-void tuned_weights(TunedArray *array, int round, const char *name)
+void tuned_weights(TunedArray *array, int sweep, const char *name)
 {
     char start[64], *end;
 
-    snprintf(start, sizeof(start), "shrink%d_%s[", round + 1, name);
+    snprintf(start, sizeof(start), "shrink%d_%s[", sweep + 1, name);
     const char *at = strstr(shader_text("shrink_weights.glsl"), start);
     ck_assert_msg(at, "no array %s]", start);
 

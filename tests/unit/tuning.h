@@ -36,6 +36,6 @@ typedef struct TunedArray {
 double tuned_constant(const char *name);
 
 /** An array of shrink_weights.glsl, for round 0 or 1. */
-void tuned_weights(TunedArray *array, int round, const char *name);
+void tuned_weights(TunedArray *array, int sweep, const char *name);
 
 #endif /* TESTS_UNIT_TUNING_H */

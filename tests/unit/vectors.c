@@ -126,11 +126,12 @@ AvdnVector *make_vectors(int nb_fields, int reach, double error)
     return fields;
 }
 
-AvdnVector *put_tracks(AvdnContext *context, int reach, double error)
+AvdnVector *put_tracks(AvdnSlots *slots, int reach, double error)
 {
     const int nb_slots = 2 * bench.plan.radius + 1;
     AvdnVector *tracks = make_vectors(nb_slots, reach, error);
 
-    context->tracks = ff_avdn_address(bench_buffer(tracks, nb_slots * ff_avdn_field_size(&bench.plan, 0)));
+    bench_upload(slots->pictures[slots->centre]->buffers[AVDN_TRACKS], tracks,
+                 nb_slots * ff_avdn_map_size(&bench.plan, 0));
     return tracks;
 }

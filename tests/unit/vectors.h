@@ -81,7 +81,7 @@ AvdnVector *put_pair(AvdnPicture *picture, double x, double y);
  */
 AvdnVector *make_vectors(int nb_fields, int reach, double error);
 
-/** Such a field for each slot of a context. */
-AvdnVector *put_tracks(AvdnContext *context, int reach, double error);
+/** Such a field for each slot of a slots. */
+AvdnVector *put_tracks(AvdnSlots *slots, int reach, double error);
 
 #endif /* TESTS_UNIT_VECTORS_H */

@@ -64,7 +64,7 @@ int ff_avdn_grain_create(AvdnGrainTable **table, void *log, const char *path, co
                "format that you will encode, such as format=yuv420p10, before the filter.\n");
         return AVERROR(EINVAL);
     }
-    if (plan->algo == AVDN_ALGO_NLM) {
+    if (!plan->measures_noise) {
         av_log(log, AV_LOG_ERROR, "Option grain_table needs algo=collab or nlmhq: "
                "algo=nlm does not measure the noise.\n");
         return AVERROR(EINVAL);
@@ -101,7 +101,8 @@ static float removed_share(const AvdnPlan *plan, const AvdnGrainFrame *frame, in
 
     if (!frame->enabled || !(plan->planes >> plane & 1))
         return 0;
-    return powf(strength, plan->algo == AVDN_ALGO_COLLAB ? COLLAB_POWER : NLMHQ_POWER);
+    return powf(strength,
+                plan->sweeps[0].method == AVDN_METHOD_COLLAB ? COLLAB_POWER : NLMHQ_POWER);
 }
 
 /* Where a timestamp is missing or goes back, frames follow at the nominal rate. */

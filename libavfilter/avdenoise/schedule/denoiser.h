@@ -18,21 +18,15 @@
 
 /**
  * @file
- * The flow of a stream of pictures, whole frames or one field of each, through
- * the stages.
+ * A stream of whole frames, or of one field of each: analyses each as it
+ * arrives, sends it through the sweeps, and outputs the result.
  */
 
 #ifndef AVFILTER_AVDENOISE_SCHEDULE_DENOISER_H
 #define AVFILTER_AVDENOISE_SCHEDULE_DENOISER_H
 
+#include "../plan.h"
 #include "../vulkan/gpu.h"
-
-/**
- * A picture that comes up to this many times in a row is one observation among
- * its neighbours. A longer hold is filtered as a still, which keeps the frames
- * that an output depends on within a fixed distance.
- */
-#define AVDN_MAX_COPIES 4
 
 /** A frame on its way through one denoiser, or two. */
 typedef struct AvdnTask {
@@ -54,7 +48,8 @@ typedef struct AvdnDenoiser AvdnDenoiser;
  *
  * @param in_place whether the frame of a task will be its input too
  */
-int ff_avdn_denoiser_create(AvdnDenoiser **denoiser, AvdnGpu *gpu, const AvdnPlan *plan, int in_place);
+int ff_avdn_denoiser_create(AvdnDenoiser **denoiser, AvdnGpu *gpu, const AvdnPlan *plan,
+                            int in_place);
 void ff_avdn_denoiser_free(AvdnDenoiser **denoiser);
 
 /** Submits a frame, and what earlier ones waited for. The task must live while it is pending. */

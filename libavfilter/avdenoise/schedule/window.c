@@ -32,42 +32,32 @@ void ff_avdn_window_end(AvdnWindow *window)
     window->ended = 1;
 }
 
-/* The first frame within reach of a centre, if the scene ends where it does now. */
-static int64_t first_frame(const AvdnWindow *window, int64_t centre, int reach)
+/* The pictures within reach of a centre, if the scene ends where it does now. */
+static AvdnRange around(const AvdnWindow *window, int64_t centre, int reach)
 {
-    return FFMAX(FFMIN(centre, window->pushed - 1 - reach) - reach, 0);
+    return (AvdnRange) {
+        .first = FFMAX(FFMIN(centre, window->pushed - 1 - reach) - reach, 0),
+        .count = (int)FFMIN(2 * reach + 1, window->pushed),
+    };
 }
 
-static void describe_pass(const AvdnWindow *window, AvdnStep *step)
-{
-    const int64_t first = first_frame(window, step->frame, window->radius);
-
-    for (int i = 0; i <= 2 * window->radius; i++) {
-        step->slots[i]     = FFMIN(first + i, window->pushed - 1);
-        step->duplicate[i] = first + i >= window->pushed;
-    }
-    step->centre     = (int)(step->frame - first);
-    step->span_first = first_frame(window, step->frame, window->span);
-    step->span_count = (int)FFMIN(2 * window->span + 1, window->pushed);
-}
-
-enum AvdnStepKind ff_avdn_window_next(AvdnWindow *window, AvdnStep *step)
+enum AvdnMoveKind ff_avdn_window_next(AvdnWindow *window, AvdnMove *move)
 {
     const int all_filtered = window->ended && window->filtered == window->pushed;
-    const int64_t in_use   = all_filtered ? window->pushed :
-                             first_frame(window, window->filtered, window->span);
+    const AvdnRange span   = around(window, window->filtered, window->span);
     const int64_t needed   = FFMAX(window->filtered, window->span) + window->span;
 
-    /* Finishing comes first, so that its buffers are free for the pass. */
-    if (window->finished < in_use) {
-        step->frame = window->finished++;
-        return AVDN_STEP_FINISH;
+    /* Finishing comes first, so that its buffers are free for the next centre. */
+    if (window->finished < (all_filtered ? window->pushed : span.first)) {
+        move->picture = window->finished++;
+        return AVDN_MOVE_FINISH;
     }
 
     if (all_filtered || (!window->ended && needed >= window->pushed))
-        return AVDN_STEP_WAIT;
+        return AVDN_MOVE_WAIT;
 
-    step->frame = window->filtered++;
-    describe_pass(window, step);
-    return AVDN_STEP_FILTER;
+    move->picture = window->filtered++;
+    move->slots   = around(window, move->picture, window->radius);
+    move->span    = span;
+    return AVDN_MOVE_FILTER;
 }

@@ -18,12 +18,11 @@
 
 /**
  * @file
- * Which frames each pass sees, and when a frame is finished.
+ * Which pictures the window of a sweep holds, and when a picture is finished.
  *
- * Frames are counted from the start of their scene. A pass is centred on one
- * frame and writes into all of its window. Near the ends of a scene the window
- * slides inward; where the scene is too short for that, the last frame stands
- * in for the missing ones, flagged as a duplicate.
+ * Pictures are counted from the start of their scene. Each is the centre once,
+ * and filtering it may write to all pictures of the window. Near the ends of a
+ * scene the window slides inward, so that it stays full if the scene allows.
  */
 
 #ifndef AVFILTER_AVDENOISE_SCHEDULE_WINDOW_H
@@ -33,42 +32,43 @@
 
 #include "../layout.h"
 
-/** No more frames than this are ever pushed and not yet finished. */
-#define AVDN_WINDOW_CAPACITY (AVDN_MAX_FRAMES + 1)
+/** No more pictures than this are ever pushed and not yet finished. */
+#define AVDN_WINDOW_CAPACITY (AVDN_MAX_SLOTS + 1)
 
-/** Zero it, and set the first two fields. */
+/** Zero it, and set the first two members. */
 typedef struct AvdnWindow {
     int     radius; ///< of the slots
-    int     span;   ///< radius of the frames that the noise is taken from; no less
+    int     span;   ///< radius of the pictures that the noise is taken from; no less
     int64_t pushed;
     int64_t filtered;
     int64_t finished;
     int     ended;
 } AvdnWindow;
 
-enum AvdnStepKind {
-    AVDN_STEP_WAIT,   ///< for a push, or for the end of the scene
-    AVDN_STEP_FILTER,
-    AVDN_STEP_FINISH, ///< no later pass writes to the frame
+enum AvdnMoveKind {
+    AVDN_MOVE_WAIT,   ///< for a push, or for the end of the scene
+    AVDN_MOVE_FILTER,
+    AVDN_MOVE_FINISH, ///< no later window holds the picture
 };
 
-typedef struct AvdnStep {
-    int64_t frame;
+typedef struct AvdnRange {
+    int64_t first;
+    int     count;
+} AvdnRange;
 
-    /* For AVDN_STEP_FILTER only. */
-    int64_t slots[AVDN_MAX_FRAMES];     ///< 2 * radius + 1 of them
-    int     duplicate[AVDN_MAX_FRAMES];
-    int     centre;                     ///< the slot of frame
-    int64_t span_first;
-    int     span_count;
-} AvdnStep;
+/** What is to be done next. The ranges are only for AVDN_MOVE_FILTER. */
+typedef struct AvdnMove {
+    int64_t   picture;
+    AvdnRange slots;
+    AvdnRange span;
+} AvdnMove;
 
-/** Adds a frame to the scene, or starts a new scene. Returns its number. */
+/** Adds a picture to the scene, or starts a new scene. Returns its number. */
 int64_t ff_avdn_window_push(AvdnWindow *window);
 
 void ff_avdn_window_end(AvdnWindow *window);
 
-/** To be called after each of the above until it returns AVDN_STEP_WAIT. */
-enum AvdnStepKind ff_avdn_window_next(AvdnWindow *window, AvdnStep *step);
+/** To be called after each of the above until it returns AVDN_MOVE_WAIT. */
+enum AvdnMoveKind ff_avdn_window_next(AvdnWindow *window, AvdnMove *move);
 
 #endif /* AVFILTER_AVDENOISE_SCHEDULE_WINDOW_H */

@@ -109,6 +109,7 @@ void ff_avdn_bases_init(AvdnBases *bases)
 
     for (int i = 0; i < N; i++) {
         const double x   = 2.0 * i / (N - 1) - 1;
-        bases->window[i] = (float)(av_bessel_i0(KAISER_BETA * sqrt(1 - x * x)) / av_bessel_i0(KAISER_BETA));
+        bases->taper[i] = (float)(av_bessel_i0(KAISER_BETA * sqrt(1 - x * x)) /
+                                  av_bessel_i0(KAISER_BETA));
     }
 }

@@ -18,7 +18,7 @@
 
 /**
  * @file
- * The transforms of a patch at each sub-pixel phase, and the aggregation window.
+ * The transforms of a patch at each sub-pixel phase, and the taper that patches are blended by.
  */
 
 #ifndef AVFILTER_AVDENOISE_STAGES_BASES_H

@@ -16,38 +16,24 @@
  * Foundation, Inc., 51 Franklin Street, Fifth Floor, Boston, MA 02110-1301 USA
  */
 
-/*
- * What every pass shares. The compiler defines ARGS, the push constants, and
- * the plan: geometry, format and RADIUS. See compiler.c.
- */
+/* What the kernels of all stages share: the geometry of the plan, and ways into its buffers. */
 
-#extension GL_EXT_buffer_reference : require
-#extension GL_EXT_buffer_reference_uvec2 : require
-#extension GL_EXT_scalar_block_layout : require
-#extension GL_EXT_control_flow_attributes : require
-#extension GL_EXT_shader_8bit_storage : require
-#extension GL_EXT_shader_16bit_storage : require
+#pragma parameter WIDTH          /* of luma, in a picture */
+#pragma parameter HEIGHT
+#pragma parameter CHROMA_WIDTH
+#pragma parameter CHROMA_HEIGHT
+#pragma parameter CHROMA_SHIFT_X /* log2 of the subsampling */
+#pragma parameter CHROMA_SHIFT_Y
+#pragma parameter PLANES         /* 1 or 3 */
+#pragma parameter STRIDE         /* in samples, of every plane */
+#pragma parameter OFFSET_U       /* in samples */
+#pragma parameter OFFSET_V
+#pragma parameter SAMPLES        /* in a picture, with the gaps */
+#pragma parameter SAMPLE_BYTES
+#pragma parameter RADIUS         /* of the window */
+#pragma parameter HALF           /* whether to compute in 16-bit floats */
 
-#include "../layout.h"
-
-layout (local_size_x = GROUP_X, local_size_y = GROUP_Y) in;
-
-layout (push_constant, scalar) uniform Push {
-    int first_row; /* long passes are dispatched in bands of workgroups */
-    layout (offset = AVDN_PUSH_HEADER) ARGS args;
-};
-
-#define ARRAY(name, type, align)                                      \
-    layout (buffer_reference, scalar, buffer_reference_align = align) \
-    buffer name { type v[]; }
-
-#define POINTER(name, type, align)                                    \
-    layout (buffer_reference, scalar, buffer_reference_align = align) \
-    buffer name { type v; }
-
-/* Registers can only hold arrays that are indexed by constants. */
-#define UNROLLED(i, n) [[unroll]] for (int i = 0; i < (n); i++)
-#define LOOP(i, n)     [[dont_unroll]] for (int i = 0; i < (n); i++)
+#include "../vulkan/kernel.glsl"
 
 /* An integer under an exponent is a float, which is faster than a conversion. */
 #if SAMPLE_BYTES == 1
@@ -64,48 +50,16 @@ ARRAY(Samples, float, 4);
 #define TO_SAMPLE(code) (code)
 #endif
 
-ARRAY(Bytes, uint8_t, 1);
-ARRAY(Words, uint, 4);
 ARRAY(Residuals, float16_t, 2);
 ARRAY(Vectors, uvec2, 8); /* AvdnVector */
-ARRAY(Members, uvec2, 8); /* AvdnMember */
 POINTER(Bases, AvdnBases, 16);
 POINTER(Statistics, AvdnStatistics, 4);
-POINTER(Window, AvdnWindowTable, 8);
+POINTER(SlotTable, AvdnSlotTable, 8);
 
 const float PI           = 3.14159265358979;
 const int   SLOTS        = 2 * RADIUS + 1;
 const ivec2 CHROMA_SHIFT = ivec2(CHROMA_SHIFT_X, CHROMA_SHIFT_Y);
 const ivec2 GUIDE_SIZE   = ivec2(AVDN_GUIDE_SIZE(WIDTH), AVDN_GUIDE_SIZE(HEIGHT));
-
-ivec2 workgroup()
-{
-    return ivec2(gl_WorkGroupID.xy) + ivec2(0, first_row);
-}
-
-ivec2 invocation()
-{
-    return workgroup() * ivec2(GROUP_X, GROUP_Y) + ivec2(gl_LocalInvocationID.xy);
-}
-
-/* This cannot guard a read at a constant index: lavapipe makes that in any case. */
-bool present(AvdnAddress address)
-{
-    return address != uvec2(0);
-}
-
-/* Moving the pointer leaves constant indices, which cost no arithmetic. */
-AvdnAddress advance(AvdnAddress address, int bytes)
-{
-    uint carry;
-    uint low = uaddCarry(address.x, uint(bytes), carry);
-    return uvec2(low, address.y + carry);
-}
-
-bool inside(ivec2 p, ivec2 size)
-{
-    return all(lessThan(uvec2(p), uvec2(size)));
-}
 
 ivec2 plane_size(int plane)
 {
@@ -129,6 +83,7 @@ float clamped_sample(AvdnAddress pixels, int plane, ivec2 p)
     return SAMPLE(Samples(pixels).v[sample_index(plane, p)]);
 }
 
+/* The log2 of how much smaller a level of the guide is. */
 ivec2 guide_shift(int level)
 {
     return level == AVDN_LEVELS ? ivec2(1, 0) : ivec2(level);
@@ -161,14 +116,6 @@ float patch_luma(AvdnAddress guide, int plane, ivec2 origin)
         sum    += uint(Bytes(guide).v[guide_index(level, p >> level)]);
     }
     return float(sum) / 4.0;
-}
-
-float noise_variance(AvdnAddress statistics, int plane, float luma)
-{
-    float at = clamp(luma * (AVDN_NOISE_BINS / 256.0) - 0.5, 0.0, AVDN_NOISE_BINS - 1.0);
-    int bin  = min(int(at), AVDN_NOISE_BINS - 2);
-    return mix(Statistics(statistics).v.noise[plane].curve[bin],
-               Statistics(statistics).v.noise[plane].curve[bin + 1], at - bin);
 }
 
 uint pack_point(ivec2 p)

@@ -23,31 +23,31 @@
 int ff_avdn_picture_pool_init(AvdnPicturePool *pool, AvdnGpu *gpu, const AvdnPlan *plan)
 {
     const size_t samples = plan->samples;
-    const size_t level0  = (size_t)AVDN_GUIDE_SIZE(plan->width[0]) * AVDN_GUIDE_SIZE(plan->height[0]);
+    const size_t level0  = AVDN_GUIDE_SIZE(plan->width[0]) * AVDN_GUIDE_SIZE(plan->height[0]);
     const int is_422     = plan->format.chroma_shift[0] != plan->format.chroma_shift[1];
     const size_t sizes[AVDN_NB_BUFFERS] = {
         [AVDN_PIXELS]     = samples * plan->sample_bytes,
         [AVDN_GUIDE]      = level0 * (is_422 ? 5 : 3) / 2,
-        [AVDN_PAIR]       = 2 * ff_avdn_field_size(plan, 0),
+        [AVDN_PAIR]       = 2 * ff_avdn_map_size(plan, 0),
         [AVDN_STATISTICS] = sizeof(AvdnStatistics),
         [AVDN_REPORT]     = sizeof(AvdnStatistics),
+        [AVDN_TRACKS]     = (2 * plan->radius + 1) * ff_avdn_map_size(plan, 0),
         [AVDN_SUMS]       = 2 * samples * sizeof(uint32_t),
         [AVDN_PILOT]      = samples * sizeof(uint16_t),
         [AVDN_RESIDUAL]   = samples * sizeof(uint16_t),
     };
+    int err = 0;
 
-    for (int kind = 0; kind < AVDN_NB_BUFFERS; kind++) {
-        pool->pools[kind] = ff_avdn_pool_alloc(gpu, sizes[kind], kind == AVDN_REPORT);
-        if (!pool->pools[kind])
-            return AVERROR(ENOMEM);
-    }
-    return 0;
+    pool->gpu = gpu;
+    for (int kind = 0; kind < AVDN_NB_BUFFERS && err >= 0; kind++)
+        err = ff_avdn_pool_init(gpu, &pool->pools[kind], sizes[kind], kind == AVDN_REPORT);
+    return err;
 }
 
 void ff_avdn_picture_pool_uninit(AvdnPicturePool *pool)
 {
     for (int kind = 0; kind < AVDN_NB_BUFFERS; kind++)
-        av_buffer_pool_uninit(&pool->pools[kind]);
+        ff_avdn_pool_uninit(&pool->pools[kind]);
 }
 
 static void free_picture(AVRefStructOpaque opaque, void *object)
@@ -58,19 +58,27 @@ static void free_picture(AVRefStructOpaque opaque, void *object)
         av_buffer_unref(&picture->buffers[kind]);
 }
 
-AvdnPicture *ff_avdn_picture_alloc(AvdnPicturePool *pool)
+int ff_avdn_picture_alloc(AvdnPicturePool *pool, AvdnPicture **picture)
 {
-    AvdnPicture *picture = av_refstruct_alloc_ext(sizeof(*picture), 0, NULL, free_picture);
+    int err;
 
-    for (int kind = 0; picture && kind <= AVDN_REPORT; kind++)
-        if (ff_avdn_picture_need(pool, picture, kind) < 0)
-            av_refstruct_unref(&picture);
-    return picture;
+    *picture = av_refstruct_alloc_ext(sizeof(**picture), 0, NULL, free_picture);
+    if (!*picture)
+        return AVERROR(ENOMEM);
+
+    (*picture)->guide_noise = 1;
+    for (int kind = 0; kind <= AVDN_REPORT; kind++)
+        RET(ff_avdn_picture_need(pool, *picture, kind));
+    return 0;
+
+fail:
+    av_refstruct_unref(picture);
+    return err;
 }
 
 int ff_avdn_picture_need(AvdnPicturePool *pool, AvdnPicture *picture, enum AvdnBufferKind kind)
 {
-    if (!picture->buffers[kind])
-        picture->buffers[kind] = av_buffer_pool_get(pool->pools[kind]);
-    return picture->buffers[kind] ? 0 : AVERROR(ENOMEM);
+    if (picture->buffers[kind])
+        return 0;
+    return ff_avdn_pool_get(pool->gpu, &pool->pools[kind], &picture->buffers[kind]);
 }

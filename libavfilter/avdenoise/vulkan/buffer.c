@@ -16,61 +16,70 @@
  * Foundation, Inc., 51 Franklin Street, Fifth Floor, Boston, MA 02110-1301 USA
  */
 
-#include "libavutil/mem.h"
-
 #include "buffer.h"
 
-static void free_buffer(void *opaque, uint8_t *data)
-{
-    const AvdnGpu *gpu = opaque;
+#define USAGE (VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT | \
+               VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT)
 
-    ff_vk_free_buf(gpu->vk, (FFVkBuffer *)data);
-    av_free(data);
+#define READABLE (VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT)
+
+int ff_avdn_pool_init(AvdnGpu *gpu, AvdnBufferPool *pool, size_t size, int readable)
+{
+    *pool = (AvdnBufferPool) { .size = size, .readable = readable };
+    if (size <= gpu->max_buffer)
+        return 0;
+
+    av_log(gpu->ctx, AV_LOG_ERROR, "Frames of this size need a buffer of %zu MB, and the largest "
+           "on %s is %" PRIu64 " MB. Scale or crop them first, or use a larger step.\n",
+           size >> 20, gpu->vk->props.properties.deviceName, gpu->max_buffer >> 20);
+    return AVERROR(ENOTSUP);
 }
 
-static AVBufferRef *alloc_buffer(AvdnGpu *gpu, size_t size, int readable)
+void ff_avdn_pool_uninit(AvdnBufferPool *pool)
 {
-    const VkBufferUsageFlags usage = VK_BUFFER_USAGE_STORAGE_BUFFER_BIT |
-                                     VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT |
-                                     VK_BUFFER_USAGE_TRANSFER_SRC_BIT |
-                                     VK_BUFFER_USAGE_TRANSFER_DST_BIT;
-    const VkMemoryPropertyFlags memory = readable ? VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT |
-                                                    VK_MEMORY_PROPERTY_HOST_COHERENT_BIT :
-                                                    VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT;
-    FFVkBuffer *buffer = av_mallocz(sizeof(*buffer));
-    AVBufferRef *ref   = buffer ? av_buffer_create((uint8_t *)buffer, sizeof(*buffer), free_buffer, gpu, 0) : NULL;
+    av_buffer_pool_uninit(&pool->pool);
+}
 
-    if (!ref) {
-        av_free(buffer);
-        return NULL;
+static void count_memory(AvdnGpu *gpu, AvdnBufferPool *pool, const void *buffer)
+{
+    for (int i = 0; i < pool->nb_known; i++)
+        if (pool->known[i] == buffer)
+            return;
+
+    if (pool->nb_known < AVDN_POOL_CAPACITY) {
+        pool->known[pool->nb_known++] = buffer;
+        gpu->memory                  += pool->size;
     }
-
-    if (ff_vk_create_buf(gpu->vk, buffer, size, NULL, NULL, usage, memory) < 0 ||
-        (readable && ff_vk_map_buffer(gpu->vk, buffer, &buffer->mapped_mem, 0) < 0)) {
-        av_buffer_unref(&ref);
-        return NULL;
-    }
-
-    gpu->memory += size;
-    return ref;
 }
 
-AVBufferRef *ff_avdn_buffer_alloc(AvdnGpu *gpu, size_t size)
+int ff_avdn_pool_get(AvdnGpu *gpu, AvdnBufferPool *pool, AVBufferRef **buffer)
 {
-    return alloc_buffer(gpu, size, 0);
+    const int memory = pool->readable ? READABLE : VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT;
+    const int err    = ff_vk_get_pooled_buffer(gpu->vk, &pool->pool, buffer, USAGE, NULL,
+                                               pool->size, memory);
+
+    if (err >= 0)
+        count_memory(gpu, pool, (*buffer)->data);
+    return err;
 }
 
-static AVBufferRef *alloc_local(void *gpu, size_t size)
+int ff_avdn_buffer_alloc(AvdnGpu *gpu, AVBufferRef **buffer, size_t size)
 {
-    return alloc_buffer(gpu, size, 0);
+    AvdnBufferPool pool;
+    int err = ff_avdn_pool_init(gpu, &pool, size, 0);
+
+    if (err >= 0)
+        err = ff_avdn_pool_get(gpu, &pool, buffer);
+    ff_avdn_pool_uninit(&pool);
+    return err;
 }
 
-static AVBufferRef *alloc_readable(void *gpu, size_t size)
+AvdnAddress ff_avdn_uses(AvdnGpu *gpu, const AVBufferRef *buffer, unsigned read, unsigned written)
 {
-    return alloc_buffer(gpu, size, 1);
-}
+    if (!buffer)
+        return 0;
 
-AVBufferPool *ff_avdn_pool_alloc(AvdnGpu *gpu, size_t size, int readable)
-{
-    return av_buffer_pool_init2(size, gpu, readable ? alloc_readable : alloc_local, NULL);
+    if (read | written)
+        ff_avdn_hazards_declare(&gpu->queue.hazards, buffer->data, read, written);
+    return ((const FFVkBuffer *)buffer->data)->address;
 }

@@ -18,23 +18,54 @@
 
 /**
  * @file
- * GPU buffers that shaders reach by address.
+ * GPU buffers. Each is an AVBufferRef whose data is an FFVkBuffer.
+ *
+ * Shaders reach them by address. The only way to get an address is to declare
+ * what the next dispatch does with the buffer, so no barrier can be forgotten.
  */
 
 #ifndef AVFILTER_AVDENOISE_VULKAN_BUFFER_H
 #define AVFILTER_AVDENOISE_VULKAN_BUFFER_H
 
+#include "../layout.h"
 #include "gpu.h"
 
-/** Its data is an FFVkBuffer. Says why before it returns NULL. */
-AVBufferRef *ff_avdn_buffer_alloc(AvdnGpu *gpu, size_t size);
+#define AVDN_POOL_CAPACITY 128
 
-/** @param readable by the host too, at ff_avdn_mapping() */
-AVBufferPool *ff_avdn_pool_alloc(AvdnGpu *gpu, size_t size, int readable);
+typedef struct AvdnBufferPool {
+    AVBufferPool *pool;
+    size_t        size;
+    int           readable;                  ///< by the host too, at ff_avdn_mapping()
+    const void   *known[AVDN_POOL_CAPACITY]; ///< the buffers whose memory has been counted
+    int           nb_known;
+} AvdnBufferPool;
 
-static inline AvdnAddress ff_avdn_address(const AVBufferRef *buffer)
+/** Allocates nothing yet, but refuses a size that the device cannot give. */
+int ff_avdn_pool_init(AvdnGpu *gpu, AvdnBufferPool *pool, size_t size, int readable);
+void ff_avdn_pool_uninit(AvdnBufferPool *pool);
+
+/** The buffer has any content. */
+int ff_avdn_pool_get(AvdnGpu *gpu, AvdnBufferPool *pool, AVBufferRef **buffer);
+
+/** A single buffer, with any content. */
+int ff_avdn_buffer_alloc(AvdnGpu *gpu, AVBufferRef **buffer, size_t size);
+
+/**
+ * Declares that the next dispatch reads and writes these parts of a buffer.
+ *
+ * @return its address; 0 for no buffer
+ */
+AvdnAddress ff_avdn_uses(AvdnGpu *gpu, const AVBufferRef *buffer, unsigned read, unsigned written);
+
+static inline AvdnAddress ff_avdn_reads(AvdnGpu *gpu, const AVBufferRef *buffer)
 {
-    return buffer ? ((const FFVkBuffer *)buffer->data)->address : 0;
+    return ff_avdn_uses(gpu, buffer, AVDN_WHOLE, 0);
+}
+
+/** It may read the buffer as well. */
+static inline AvdnAddress ff_avdn_writes(AvdnGpu *gpu, const AVBufferRef *buffer)
+{
+    return ff_avdn_uses(gpu, buffer, 0, AVDN_WHOLE);
 }
 
 static inline void *ff_avdn_mapping(const AVBufferRef *buffer)

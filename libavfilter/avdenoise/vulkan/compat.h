@@ -28,7 +28,8 @@
 #include "libavutil/vulkan.h"
 
 static inline int ff_avdn_add_descriptor_set(FFVulkanContext *vk, FFVulkanShader *shader,
-                                             const FFVulkanDescriptorSetBinding *bindings, int count)
+                                             const FFVulkanDescriptorSetBinding *bindings,
+                                             int count)
 {
 #if LIBAVUTIL_VERSION_MAJOR < 61
     return ff_vk_shader_add_descriptor_set(vk, shader, bindings, count, 0, 0);

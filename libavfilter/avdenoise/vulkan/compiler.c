@@ -23,124 +23,158 @@
 #include "libavutil/avstring.h"
 #include "libavutil/error.h"
 #include "libavutil/log.h"
-#include "libavutil/macros.h"
 
 #include "compiler.h"
 
+#define MAX_SOURCES 96
+#define DECLARATION "\n#pragma parameter "
+
+/* The name and the text of each file in turn, and then an empty name. */
 extern const unsigned char ff_avdenoise_shaders_data[];
 
-#define MAX_SOURCES 64
+/** The files that a shader may include. Their user_data is set once it has. */
+typedef struct Sources {
+    shaderc_include_result list[MAX_SOURCES];
+} Sources;
 
-/* Splits the embedded text. The list ends with an entry without a name: to shaderc, an error. */
-static void list_sources(shaderc_include_result sources[MAX_SOURCES])
+static int count_parameters(const AvdnParameters *parameters)
 {
-    const char *name = (const char *)ff_avdenoise_shaders_data;
-    int count        = 0;
+    int count = 0;
 
-    while (*name) {
-        const char *text = name + strlen(name) + 1;
-
-        av_assert0(count < MAX_SOURCES - 1);
-        sources[count++] = (shaderc_include_result) { name, strlen(name), text, strlen(text) };
-        name             = text + strlen(text) + 1;
-    }
-    sources[count] = (shaderc_include_result) { "", 0, "not embedded", 12 };
+    while (parameters && parameters->list[count].name)
+        count++;
+    return count;
 }
 
-static shaderc_include_result *find_source(void *sources, const char *path, int type,
+void ff_avdn_parameters_add(AvdnParameters *parameters, const AvdnParameters *more)
+{
+    const int first = count_parameters(parameters);
+    const int count = count_parameters(more);
+
+    av_assert0(first + count <= AVDN_MAX_PARAMETERS);
+    for (int i = 0; i < count; i++)
+        parameters->list[first + i] = more->list[i];
+}
+
+/* The list ends with an entry without a name, which shaderc takes for an error. */
+static void list_sources(Sources *sources)
+{
+    const char *name = (const char *)ff_avdenoise_shaders_data;
+
+    for (int i = 0; i < MAX_SOURCES; i++) {
+        const char *text = *name ? name + strlen(name) + 1 : "not in the Makefile's list";
+
+        sources->list[i] = (shaderc_include_result) {
+            .source_name        = name,
+            .source_name_length = strlen(name),
+            .content            = text,
+            .content_length     = strlen(text),
+        };
+        if (!*name)
+            return;
+        name = text + sources->list[i].content_length + 1;
+    }
+    av_assert0(!"too many shader files");
+}
+
+/* No two files have the same name, so the folders of a path are only for the reader. */
+static shaderc_include_result *open_source(void *sources, const char *path, int type,
                                            const char *includer, size_t depth)
 {
-    shaderc_include_result *source = sources;
+    shaderc_include_result *source = ((Sources *)sources)->list;
 
     while (source->source_name_length && strcmp(source->source_name, av_basename(path)))
         source++;
+    source->user_data = source;
     return source;
 }
 
-static void keep_source(void *sources, shaderc_include_result *source)
+static void close_source(void *sources, shaderc_include_result *source)
 {
 }
 
-static void define_plan(shaderc_compile_options_t options, const AvdnPlan *plan)
+static int is_given(const AvdnParameters *parameters, const char *declaration)
 {
-    const AvdnFormat *format = &plan->format;
-    const struct {
-        const char *name;
-        int         value;
-    } macros[] = {
-        { "WIDTH",          plan->width[0]          },
-        { "HEIGHT",         plan->height[0]         },
-        { "CHROMA_WIDTH",   plan->width[1]          },
-        { "CHROMA_HEIGHT",  plan->height[1]         },
-        { "CHROMA_SHIFT_X", format->chroma_shift[0] },
-        { "CHROMA_SHIFT_Y", format->chroma_shift[1] },
-        { "PLANES",         format->nb_planes       },
-        { "STRIDE",         plan->stride            },
-        { "OFFSET_U",       plan->offset[1]         },
-        { "OFFSET_V",       plan->offset[2]         },
-        { "SAMPLES",        plan->samples           },
-        { "SAMPLE_BYTES",   plan->sample_bytes      },
-        { "RADIUS",         plan->radius            },
-    };
+    const char *rest;
 
-    for (int i = 0; i < FF_ARRAY_ELEMS(macros); i++) {
+    for (const AvdnParameter *p = parameters->list; p->name; p++)
+        if (av_strstart(declaration, p->name, &rest) && av_isspace(*rest))
+            return 1;
+    return 0;
+}
+
+/* Without this check, a missing parameter could pass for 0 in an #if. */
+static int parameters_match(const Sources *sources, const AvdnParameters *parameters)
+{
+    int count = 0;
+
+    for (const shaderc_include_result *s = sources->list; s->source_name_length; s++) {
+        for (const char *at = s->content; s->user_data && (at = strstr(at, DECLARATION)); count++) {
+            at += strlen(DECLARATION);
+            if (!is_given(parameters, at))
+                return 0;
+        }
+    }
+    return count == count_parameters(parameters);
+}
+
+static shaderc_compile_options_t make_options(Sources *sources, const AvdnParameters *parameters)
+{
+    shaderc_compile_options_t options = shaderc_compile_options_initialize();
+
+    if (!options)
+        return NULL;
+
+    /* Drivers optimise again anyway, so doing it here only slows the start. */
+    shaderc_compile_options_set_optimization_level(options, shaderc_optimization_level_zero);
+    shaderc_compile_options_set_target_env(options, shaderc_target_env_vulkan,
+                                           shaderc_env_version_vulkan_1_3);
+    shaderc_compile_options_set_forced_version_profile(options, 460, shaderc_profile_none);
+    shaderc_compile_options_set_warnings_as_errors(options);
+    shaderc_compile_options_set_include_callbacks(options, open_source, close_source, sources);
+
+    for (const AvdnParameter *p = parameters->list; p->name; p++) {
         char value[16];
-        snprintf(value, sizeof(value), "%d", macros[i].value);
-        shaderc_compile_options_add_macro_definition(options, macros[i].name, strlen(macros[i].name),
+
+        snprintf(value, sizeof(value), "%d", p->value);
+        shaderc_compile_options_add_macro_definition(options, p->name, strlen(p->name),
                                                      value, strlen(value));
     }
+    return options;
 }
 
-static void define_list(shaderc_compile_options_t options, const char *list)
+int ff_avdn_compile(void *log, shaderc_compiler_t compiler, const char *name,
+                    const AvdnParameters *parameters, shaderc_compilation_result_t *spirv)
 {
-    for (list += strspn(list, " "); *list; list += strspn(list, " ")) {
-        const size_t name_length = strcspn(list, "=");
-        const size_t length      = strcspn(list, " ");
-
-        av_assert0(name_length < length);
-        shaderc_compile_options_add_macro_definition(options, list, name_length, list + name_length + 1,
-                                                     length - name_length - 1);
-        list += length;
-    }
-}
-
-int ff_avdn_compile(void *log, shaderc_compiler_t compiler, const AvdnPlan *plan,
-                    const char *name, const char *macros,
-                    shaderc_compilation_result_t *spirv)
-{
-    shaderc_include_result sources[MAX_SOURCES];
-    shaderc_compile_options_t options = shaderc_compile_options_initialize();
+    Sources sources;
+    shaderc_compile_options_t options = make_options(&sources, parameters);
     const shaderc_include_result *source;
+    const char *fault;
     char file[64];
 
     if (!options)
         return AVERROR(ENOMEM);
 
-    list_sources(sources);
-
-    /* Drivers optimise again anyway, so doing it here only slows the start. */
-    shaderc_compile_options_set_optimization_level(options, shaderc_optimization_level_zero);
-    shaderc_compile_options_set_target_env(options, shaderc_target_env_vulkan, shaderc_env_version_vulkan_1_3);
-    shaderc_compile_options_set_forced_version_profile(options, 460, shaderc_profile_none);
-    shaderc_compile_options_set_warnings_as_errors(options);
-    shaderc_compile_options_set_include_callbacks(options, find_source, keep_source, sources);
-    define_plan(options, plan);
-    define_list(options, macros);
-
     snprintf(file, sizeof(file), "%s.comp.glsl", name);
-    source = find_source(sources, file, 0, NULL, 0);
+    list_sources(&sources);
+    source = open_source(&sources, file, 0, NULL, 0);
     *spirv = shaderc_compile_into_spv(compiler, source->content, source->content_length,
                                       shaderc_compute_shader, file, "main", options);
     shaderc_compile_options_release(options);
     if (!*spirv)
         return AVERROR(ENOMEM);
 
-    if (shaderc_result_get_compilation_status(*spirv) != shaderc_compilation_status_success) {
-        av_log(log, AV_LOG_ERROR, "Cannot compile %s with %s:\n%s", file, macros,
-               shaderc_result_get_error_message(*spirv));
-        shaderc_result_release(*spirv);
-        *spirv = NULL;
-        return AVERROR_BUG;
-    }
-    return 0;
+    if (shaderc_result_get_compilation_status(*spirv) != shaderc_compilation_status_success)
+        fault = shaderc_result_get_error_message(*spirv);
+    else if (!parameters_match(&sources, parameters))
+        fault = "It asks for other parameters.\n";
+    else
+        return 0;
+
+    av_log(log, AV_LOG_ERROR, "Cannot compile %s:\n%s", file, fault);
+    for (const AvdnParameter *p = parameters->list; p->name; p++)
+        av_log(log, AV_LOG_VERBOSE, "%s=%d\n", p->name, p->value);
+    shaderc_result_release(*spirv);
+    *spirv = NULL;
+    return AVERROR_BUG;
 }

@@ -18,7 +18,7 @@
 
 /**
  * @file
- * The embedded GLSL, compiled for a plan.
+ * Compiles the embedded GLSL.
  */
 
 #ifndef AVFILTER_AVDENOISE_VULKAN_COMPILER_H
@@ -26,16 +26,32 @@
 
 #include <shaderc/shaderc.h>
 
-#include "../plan.h"
+#define AVDN_MAX_PARAMETERS 40
+
+/** A macro that a shader asks for with "#pragma parameter NAME". */
+typedef struct AvdnParameter {
+    const char *name;
+    int         value;
+} AvdnParameter;
+
+/** They end at the first without a name. */
+typedef struct AvdnParameters {
+    AvdnParameter list[AVDN_MAX_PARAMETERS + 1];
+} AvdnParameters;
+
+/** Makes a pointer to AvdnParameters of { "NAME", value }, ... */
+#define AVDN_PARAMETERS(...) (&(const AvdnParameters) { .list = { __VA_ARGS__ } })
+
+/** @param more may be NULL */
+void ff_avdn_parameters_add(AvdnParameters *parameters, const AvdnParameters *more);
 
 /**
- * Compiles shaders/<name>.comp.glsl. A warning is an error.
+ * Compiles NAME.comp.glsl. A warning is an error, and so is any difference
+ * between the parameters and those that it and its includes ask for.
  *
- * @param macros to define besides those of the plan, as "A=1 B=2"
- * @param spirv  for the caller to free with shaderc_result_release()
+ * @param spirv for the caller to free with shaderc_result_release()
  */
-int ff_avdn_compile(void *log, shaderc_compiler_t compiler, const AvdnPlan *plan,
-                    const char *name, const char *macros,
-                    shaderc_compilation_result_t *spirv);
+int ff_avdn_compile(void *log, shaderc_compiler_t compiler, const char *name,
+                    const AvdnParameters *parameters, shaderc_compilation_result_t *spirv);
 
 #endif /* AVFILTER_AVDENOISE_VULKAN_COMPILER_H */

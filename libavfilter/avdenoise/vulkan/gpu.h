@@ -18,12 +18,7 @@
 
 /**
  * @file
- * The Vulkan plumbing that all stages share: passes, buffers, submissions.
- *
- * Work runs on one queue, in the order in which it is recorded. So a buffer may
- * go back to its pool as soon as its last use is recorded. Recording cannot
- * fail on the spot: the first error is kept, later calls do nothing, and
- * ff_avdn_gpu_submit() returns it.
+ * The device: what it must offer, and what lives as long as it is in use.
  */
 
 #ifndef AVFILTER_AVDENOISE_VULKAN_GPU_H
@@ -31,85 +26,31 @@
 
 #include <shaderc/shaderc.h>
 
-#include "libavutil/attributes.h"
-#include "libavutil/buffer.h"
-#include "libavutil/vulkan.h"
+#include "libavfilter/avfilter.h"
 
-#include "../plan.h"
-#include "profile.h"
+#include "queue.h"
 
-typedef struct AvdnPassInfo {
-    const char *shader;    ///< shaders/<shader>.comp.glsl
-    const char *label;     ///< in the profile, if not the same
-    const char *args;      ///< the struct of its push constants
-    int         args_size;
-    int         group[2];  ///< invocations of a workgroup
-    int         area[2];   ///< items that a workgroup covers, if not one each
-    int         cost;      ///< thousands of operations of an invocation, if over 4
-    int         frames;    ///< bound: 0, 1 to write to, or also a second to read
-} AvdnPassInfo;
-
-#define AVDN_ARGS(type) .args = #type, .args_size = sizeof(type)
-
-typedef struct AvdnPass AvdnPass;
+typedef struct AvdnKernel AvdnKernel;
 
 typedef struct AvdnGpu {
-    void              *log;
-    FFVulkanContext   *vk;
+    AVFilterContext *ctx; ///< for its log and its threads
+    FFVulkanContext *vk;
+    AvdnQueue        queue;
+
+    int      has_half;   ///< arithmetic in 16-bit floats
+    uint64_t max_buffer; ///< bytes
+    size_t   memory;     ///< bytes in all buffers
+
     shaderc_compiler_t compiler;
-    AvdnProfile       *profile;
-    int                has_half;
-
-    FFVkExecPool     pool;
-    FFVkExecContext *exec;      ///< being recorded, or NULL
-    uint64_t         submitted; ///< submissions are numbered from 1: their tickets
-    uint64_t         completed;
-    int              alongside;
-    int              error;
-
-    AvdnPass **passes;
-    int        nb_passes;
-    int        nb_linked;
-    size_t     memory; ///< bytes in buffers
+    AvdnKernel       **kernels;
+    int                nb_kernels;
+    int                nb_linked;
 } AvdnGpu;
 
-int ff_avdn_gpu_init(AvdnGpu *gpu, void *log, FFVulkanContext *vk, int profile);
+/** Refuses a device that lacks something, and says what. */
+int ff_avdn_gpu_init(AvdnGpu *gpu, AVFilterContext *ctx, FFVulkanContext *vk, int profile);
 
-/** Waits for the device. Only then may buffers and their pools be freed. */
-void ff_avdn_gpu_stop(AvdnGpu *gpu);
+/** Its queue must have been stopped, and all buffers freed. */
 void ff_avdn_gpu_uninit(AvdnGpu *gpu);
-
-/** The ticket that covers all that has been recorded so far. */
-uint64_t ff_avdn_gpu_ticket(const AvdnGpu *gpu);
-int ff_avdn_gpu_submit(AvdnGpu *gpu);
-
-/** Submits; or, given an error, drops what was recorded and keeps the error. */
-int ff_avdn_gpu_end(AvdnGpu *gpu, int err);
-int ff_avdn_gpu_wait(AvdnGpu *gpu, uint64_t ticket);
-
-/**
- * Compiles a pass, which lives as long as the AvdnGpu.
- *
- * @param macros printf format of macros to define, as "A=1 B=2"
- */
-int ff_avdn_pass_create(AvdnGpu *gpu, AvdnPass **created, const AvdnPlan *plan,
-                        const AvdnPassInfo *info, const char *macros, ...) av_printf_format(5, 6);
-
-/** Hands all new passes to the driver at once. Else their first use does. */
-int ff_avdn_gpu_link(AvdnGpu *gpu);
-
-/** Gives the next run of a pass its frames. They must live until the submission. */
-void ff_avdn_pass_bind(AvdnGpu *gpu, AvdnPass *pass, AVFrame *destination, AVFrame *source);
-
-/** Covers width x height items, depth times, after all that was recorded before. */
-void ff_avdn_pass_run(AvdnGpu *gpu, AvdnPass *pass, const void *args, int width, int height, int depth);
-
-/** Lets the next command overlap those since the last barrier. */
-void ff_avdn_gpu_alongside(AvdnGpu *gpu);
-
-void ff_avdn_gpu_clear(AvdnGpu *gpu, const AVBufferRef *buffer);
-
-/** @param size a multiple of 4, up to 65536 */
-void ff_avdn_gpu_write(AvdnGpu *gpu, const AVBufferRef *buffer, const void *data, size_t size);
 
 #endif /* AVFILTER_AVDENOISE_VULKAN_GPU_H */

@@ -81,8 +81,9 @@ void ff_avdn_profile_collect(AvdnProfile *profile, const FFVkExecContext *exec)
     if (!marks)
         return;
 
-    ret = profile->vk->vkfn.GetQueryPoolResults(profile->vk->hwctx->act_dev, exec->parent->query_pool,
-                                                exec->query_idx, marks->count, sizeof(times), times,
+    ret = profile->vk->vkfn.GetQueryPoolResults(profile->vk->hwctx->act_dev,
+                                                exec->parent->query_pool, exec->query_idx,
+                                                marks->count, sizeof(times), times,
                                                 sizeof(*times), VK_QUERY_RESULT_64_BIT);
     for (int i = 1; ret == VK_SUCCESS && i < marks->count; i++)
         charge(profile, marks->names[i], times[i] > times[i - 1] ? times[i] - times[i - 1] : 0);

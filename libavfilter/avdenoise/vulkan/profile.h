@@ -18,7 +18,7 @@
 
 /**
  * @file
- * Time per pass, from GPU timestamps. Every call accepts a NULL profile.
+ * Time per kernel, from GPU timestamps. Every call accepts a NULL profile.
  */
 
 #ifndef AVFILTER_AVDENOISE_VULKAN_PROFILE_H

@@ -16,161 +16,227 @@
  * Foundation, Inc., 51 Franklin Street, Fifth Floor, Boston, MA 02110-1301 USA
  */
 
-#include <stdio.h>
-
 #include "collab.h"
 
-#define FILTER_GROUPS 16 ///< in a workgroup
+#include "collab.comp.glsl"
+#include "group.comp.glsl"
+#include "group_track.comp.glsl"
+#include "resolve.comp.glsl"
 
-static const AvdnPassInfo resolve_info = {
-    "resolve", AVDN_ARGS(AvdnResolveArgs), .group = { 32, 8 }, .area = { 32, 32 },
-};
+/** Where the reference patches of a plane lie. */
+typedef struct Grid {
+    int offset[2];
+    int count[2];
+} Grid;
 
-/* Reference patches along a side, the last flush with the edge. */
-static int grid_count(int size, int step, int offset)
+/* The last patch of a row or a column is flush with the edge. */
+static Grid make_grid(const AvdnCollab *collab, int chroma, int offset_x, int offset_y)
 {
-    return size == AVDN_PATCH ? 1 : (size - AVDN_PATCH + offset + step - 1) / step + 1;
+    const int size[2] = { collab->shared->plan->width[chroma],
+                          collab->shared->plan->height[chroma] };
+    const int step    = collab->sweep->step;
+    Grid grid         = { .offset = { offset_x, offset_y } };
+
+    for (int i = 0; i < 2; i++)
+        grid.count[i] = size[i] == AVDN_PATCH ? 1 :
+                        (size[i] - AVDN_PATCH + grid.offset[i] + step - 1) / step + 1;
+    return grid;
 }
 
-static int alloc_members(AvdnCollab *collab, int chroma)
+static int has_pilot(const AvdnCollab *collab)
 {
-    const AvdnPlan *plan = collab->plan;
-    const int step       = FFMIN(plan->step[0], plan->step[plan->nb_rounds - 1]);
-
-    if (!ff_avdn_plane_count(plan, chroma))
-        return 0;
-
-    collab->members[chroma] = ff_avdn_buffer_alloc(collab->gpu, sizeof(AvdnMember[AVDN_MEMBERS]) *
-                                                   grid_count(plan->width[chroma], step, step - 1) *
-                                                   grid_count(plan->height[chroma], step, step - 1));
-    return collab->members[chroma] ? 0 : AVERROR(ENOMEM);
+    return collab->sweep->reads != AVDN_NO_BUFFER;
 }
 
-int ff_avdn_collab_init(AvdnCollab *collab, AvdnGpu *gpu, const AvdnPlan *plan, AvdnAddress bases)
+static int create_grouping(AvdnCollab *collab)
 {
+    const AvdnPlan *plan     = collab->shared->plan;
     const int spatial_tiles  = (2 * plan->search + 5) / 5;
     const int temporal_tiles = (2 * plan->refine + 5) / 5;
-    const int mismatch       = (int)(plan->mismatch * 1000 + 0.5f); /* printf's point follows the locale */
-    const AvdnPassInfo group_info = {
-        "group", AVDN_ARGS(AvdnGroupArgs), .group = { 32, 2 },
-        .cost = 3 * (spatial_tiles * spatial_tiles + 2 * plan->radius * temporal_tiles * temporal_tiles),
+    const int mismatch       = lrintf(collab->sweep->mismatch * 1000);
+    const AvdnKernelInfo group = {
+        .shader = "group", AVDN_ARGS(AvdnGroupArgs), .workgroup = { GROUP_WORKGROUP },
+        .cost   = 3 * (spatial_tiles * spatial_tiles +
+                       2 * plan->radius * temporal_tiles * temporal_tiles),
     };
-    const int track_columns       = plan->radius > 4 ? 16 : 32; /* 256 invocations at most */
-    const AvdnPassInfo track_info = {
-        "group_track", "group", AVDN_ARGS(AvdnGroupArgs),
-        .group = { track_columns, 2 * plan->radius }, .area = { track_columns, 1 },
+    const AvdnKernelInfo group_track = {
+        .shader    = "group_track", .label = "group", AVDN_ARGS(AvdnGroupArgs),
+        .workgroup = { GROUP_TRACK_WORKGROUP(plan->radius) },
+        .area      = { GROUP_TRACK_COLUMNS(plan->radius), 1 },
     };
-    char macros[128];
     int err;
 
-    *collab = (AvdnCollab) { gpu, plan, bases };
-
-    RET(alloc_members(collab, 0));
-    RET(alloc_members(collab, 1));
-    snprintf(macros, sizeof(macros), "GROUPING=%d SEARCH=%d REFINE=%d MISMATCH=(%d/1000.0)",
-             plan->grouping, plan->search, plan->refine, mismatch);
-    RET(ff_avdn_pass_create(gpu, &collab->group, plan, &group_info, "%s", macros));
+    RET(ff_avdn_stage_kernel(collab->shared, &collab->group, &group, AVDN_PARAMETERS(
+        { "GROUPING", plan->grouping },
+        { "MISMATCH", mismatch       },
+        { "SEARCH",   plan->search   },
+        { "REFINE",   plan->refine   })));
     if (plan->grouping == AVDN_GROUPING_TRACK && !plan->refine && 2 * plan->radius >= AVDN_MEMBERS)
-        RET(ff_avdn_pass_create(gpu, &collab->group_track, plan, &track_info, "%s", macros));
-    RET(ff_avdn_pass_create(gpu, &collab->resolve, plan, &resolve_info, " "));
-
-    for (int round = 0; round < plan->nb_rounds; round++) {
-        const AvdnPassInfo info = {
-            "collab", round ? "collab_pilot" : NULL, AVDN_ARGS(AvdnCollabArgs),
-            .group = { FILTER_GROUPS * AVDN_PATCH, 1 }, .area = { FILTER_GROUPS, 1 }, .cost = round ? 24 : 8,
-        };
-        RET(ff_avdn_pass_create(gpu, &collab->filter[round], plan, &info,
-                                "GROUPING=%d SHRINK=%d PILOT=%d MISMATCH=(%d/1000.0)",
-                                plan->grouping, round ? AVDN_SHRINK_FITTED : plan->shrink, round,
-                                round ? 0 : mismatch));
-    }
+        RET(ff_avdn_stage_kernel(collab->shared, &collab->group_track, &group_track,
+                                 AVDN_PARAMETERS({ "MISMATCH", mismatch })));
 
 fail:
     return err;
 }
 
-void ff_avdn_collab_uninit(AvdnCollab *collab)
+static int create_filtering(AvdnCollab *collab)
 {
+    const AvdnKernelInfo resolve = {
+        .shader    = "resolve", AVDN_ARGS(AvdnResolveArgs),
+        .workgroup = { RESOLVE_WORKGROUP }, .area = { RESOLVE_AREA },
+    };
+    const AvdnKernelInfo filter = {
+        .shader    = "collab", AVDN_ARGS(AvdnCollabArgs),
+        .workgroup = { COLLAB_WORKGROUP }, .area = { COLLAB_AREA },
+        .label     = has_pilot(collab) ? "collab_pilot" : NULL,
+        .cost      = has_pilot(collab) ? 24 : 8,
+    };
+    int err;
+
+    RET(ff_avdn_stage_kernel(collab->shared, &collab->resolve, &resolve, NULL));
+    RET(ff_avdn_stage_kernel(collab->shared, &collab->filter, &filter, AVDN_PARAMETERS(
+        { "GROUPING", collab->shared->plan->grouping },
+        { "SHRINK",   collab->sweep->shrink          },
+        { "PILOT",    has_pilot(collab)              },
+        { "MISMATCH", collab->sweep->mismatch > 0    })));
+
+fail:
+    return err;
+}
+
+static int init(void *state, AvdnShared *shared, const AvdnSweep *sweep)
+{
+    AvdnCollab *collab = state;
+    int err;
+
+    *collab = (AvdnCollab) { .shared = shared, .sweep = sweep };
+
+    for (int chroma = 0; chroma < 2; chroma++) {
+        const Grid largest = make_grid(collab, chroma, sweep->step - 1, sweep->step - 1);
+
+        if (ff_avdn_plane_count(shared->plan, chroma))
+            RET(ff_avdn_buffer_alloc(shared->gpu, &collab->members[chroma],
+                                     sizeof(AvdnMember[AVDN_MEMBERS]) *
+                                     largest.count[0] * largest.count[1]));
+    }
+    RET(create_grouping(collab));
+    RET(create_filtering(collab));
+
+fail:
+    return err;
+}
+
+static void uninit(void *state)
+{
+    AvdnCollab *collab = state;
+
     av_buffer_unref(&collab->members[0]);
     av_buffer_unref(&collab->members[1]);
 }
 
-void ff_avdn_collab_filter(AvdnCollab *collab, const AvdnContext *context, int round)
+static void choose_groups(AvdnCollab *collab, const AvdnSlots *slots, int chroma, Grid grid)
 {
-    const AvdnPlan *plan      = collab->plan;
-    const AvdnPicture *centre = context->slots[context->centre];
-    const int step            = plan->step[round];
-    const int full            = collab->group_track && context->nb_real >= AVDN_MEMBERS;
-    AvdnPass *grouping        = full ? collab->group_track : collab->group;
-    AvdnCollabArgs filters[2];
-    int rows[2], depths[2];
-    int count = 0;
+    const AvdnPicture *centre = slots->pictures[slots->centre];
+    const int filled          = collab->group_track && slots->nb_real >= AVDN_MEMBERS;
+    AvdnGpu *gpu              = collab->shared->gpu;
+    const AvdnGroupArgs args  = {
+        .slots       = ff_avdn_slots_use(collab->shared, slots, AVDN_GUIDE, AVDN_WHOLE, 0),
+        .tracks      = ff_avdn_reads(gpu, centre->buffers[AVDN_TRACKS]),
+        .statistics  = ff_avdn_reads(gpu, centre->buffers[AVDN_STATISTICS]),
+        .members     = ff_avdn_writes(gpu, collab->members[chroma]),
+        .centre      = slots->centre,
+        .plane       = chroma,
+        .step        = collab->sweep->step,
+        .offset      = { grid.offset[0], grid.offset[1] },
+        .count       = { grid.count[0], grid.count[1] },
+        .guide_noise = centre->guide_noise,
+    };
 
-    /* Each frame has its grid elsewhere, so that where nothing moves, the
-     * passes that write to a pixel still see it in different patches. */
-    const uint32_t hash = centre->summary.hash >> 16 * round;
-    const int offset[2] = { (int)(hash & 0xFF) % step, (int)(hash >> 8 & 0xFF) % step };
-
-    for (int chroma = 0; chroma < 2; chroma++) {
-        const AvdnGroupArgs group = {
-            .window      = context->table,
-            .tracks      = context->tracks,
-            .statistics  = ff_avdn_at(centre, AVDN_STATISTICS),
-            .members     = ff_avdn_address(collab->members[chroma]),
-            .centre      = context->centre,
-            .plane       = chroma,
-            .step        = step,
-            .offset      = { offset[0], offset[1] },
-            .count       = { grid_count(plan->width[chroma], step, offset[0]),
-                             grid_count(plan->height[chroma], step, offset[1]) },
-            .guide_noise = context->guide_noise,
-        };
-
-        if (!ff_avdn_plane_count(plan, chroma) || centre->settings.strength[chroma] <= 0)
-            continue;
-        if (count)
-            ff_avdn_gpu_alongside(collab->gpu);
-        ff_avdn_pass_run(collab->gpu, grouping, &group, group.count[0], group.count[1], 1);
-
-        rows[count]      = group.count[1];
-        depths[count]    = ff_avdn_plane_count(plan, chroma);
-        filters[count++] = (AvdnCollabArgs) {
-            .window     = context->table,
-            .statistics = group.statistics,
-            .members    = group.members,
-            .bases      = collab->bases,
-            .plane      = ff_avdn_first_plane(plan, chroma),
-            .columns    = group.count[0],
-            .strength   = centre->settings.strength[chroma],
-        };
-    }
-
-    for (int i = 0; i < count; i++) {
-        if (i)
-            ff_avdn_gpu_alongside(collab->gpu);
-        ff_avdn_pass_run(collab->gpu, collab->filter[round], &filters[i], filters[i].columns, rows[i], depths[i]);
-    }
+    ff_avdn_dispatch(gpu, filled ? collab->group_track : collab->group, &args,
+                     grid.count[0], grid.count[1], 1);
 }
 
-void ff_avdn_collab_resolve(AvdnCollab *collab, AvdnPicture *picture, enum AvdnBufferKind residual)
+static void filter_groups(AvdnCollab *collab, const AvdnSlots *slots, int chroma, Grid grid)
 {
-    const AvdnPlan *plan = collab->plan;
+    const AvdnShared *shared  = collab->shared;
+    const AvdnPicture *centre = slots->pictures[slots->centre];
+    const unsigned planes     = ff_avdn_plane_mask(shared->plan, chroma);
+    const AvdnCollabArgs args = {
+        .slots      = ff_avdn_slots_use(shared, slots, AVDN_SUMS, 0, planes),
+        .statistics = ff_avdn_reads(shared->gpu, centre->buffers[AVDN_STATISTICS]),
+        .members    = ff_avdn_reads(shared->gpu, collab->members[chroma]),
+        .bases      = ff_avdn_reads(shared->gpu, shared->bases),
+        .plane      = ff_avdn_first_plane(shared->plan, chroma),
+        .columns    = grid.count[0],
+        .strength   = centre->settings.strength[chroma],
+    };
 
-    for (int chroma = 0; chroma < 2; chroma++) {
-        const AvdnResolveArgs args = {
-            .pixels     = ff_avdn_at(picture, AVDN_PIXELS),
-            .sums       = ff_avdn_at(picture, AVDN_SUMS),
-            .bases      = collab->bases,
-            .residual   = ff_avdn_at(picture, residual),
-            .statistics = residual == AVDN_RESIDUAL ? ff_avdn_at(picture, AVDN_STATISTICS) : 0,
-            .plane      = ff_avdn_first_plane(plan, chroma),
-        };
-
-        if (!ff_avdn_plane_count(plan, chroma))
-            continue;
-        if (chroma && ff_avdn_plane_count(plan, 0))
-            ff_avdn_gpu_alongside(collab->gpu);
-        ff_avdn_pass_run(collab->gpu, collab->resolve, &args, plan->width[chroma], plan->height[chroma],
-                         ff_avdn_plane_count(plan, chroma));
-    }
+    ff_avdn_slots_use(shared, slots, AVDN_PIXELS, planes, 0);
+    ff_avdn_slots_use(shared, slots, collab->sweep->reads, planes, 0);
+    ff_avdn_dispatch(shared->gpu, collab->filter, &args, grid.count[0], grid.count[1],
+                     ff_avdn_plane_count(shared->plan, chroma));
 }
+
+static int filter(void *state, const AvdnSlots *slots)
+{
+    AvdnCollab *collab        = state;
+    const AvdnPicture *centre = slots->pictures[slots->centre];
+    const int step            = collab->sweep->step;
+    const uint32_t hash       = centre->summary.hash >> 16 * has_pilot(collab);
+    Grid grids[2];
+    int active[2];
+
+    /* Each picture has its grid elsewhere, so that where nothing moves, the
+     * windows that write to a pixel still see it in different patches. */
+    for (int chroma = 0; chroma < 2; chroma++) {
+        grids[chroma]  = make_grid(collab, chroma, (hash & 0xFF) % step, (hash >> 8 & 0xFF) % step);
+        active[chroma] = collab->members[chroma] && centre->settings.strength[chroma] > 0;
+    }
+
+    /* In this order, luma and chroma run side by side. */
+    for (int chroma = 0; chroma < 2; chroma++)
+        if (active[chroma])
+            choose_groups(collab, slots, chroma, grids[chroma]);
+    for (int chroma = 0; chroma < 2; chroma++)
+        if (active[chroma])
+            filter_groups(collab, slots, chroma, grids[chroma]);
+    return 0;
+}
+
+static void resolve(AvdnCollab *collab, AvdnPicture *picture, int chroma)
+{
+    const AvdnPlan *plan       = collab->shared->plan;
+    const unsigned planes      = ff_avdn_plane_mask(plan, chroma);
+    AvdnGpu *gpu               = collab->shared->gpu;
+    const AvdnResolveArgs args = {
+        .pixels     = ff_avdn_reads(gpu, picture->buffers[AVDN_PIXELS]),
+        .sums       = ff_avdn_uses(gpu, picture->buffers[AVDN_SUMS], planes, 0),
+        .bases      = ff_avdn_reads(gpu, collab->shared->bases),
+        .residual   = ff_avdn_uses(gpu, picture->buffers[collab->sweep->writes], 0, planes),
+        .statistics = collab->sweep->writes != AVDN_RESIDUAL ? 0 :
+                      ff_avdn_uses(gpu, picture->buffers[AVDN_STATISTICS], 0, planes),
+        .plane      = ff_avdn_first_plane(plan, chroma),
+    };
+
+    ff_avdn_dispatch(gpu, collab->resolve, &args, plan->width[chroma], plan->height[chroma],
+                     ff_avdn_plane_count(plan, chroma));
+}
+
+static int finish(void *state, AvdnPicture *picture)
+{
+    AvdnCollab *collab = state;
+    const int err = ff_avdn_picture_need(&collab->shared->pictures, picture, collab->sweep->writes);
+
+    for (int chroma = 0; chroma < 2 && err >= 0; chroma++)
+        if (collab->members[chroma])
+            resolve(collab, picture, chroma);
+    return err;
+}
+
+const AvdnMethod ff_avdn_collab = {
+    .state_size = sizeof(AvdnCollab),
+    .init       = init,
+    .uninit     = uninit,
+    .filter     = filter,
+    .finish     = finish,
+};

@@ -17,8 +17,8 @@
  */
 
 /*
- * The collaborative pass: transform a group, shrink it, invert what was
- * removed, and add that to the accumulators of each member's own frame.
+ * Collaborative filtering: transforms a group, shrinks it, inverts what was
+ * removed, and adds that to the sums of each member's own picture.
  *
  * Eight lanes own a group. In a patch a lane holds one column; in a spectrum,
  * one horizontal frequency. They meet in shared memory, so any size of subgroup
@@ -26,15 +26,44 @@
  * past the end of a row stay alive for the barriers, and only skip their writes.
  */
 
+#include "collab_layout.h"
+
+AVDN_STRUCT(AvdnCollabArgs) {
+    AvdnAddress slots;      ///< an AvdnSlotTable: pixels and pilots are read, sums added to
+    AvdnAddress statistics; ///< of the centre, for its noise
+    AvdnAddress members;
+    AvdnAddress bases;
+    int32_t     plane;      ///< of workgroup z = 0
+    int32_t     columns;    ///< of the grid of groups
+    float       strength;
+};
+
+#define COLLAB_WORKGROUP 16 * AVDN_PATCH, 1
+#define COLLAB_AREA      16, 1 ///< groups
+
+#ifdef VULKAN
+
+#pragma parameter GROUPING /* AVDN_GROUPING_* */
+#pragma parameter SHRINK   /* AVDN_SHRINK_* */
+#pragma parameter PILOT    /* whether an earlier sweep has left a residual */
+#pragma parameter MISMATCH /* whether members carry a variance of their own */
+
+#define ARGS      AvdnCollabArgs
+#define WORKGROUP COLLAB_WORKGROUP
+
 #include "../common.glsl"
+#include "../noise/model.glsl"
 #include "column.glsl"
+#include "member.glsl"
 
 #extension GL_KHR_memory_scope_semantics : require
 #extension GL_KHR_shader_subgroup_basic : require
 
 ARRAY(Columns, mat2x4, 16);
 
-const int GROUPS = GROUP_X / AVDN_PATCH;
+const int GROUPS = LOCAL_X / AVDN_PATCH;
+STATIC_ASSERT(the_area_fits, ivec2(COLLAB_AREA) == ivec2(GROUPS, 1));
+STATIC_ASSERT(a_lane_looks_up_a_member, AVDN_MEMBERS == AVDN_PATCH);
 
 /* In sigmas. Keeps halves finite; every rule passes what is this large. */
 const float MAX_COEFF = 4096.0;
@@ -64,7 +93,8 @@ void publish(real8 column)
     exchange[group][turn + lane] = to_stored(column);
 
     if (gl_SubgroupSize >= AVDN_PATCH)
-        controlBarrier(gl_ScopeSubgroup, gl_ScopeSubgroup, gl_StorageSemanticsShared, gl_SemanticsAcquireRelease);
+        controlBarrier(gl_ScopeSubgroup, gl_ScopeSubgroup, gl_StorageSemanticsShared,
+                       gl_SemanticsAcquireRelease);
     else
         barrier();
 }
@@ -100,7 +130,7 @@ real8 without_dc(real8 energies)
 
 int slot_of(int m)
 {
-    return int(sources[group][m] & 0xFFu);
+    return source_slot(sources[group][m]);
 }
 
 /*
@@ -116,22 +146,22 @@ int slot_of(int m)
 
 ivec2 phase_of(int m)
 {
-    return ivec2(bitfieldExtract(sources[group][m], 8, 4), bitfieldExtract(sources[group][m], 12, 4));
+    return source_phase(sources[group][m]);
 }
 
 /* Each lane looks up one member. */
 void load_members(int plane, int index)
 {
-    Window window = Window(args.window);
-    uvec2 member  = Members(args.members).v[index * AVDN_MEMBERS + lane];
-    int slot      = int(member.y & 0xFFu);
-    int corner    = sample_index(plane, unpack_point(member.x));
+    SlotTable table = SlotTable(args.slots);
+    uvec2 member    = Members(args.members).v[index * AVDN_MEMBERS + lane];
+    int slot        = source_slot(member.y);
+    int corner      = sample_index(plane, unpack_point(member.x));
 
     sources[group][lane]   = member.y;
-    pixels_at[group][lane] = advance(window.v.slots[slot].pixels, corner * SAMPLE_BYTES);
-    sums_at[group][lane]   = advance(window.v.slots[slot].sums, corner * 4);
+    pixels_at[group][lane] = advance(table.v.slots[slot].pixels, corner * SAMPLE_BYTES);
+    sums_at[group][lane]   = advance(table.v.slots[slot].sums, corner * 4);
 #if PILOT
-    pilot_at[group][lane]  = advance(window.v.slots[slot].pilot, corner * 2);
+    pilot_at[group][lane]  = advance(table.v.slots[slot].pilot, corner * 2);
 #endif
 }
 
@@ -160,7 +190,8 @@ void transform(bool pilot, float base, out real8 spectra[AVDN_MEMBERS])
         Residuals rest = Residuals(pilot ? advance(pilot_at[group][m], lane * 2) : uvec2(0));
 
         UNROLLED(y, AVDN_PATCH)
-            AT(spectra[m], y) = pilot ? real(rest.v[y * STRIDE]) : real(SAMPLE(pixels.v[y * STRIDE]) - base);
+            AT(spectra[m], y) = pilot ? real(rest.v[y * STRIDE]) :
+                                        real(SAMPLE(pixels.v[y * STRIDE]) - base);
     }
 
     UNROLLED(m, AVDN_MEMBERS) {
@@ -168,7 +199,8 @@ void transform(bool pilot, float base, out real8 spectra[AVDN_MEMBERS])
         real8 column = from_stored(basis_columns[phase.y][0]) * spectra[m][0].x;
 
         UNROLLED(y, AVDN_PATCH - 1)
-            column = mad8(from_stored(basis_columns[phase.y][y + 1]), AT(spectra[m], y + 1), column);
+            column = mad8(from_stored(basis_columns[phase.y][y + 1]), AT(spectra[m], y + 1),
+                          column);
         spectra[m] = combine(column, from_stored(basis_rows[phase.x][lane]));
     }
 
@@ -193,8 +225,9 @@ void scatter(real8 spectra[AVDN_MEMBERS], float share, bool writes)
         atomicAdd(Words(sums_at[group][lane]).v[SAMPLES], uint(weight));
     publish(ZERO + weight);
     UNROLLED(i, AVDN_PATCH) {
+        Bases bases    = Bases(args.bases);
         AT(weights, i) = published(i)[0].x;
-        scales[i]      = Bases(args.bases).v.window[i] * Bases(args.bases).v.window[lane] * AVDN_SUM_SCALE;
+        scales[i]      = bases.v.taper[i] * bases.v.taper[lane] * AVDN_SUM_SCALE;
     }
 
     haar(spectra, true);
@@ -210,42 +243,45 @@ void scatter(real8 spectra[AVDN_MEMBERS], float share, bool writes)
         Words sums = Words(advance(sums_at[group][m], lane * 4));
         if (writes)
             UNROLLED(y, AVDN_PATCH)
-                atomicAdd(sums.v[y * STRIDE], nearest_integer(float(AT(column, y)) * scales[y], float(AT(weights, m))));
+                atomicAdd(sums.v[y * STRIDE],
+                          nearest_integer(float(AT(column, y)) * scales[y], float(AT(weights, m))));
     }
 }
 
 /* The sigma of this lane's coefficients in plane m of the group's spectrum. */
 mat2x4 coefficient_sigma(mat2x4 variance, int m)
 {
-    if (MISMATCH > 0.0) {
+    if (MISMATCH != 0) {
         /* A butterfly gives both its outputs the mean variance of its inputs. */
         int span    = m == 0 ? AVDN_MEMBERS : 2 * (m & -m);
         int first   = m & ~(span - 1);
         float extra = 0.0;
         UNROLLED(i, AVDN_MEMBERS)
             if (i > 0 && i >= first && i < first + span)
-                extra += unpackHalf2x16(sources[group][i]).y;
+                extra += source_mismatch(sources[group][i]);
         variance += extra / span;
     }
-    variance *= args.strength * args.strength * float(sources[group][0] >> 24);
+    variance *= args.strength * args.strength * source_repeats(sources[group][0]);
     return mat2x4(max(sqrt(variance[0]), MIN_SIGMA), max(sqrt(variance[1]), MIN_SIGMA));
 }
 
 void main()
 {
     /* Where a subgroup lies within one group, the compiler may know it. */
-    int id = int(gl_SubgroupID * gl_SubgroupSize + gl_SubgroupInvocationID);
-    group  = gl_SubgroupSize <= AVDN_PATCH ? int(gl_SubgroupID * gl_SubgroupSize) / AVDN_PATCH : id / AVDN_PATCH;
-    lane   = id % AVDN_PATCH;
+    int first = int(gl_SubgroupID * gl_SubgroupSize);
+    int id    = first + int(gl_SubgroupInvocationID);
+    group     = gl_SubgroupSize <= AVDN_PATCH ? first / AVDN_PATCH : id / AVDN_PATCH;
+    lane      = id % AVDN_PATCH;
 
     int plane  = args.plane + int(gl_WorkGroupID.z);
     int column = workgroup().x * GROUPS + group;
     int index  = workgroup().y * args.columns + min(column, args.columns - 1);
 
-    for (int i = id; i < AVDN_PHASES * AVDN_PATCH; i += GROUP_X) {
+    for (int i = id; i < AVDN_PHASES * AVDN_PATCH; i += LOCAL_X) {
         Columns bases = Columns(args.bases);
-        basis_rows[i / AVDN_PATCH][i % AVDN_PATCH]    = to_stored(real8(bases.v[i]));
-        basis_columns[i / AVDN_PATCH][i % AVDN_PATCH] = to_stored(real8(bases.v[i + AVDN_PHASES * AVDN_PATCH]));
+        int phase = i / AVDN_PATCH, line = i % AVDN_PATCH;
+        basis_rows[phase][line]    = to_stored(real8(bases.v[i]));
+        basis_columns[phase][line] = to_stored(real8(bases.v[i + AVDN_PHASES * AVDN_PATCH]));
     }
     load_members(plane, index);
     barrier();
@@ -263,15 +299,16 @@ void main()
     if (lane == 0)
         spectra[0][0].x += real(base * sqrt(float(AVDN_MEMBERS * AVDN_COEFFS)));
 
-    float level = noise_variance(args.statistics, plane, float(sources[group][0] >> 16 & 0xFFu));
+    float level = noise_variance(args.statistics, plane, source_luma(sources[group][0]));
     mat2x4 variance;
     UNROLLED(u, AVDN_PATCH)
-        AT(variance, u) = level * Statistics(args.statistics).v.noise[plane].spectrum[u * AVDN_PATCH + lane];
+        AT(variance, u) = level * noise_spectrum(args.statistics, plane, u * AVDN_PATCH + lane);
 
     UNROLLED(m, AVDN_MEMBERS) {
         real8 inverse = real8(1.0 / coefficient_sigma(variance, m));
         spectra[m] = clamp8(matrixCompMult(spectra[m], inverse), -MAX_COEFF, MAX_COEFF);
-        pilot[m]   = PILOT != 0 ? clamp8(matrixCompMult(pilot[m], inverse), -MAX_COEFF, MAX_COEFF) : ZERO;
+        pilot[m]   = PILOT == 0 ? ZERO :
+                     clamp8(matrixCompMult(pilot[m], inverse), -MAX_COEFF, MAX_COEFF);
     }
 
     float share = shrink(spectra, pilot);
@@ -281,3 +318,5 @@ void main()
 
     scatter(spectra, share, column < args.columns && level > 0.0);
 }
+
+#endif /* VULKAN */

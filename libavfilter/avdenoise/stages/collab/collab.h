@@ -18,32 +18,28 @@
 
 /**
  * @file
- * Collaborative filtering: group, shrink, aggregate.
+ * Collaborative filtering. For each centre it groups similar patches, shrinks
+ * their joint spectrum, and adds what was removed to the sums of the pictures
+ * that they came from. The sums of a finished picture become its residual.
  */
 
 #ifndef AVFILTER_AVDENOISE_STAGES_COLLAB_COLLAB_H
 #define AVFILTER_AVDENOISE_STAGES_COLLAB_COLLAB_H
 
-#include "../picture.h"
+#include "../stage.h"
+#include "collab_layout.h"
 
 typedef struct AvdnCollab {
-    AvdnGpu        *gpu;
-    const AvdnPlan *plan;
-    AvdnAddress     bases;
-    AvdnPass       *group;
-    AvdnPass       *group_track; ///< faster, where the plan allows it
-    AvdnPass       *filter[AVDN_MAX_ROUNDS];
-    AvdnPass       *resolve;
-    AVBufferRef    *members[2]; ///< luma, chroma
+    AvdnShared      *shared;
+    const AvdnSweep *sweep;
+    AvdnKernel      *group;
+    AvdnKernel      *group_track; ///< faster, where the plan allows it
+    AvdnKernel      *filter;
+    AvdnKernel      *resolve;
+    AVBufferRef     *members[2];  ///< luma, chroma
 } AvdnCollab;
 
-int ff_avdn_collab_init(AvdnCollab *collab, AvdnGpu *gpu, const AvdnPlan *plan, AvdnAddress bases);
-void ff_avdn_collab_uninit(AvdnCollab *collab);
-
-/** Filters the groups of the centre into the sums of all real slots. */
-void ff_avdn_collab_filter(AvdnCollab *collab, const AvdnContext *context, int round);
-
-/** Turns the finished sums of a picture into one of its residuals. */
-void ff_avdn_collab_resolve(AvdnCollab *collab, AvdnPicture *picture, enum AvdnBufferKind residual);
+/** Its state is an AvdnCollab. */
+extern const AvdnMethod ff_avdn_collab;
 
 #endif /* AVFILTER_AVDENOISE_STAGES_COLLAB_COLLAB_H */

@@ -22,8 +22,22 @@
  * a tie.
  */
 
+#include "collab_layout.h"
+
+#define GROUP_WORKGROUP 32, 2
+
+#ifdef VULKAN
+
+#pragma parameter GROUPING /* AVDN_GROUPING_* */
+#pragma parameter MISMATCH /* scale of the variance of poor matches, in thousandths */
+#pragma parameter SEARCH   /* half-width of the search in the centre */
+#pragma parameter REFINE   /* half-width of the search round a vector */
+
+#define ARGS      AvdnGroupArgs
+#define WORKGROUP GROUP_WORKGROUP
+
 #include "../common.glsl"
-#include "member.glsl"
+#include "grouping.glsl"
 
 const float NONE   = 1e30;
 const uint  NO_KEY = 1u << 30;
@@ -65,7 +79,8 @@ void search_square(AvdnAddress guide, ivec2 expected, int reach, uint source, bo
     [[dont_unroll]] for (int y = first.y; y <= last.y; y += TILE) {
         [[dont_unroll]] for (int x = first.x; x <= last.x; x += TILE) {
             vec2 sums[TILE * TILE];
-            match_tile(guide, guide_index(guide_level(args.plane), ivec2(x, y) + TILE_REACH), sums);
+            ivec2 middle = ivec2(x, y) + TILE_REACH;
+            match_tile(guide, guide_index(guide_level(args.plane), middle), sums);
 
             /* Few get in, so take the closest of the tile until one does not. Its
              * distance fits 22 bits, which leaves room for its index. */
@@ -84,7 +99,8 @@ void search_square(AvdnAddress guide, ivec2 expected, int reach, uint source, bo
                 taken = key + 1;
 
                 ivec2 p        = ivec2(x, y) + ivec2((key & 31u) % TILE, (key & 31u) / TILE);
-                uvec2 member   = uvec2(pack_point(p), p == expected ? source : source & ~0xFF00u | ALIGNED);
+                uint placed    = p == expected ? source : with_phase(source, ALIGNED);
+                uvec2 member   = uvec2(pack_point(p), placed);
                 float distance = key == NO_KEY ? NONE : float(key >> 5);
                 if (GROUPING == AVDN_GROUPING_TRACK && !spatial) {
                     closest = distance < lowest ? member : closest;
@@ -102,10 +118,10 @@ void search_square(AvdnAddress guide, ivec2 expected, int reach, uint source, bo
 
 void main()
 {
-    Window window = Window(args.window);
-    ivec2 cell    = invocation();
-    int level     = guide_level(args.plane);
-    uint own      = uint(args.centre) | ALIGNED;
+    SlotTable table = SlotTable(args.slots);
+    ivec2 cell      = invocation();
+    int level       = guide_level(args.plane);
+    uint own        = make_source(args.centre, ALIGNED);
 
     if (!inside(cell, ivec2(args.count[0], args.count[1])))
         return;
@@ -124,14 +140,15 @@ void main()
         uint source    = own;
 
         if (spatial ? GROUPING == AVDN_GROUPING_TRACK && distances[OTHERS - 1] < NONE :
-                      window.v.slots[slot].duplicate != 0 || !predict(slot, position, source))
+                      table.v.slots[slot].duplicate != 0 || !predict(slot, position, source))
             continue;
 
-        AvdnAddress guide = window.v.slots[slot].guide;
+        AvdnAddress guide = table.v.slots[slot].guide;
         if (spatial || REFINE > 0)
             search_square(guide, position, spatial ? SEARCH : REFINE, source, spatial);
         else
-            offer(match_patch(guide, guide_index(level, position)).x, uvec2(pack_point(position), source));
+            offer(match_patch(guide, guide_index(level, position)).x,
+                  uvec2(pack_point(position), source));
     }
 
     /* A smaller group fills the places by repeating each member. The Haar
@@ -149,3 +166,5 @@ void main()
         to.v[m] = which;
     }
 }
+
+#endif /* VULKAN */

@@ -22,35 +22,53 @@
  * the group is its rank.
  */
 
-#include "../common.glsl"
-#include "member.glsl"
+#include "collab_layout.h"
 
-shared float distances[GROUP_Y][GROUP_X];
+/* A workgroup covers a row of references, and has a row of invocations for each other slot. */
+#define GROUP_TRACK_COLUMNS(radius)   ((radius) > 4 ? 16 : 32)
+#define GROUP_TRACK_WORKGROUP(radius) GROUP_TRACK_COLUMNS(radius), 2 * (radius)
+
+#ifdef VULKAN
+
+#pragma parameter MISMATCH /* scale of the variance of poor matches, in thousandths */
+
+#define ARGS      AvdnGroupArgs
+#define WORKGROUP GROUP_TRACK_WORKGROUP(RADIUS)
+#define GROUPING  AVDN_GROUPING_TRACK
+
+#include "../common.glsl"
+#include "grouping.glsl"
+
+shared float distances[LOCAL_Y][LOCAL_X];
 
 void main()
 {
-    Window window  = Window(args.window);
-    int column     = int(gl_LocalInvocationID.x);
-    int n          = int(gl_LocalInvocationID.y);
-    int slot       = other_slot(n);
-    ivec2 cell     = ivec2(invocation().x, workgroup().y);
-    float distance = 1e30;
+    SlotTable table = SlotTable(args.slots);
+    int column      = int(gl_LocalInvocationID.x);
+    int n           = int(gl_LocalInvocationID.y);
+    int slot        = other_slot(n);
+    ivec2 cell      = ivec2(invocation().x, workgroup().y);
+    float distance  = 1e30;
     ivec2 position;
     uint source;
 
     load_reference(cell);
-    if (window.v.slots[slot].duplicate == 0) {
+    if (table.v.slots[slot].duplicate == 0) {
         predict(slot, position, source);
-        distance = match_patch(window.v.slots[slot].guide, guide_index(guide_level(args.plane), position)).x;
+        int at   = guide_index(guide_level(args.plane), position);
+        distance = match_patch(table.v.slots[slot].guide, at).x;
     }
     distances[n][column] = distance;
     barrier();
 
     int rank = 0;
-    UNROLLED(i, GROUP_Y)
+    UNROLLED(i, LOCAL_Y)
         rank += int(distances[i][column] < distance || (distances[i][column] == distance && i < n));
 
     /* The first that is left out writes the reference. */
     if (cell.x < args.count[0] && rank <= OTHERS)
-        group_of(cell).v[(rank + 1) % AVDN_MEMBERS] = rank < OTHERS ? uvec2(pack_point(position), source) : reference_member(1);
+        group_of(cell).v[(rank + 1) % AVDN_MEMBERS] =
+            rank < OTHERS ? uvec2(pack_point(position), source) : reference_member(1);
 }
+
+#endif /* VULKAN */

@@ -16,68 +16,61 @@
  * Foundation, Inc., 51 Franklin Street, Fifth Floor, Boston, MA 02110-1301 USA
  */
 
-/* What both grouping passes share: the reference patch, and its track. */
+/*
+ * The bits of AvdnMember.source. Every member has a slot and two phases. The
+ * reference, which is first, describes its group in the upper half; the others
+ * have the variance of their mismatch there.
+ */
 
-#define TILE 5
+ARRAY(Members, uvec2, 8); /* AvdnMember */
 
-#include "../motion/match.glsl"
-#include "../motion/vectors.glsl"
+/* The phase of a patch that lies on whole pixels. */
+const ivec2 ALIGNED = ivec2(AVDN_SUBPEL / 2);
 
-const int  OTHERS  = AVDN_MEMBERS - 1;
-const uint ALIGNED = (AVDN_SUBPEL / 2) * 0x1100u; /* both phases at no shift */
+STATIC_ASSERT(a_source_holds_them, AVDN_MAX_SLOTS <= 1 << 8 && AVDN_PHASES <= 1 << 4);
 
-/* A mismatch is given at most this many times the variance of the noise. */
-const float MAX_MISMATCH = 64.0;
-
-ivec2 origin;
-float luma;
-
-void load_reference(ivec2 cell)
+uint with_phase(uint source, ivec2 phase)
 {
-    origin = clamp(cell * args.step - ivec2(args.offset[0], args.offset[1]),
-                   ivec2(0), plane_size(args.plane) - AVDN_PATCH);
-
-    reference_guide = Window(args.window).v.slots[args.centre].guide;
-    reference_at    = guide_index(guide_level(args.plane), origin);
-    luma            = patch_luma(reference_guide, args.plane, origin);
+    return source & ~0xFF00u | uint(phase.x) << 8 | uint(phase.y) << 12;
 }
 
-uvec2 reference_member(int repeats)
+uint make_source(int slot, ivec2 phase)
 {
-    return uvec2(pack_point(origin), uint(args.centre) | ALIGNED | uint(luma) << 16 | uint(repeats) << 24);
+    return with_phase(uint(slot), phase);
 }
 
-Members group_of(ivec2 cell)
+uint with_mismatch(uint source, float variance)
 {
-    return Members(advance(args.members, (cell.y * args.count[0] + cell.x) * AVDN_MEMBERS * 8));
+    return source | packHalf2x16(vec2(0.0, min(variance, 65504.0)));
 }
 
-/* The slots other than the centre, oldest first. */
-int other_slot(int n)
+/* `repeats` is how often each member stands in the group. */
+uint as_reference(uint source, float luma, int repeats)
 {
-    return n + int(n >= args.centre);
+    return source | uint(luma) << 16 | uint(repeats) << 24;
 }
 
-/* Where the motion puts the reference in a slot. False if it cannot be trusted. */
-bool predict(int slot, out ivec2 position, out uint source)
+int source_slot(uint source)
 {
-    ivec2 middle = origin + AVDN_PATCH / 2 << plane_shift(args.plane);
-    uvec2 vector = load_vector(args.tracks, 0, slot, block_at(middle));
-    ivec2 offset = plane_offset(vector_offset(vector), args.plane);
-    ivec2 target = origin + whole_pixels(offset);
-    uvec2 phase  = uvec2(offset - whole_pixels(offset) * AVDN_SUBPEL + AVDN_SUBPEL / 2);
+    return int(source & 0xFFu);
+}
 
-    position = clamp(target, ivec2(0), plane_size(args.plane) - AVDN_PATCH);
-    phase    = mix(uvec2(AVDN_SUBPEL / 2), phase, equal(position, target));
-    source   = uint(slot) | phase.x << 8 | phase.y << 12;
+ivec2 source_phase(uint source)
+{
+    return ivec2(bitfieldExtract(source, 8, 4), bitfieldExtract(source, 12, 4));
+}
 
-    float variance = noise_variance(args.statistics, 0, luma);
-    float trust    = confidence(vector, variance * args.guide_noise);
-    if (MISMATCH > 0.0) {
-        float extra = PI / 2 * MISMATCH_LIMIT * MISMATCH_LIMIT * (1.0 - trust) / (1.0 + trust);
-        source |= packHalf2x16(vec2(0.0, min(extra * MISMATCH * MISMATCH, min(MAX_MISMATCH * variance, 65504.0))));
-    }
+float source_mismatch(uint source)
+{
+    return unpackHalf2x16(source).y;
+}
 
-    /* Even a poor match along a track does better than a spatial one. */
-    return GROUPING == AVDN_GROUPING_TRACK || trust >= MIN_CONFIDENCE;
+float source_luma(uint reference)
+{
+    return float(reference >> 16 & 0xFFu);
+}
+
+float source_repeats(uint reference)
+{
+    return float(reference >> 24);
 }

@@ -17,15 +17,35 @@
  */
 
 /*
- * Accumulators to a residual. A weight was added only at the corner of its
- * patch, so it is spread under the aggregation window here.
+ * Turns the sums of a picture into a residual. A weight was added only at the
+ * corner of its patch, so it is spread under the taper here.
  */
+
+#include "collab_layout.h"
+
+AVDN_STRUCT(AvdnResolveArgs) {
+    AvdnAddress pixels;
+    AvdnAddress sums;
+    AvdnAddress bases;
+    AvdnAddress residual;   ///< written
+    AvdnAddress statistics; ///< to add the drift to, or 0
+    int32_t     plane;      ///< of workgroup z = 0
+};
+
+#define RESOLVE_WORKGROUP 32, 8
+#define RESOLVE_AREA      32, 32 ///< samples
+
+#ifdef VULKAN
+
+#define ARGS      AvdnResolveArgs
+#define WORKGROUP RESOLVE_WORKGROUP
 
 #include "../common.glsl"
 
-const int SIDE = 32;
-const int ROWS = SIDE / GROUP_Y;
+const int SIDE = LOCAL_X;
+const int ROWS = SIDE / LOCAL_Y;
 const int HALO = AVDN_PATCH - 1;
+STATIC_ASSERT(the_area_fits, ivec2(RESOLVE_AREA) == ivec2(SIDE));
 
 /* Under this weight a sum cannot have wrapped. It takes some 500 patches of the
  * highest weight on one pixel to pass it; such a pixel keeps its input. */
@@ -70,7 +90,7 @@ float load_pixel(int plane, ivec2 p, int row)
 
 void main()
 {
-    const int LOADS = ((SIDE + HALO) * (SIDE + HALO) + GROUP_X * GROUP_Y - 1) / (GROUP_X * GROUP_Y);
+    const int LOADS = ((SIDE + HALO) * (SIDE + HALO) + LOCAL_X * LOCAL_Y - 1) / (LOCAL_X * LOCAL_Y);
 
     int plane    = args.plane + int(gl_WorkGroupID.z);
     int id       = int(gl_LocalInvocationIndex);
@@ -78,13 +98,13 @@ void main()
     ivec2 origin = workgroup() * SIDE;
     ivec2 local  = ivec2(gl_LocalInvocationID.xy) * ivec2(1, ROWS);
     int first    = sample_index(plane, origin + local);
-    float window[AVDN_PATCH], sums[ROWS];
+    float taper[AVDN_PATCH], sums[ROWS];
     uint weights[LOADS];
     vec4 runs[ROWS];
 
     /* All loads come first, so that their waits overlap. */
     UNROLLED(n, LOADS) {
-        int i      = id + n * GROUP_X * GROUP_Y;
+        int i      = id + n * LOCAL_X * LOCAL_Y;
         ivec2 p    = origin + ivec2(i % (SIDE + HALO), i / (SIDE + HALO)) - HALO;
         weights[n] = Words(args.sums).v[SAMPLES + sample_index(plane, clamp(p, ivec2(0), size - 1))];
         weights[n] = inside(p, size) ? weights[n] : 0u;
@@ -101,10 +121,10 @@ void main()
                          load_pixel(plane, ivec2(origin.x + local.x, inward.y), 0));
     }
     UNROLLED(i, AVDN_PATCH)
-        window[i] = Bases(args.bases).v.window[i];
+        taper[i] = Bases(args.bases).v.taper[i];
 
     UNROLLED(n, LOADS) {
-        int i = id + n * GROUP_X * GROUP_Y;
+        int i = id + n * LOCAL_X * LOCAL_Y;
         if (i < (SIDE + HALO) * (SIDE + HALO))
             corners[i / (SIDE + HALO)][i % (SIDE + HALO)] = float(weights[n]);
     }
@@ -112,10 +132,10 @@ void main()
         row_varies[id] = column_varies[id] = false;
     barrier();
 
-    for (int y = id / SIDE; y < SIDE + HALO; y += GROUP_Y) {
+    for (int y = id / SIDE; y < SIDE + HALO; y += LOCAL_Y) {
         float sum = 0.0;
         UNROLLED(i, AVDN_PATCH)
-            sum += window[i] * corners[y][local.x + HALO - i];
+            sum += taper[i] * corners[y][local.x + HALO - i];
         spread[y][local.x] = sum;
     }
     UNROLLED(row, ROWS) {
@@ -132,7 +152,7 @@ void main()
         float weight = 0.0;
 
         UNROLLED(i, AVDN_PATCH)
-            weight += window[i] * spread[at.y + HALO - i][at.x];
+            weight += taper[i] * spread[at.y + HALO - i][at.x];
         if (inside(origin + at, size)) {
             bool known     = weight > 0.0 && weight < SAFE_WEIGHT && row_varies[at.y] && column_varies[at.x];
             float residual = known ? sums[row] / (weight * AVDN_SUM_SCALE) : 0.0;
@@ -144,3 +164,5 @@ void main()
     if (present(args.statistics))
         add_drift(plane, drift);
 }
+
+#endif /* VULKAN */

@@ -17,18 +17,33 @@
  */
 
 /*
- * A frame to a picture, noting whether it differs from the one before. With
- * COPY the output frame also becomes a copy of the input, so that whatever is
- * not filtered later is exact.
+ * Turns a frame into a picture, and notes whether it differs from the one
+ * before. The output frame becomes a copy of the input, so that whatever is not
+ * filtered later is exact.
  */
+
+#include "../../layout.h"
+
+AVDN_STRUCT(AvdnIngestArgs) {
+    AvdnAddress pixels;   ///< written
+    AvdnAddress previous; ///< the pixels of the picture before; may be 0
+    AvdnAddress changed;  ///< a word, set if they differ
+};
+
+#define INGEST_WORKGROUP 32, 4
+#define INGEST_AREA      32, 16 ///< pixels
+
+#ifdef VULKAN
+
+#pragma parameter COPY /* whether the destination is another frame than the source */
+
+#define ARGS      AvdnIngestArgs
+#define WORKGROUP INGEST_WORKGROUP
 
 #include "../common.glsl"
 #include "texel.glsl"
 
-#extension GL_EXT_samplerless_texture_functions : require
-
-layout (set = 0, binding = 0) uniform writeonly image2D destination[IMAGES];
-layout (set = 0, binding = 1) uniform texture2D source[IMAGES];
+STATIC_ASSERT(the_area_fits, ivec2(INGEST_AREA) == ivec2(LOCAL_X, LOCAL_Y * ROWS));
 
 /* Keeps squared float samples far from overflow. Brighter ones stay as they are. */
 const float MAX_CODE = 64.0 * 255.0;
@@ -76,7 +91,7 @@ void ingest(ivec2 p)
 {
 #if COPY
     UNROLLED(i, IMAGES)
-        if (inside(p, plane_size(i == 3 ? 0 : i)))
+        if (in_image(i, p))
             imageStore(destination[i], texel_at(p), texelFetch(source[i], texel_at(p), 0));
 #endif
 
@@ -101,3 +116,5 @@ void main()
     if (changed && Words(args.changed).v[0] == 0)
         Words(args.changed).v[0] = 1;
 }
+
+#endif /* VULKAN */

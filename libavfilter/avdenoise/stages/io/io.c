@@ -16,70 +16,91 @@
  * Foundation, Inc., 51 Franklin Street, Fifth Floor, Boston, MA 02110-1301 USA
  */
 
-#include <stdio.h>
-
 #include "io.h"
 
-static const AvdnPassInfo ingest_info = {
-    "ingest", AVDN_ARGS(AvdnIngestArgs), .group = { 32, 4 }, .area = { 32, 16 }, .frames = 2,
-};
+#include "ingest.comp.glsl"
+#include "output.comp.glsl"
 
-static const AvdnPassInfo output_info = {
-    "output", AVDN_ARGS(AvdnOutputArgs), .group = { 32, 4 }, .area = { 32, 16 }, .frames = 1,
-};
-
-int ff_avdn_image_init(AvdnImage *image, AvdnGpu *gpu, const AvdnPlan *plan, int in_place)
+static int create_kernel(AvdnIo *io, AvdnKernel **kernel, AvdnKernelInfo info,
+                         const AvdnParameters *parameters)
 {
-    const AvdnFormat *f = &plan->format;
-    char format[256];
+    const AvdnFormat *format = &io->shared->plan->format;
+    AvdnParameters all       = *AVDN_PARAMETERS(
+        { "IMAGES",        format->nb_images       },
+        { "IMAGE_0",       format->image[0]        },
+        { "IMAGE_1",       format->image[1]        },
+        { "IMAGE_2",       format->image[2]        },
+        { "CHANNEL_0",     format->channel[0]      },
+        { "CHANNEL_1",     format->channel[1]      },
+        { "CHANNEL_2",     format->channel[2]      },
+        { "DEPTH",         format->depth           },
+        { "SHIFT",         format->shift           },
+        { "RGB",           format->is_rgb          },
+        { "FLOAT_SAMPLES", format->is_float        },
+        { "FIELD",         io->shared->plan->field });
+
+    ff_avdn_parameters_add(&all, parameters);
+    info.nb_images = format->nb_images;
+    return ff_avdn_stage_kernel(io->shared, kernel, &info, &all);
+}
+
+int ff_avdn_io_init(AvdnIo *io, const AvdnShared *shared, int in_place)
+{
+    static const AvdnKernelInfo ingest = {
+        .shader    = "ingest", AVDN_ARGS(AvdnIngestArgs),
+        .workgroup = { INGEST_WORKGROUP }, .area = { INGEST_AREA },
+    };
+    static const AvdnKernelInfo output = {
+        .shader    = "output", AVDN_ARGS(AvdnOutputArgs),
+        .workgroup = { OUTPUT_WORKGROUP }, .area = { OUTPUT_AREA },
+    };
     int err;
 
-    *image = (AvdnImage) { gpu, plan, .changed = ff_avdn_buffer_alloc(gpu, sizeof(uint32_t)) };
-    if (!image->changed)
-        return AVERROR(ENOMEM);
-    ff_avdn_gpu_clear(gpu, image->changed);
+    *io = (AvdnIo) { .shared = shared };
 
-    snprintf(format, sizeof(format),
-             "IMAGES=%d DEPTH=%d SHIFT=%d RGB=%d FLOAT_SAMPLES=%d FIELD=%d IMAGE_0=%d IMAGE_1=%d "
-             "IMAGE_2=%d CHANNEL_0=%d CHANNEL_1=%d CHANNEL_2=%d",
-             f->nb_images, f->depth, f->shift, f->is_rgb, f->is_float, plan->field, f->image[0],
-             f->image[1], f->image[2], f->channel[0], f->channel[1], f->channel[2]);
+    RET(ff_avdn_buffer_alloc(shared->gpu, &io->changed, sizeof(uint32_t)));
+    ff_avdn_queue_clear(&shared->gpu->queue, io->changed);
 
-    RET(ff_avdn_pass_create(gpu, &image->ingest, plan, &ingest_info, "%s COPY=%d", format, !in_place));
-    RET(ff_avdn_pass_create(gpu, &image->output, plan, &output_info, "%s COMPONENTS=%d SHOW=%d",
-                            format, plan->components, plan->show));
+    RET(create_kernel(io, &io->ingest, ingest, AVDN_PARAMETERS({ "COPY", !in_place })));
+    RET(create_kernel(io, &io->output, output, AVDN_PARAMETERS(
+        { "COMPONENTS", shared->plan->components },
+        { "SHOW",       shared->plan->show       })));
 
 fail:
     return err;
 }
 
-void ff_avdn_image_uninit(AvdnImage *image)
+void ff_avdn_io_uninit(AvdnIo *io)
 {
-    av_buffer_unref(&image->changed);
+    av_buffer_unref(&io->changed);
 }
 
-void ff_avdn_image_ingest(AvdnImage *image, AvdnPicture *picture, const AvdnPicture *previous,
-                          AVFrame *in, AVFrame *out)
+void ff_avdn_io_ingest(AvdnIo *io, AvdnPicture *picture, const AvdnPicture *previous,
+                       AVFrame *in, AVFrame *out)
 {
+    const AvdnPlan *plan      = io->shared->plan;
+    AvdnGpu *gpu              = io->shared->gpu;
     const AvdnIngestArgs args = {
-        .pixels   = ff_avdn_at(picture, AVDN_PIXELS),
-        .previous = ff_avdn_at(previous, AVDN_PIXELS),
-        .changed  = ff_avdn_address(image->changed),
+        .pixels   = ff_avdn_writes(gpu, picture->buffers[AVDN_PIXELS]),
+        .previous = ff_avdn_reads(gpu, ff_avdn_buffer(previous, AVDN_PIXELS)),
+        .changed  = ff_avdn_writes(gpu, io->changed),
     };
 
-    ff_avdn_pass_bind(image->gpu, image->ingest, out, in);
-    ff_avdn_pass_run(image->gpu, image->ingest, &args, image->plan->width[0], image->plan->height[0], 1);
+    ff_avdn_kernel_bind(io->ingest, out, in);
+    ff_avdn_dispatch(gpu, io->ingest, &args, plan->width[0], plan->height[0], 1);
 }
 
-void ff_avdn_image_output(AvdnImage *image, const AvdnPicture *picture, int planes, AVFrame *out)
+void ff_avdn_io_output(AvdnIo *io, const AvdnPicture *picture, int planes, AVFrame *out)
 {
+    const AvdnPlan *plan      = io->shared->plan;
+    AvdnGpu *gpu              = io->shared->gpu;
     const AvdnOutputArgs args = {
-        .residual   = ff_avdn_at(picture, AVDN_RESIDUAL),
-        .statistics = ff_avdn_at(picture, AVDN_STATISTICS),
-        .pair       = picture->first ? 0 : ff_avdn_at(picture, AVDN_PAIR),
+        .residual   = ff_avdn_reads(gpu, picture->buffers[AVDN_RESIDUAL]),
+        .statistics = ff_avdn_reads(gpu, picture->buffers[AVDN_STATISTICS]),
+        .pair       = picture->first ? 0 : ff_avdn_reads(gpu, picture->buffers[AVDN_PAIR]),
         .planes     = planes,
     };
 
-    ff_avdn_pass_bind(image->gpu, image->output, out, NULL);
-    ff_avdn_pass_run(image->gpu, image->output, &args, image->plan->width[0], image->plan->height[0], 1);
+    ff_avdn_kernel_bind(io->output, out, out);
+    ff_avdn_dispatch(gpu, io->output, &args, plan->width[0], plan->height[0], 1);
 }

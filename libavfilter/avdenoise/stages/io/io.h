@@ -18,35 +18,34 @@
 
 /**
  * @file
- * Ingest and output: the two passes that touch Vulkan frames.
+ * Ingest and output: the two kernels that touch Vulkan frames.
  */
 
 #ifndef AVFILTER_AVDENOISE_STAGES_IO_IO_H
 #define AVFILTER_AVDENOISE_STAGES_IO_IO_H
 
-#include "../picture.h"
+#include "../stage.h"
 
-typedef struct AvdnImage {
-    AvdnGpu        *gpu;
-    const AvdnPlan *plan;
-    AvdnPass       *ingest;
-    AvdnPass       *output;
-    AVBufferRef    *changed; ///< a word that ingest sets, and the scene pass resets
-} AvdnImage;
+typedef struct AvdnIo {
+    const AvdnShared *shared;
+    AvdnKernel       *ingest;
+    AvdnKernel       *output;
+    AVBufferRef      *changed; ///< a word that ingest sets, and the scene kernel resets
+} AvdnIo;
 
 /** @param in_place whether input frames are their own output frames */
-int ff_avdn_image_init(AvdnImage *image, AvdnGpu *gpu, const AvdnPlan *plan, int in_place);
-void ff_avdn_image_uninit(AvdnImage *image);
+int ff_avdn_io_init(AvdnIo *io, const AvdnShared *shared, int in_place);
+void ff_avdn_io_uninit(AvdnIo *io);
 
 /**
  * Fills the pixels of a picture from in, and copies in to out.
  *
  * @param previous to compare with, or NULL
  */
-void ff_avdn_image_ingest(AvdnImage *image, AvdnPicture *picture, const AvdnPicture *previous,
-                          AVFrame *in, AVFrame *out);
+void ff_avdn_io_ingest(AvdnIo *io, AvdnPicture *picture, const AvdnPicture *previous,
+                       AVFrame *in, AVFrame *out);
 
 /** Adds the residual of a mask of planes to that copy. */
-void ff_avdn_image_output(AvdnImage *image, const AvdnPicture *picture, int planes, AVFrame *out);
+void ff_avdn_io_output(AvdnIo *io, const AvdnPicture *picture, int planes, AVFrame *out);
 
 #endif /* AVFILTER_AVDENOISE_STAGES_IO_IO_H */

@@ -18,11 +18,31 @@
 
 /* Adds the residual to the output frame, which holds a copy of the input. */
 
+#include "../../layout.h"
+
+AVDN_STRUCT(AvdnOutputArgs) {
+    AvdnAddress residual;
+    AvdnAddress statistics; ///< with the drift to take off
+    AvdnAddress pair;       ///< for show=motion; may be 0
+    int32_t     planes;     ///< mask of those that have a residual
+};
+
+#define OUTPUT_WORKGROUP 32, 4
+#define OUTPUT_AREA      32, 16 ///< pixels
+
+#ifdef VULKAN
+
+#pragma parameter COMPONENTS /* mask of those that may change */
+#pragma parameter SHOW       /* AVDN_SHOW_* */
+
+#define ARGS      AvdnOutputArgs
+#define WORKGROUP OUTPUT_WORKGROUP
+
 #include "../common.glsl"
 #include "texel.glsl"
 #include "../motion/vectors.glsl"
 
-layout (set = 0, binding = 0) uniform image2D destination[IMAGES];
+STATIC_ASSERT(the_area_fits, ivec2(OUTPUT_AREA) == ivec2(LOCAL_X, LOCAL_Y * ROWS));
 
 const int ARROW_CELL = 32;
 
@@ -30,6 +50,10 @@ const int ARROW_CELL = 32;
 const int MIN_DRIFT_SAMPLES = 1024;
 
 vec3 drifts;
+
+/* The texels of one pixel. A texture need not show what was stored, so each is stored once. */
+vec4 texels[IMAGES];
+bool altered[IMAGES];
 
 /*
  * Noise has no mean. What the residual has is a fade or a flash that the
@@ -58,16 +82,17 @@ bool on_arrow(ivec2 p)
     vec2 arrow   = vec2(0.0);
     vec2 at      = p - centre;
 
-    if (present(args.pair))
-        arrow = vec2(vector_offset(load_vector(args.pair, 0, AVDN_BACKWARD, block_at(centre)))) / AVDN_SUBPEL;
+    if (present(args.pair)) {
+        uvec2 vector = load_vector(args.pair, 0, AVDN_BACKWARD, block_at(centre));
+        arrow        = vec2(vector_offset(vector)) / AVDN_SUBPEL;
+    }
     float along = clamp(dot(at, arrow) / max(dot(arrow, arrow), 1e-3), 0.0, 1.0);
     return distance(at, along * arrow) < 0.75 || length(at) < 1.5;
 }
 
 void apply(int component, ivec2 p, float residual)
 {
-    vec4 texel = imageLoad(destination[IMAGE[component]], texel_at(p));
-    float old  = texel[CHANNEL[component]];
+    float old  = texels[IMAGE[component]][CHANNEL[component]];
     float code = texel_to_code(old) + residual;
 
     if ((COMPONENTS >> component & 1) == 0)
@@ -82,27 +107,39 @@ void apply(int component, ivec2 p, float residual)
     else if (!finite(old) || code == texel_to_code(old))
         return;
 
-    texel[CHANNEL[component]] = code_to_texel(code);
-    imageStore(destination[IMAGE[component]], texel_at(p), texel);
+    texels[IMAGE[component]][CHANNEL[component]] = code_to_texel(code);
+    altered[IMAGE[component]]                    = true;
+}
+
+void output_pixel(ivec2 p)
+{
+    vec3 residual = vec3(0.0);
+
+    UNROLLED(i, IMAGES) {
+        altered[i] = false;
+        if (in_image(i, p))
+            texels[i] = texelFetch(source[i], texel_at(p), 0);
+    }
+    UNROLLED(plane, PLANES)
+        if (inside(p, plane_size(plane)))
+            residual[plane] = load_residual(plane, p);
+    if (RGB != 0)
+        residual = FROM_OPPONENT * residual;
+
+    UNROLLED(component, PLANES)
+        if (inside(p, plane_size(component)))
+            apply(component, p, residual[component]);
+    UNROLLED(i, IMAGES)
+        if (altered[i])
+            imageStore(destination[i], texel_at(p), texels[i]);
 }
 
 void main()
 {
     UNROLLED(plane, PLANES)
         drifts[plane] = drift(plane);
-
-    UNROLLED(row, ROWS) {
-        ivec2 p = invocation() * ivec2(1, ROWS) + ivec2(0, row);
-#if RGB
-        if (inside(p, plane_size(0))) {
-            vec3 residual = FROM_OPPONENT * vec3(load_residual(0, p), load_residual(1, p), load_residual(2, p));
-            UNROLLED(component, 3)
-                apply(component, p, residual[component]);
-        }
-#else
-        UNROLLED(plane, PLANES)
-            if (inside(p, plane_size(plane)))
-                apply(plane, p, load_residual(plane, p));
-#endif
-    }
+    UNROLLED(row, ROWS)
+        output_pixel(invocation() * ivec2(1, ROWS) + ivec2(0, row));
 }
+
+#endif /* VULKAN */

@@ -18,10 +18,27 @@
 
 /*
  * Between the texels of a frame and 8-bit codes. Component c is channel
- * CHANNEL[c] of image IMAGE[c], with DEPTH bits from bit SHIFT up.
+ * CHANNEL[c] of image IMAGE[c].
  */
 
-#extension GL_EXT_shader_image_load_formatted : require
+#pragma parameter IMAGES        /* in a frame */
+#pragma parameter IMAGE_0
+#pragma parameter IMAGE_1
+#pragma parameter IMAGE_2
+#pragma parameter CHANNEL_0
+#pragma parameter CHANNEL_1
+#pragma parameter CHANNEL_2
+#pragma parameter DEPTH         /* bits of a sample */
+#pragma parameter SHIFT         /* unused bits below them */
+#pragma parameter RGB
+#pragma parameter FLOAT_SAMPLES
+#pragma parameter FIELD         /* 0 or 1 for the even or the odd rows, -1 for all */
+
+#extension GL_EXT_samplerless_texture_functions : require
+
+/* Not every device can read a storage image of unnamed format, so reads are from a texture. */
+layout (set = 0, binding = 0) uniform writeonly image2D destination[IMAGES];
+layout (set = 0, binding = 1) uniform texture2D source[IMAGES];
 
 const ivec3 IMAGE   = ivec3(IMAGE_0, IMAGE_1, IMAGE_2);
 const ivec3 CHANNEL = ivec3(CHANNEL_0, CHANNEL_1, CHANNEL_2);
@@ -36,10 +53,15 @@ const int ROWS = 4; /* for each invocation */
 const mat3 TO_OPPONENT   = mat3(1.0 / 3, 0.5, 0.25, 1.0 / 3, 0.0, -0.5, 1.0 / 3, -0.5, 0.25);
 const mat3 FROM_OPPONENT = mat3(1.0, 1.0, 1.0, 1.0, 0.0, -1.0, 2.0 / 3, -4.0 / 3, 2.0 / 3);
 
-/* A plan covers the whole frame, or every other row from FIELD on. */
 ivec2 texel_at(ivec2 p)
 {
     return FIELD < 0 ? p : ivec2(p.x, 2 * p.y + FIELD);
+}
+
+/* The fourth image is alpha. */
+bool in_image(int image, ivec2 p)
+{
+    return inside(p, plane_size(image == 3 ? 0 : image));
 }
 
 float texel_to_code(float texel)

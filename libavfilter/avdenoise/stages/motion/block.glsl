@@ -18,7 +18,8 @@
 
 /*
  * Matching a 16x16 block. Four lanes own it, a quarter each, and all four end
- * with the same result. With ZERO_MEAN a change of brightness costs nothing.
+ * with the same result. If the kernel defines ZERO_MEAN as 1, a change of
+ * brightness costs nothing.
  */
 
 #extension GL_KHR_shader_subgroup_shuffle : require
@@ -47,10 +48,12 @@ int lane()
     return int(gl_SubgroupID * gl_SubgroupSize + gl_SubgroupInvocationID);
 }
 
-/* Workgroups own 8x4 blocks. */
+const ivec2 OWN_BLOCKS = ivec2(8, 4); /* of a workgroup */
+const int   OWN_LANES  = 4 * OWN_BLOCKS.x * OWN_BLOCKS.y;
+
 ivec2 own_block()
 {
-    return workgroup() * ivec2(8, 4) + ivec2(lane() >> 2 & 7, lane() >> 5);
+    return workgroup() * OWN_BLOCKS + ivec2(lane() >> 2 & 7, lane() >> 5);
 }
 
 float block_sum(float quarter)
@@ -126,7 +129,8 @@ uvec2 search_tile(AvdnAddress guide, ivec2 centre, ivec2 prediction, out float b
     int found   = TILE * TILE / 2;
     best        = pulled(error, centre, prediction);
     UNROLLED(i, TILE * TILE) {
-        float score = pulled(errors[i], centre + ivec2(i % TILE, i / TILE) - TILE_REACH, prediction);
+        ivec2 offset = centre + ivec2(i % TILE, i / TILE) - TILE_REACH;
+        float score  = pulled(errors[i], offset, prediction);
         error = score < best ? errors[i] : error;
         found = score < best ? i : found;
         best  = min(score, best);
@@ -139,14 +143,17 @@ uvec2 search_tile(AvdnAddress guide, ivec2 centre, ivec2 prediction, out float b
     vec2 before = vec2(0.0), between = vec2(0.0), after = vec2(0.0);
     UNROLLED(i, TILE * TILE) {
         bvec2 here = equal(line, ivec2(i));
-        before  = mix(before, vec2(errors[max(i - 1, 0)], errors[max(i - TILE, 0)]), here);
+        ivec2 back = max(i - ivec2(1, TILE), 0);
+        ivec2 on   = min(i + ivec2(1, TILE), TILE * TILE - 1);
+        before  = mix(before, vec2(errors[back.x], errors[back.y]), here);
         between = mix(between, vec2(errors[i]), here);
-        after   = mix(after, vec2(errors[min(i + 1, TILE * TILE - 1)], errors[min(i + TILE, TILE * TILE - 1)]), here);
+        after   = mix(after, vec2(errors[on.x], errors[on.y]), here);
     }
 
     vec2 curvature = 2.0 * max(before + after - 2.0 * between, 0.0);
     vec2 descent   = before - after - curvature * vec2(at - middle);
-    vec2 fraction  = error > 0.0 ? clamp(descent / (curvature + PARABOLA_DAMPING * error), -0.5, 0.5) : vec2(0.0);
+    vec2 vertex    = descent / (curvature + PARABOLA_DAMPING * error);
+    vec2 fraction  = error > 0.0 ? clamp(vertex, -0.5, 0.5) : vec2(0.0);
     ivec2 offset   = (centre + at - TILE_REACH) * AVDN_SUBPEL;
     return make_vector(offset + ivec2(roundEven(fraction * AVDN_SUBPEL)), error);
 }

@@ -16,14 +16,32 @@
  * Foundation, Inc., 51 Franklin Street, Fifth Floor, Boston, MA 02110-1301 USA
  */
 
-/* Luma, plus a residual if there is one, to all levels of a guide. */
+/* Builds all levels of a guide from luma, plus a residual if there is one. */
+
+#include "../../layout.h"
+
+AVDN_STRUCT(AvdnGuideArgs) {
+    AvdnAddress pixels;
+    AvdnAddress residual; ///< may be 0
+    AvdnAddress guide;    ///< written
+};
+
+#define GUIDE_WORKGROUP 32, 2
+#define GUIDE_AREA      32 * 8, 2 * 8 ///< pixels of level 0, with its margin
+
+#ifdef VULKAN
+
+#define ARGS      AvdnGuideArgs
+#define WORKGROUP GUIDE_WORKGROUP
 
 #include "../common.glsl"
 
 ARRAY(Shorts, uint16_t, 2);
 ARRAY(Longs, uvec2, 8);
 
-uint tile[8][8];
+STATIC_ASSERT(the_area_fits, ivec2(GUIDE_AREA) == 8 * ivec2(LOCAL_X, LOCAL_Y));
+
+uint tile[8][8]; /* of this invocation */
 
 uint load(ivec2 p)
 {
@@ -76,3 +94,5 @@ void main()
             boxes(ivec2(0, y), 4, CHROMA_SHIFT);
 #endif
 }
+
+#endif /* VULKAN */

@@ -25,28 +25,29 @@
  * seconds to compile.
  */
 
-/* TILE, up to 5, is the side of the square of positions that is scored at once. */
+/* The kernel defines TILE: the side of the square of positions that is scored at once. */
+STATIC_ASSERT(a_row_covers_the_tile, TILE <= 5);
 const int TILE_REACH = TILE / 2;
 
 /*
- * A pair is pixels 0 and 2 of a word. They become numbers by being put under an
+ * A duo is pixels 0 and 2 of a word. They become numbers by being put under an
  * exponent; differences lose the offset that this adds.
  */
 #if HALF
 #extension GL_EXT_shader_explicit_arithmetic_types_float16 : require
 
-#define Pair          f16vec2
-#define to_pair(word) unpackFloat2x16((word) & 0x00FF00FFu | 0x4C004C00u)
-const float PAIR_UNIT = 64.0; /* codes in 1: a patch's squares stay finite and normal */
+#define Duo          f16vec2
+#define to_duo(word) unpackFloat2x16((word) & 0x00FF00FFu | 0x4C004C00u)
+const float DUO_UNIT = 64.0; /* codes in 1: a patch's squares stay finite and normal */
 #else
-#define Pair          vec2
-#define to_pair(word) uintBitsToFloat(uvec2(word, (word) >> 16) & 0xFFu | 0x4B000000u)
-const float PAIR_UNIT = 1.0;
+#define Duo          vec2
+#define to_duo(word) uintBitsToFloat(uvec2(word, (word) >> 16) & 0xFFu | 0x4B000000u)
+const float DUO_UNIT = 1.0;
 #endif
 
-/* Pair i of a row is pixels i and i + 2, so pairs 0, 1, 4 and 5 make up eight. */
-const int ROW_PAIRS = 10;
-#define Row Pair[ROW_PAIRS]
+/* Duo i of a row is pixels i and i + 2, so duos 0, 1, 4 and 5 make up eight. */
+const int ROW_DUOS = 10;
+#define Row Duo[ROW_DUOS]
 
 /* Where the patch is that others are matched with. */
 AvdnAddress reference_guide;
@@ -61,44 +62,47 @@ Row load_row(AvdnAddress guide, int at, int y)
     uvec3 bytes = words.xyz >> shift | words.yzw << 8 << (24 - shift);
     uvec2 later = bytes.xy >> 16 | bytes.yz << 16;
 
-    return Row(to_pair(bytes.x), to_pair(bytes.x >> 8), to_pair(later.x), to_pair(later.x >> 8),
-               to_pair(bytes.y), to_pair(bytes.y >> 8), to_pair(later.y), to_pair(later.y >> 8),
-               to_pair(bytes.z), to_pair(bytes.z >> 8));
+    return Row(to_duo(bytes.x), to_duo(bytes.x >> 8), to_duo(later.x), to_duo(later.x >> 8),
+               to_duo(bytes.y), to_duo(bytes.y >> 8), to_duo(later.y), to_duo(later.y >> 8),
+               to_duo(bytes.z), to_duo(bytes.z >> 8));
 }
 
-void add_row(inout Pair squares, inout Pair differences, Row reference, Row row, int dx)
+void add_row(inout Duo squares, inout Duo differences, Row reference, Row row, int dx)
 {
     UNROLLED(i, 4) {
-        Pair difference = row[(i & 2) + i + dx] - reference[(i & 2) + i];
+        Duo difference = row[(i & 2) + i + dx] - reference[(i & 2) + i];
         squares      = fma(difference, difference, squares);
         differences += difference;
     }
 }
 
 /* The sum of the squared differences, and of the differences. */
-vec2 in_codes(Pair squares, Pair differences)
+vec2 in_codes(Duo squares, Duo differences)
 {
-    return (vec2(squares.x, differences.x) + vec2(squares.y, differences.y)) * vec2(PAIR_UNIT * PAIR_UNIT, PAIR_UNIT);
+    vec2 sums = vec2(squares.x, differences.x) + vec2(squares.y, differences.y);
+    return sums * vec2(DUO_UNIT * DUO_UNIT, DUO_UNIT);
 }
 
 vec2 match_patch(AvdnAddress guide, int at)
 {
-    Pair squares = Pair(0.0), differences = Pair(0.0);
+    Duo squares = Duo(0.0), differences = Duo(0.0);
 
-    UNROLLED(y, AVDN_PATCH)
-        add_row(squares, differences, load_row(reference_guide, reference_at, y), load_row(guide, at, y), 0);
+    UNROLLED(y, AVDN_PATCH) {
+        Row reference = load_row(reference_guide, reference_at, y);
+        add_row(squares, differences, reference, load_row(guide, at, y), 0);
+    }
     return in_codes(squares, differences);
 }
 
 /* The same for the tile of positions centred on `at`. Each row is read once. */
 void match_tile(AvdnAddress guide, int at, out vec2 sums[TILE * TILE])
 {
-    Pair squares[TILE * TILE], differences[TILE * TILE];
+    Duo squares[TILE * TILE], differences[TILE * TILE];
     Row rows[TILE];
 
     at -= TILE_REACH * (GUIDE_SIZE.x + 1);
     UNROLLED(i, TILE * TILE)
-        squares[i] = differences[i] = Pair(0.0);
+        squares[i] = differences[i] = Duo(0.0);
     UNROLLED(dy, TILE - 1)
         rows[dy + 1] = load_row(guide, at, dy);
 
@@ -124,7 +128,7 @@ vec2 reference_sums()
     UNROLLED(y, AVDN_PATCH) {
         Row row = load_row(reference_guide, reference_at, y);
         UNROLLED(i, 4) {
-            vec2 pixels = vec2(row[(i & 2) + i] - to_pair(0u)) * PAIR_UNIT;
+            vec2 pixels = vec2(row[(i & 2) + i] - to_duo(0u)) * DUO_UNIT;
             sums += vec2(dot(pixels, pixels), pixels.x + pixels.y);
         }
     }

@@ -18,59 +18,63 @@
 
 #include "motion.h"
 
+#include "guide.comp.glsl"
+#include "scene.comp.glsl"
+#include "search.comp.glsl"
+#include "search_coarse.comp.glsl"
+#include "track.comp.glsl"
+
 #define TOP (AVDN_LEVELS - 1)
 
-static const AvdnPassInfo guide_info = {
-    "guide", AVDN_ARGS(AvdnGuideArgs), .group = { 32, 2 }, .area = { 256, 16 },
+static const AvdnKernelInfo guide_info = {
+    .shader    = "guide", AVDN_ARGS(AvdnGuideArgs),
+    .workgroup = { GUIDE_WORKGROUP }, .area = { GUIDE_AREA },
 };
 
-static const AvdnPassInfo coarse_info = {
-    "search_coarse", AVDN_ARGS(AvdnSearchArgs), .group = { 64, 1 }, .area = { 1, 1 },
+static const AvdnKernelInfo coarse_info = {
+    .shader    = "search_coarse", AVDN_ARGS(AvdnCoarseArgs),
+    .workgroup = { COARSE_WORKGROUP }, .area = { COARSE_AREA },
 };
 
-static const AvdnPassInfo search_info = {
-    "search", AVDN_ARGS(AvdnSearchArgs), .group = { 128, 1 }, .area = { 8, 4 }, .cost = 6,
+static const AvdnKernelInfo search_info = {
+    .shader    = "search", AVDN_ARGS(AvdnSearchArgs),
+    .workgroup = { SEARCH_WORKGROUP }, .area = { SEARCH_AREA }, .cost = 6,
 };
 
-static const AvdnPassInfo track_info = {
-    "track", AVDN_ARGS(AvdnTrackArgs), .group = { 128, 1 }, .area = { 8, 4 }, .cost = 3 * AVDN_MAX_RADIUS,
+static const AvdnKernelInfo track_info = {
+    .shader    = "track", AVDN_ARGS(AvdnTrackArgs),
+    .workgroup = { TRACK_WORKGROUP }, .area = { TRACK_AREA }, .cost = 3 * AVDN_MAX_RADIUS,
 };
 
-static const AvdnPassInfo scene_info = {
-    "scene", AVDN_ARGS(AvdnSceneArgs), .group = { 256, 1 },
+static const AvdnKernelInfo scene_info = {
+    .shader = "scene", AVDN_ARGS(AvdnSceneArgs), .workgroup = { SCENE_WORKGROUP },
 };
 
-int ff_avdn_motion_init(AvdnMotion *motion, AvdnGpu *gpu, const AvdnPlan *plan)
+int ff_avdn_motion_init(AvdnMotion *motion, const AvdnShared *shared)
 {
+    const AvdnPlan *plan = shared->plan;
     int err;
 
-    *motion = (AvdnMotion) { gpu, plan };
+    *motion = (AvdnMotion) { .shared = shared };
 
-    for (int level = 1; level < AVDN_LEVELS; level++) {
-        motion->levels[level] = ff_avdn_buffer_alloc(gpu, 2 * ff_avdn_field_size(plan, level));
-        if (!motion->levels[level])
-            return AVERROR(ENOMEM);
-    }
-    motion->tracks = ff_avdn_buffer_alloc(gpu, (2 * plan->radius + 1) * ff_avdn_field_size(plan, 0));
-    if (!motion->tracks)
-        return AVERROR(ENOMEM);
+    for (int level = 1; level < AVDN_LEVELS; level++)
+        RET(ff_avdn_buffer_alloc(shared->gpu, &motion->levels[level],
+                                 2 * ff_avdn_map_size(plan, level)));
 
-    /* The top level ignores brightness, so that a fade or a flash is no cut. */
-    RET(ff_avdn_pass_create(gpu, &motion->guide, plan, &guide_info, " "));
-    RET(ff_avdn_pass_create(gpu, &motion->search[TOP], plan, &coarse_info, "ZERO_MEAN=1 TILE=5"));
-    RET(ff_avdn_pass_create(gpu, &motion->search[0], plan, &search_info, "ZERO_MEAN=0 TILE=%d SEEDS=0",
-                            plan->thorough ? 5 : 3));
-    RET(ff_avdn_pass_create(gpu, &motion->scene, plan, &scene_info, " "));
+    RET(ff_avdn_stage_kernel(shared, &motion->guide, &guide_info, NULL));
+    RET(ff_avdn_stage_kernel(shared, &motion->scene, &scene_info, NULL));
+    RET(ff_avdn_stage_kernel(shared, &motion->search[TOP], &coarse_info, NULL));
 
     /* On the way down, a tile of 5 gains nothing; at the bottom, seeds do not. */
-    motion->search[1] = motion->search[0];
-    if (plan->thorough)
-        RET(ff_avdn_pass_create(gpu, &motion->search[1], plan, &search_info, "ZERO_MEAN=0 TILE=3 SEEDS=1"));
-    motion->search[2] = motion->search[1];
+    for (int level = 0; level < TOP; level++)
+        RET(ff_avdn_stage_kernel(shared, &motion->search[level], &search_info, AVDN_PARAMETERS(
+            { "TILE",  plan->thorough && !level ? 5 : 3 },
+            { "SEEDS", plan->thorough && level          })));
 
-    if (plan->radius && plan->algo != AVDN_ALGO_NLM && plan->motion != AVDN_MOTION_DIRECT)
-        RET(ff_avdn_pass_create(gpu, &motion->track, plan, &track_info, "ZERO_MEAN=0 TILE=5 MOVING=%d SEARCH=%d",
-                                plan->motion == AVDN_MOTION_CHAINED, plan->thorough));
+    if (plan->radius && plan->measures_noise && plan->motion != AVDN_MOTION_DIRECT)
+        RET(ff_avdn_stage_kernel(shared, &motion->track, &track_info, AVDN_PARAMETERS(
+            { "MOVING", plan->motion == AVDN_MOTION_CHAINED },
+            { "SEARCH", plan->thorough                      })));
 
 fail:
     return err;
@@ -80,69 +84,87 @@ void ff_avdn_motion_uninit(AvdnMotion *motion)
 {
     for (int level = 0; level < AVDN_LEVELS; level++)
         av_buffer_unref(&motion->levels[level]);
-    av_buffer_unref(&motion->tracks);
 }
 
-/* One field from the first picture to the second, or also the one back. */
+/* Writes the map from one picture to another at an offset, and with 2 maps also the one back. */
 static void search(AvdnMotion *motion, const AvdnPicture *from, const AvdnPicture *to,
-                   AvdnAddress vectors, int nb_fields)
+                   const AVBufferRef *maps, size_t offset, int nb_maps)
 {
-    const AvdnPlan *plan = motion->plan;
-    AvdnSearchArgs args  = { .guides = { ff_avdn_at(from, AVDN_GUIDE), ff_avdn_at(to, AVDN_GUIDE) } };
+    const AvdnPlan *plan = motion->shared->plan;
+    AvdnGpu *gpu         = motion->shared->gpu;
 
     for (int level = TOP; level >= 0; level--) {
-        args.parents = args.vectors;
-        args.vectors = level ? ff_avdn_address(motion->levels[level]) : vectors;
-        args.level   = level;
-        ff_avdn_pass_run(motion->gpu, motion->search[level], &args, AVDN_BLOCKS(plan->width[0], level),
-                         AVDN_BLOCKS(plan->height[0], level), nb_fields);
+        const AvdnSearchArgs args = {
+            .guides  = { ff_avdn_reads(gpu, from->buffers[AVDN_GUIDE]),
+                         ff_avdn_reads(gpu, to->buffers[AVDN_GUIDE]) },
+            .parents = level < TOP ? ff_avdn_reads(gpu, motion->levels[level + 1]) : 0,
+            .vectors = level ? ff_avdn_writes(gpu, motion->levels[level]) :
+                               ff_avdn_writes(gpu, maps) + offset,
+            .level   = level,
+        };
+        const AvdnCoarseArgs coarse = {
+            .guides = { args.guides[0], args.guides[1] }, .vectors = args.vectors,
+        };
+
+        ff_avdn_dispatch(gpu, motion->search[level], level < TOP ? (const void *)&args : &coarse,
+                         AVDN_BLOCKS(plan->width[0], level), AVDN_BLOCKS(plan->height[0], level),
+                         nb_maps);
     }
 }
 
-void ff_avdn_motion_pair(AvdnMotion *motion, AvdnPicture *picture, AvdnAddress residual,
+void ff_avdn_motion_pair(AvdnMotion *motion, AvdnPicture *picture, enum AvdnBufferKind residual,
                          const AvdnPicture *previous)
 {
+    const AvdnPlan *plan     = motion->shared->plan;
+    AvdnGpu *gpu             = motion->shared->gpu;
     const AvdnGuideArgs args = {
-        .pixels   = ff_avdn_at(picture, AVDN_PIXELS),
-        .residual = residual,
-        .guide    = ff_avdn_at(picture, AVDN_GUIDE),
+        .pixels   = ff_avdn_reads(gpu, picture->buffers[AVDN_PIXELS]),
+        .residual = ff_avdn_reads(gpu, ff_avdn_buffer(picture, residual)),
+        .guide    = ff_avdn_writes(gpu, picture->buffers[AVDN_GUIDE]),
     };
 
-    ff_avdn_pass_run(motion->gpu, motion->guide, &args, AVDN_GUIDE_SIZE(motion->plan->width[0]),
-                     AVDN_GUIDE_SIZE(motion->plan->height[0]), 1);
+    ff_avdn_dispatch(gpu, motion->guide, &args, AVDN_GUIDE_SIZE(plan->width[0]),
+                     AVDN_GUIDE_SIZE(plan->height[0]), 1);
     if (previous)
-        search(motion, picture, previous, ff_avdn_at(picture, AVDN_PAIR), 2);
+        search(motion, picture, previous, picture->buffers[AVDN_PAIR], 0, 2);
 }
 
-void ff_avdn_motion_summarise(AvdnMotion *motion, AvdnPicture *picture, AvdnAddress changed, int first)
+void ff_avdn_motion_summarise(AvdnMotion *motion, AvdnPicture *picture, const AVBufferRef *changed)
 {
+    AvdnGpu *gpu             = motion->shared->gpu;
     const AvdnSceneArgs args = {
-        .pixels     = ff_avdn_at(picture, AVDN_PIXELS),
-        .pair       = ff_avdn_at(picture, AVDN_PAIR),
-        .coarse     = ff_avdn_address(motion->levels[AVDN_SCENE_LEVEL]),
-        .changed    = changed,
-        .statistics = ff_avdn_at(picture, AVDN_STATISTICS),
-        .report     = ff_avdn_at(picture, AVDN_REPORT),
-        .first      = first,
+        .pixels     = ff_avdn_reads(gpu, picture->buffers[AVDN_PIXELS]),
+        .pair       = ff_avdn_reads(gpu, picture->buffers[AVDN_PAIR]),
+        .coarse     = ff_avdn_reads(gpu, motion->levels[AVDN_SCENE_LEVEL]),
+        .changed    = ff_avdn_writes(gpu, changed),
+        .statistics = ff_avdn_writes(gpu, picture->buffers[AVDN_STATISTICS]),
+        .report     = ff_avdn_writes(gpu, picture->buffers[AVDN_REPORT]),
+        .first      = picture->first,
     };
 
-    ff_avdn_pass_run(motion->gpu, motion->scene, &args, 1, 1, 1);
+    ff_avdn_dispatch(gpu, motion->scene, &args, 1, 1, 1);
 }
 
-void ff_avdn_motion_track(AvdnMotion *motion, AvdnContext *context)
+void ff_avdn_motion_track(AvdnMotion *motion, const AvdnSlots *slots)
 {
-    const AvdnPlan *plan = motion->plan;
-
-    context->tracks = ff_avdn_address(motion->tracks);
+    const AvdnShared *shared  = motion->shared;
+    const AvdnPlan *plan      = shared->plan;
+    const AvdnPicture *centre = slots->pictures[slots->centre];
 
     if (motion->track) {
-        const AvdnTrackArgs args = { context->table, context->tracks, context->centre };
-        ff_avdn_pass_run(motion->gpu, motion->track, &args, AVDN_BLOCKS(plan->width[0], 0),
+        const AvdnTrackArgs args = {
+            .slots  = ff_avdn_slots_use(shared, slots, AVDN_GUIDE, AVDN_WHOLE, 0),
+            .tracks = ff_avdn_writes(shared->gpu, centre->buffers[AVDN_TRACKS]),
+            .centre = slots->centre,
+        };
+
+        ff_avdn_slots_use(shared, slots, AVDN_PAIR, AVDN_WHOLE, 0);
+        ff_avdn_dispatch(shared->gpu, motion->track, &args, AVDN_BLOCKS(plan->width[0], 0),
                          AVDN_BLOCKS(plan->height[0], 0), 2);
     } else if (plan->motion == AVDN_MOTION_DIRECT) {
-        for (int slot = 0; slot < context->nb_real; slot++)
-            if (slot != context->centre)
-                search(motion, context->slots[context->centre], context->slots[slot],
-                       context->tracks + slot * ff_avdn_field_size(plan, 0), 1);
+        for (int slot = 0; slot < slots->nb_real; slot++)
+            if (slot != slots->centre)
+                search(motion, centre, slots->pictures[slot], centre->buffers[AVDN_TRACKS],
+                       slot * ff_avdn_map_size(plan, 0), 1);
     }
 }

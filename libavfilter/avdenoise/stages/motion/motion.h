@@ -18,41 +18,43 @@
 
 /**
  * @file
- * Guides, motion between them, and the scene cuts that it shows.
+ * Guides, the motion between them, and the scene cuts that it shows.
  */
 
 #ifndef AVFILTER_AVDENOISE_STAGES_MOTION_MOTION_H
 #define AVFILTER_AVDENOISE_STAGES_MOTION_MOTION_H
 
-#include "../picture.h"
+#include "../stage.h"
 
 typedef struct AvdnMotion {
-    AvdnGpu        *gpu;
-    const AvdnPlan *plan;
-    AvdnPass       *guide;
-    AvdnPass       *search[AVDN_LEVELS];
-    AvdnPass       *track;
-    AvdnPass       *scene;
-    AVBufferRef    *levels[AVDN_LEVELS]; ///< a pair for each above 0
-    AVBufferRef    *tracks;
+    const AvdnShared *shared;
+    AvdnKernel       *guide;
+    AvdnKernel       *search[AVDN_LEVELS];
+    AvdnKernel       *track;
+    AvdnKernel       *scene;
+    AVBufferRef      *levels[AVDN_LEVELS]; ///< a pair for each above 0
 } AvdnMotion;
 
-int ff_avdn_motion_init(AvdnMotion *motion, AvdnGpu *gpu, const AvdnPlan *plan);
+int ff_avdn_motion_init(AvdnMotion *motion, const AvdnShared *shared);
 void ff_avdn_motion_uninit(AvdnMotion *motion);
 
 /**
  * Builds the guide of a picture, and then its pair.
  *
- * @param residual to add to its pixels, or 0
+ * @param residual to add to its pixels, or AVDN_NO_BUFFER
  * @param previous NULL leaves the pair as it is
  */
-void ff_avdn_motion_pair(AvdnMotion *motion, AvdnPicture *picture, AvdnAddress residual,
+void ff_avdn_motion_pair(AvdnMotion *motion, AvdnPicture *picture, enum AvdnBufferKind residual,
                          const AvdnPicture *previous);
 
-/** Writes the summary of the picture that was paired last. */
-void ff_avdn_motion_summarise(AvdnMotion *motion, AvdnPicture *picture, AvdnAddress changed, int first);
+/**
+ * Writes the summary of the picture that was paired last.
+ *
+ * @param changed the word that ingest set for it
+ */
+void ff_avdn_motion_summarise(AvdnMotion *motion, AvdnPicture *picture, const AVBufferRef *changed);
 
-/** Finds the vectors from the centre to every other real slot, and sets context->tracks. */
-void ff_avdn_motion_track(AvdnMotion *motion, AvdnContext *context);
+/** Fills the tracks of the centre, with a map to every other real slot. */
+void ff_avdn_motion_track(AvdnMotion *motion, const AvdnSlots *slots);
 
 #endif /* AVFILTER_AVDENOISE_STAGES_MOTION_MOTION_H */

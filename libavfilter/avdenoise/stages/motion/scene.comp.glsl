@@ -16,7 +16,26 @@
  * Foundation, Inc., 51 Franklin Street, Fifth Floor, Boston, MA 02110-1301 USA
  */
 
-/* Sums up a new frame for the window: is it a repeat, is it a cut. One workgroup. */
+/* Tells the host whether a new picture is a repeat, or a cut. It runs as one workgroup. */
+
+#include "../../layout.h"
+
+AVDN_STRUCT(AvdnSceneArgs) {
+    AvdnAddress pixels;
+    AvdnAddress pair;
+    AvdnAddress coarse;     ///< the pair at AVDN_SCENE_LEVEL
+    AvdnAddress changed;    ///< the word that ingest sets; reset here
+    AvdnAddress statistics; ///< gets the summary, and a drift of 0
+    AvdnAddress report;     ///< gets the summary
+    int32_t     first;      ///< the picture has no pair
+};
+
+#define SCENE_WORKGROUP 256, 1
+
+#ifdef VULKAN
+
+#define ARGS      AvdnSceneArgs
+#define WORKGROUP SCENE_WORKGROUP
 
 #include "../common.glsl"
 #include "vectors.glsl"
@@ -36,11 +55,11 @@ const float UNRELATED = 0.5;
 /* A block counts in proportion to its variance up to this, and fully beyond. */
 const float FULL_VARIANCE = 100.0;
 
-/* Weight of an imagined block that matches, so that near-flat frames have no cuts. */
+/* Weight of an imagined block that matches, so that near-flat pictures have no cuts. */
 const float PRIOR = 0.02;
 
-shared vec4 sums[GROUP_X];
-shared uint hashes[GROUP_X];
+shared vec4 sums[LOCAL_X];
+shared uint hashes[LOCAL_X];
 
 uint scramble(uint x)
 {
@@ -50,14 +69,16 @@ uint scramble(uint x)
 }
 
 /* The weight of a block, and that times the share which is unexplained. */
-vec2 judge(int field, ivec2 block)
+vec2 judge(int map, ivec2 block)
 {
     const int SCALE = 1 << AVDN_SCENE_LEVEL;
-    uvec2 vector    = load_vector(args.coarse, AVDN_SCENE_LEVEL, field, block);
+    uvec2 vector    = load_vector(args.coarse, AVDN_SCENE_LEVEL, map, block);
     float fine      = 1e30;
 
-    UNROLLED(i, 4)
-        fine = min(fine, vector_error(load_vector(args.pair, 0, field, (block + ivec2(i & 1, i >> 1)) * SCALE + SCALE / 4)));
+    UNROLLED(i, 4) {
+        ivec2 child = (block + ivec2(i & 1, i >> 1)) * SCALE + SCALE / 4;
+        fine        = min(fine, vector_error(load_vector(args.pair, 0, map, child)));
+    }
 
     float variance = max(vector_variance(vector) - 0.5 * NOISE_SHARE * fine, 0.0);
     float error    = max(vector_error(vector) - NOISE_SHARE * fine, 0.0);
@@ -73,19 +94,20 @@ void main()
     vec4 sum    = vec4(0.0);
 
     if (args.first == 0) {
-        for (int i = id; i < count.x * count.y; i += GROUP_X) {
+        for (int i = id; i < count.x * count.y; i += LOCAL_X) {
             ivec2 block = ivec2(i % count.x, i / count.x);
             sum += vec4(judge(AVDN_BACKWARD, block), judge(AVDN_FORWARD, block));
         }
     }
 
     uint where = scramble(uint(id) + 1);
-    float code = clamped_sample(args.pixels, 0, ivec2(where & 0xFFFFu, where >> 16) % plane_size(0));
+    ivec2 spot = ivec2(where & 0xFFFFu, where >> 16) % plane_size(0);
+    float code = clamped_sample(args.pixels, 0, spot);
     sums[id]   = sum;
     hashes[id] = scramble(where + uint(clamp(code, 0.0, 255.0)));
 
-    UNROLLED(level, findMSB(GROUP_X)) {
-        int gap = GROUP_X / 2 >> level;
+    UNROLLED(level, findMSB(LOCAL_X)) {
+        int gap = LOCAL_X / 2 >> level;
         barrier();
         if (id < gap) {
             sums[id]   += sums[id + gap];
@@ -105,7 +127,11 @@ void main()
         Statistics(args.statistics).v.summary = summary;
         Statistics(args.report).v.summary     = summary;
         Words(args.changed).v[0]              = 0;
-        UNROLLED(plane, 3)
-            Statistics(args.statistics).v.drift[plane] = Statistics(args.statistics).v.changed[plane] = 0;
+        UNROLLED(plane, 3) {
+            Statistics(args.statistics).v.drift[plane]   = 0;
+            Statistics(args.statistics).v.changed[plane] = 0;
+        }
     }
 }
+
+#endif /* VULKAN */

@@ -21,10 +21,33 @@
  * the parent. With SEEDS, an object too small for that can keep its own vector.
  */
 
+#include "../../layout.h"
+
+AVDN_STRUCT(AvdnSearchArgs) {
+    AvdnAddress guides[2]; ///< workgroup z searches from guides[z] in the other
+    AvdnAddress parents;   ///< the maps of the level above
+    AvdnAddress vectors;   ///< written: a map for each z
+    int32_t     level;
+};
+
+#define SEARCH_WORKGROUP 128, 1
+#define SEARCH_AREA      8, 4 ///< blocks
+
+#ifdef VULKAN
+
+#pragma parameter TILE  /* side of the square of offsets that is scored: 3 or 5 */
+#pragma parameter SEEDS /* whether single parents are tried beside their median */
+
+#define ARGS      AvdnSearchArgs
+#define WORKGROUP SEARCH_WORKGROUP
+#define ZERO_MEAN 0
+
 #include "../common.glsl"
 #include "block.glsl"
 
 #extension GL_KHR_shader_subgroup_vote : require
+
+STATIC_ASSERT(the_area_fits, ivec2(SEARCH_AREA) == OWN_BLOCKS && LOCAL_X == OWN_LANES);
 
 ivec2 median3(ivec2 a, ivec2 b, ivec2 c)
 {
@@ -33,8 +56,9 @@ ivec2 median3(ivec2 a, ivec2 b, ivec2 c)
 
 ivec2 parent_offset(ivec2 block, int i)
 {
+    int map      = int(gl_WorkGroupID.z);
     ivec2 parent = (block >> 1) + ivec2(i % 3, i / 3) - 1;
-    return 2 * vector_offset(load_vector(args.parents, args.level + 1, int(gl_WorkGroupID.z), parent));
+    return 2 * vector_offset(load_vector(args.parents, args.level + 1, map, parent));
 }
 
 ivec2 parent_median(ivec2 block)
@@ -60,11 +84,11 @@ bool near(ivec2 a, ivec2 b)
 
 void main()
 {
-    int field          = int(gl_WorkGroupID.z);
+    int map            = int(gl_WorkGroupID.z);
     ivec2 block        = own_block();
-    AvdnAddress target = args.guides[1 - field];
+    AvdnAddress target = args.guides[1 - map];
 
-    load_block(args.guides[field], args.level, block);
+    load_block(args.guides[map], args.level, block);
 
     /* The tile will cover what is near the median, so only seeds far from it are
      * scored: the block's own parent, those on its two sides, and no motion. */
@@ -99,5 +123,7 @@ void main()
 
     uvec2 vector = search_tile(target, centre, prediction, best);
     if ((lane() & 3) == 0 && inside(block, block_count(args.level)))
-        Vectors(args.vectors).v[block_index(args.level, field, block)] = vector;
+        Vectors(args.vectors).v[block_index(args.level, map, block)] = vector;
 }
+
+#endif /* VULKAN */

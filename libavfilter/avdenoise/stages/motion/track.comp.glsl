@@ -18,52 +18,78 @@
 
 /*
  * Vectors from the centre to every other slot, by hopping along the pairs.
- * Workgroup z is the direction. With MOVING at 0 they are all zero, and only
- * their errors are found; with SEARCH each hop ends in a small search.
+ * Workgroup z is the direction.
  */
+
+#include "../../layout.h"
+
+AVDN_STRUCT(AvdnTrackArgs) {
+    AvdnAddress slots;  ///< an AvdnSlotTable, for the guides and the pairs
+    AvdnAddress tracks; ///< written: a map for each slot but the centre
+    int32_t     centre;
+};
+
+#define TRACK_WORKGROUP 128, 1
+#define TRACK_AREA      8, 4 ///< blocks
+
+#ifdef VULKAN
+
+#pragma parameter MOVING /* if 0, all vectors are zero, and only their errors are found */
+#pragma parameter SEARCH /* whether each hop ends in a small search */
+
+#define ARGS      AvdnTrackArgs
+#define WORKGROUP TRACK_WORKGROUP
+#define ZERO_MEAN 0
+#define TILE      5
 
 #include "../common.glsl"
 #include "block.glsl"
 
+STATIC_ASSERT(the_area_fits, ivec2(TRACK_AREA) == OWN_BLOCKS && LOCAL_X == OWN_LANES);
+
 void main()
 {
-    Window window = Window(args.window);
-    int direction = int(gl_WorkGroupID.z);
-    int hop       = direction == AVDN_FORWARD ? 1 : -1;
-    ivec2 block   = own_block();
-    ivec2 offset  = ivec2(0);
-    float error   = 0.0;
+    SlotTable table = SlotTable(args.slots);
+    int direction   = int(gl_WorkGroupID.z);
+    int hop         = direction == AVDN_FORWARD ? 1 : -1;
+    ivec2 block     = own_block();
+    ivec2 offset    = ivec2(0);
+    float error     = 0.0;
 
 #if SEARCH || !MOVING
-    load_block(window.v.slots[args.centre].guide, 0, block);
+    load_block(table.v.slots[args.centre].guide, 0, block);
 #endif
 
     [[dont_unroll]]
     for (int next = args.centre + hop; next >= 0 && next < SLOTS; next += hop) {
         /* Lavapipe may run the body once more, with no lane active, and still load this. */
         int slot = clamp(next, 0, SLOTS - 1);
-        if (window.v.slots[slot].duplicate != 0)
+        if (table.v.slots[slot].duplicate != 0)
             break;
 
 #if MOVING
-        /* A pair belongs to the newer of its frames. */
-        AvdnAddress pair = window.v.slots[max(slot, slot - hop)].pair;
-        uvec2 vector = load_vector(pair, 0, direction, block_at(block * 8 + 8 + whole_pixels(offset)));
+        /* A pair belongs to the newer of its pictures. */
+        AvdnAddress pair = table.v.slots[max(slot, slot - hop)].pair;
+        ivec2 middle     = block * 8 + 8 + whole_pixels(offset);
+        uvec2 vector     = load_vector(pair, 0, direction, block_at(middle));
+
         offset += vector_offset(vector);
         error   = max(error, vector_error(vector));
         vector  = uvec2(pack_point(offset), packHalf2x16(vec2(error, 0.0)));
 #if SEARCH
-                if (slot != args.centre + hop) {
+        if (slot != args.centre + hop) {
             float score;
-            vector = search_tile(window.v.slots[slot].guide, whole_pixels(offset), offset, score);
+            vector = search_tile(table.v.slots[slot].guide, whole_pixels(offset), offset, score);
             offset = vector_offset(vector);
         }
 #endif
 #else
-        uvec2 vector = make_vector(offset, error_at(window.v.slots[slot].guide, offset));
+        uvec2 vector = make_vector(offset, error_at(table.v.slots[slot].guide, offset));
 #endif
 
         if ((lane() & 3) == 0 && inside(block, block_count(0)))
             Vectors(args.tracks).v[block_index(0, slot, block)] = vector;
     }
 }
+
+#endif /* VULKAN */

@@ -16,18 +16,18 @@
  * Foundation, Inc., 51 Franklin Street, Fifth Floor, Boston, MA 02110-1301 USA
  */
 
-/* Reading fields of motion vectors. */
+/* Reading maps of motion vectors. */
 
 ivec2 block_count(int level)
 {
     return ivec2(AVDN_BLOCKS(WIDTH, level), AVDN_BLOCKS(HEIGHT, level));
 }
 
-int block_index(int level, int field, ivec2 block)
+int block_index(int level, int map, ivec2 block)
 {
     ivec2 count = block_count(level);
     block       = clamp(block, ivec2(0), count - 1);
-    return (field * count.y + block.y) * count.x + block.x;
+    return (map * count.y + block.y) * count.x + block.x;
 }
 
 /* The block whose centre is nearest to a point. */
@@ -36,9 +36,9 @@ ivec2 block_at(ivec2 p)
     return (p - 4) >> 3;
 }
 
-uvec2 load_vector(AvdnAddress fields, int level, int field, ivec2 block)
+uvec2 load_vector(AvdnAddress maps, int level, int map, ivec2 block)
 {
-    return Vectors(fields).v[block_index(level, field, block)];
+    return Vectors(maps).v[block_index(level, map, block)];
 }
 
 ivec2 vector_offset(uvec2 vector)

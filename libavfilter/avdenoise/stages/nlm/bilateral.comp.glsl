@@ -18,6 +18,20 @@
 
 /* A bilateral filter of luma, as a residual to make a guide from. */
 
+#include "../../layout.h"
+
+AVDN_STRUCT(AvdnBilateralArgs) {
+    AvdnAddress pixels;
+    AvdnAddress residual; ///< written
+};
+
+#define BILATERAL_WORKGROUP 32, 4
+
+#ifdef VULKAN
+
+#define ARGS      AvdnBilateralArgs
+#define WORKGROUP BILATERAL_WORKGROUP
+
 #include "../common.glsl"
 
 const float SPATIAL_SIGMA = 3.0;
@@ -35,10 +49,13 @@ void main()
     LOOP(y, 2 * REACH + 1) {
         UNROLLED(x, 2 * REACH + 1) {
             vec2 away  = vec2(x, y) - REACH;
-            float step = clamped_sample(args.pixels, 0, p + ivec2(away)) - own;
-            sum += vec2(step, 1.0) * exp(dot(away, away) * (-0.5 / (SPATIAL_SIGMA * SPATIAL_SIGMA)) +
-                                         step * step * (-0.5 / (RANGE_SIGMA * RANGE_SIGMA)));
+            float jump = clamped_sample(args.pixels, 0, p + ivec2(away)) - own;
+            sum += vec2(jump, 1.0) *
+                   exp(dot(away, away) * (-0.5 / (SPATIAL_SIGMA * SPATIAL_SIGMA)) +
+                       jump * jump * (-0.5 / (RANGE_SIGMA * RANGE_SIGMA)));
         }
     }
     Residuals(args.residual).v[sample_index(0, p)] = float16_t(sum.x / sum.y);
 }
+
+#endif /* VULKAN */

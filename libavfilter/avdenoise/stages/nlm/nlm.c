@@ -18,6 +18,9 @@
 
 #include "nlm.h"
 
+#include "bilateral.comp.glsl"
+#include "nlm.comp.glsl"
+
 /* h at strength 1: in codes for algo=nlm, else in sigmas. At sigma 10, luma and
  * chroma gain 0.3 dB over 0.45 and 0.7; the prefilter's is a guess. */
 #define FIXED_H     5.0f
@@ -31,81 +34,110 @@
 /* Keeps 1 / h^2 finite. */
 #define MIN_STRENGTH 1e-3f
 
-static const AvdnPassInfo bilateral_info = {
-    "bilateral", "prefilter", AVDN_ARGS(AvdnBilateralArgs), .group = { 32, 4 },
-};
-
-static int create_nlm(AvdnNlm *nlm, AvdnPass **pass, const char *label, int chroma,
-                      int patch, int search, int reach)
+static int create_nlm(AvdnNlm *nlm, const char *label, int chroma, int patch, int search, int reach)
 {
     const int offsets = (2 * search + 1) * (2 * search + 1) * (2 * reach + 1);
     const int pixels  = (2 * patch + 4) * (2 * patch + 4) * (1 + chroma);
-    const AvdnPassInfo info = {
-        "nlm", label, AVDN_ARGS(AvdnNlmArgs), .group = { 16, 4 }, .area = { 64, 16 },
-        .cost = offsets * pixels / 100,
+    const AvdnKernelInfo info = {
+        .shader    = "nlm", .label = label, AVDN_ARGS(AvdnNlmArgs),
+        .workgroup = { NLM_WORKGROUP }, .area = { NLM_AREA }, .cost = offsets * pixels / 100,
     };
 
-    return ff_avdn_pass_create(nlm->gpu, pass, nlm->plan, &info,
-                               "FIRST=%d COUNT=%d PATCH=%d SEARCH=%d REACH=%d MEASURED=%d", chroma, 1 + chroma,
-                               patch, search, reach, nlm->plan->algo != AVDN_ALGO_NLM);
+    return ff_avdn_stage_kernel(nlm->shared, &nlm->kernels[chroma], &info, AVDN_PARAMETERS(
+        { "FIRST",    chroma                            },
+        { "COUNT",    1 + chroma                        },
+        { "PATCH",    patch                             },
+        { "SEARCH",   search                            },
+        { "REACH",    reach                             },
+        { "MEASURED", nlm->shared->plan->measures_noise }));
 }
 
-int ff_avdn_nlm_init(AvdnNlm *nlm, AvdnGpu *gpu, const AvdnPlan *plan)
+static void run_nlm(AvdnNlm *nlm, const AvdnSlots *slots, int chroma, float h)
 {
-    int err = 0;
+    const AvdnShared *shared  = nlm->shared;
+    const AvdnPicture *centre = slots->pictures[slots->centre];
+    const unsigned planes     = chroma ? 6 : 1;
+    const AvdnNlmArgs args    = {
+        .slots       = ff_avdn_slots_use(shared, slots, AVDN_PIXELS, planes, 0),
+        .tracks      = ff_avdn_reads(shared->gpu, centre->buffers[AVDN_TRACKS]),
+        .statistics  = ff_avdn_reads(shared->gpu, centre->buffers[AVDN_STATISTICS]),
+        .residual    = ff_avdn_uses(shared->gpu, centre->buffers[AVDN_RESIDUAL], 0, planes),
+        .centre      = slots->centre,
+        .h           = h,
+        .guide_noise = centre->guide_noise,
+    };
 
-    *nlm = (AvdnNlm) { gpu, plan };
+    ff_avdn_reads(shared->gpu, centre->buffers[AVDN_GUIDE]);
+    ff_avdn_dispatch(shared->gpu, nlm->kernels[chroma], &args, shared->plan->width[chroma],
+                     shared->plan->height[chroma], 1);
+}
 
-    if (plan->prefilter == AVDN_PREFILTER_NLM)
-        RET(create_nlm(nlm, &nlm->prefilter, "prefilter", 0, PREFILTER_PATCH, PREFILTER_SEARCH, 0));
-    if (plan->prefilter == AVDN_PREFILTER_BILATERAL)
-        RET(ff_avdn_pass_create(gpu, &nlm->prefilter, plan, &bilateral_info, " "));
+static int init(void *state, AvdnShared *shared, const AvdnSweep *sweep)
+{
+    const AvdnPlan *plan = shared->plan;
+    AvdnNlm *nlm         = state;
+    int err              = 0;
 
-    for (int chroma = 0; plan->algo != AVDN_ALGO_COLLAB && chroma < 2; chroma++)
+    *nlm = (AvdnNlm) { .shared = shared };
+    for (int chroma = 0; chroma < 2 && err >= 0; chroma++)
         if (ff_avdn_plane_count(plan, chroma))
-            RET(create_nlm(nlm, &nlm->filter[chroma], NULL, chroma, plan->patch, plan->search, plan->radius));
-
-fail:
+            err = create_nlm(nlm, NULL, chroma, plan->patch, plan->search, sweep->radius);
     return err;
 }
 
-static void run_nlm(AvdnNlm *nlm, AvdnPass *pass, const AvdnContext *context, int chroma, float h)
+static int filter(void *state, const AvdnSlots *slots)
 {
-    const AvdnPicture *centre = context->slots[context->centre];
-    const AvdnNlmArgs args = {
-        .window      = context->table,
-        .tracks      = context->tracks,
-        .statistics  = ff_avdn_at(centre, AVDN_STATISTICS),
-        .residual    = ff_avdn_at(centre, AVDN_RESIDUAL),
-        .centre      = context->centre,
-        .h           = h,
-        .guide_noise = context->guide_noise,
+    AvdnNlm *nlm        = state;
+    AvdnPicture *centre = slots->pictures[slots->centre];
+    const int err       = ff_avdn_picture_need(&nlm->shared->pictures, centre, AVDN_RESIDUAL);
+
+    for (int chroma = 0; chroma < 2 && err >= 0; chroma++) {
+        const float h = !nlm->shared->plan->measures_noise ? FIXED_H : chroma ? CHROMA_H : LUMA_H;
+
+        if (nlm->kernels[chroma])
+            run_nlm(nlm, slots, chroma, h * FFMAX(centre->settings.strength[chroma], MIN_STRENGTH));
+    }
+    return err;
+}
+
+const AvdnMethod ff_avdn_nlm = {
+    .state_size = sizeof(AvdnNlm),
+    .init       = init,
+    .filter     = filter,
+};
+
+int ff_avdn_prefilter_init(AvdnNlm *prefilter, AvdnShared *shared)
+{
+    static const AvdnKernelInfo bilateral = {
+        .shader    = "bilateral", .label = "prefilter", AVDN_ARGS(AvdnBilateralArgs),
+        .workgroup = { BILATERAL_WORKGROUP },
     };
 
-    ff_avdn_pass_run(nlm->gpu, pass, &args, nlm->plan->width[chroma], nlm->plan->height[chroma], 1);
+    *prefilter = (AvdnNlm) { .shared = shared };
+
+    if (shared->plan->prefilter == AVDN_PREFILTER_NLM)
+        return create_nlm(prefilter, "prefilter", 0, PREFILTER_PATCH, PREFILTER_SEARCH, 0);
+    if (shared->plan->prefilter == AVDN_PREFILTER_BILATERAL)
+        return ff_avdn_stage_kernel(shared, &prefilter->kernels[0], &bilateral, NULL);
+    return 0;
 }
 
-void ff_avdn_nlm_filter(AvdnNlm *nlm, const AvdnContext *context)
+int ff_avdn_prefilter(AvdnNlm *prefilter, const AvdnSlots *slots)
 {
-    const AvdnSettings *settings = &context->slots[context->centre]->settings;
+    AvdnShared *shared   = prefilter->shared;
+    AvdnPicture *picture = slots->pictures[0];
+    const int err        = ff_avdn_picture_need(&shared->pictures, picture, AVDN_RESIDUAL);
 
-    for (int chroma = 0; chroma < 2; chroma++) {
-        const float h = nlm->plan->algo == AVDN_ALGO_NLM ? FIXED_H : chroma ? CHROMA_H : LUMA_H;
+    if (err < 0)
+        return err;
 
-        if (chroma && nlm->filter[0] && nlm->filter[1])
-            ff_avdn_gpu_alongside(nlm->gpu);
-        if (nlm->filter[chroma])
-            run_nlm(nlm, nlm->filter[chroma], context, chroma, h * FFMAX(settings->strength[chroma], MIN_STRENGTH));
+    if (shared->plan->prefilter == AVDN_PREFILTER_NLM) {
+        run_nlm(prefilter, slots, 0, PREFILTER_H);
+    } else {
+        ff_avdn_dispatch(shared->gpu, prefilter->kernels[0], &(AvdnBilateralArgs) {
+            .pixels   = ff_avdn_reads(shared->gpu, picture->buffers[AVDN_PIXELS]),
+            .residual = ff_avdn_writes(shared->gpu, picture->buffers[AVDN_RESIDUAL]),
+        }, shared->plan->width[0], shared->plan->height[0], 1);
     }
-}
-
-void ff_avdn_nlm_prefilter(AvdnNlm *nlm, const AvdnContext *context)
-{
-    const AvdnPicture *picture   = context->slots[0];
-    const AvdnBilateralArgs args = { ff_avdn_at(picture, AVDN_PIXELS), ff_avdn_at(picture, AVDN_RESIDUAL) };
-
-    if (nlm->plan->prefilter == AVDN_PREFILTER_NLM)
-        run_nlm(nlm, nlm->prefilter, context, 0, PREFILTER_H);
-    else
-        ff_avdn_pass_run(nlm->gpu, nlm->prefilter, &args, nlm->plan->width[0], nlm->plan->height[0], 1);
+    return 0;
 }

@@ -22,11 +22,39 @@
  * whose patches overlap enough for running sums to pay.
  *
  * With MEASURED, distances are in units of the noise and have its floor taken
- * off, and other frames are read along the motion.
+ * off, and other pictures are read along the motion.
  */
+
+#include "../../layout.h"
+
+AVDN_STRUCT(AvdnNlmArgs) {
+    AvdnAddress slots;       ///< an AvdnSlotTable, for the pixels and the guide of the centre
+    AvdnAddress tracks;
+    AvdnAddress statistics;  ///< of the centre, for its noise
+    AvdnAddress residual;    ///< written
+    int32_t     centre;
+    float       h;           ///< in sigmas with MEASURED, else in codes
+    float       guide_noise; ///< share of the noise variance left in the guides
+};
+
+#define NLM_WORKGROUP 16, 4
+#define NLM_AREA      16 * 4, 4 * 4 ///< samples
+
+#ifdef VULKAN
+
+#pragma parameter FIRST    /* plane */
+#pragma parameter COUNT    /* of planes: 1 or 2 */
+#pragma parameter PATCH    /* half-width */
+#pragma parameter SEARCH   /* half-width */
+#pragma parameter REACH    /* RADIUS; or 0, for the first slot alone */
+#pragma parameter MEASURED /* whether noise and motion are known */
+
+#define ARGS      AvdnNlmArgs
+#define WORKGROUP NLM_WORKGROUP
 
 #include "../common.glsl"
 #include "../motion/vectors.glsl"
+#include "../noise/model.glsl"
 
 #if COUNT == 1
 #define Pixel float
@@ -37,6 +65,7 @@
 const int SIDE = 4; /* a column of it is a vec4 */
 const int BOX  = 2 * PATCH + 1;
 const int SPAN = SIDE + 2 * PATCH;
+STATIC_ASSERT(the_area_fits, ivec2(NLM_AREA) == SIDE * ivec2(LOCAL_X, LOCAL_Y));
 
 /* Offsets side by side that share their loads, as far as registers allow. */
 const int BATCH = COUNT == 1 ? 5 : 3;
@@ -80,8 +109,8 @@ void add_offsets(AvdnAddress centre, AvdnAddress other, ivec2 origin, ivec2 offs
         UNROLLED(b, BATCH) {
             float squares[SPAN], run = 0.0;
             UNROLLED(x, SPAN) {
-                Pixel step = values[x + b] - own[x];
-                squares[x] = COUNT == 1 ? dot(step, step) : dot(step * step, scale);
+                Pixel jump = values[x + b] - own[x];
+                squares[x] = COUNT == 1 ? dot(jump, jump) : dot(jump * jump, scale);
                 run       += x < BOX - 1 ? squares[x] : 0.0;
             }
             UNROLLED(x, SIDE) {
@@ -105,9 +134,9 @@ void add_offsets(AvdnAddress centre, AvdnAddress other, ivec2 origin, ivec2 offs
 
 void main()
 {
-    Window window      = Window(args.window);
+    SlotTable table    = SlotTable(args.slots);
     ivec2 origin       = invocation() * SIDE;
-    AvdnAddress centre = window.v.slots[args.centre].pixels;
+    AvdnAddress centre = table.v.slots[args.centre].pixels;
 
     if (!inside(origin, plane_size(FIRST)))
         return;
@@ -117,13 +146,14 @@ void main()
     float unit  = BOX * BOX;
     float rho   = 0.0;
 #if MEASURED
-    float luma     = patch_luma(window.v.slots[args.centre].guide, FIRST, origin - 2);
+    float luma     = patch_luma(table.v.slots[args.centre].guide, FIRST, origin - 2);
     float variance = noise_variance(args.statistics, 0, luma);
-    rho            = max(Statistics(args.statistics).v.noise[FIRST].rho, 1e-6);
+    rho            = max(noise_correlation(args.statistics, FIRST), 1e-6);
 #if COUNT == 1
     unit *= max(variance, 1e-8);
 #else
-    scale /= max(vec2(noise_variance(args.statistics, 1, luma), noise_variance(args.statistics, 2, luma)), 1e-8);
+    scale /= max(vec2(noise_variance(args.statistics, 1, luma),
+                      noise_variance(args.statistics, 2, luma)), 1e-8);
 #endif
 #endif
     float rate = log2(exp(1.0)) / (unit * args.h * args.h);
@@ -138,11 +168,12 @@ void main()
         ivec2 motion = ivec2(0);
         float trust  = 1.0;
 
-        if (window.v.slots[slot].duplicate != 0)
+        if (table.v.slots[slot].duplicate != 0)
             continue;
 #if MEASURED && REACH > 0
         if (slot != args.centre) {
-            uvec2 vector = load_vector(args.tracks, 0, slot, block_at(origin + SIDE / 2 << plane_shift(FIRST)));
+            ivec2 middle = origin + SIDE / 2 << plane_shift(FIRST);
+            uvec2 vector = load_vector(args.tracks, 0, slot, block_at(middle));
             motion = whole_pixels(plane_offset(vector_offset(vector), FIRST));
             trust  = confidence(vector, variance * args.guide_noise);
             if (trust < MIN_CONFIDENCE)
@@ -159,9 +190,11 @@ void main()
                 ivec2 offset = first + ivec2(b, 0);
                 bool central = slot == args.centre;
                 trusts[b] = offset.x > SEARCH || (central && offset == ivec2(0)) ? 0.0 : trust;
-                floors[b] = MEASURED == 0 ? 0.0 : 2.0 * unit * (central ? 1.0 - pow(rho, length(vec2(offset))) : 1.0);
+                floors[b] = MEASURED == 0 ? 0.0 :
+                            2.0 * unit * (central ? 1.0 - pow(rho, length(vec2(offset))) : 1.0);
             }
-            add_offsets(centre, window.v.slots[slot].pixels, origin, motion + first, scale, floors, rate, trusts);
+            add_offsets(centre, table.v.slots[slot].pixels, origin, motion + first,
+                        scale, floors, rate, trusts);
         }
     }
 
@@ -177,3 +210,5 @@ void main()
                     float16_t(total > MIN_DENOMINATOR ? change[c] / total : 0.0);
     }
 }
+
+#endif /* VULKAN */

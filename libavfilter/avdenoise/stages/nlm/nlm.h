@@ -18,28 +18,26 @@
 
 /**
  * @file
- * Weighted means of pixels: non-local means as an algorithm, and the prefilters.
+ * Weighted means of pixels: non-local means as a sweep, and the prefilters.
  */
 
 #ifndef AVFILTER_AVDENOISE_STAGES_NLM_NLM_H
 #define AVFILTER_AVDENOISE_STAGES_NLM_NLM_H
 
-#include "../picture.h"
+#include "../stage.h"
 
 typedef struct AvdnNlm {
-    AvdnGpu        *gpu;
-    const AvdnPlan *plan;
-    AvdnPass       *filter[2]; ///< luma, chroma
-    AvdnPass       *prefilter;
+    AvdnShared *shared;
+    AvdnKernel *kernels[2]; ///< luma, chroma
 } AvdnNlm;
 
-/** Compiles what the plan uses, which may be nothing. */
-int ff_avdn_nlm_init(AvdnNlm *nlm, AvdnGpu *gpu, const AvdnPlan *plan);
+/** Its state is an AvdnNlm. It writes AVDN_RESIDUAL. */
+extern const AvdnMethod ff_avdn_nlm;
 
-/** Writes the residual of the centre. */
-void ff_avdn_nlm_filter(AvdnNlm *nlm, const AvdnContext *context);
+/** Compiles the prefilter of the plan, if it has one. */
+int ff_avdn_prefilter_init(AvdnNlm *prefilter, AvdnShared *shared);
 
-/** Writes the luma residual of a context of one picture, to make a guide from. */
-void ff_avdn_nlm_prefilter(AvdnNlm *nlm, const AvdnContext *context);
+/** Gives the picture in the only slot a luma residual, to make a guide from. */
+int ff_avdn_prefilter(AvdnNlm *prefilter, const AvdnSlots *slots);
 
 #endif /* AVFILTER_AVDENOISE_STAGES_NLM_NLM_H */

@@ -16,42 +16,54 @@
  * Foundation, Inc., 51 Franklin Street, Fifth Floor, Boston, MA 02110-1301 USA
  */
 
-#include <stdio.h>
-
 #include "noise.h"
 
-/* Each round keeps more of chaotic motion out of the result, and costs 13 us on an H100. */
-#define QUICK_ROUNDS    2
-#define THOROUGH_ROUNDS 4
+#include "noise_fit.comp.glsl"
+#include "noise_model.comp.glsl"
+#include "noise_result.comp.glsl"
+#include "noise_sample.comp.glsl"
 
-static const AvdnPassInfo sample_info = {
-    "noise_sample", AVDN_ARGS(AvdnNoiseSampleArgs), .group = { AVDN_PATCH, AVDN_PATCH }, .area = { 1, 1 },
+/* Each keeps more of chaotic motion out of the result, and costs 13 us on an H100. */
+#define QUICK_ITERATIONS    2
+#define THOROUGH_ITERATIONS 4
+
+static const AvdnKernelInfo sample_info = {
+    .shader    = "noise_sample", AVDN_ARGS(AvdnNoiseSampleArgs),
+    .workgroup = { NOISE_SAMPLE_WORKGROUP }, .area = { NOISE_SAMPLE_AREA },
 };
 
-static const AvdnPassInfo fit_info = {
-    "noise_fit", AVDN_ARGS(AvdnNoiseFitArgs), .group = { AVDN_NOISE_PART * AVDN_PATCH, 1 },
+static const AvdnKernelInfo fit_info = {
+    .shader = "noise_fit", AVDN_ARGS(AvdnNoiseFitArgs), .workgroup = { NOISE_FIT_WORKGROUP },
 };
 
-static const AvdnPassInfo model_info = {
-    "noise_model", AVDN_ARGS(AvdnNoiseModelArgs), .group = { AVDN_COEFFS, 1 },
+static const AvdnKernelInfo result_info = {
+    .shader    = "noise_result", .label = "noise_fit", AVDN_ARGS(AvdnNoiseResultArgs),
+    .workgroup = { NOISE_RESULT_WORKGROUP },
 };
 
-int ff_avdn_noise_init(AvdnEstimator *noise, AvdnGpu *gpu, const AvdnPlan *plan, AvdnAddress bases)
+static const AvdnKernelInfo model_info = {
+    .shader = "noise_model", AVDN_ARGS(AvdnNoiseModelArgs), .workgroup = { NOISE_MODEL_WORKGROUP },
+};
+
+int ff_avdn_noise_init(AvdnEstimator *noise, const AvdnShared *shared)
 {
-    char sizes[64];
+    const AvdnParameters *sizes = AVDN_PARAMETERS(
+        { "NOISE_SAMPLES_BYTES", sizeof(AvdnNoiseSamples) },
+        { "NOISE_SUMS_BYTES",    sizeof(AvdnNoiseSums)    });
     int err;
 
-    *noise = (AvdnEstimator) { gpu, plan, bases };
+    *noise = (AvdnEstimator) { .shared = shared };
 
-    if (!(noise->samples = ff_avdn_buffer_alloc(gpu, 3 * sizeof(AvdnNoiseSamples))) ||
-        !(noise->sums    = ff_avdn_buffer_alloc(gpu, sizeof(AvdnNoiseSums[2][3]))))
-        return AVERROR(ENOMEM);
+    RET(ff_avdn_buffer_alloc(shared->gpu, &noise->samples, sizeof(AvdnNoiseSamples[3])));
+    for (int i = 0; i < 2; i++)
+        RET(ff_avdn_buffer_alloc(shared->gpu, &noise->sums[i], sizeof(AvdnNoiseSums[3])));
 
-    snprintf(sizes, sizeof(sizes), "NOISE_SAMPLES_BYTES=%zu NOISE_SUMS_BYTES=%zu",
-             sizeof(AvdnNoiseSamples), sizeof(AvdnNoiseSums));
-    RET(ff_avdn_pass_create(gpu, &noise->sample, plan, &sample_info, "%s", sizes));
-    RET(ff_avdn_pass_create(gpu, &noise->fit, plan, &fit_info, "%s", sizes));
-    RET(ff_avdn_pass_create(gpu, &noise->model, plan, &model_info, "FRAMES=%d", 2 * plan->span + 1));
+    RET(ff_avdn_stage_kernel(shared, &noise->sample, &sample_info,
+                             AVDN_PARAMETERS(sizes->list[0])));
+    RET(ff_avdn_stage_kernel(shared, &noise->fit, &fit_info, sizes));
+    RET(ff_avdn_stage_kernel(shared, &noise->result, &result_info, sizes));
+    RET(ff_avdn_stage_kernel(shared, &noise->model, &model_info, AVDN_PARAMETERS(
+        { "MAX_COUNT", 2 * shared->plan->sweeps[0].span + 1 })));
 
 fail:
     return err;
@@ -60,54 +72,71 @@ fail:
 void ff_avdn_noise_uninit(AvdnEstimator *noise)
 {
     av_buffer_unref(&noise->samples);
-    av_buffer_unref(&noise->sums);
+    av_buffer_unref(&noise->sums[0]);
+    av_buffer_unref(&noise->sums[1]);
+}
+
+static void take_samples(AvdnEstimator *noise, const AvdnPicture *picture,
+                         const AvdnPicture *previous)
+{
+    AvdnGpu *gpu                   = noise->shared->gpu;
+    const AvdnNoiseSampleArgs args = {
+        .pixels     = ff_avdn_reads(gpu, picture->buffers[AVDN_PIXELS]),
+        .previous   = ff_avdn_reads(gpu, ff_avdn_buffer(previous, AVDN_PIXELS)),
+        .guide      = ff_avdn_reads(gpu, picture->buffers[AVDN_GUIDE]),
+        .pair       = ff_avdn_reads(gpu, picture->buffers[AVDN_PAIR]),
+        .statistics = ff_avdn_reads(gpu, picture->buffers[AVDN_STATISTICS]),
+        .bases      = ff_avdn_reads(gpu, noise->shared->bases),
+        .samples    = ff_avdn_writes(gpu, noise->samples),
+    };
+
+    ff_avdn_dispatch(gpu, noise->sample, &args, AVDN_NOISE_COLUMNS, AVDN_NOISE_ROWS,
+                     noise->shared->plan->format.nb_planes);
 }
 
 /* Pinned noise is measured too: a command may hand it back at any frame. */
 void ff_avdn_noise_measure(AvdnEstimator *noise, AvdnPicture *picture, const AvdnPicture *previous)
 {
-    const int nb_rounds = noise->plan->thorough ? THOROUGH_ROUNDS : QUICK_ROUNDS;
-    const int nb_planes = noise->plan->format.nb_planes;
-    const AvdnNoiseSampleArgs sample = {
-        .pixels     = ff_avdn_at(picture, AVDN_PIXELS),
-        .previous   = ff_avdn_at(previous, AVDN_PIXELS),
-        .guide      = ff_avdn_at(picture, AVDN_GUIDE),
-        .pair       = ff_avdn_at(picture, AVDN_PAIR),
-        .statistics = ff_avdn_at(picture, AVDN_STATISTICS),
-        .bases      = noise->bases,
-        .samples    = ff_avdn_address(noise->samples),
-    };
-    AvdnNoiseFitArgs fit = {
-        .samples    = sample.samples,
-        .statistics = sample.statistics,
-        .report     = ff_avdn_at(picture, AVDN_REPORT),
-        .first      = !previous,
-    };
+    const AvdnPlan *plan    = noise->shared->plan;
+    const int nb_iterations = plan->thorough ? THOROUGH_ITERATIONS : QUICK_ITERATIONS;
+    AvdnGpu *gpu            = noise->shared->gpu;
+    const AVBufferRef *last = NULL;
 
-    ff_avdn_pass_run(noise->gpu, noise->sample, &sample, AVDN_NOISE_COLUMNS, AVDN_NOISE_ROWS, nb_planes);
+    take_samples(noise, picture, previous);
 
-    for (int round = 0; round <= nb_rounds; round++) {
-        const int last = round == nb_rounds;
-
-        fit.last = fit.sums;
-        fit.sums = last ? 0 : ff_avdn_address(noise->sums) + round % 2 * sizeof(AvdnNoiseSums[3]);
-        ff_avdn_pass_run(noise->gpu, noise->fit, &fit, 1, last ? 1 : AVDN_NOISE_PARTS, nb_planes);
+    for (int i = 0; i < nb_iterations; i++) {
+        ff_avdn_dispatch(gpu, noise->fit, &(AvdnNoiseFitArgs) {
+            .samples    = ff_avdn_reads(gpu, noise->samples),
+            .last       = ff_avdn_reads(gpu, last),
+            .sums       = ff_avdn_writes(gpu, noise->sums[i % 2]),
+            .statistics = ff_avdn_reads(gpu, picture->buffers[AVDN_STATISTICS]),
+            .first      = !previous,
+        }, 1, AVDN_NOISE_PARTS, plan->format.nb_planes);
+        last = noise->sums[i % 2];
     }
+
+    ff_avdn_dispatch(gpu, noise->result, &(AvdnNoiseResultArgs) {
+        .last       = ff_avdn_reads(gpu, last),
+        .statistics = ff_avdn_writes(gpu, picture->buffers[AVDN_STATISTICS]),
+        .report     = ff_avdn_writes(gpu, picture->buffers[AVDN_REPORT]),
+        .first      = !previous,
+    }, 1, 1, plan->format.nb_planes);
 }
 
-void ff_avdn_noise_model(AvdnEstimator *noise, const AvdnContext *context)
+void ff_avdn_noise_model(AvdnEstimator *noise, const AvdnSlots *slots)
 {
-    const AvdnPicture *centre = context->slots[context->centre];
-    const float *sigma        = centre->settings.sigma;
+    const AvdnShared *shared      = noise->shared;
+    const AvdnPicture *centre     = slots->pictures[slots->centre];
+    const float *sigma            = centre->settings.sigma;
     const AvdnNoiseModelArgs args = {
-        .window     = context->table,
-        .statistics = ff_avdn_at(centre, AVDN_STATISTICS),
-        .report     = ff_avdn_at(centre, AVDN_REPORT),
-        .bases      = noise->bases,
-        .count      = context->nb_measured,
+        .slots      = ff_avdn_slots_use(shared, slots, AVDN_STATISTICS, AVDN_WHOLE, 0),
+        .statistics = ff_avdn_writes(shared->gpu, centre->buffers[AVDN_STATISTICS]),
+        .report     = ff_avdn_writes(shared->gpu, centre->buffers[AVDN_REPORT]),
+        .bases      = ff_avdn_reads(shared->gpu, shared->bases),
+        .count      = slots->nb_measured,
         .sigma      = { sigma[0], sigma[1], sigma[2] },
         .rho        = centre->settings.rho,
     };
 
-    ff_avdn_pass_run(noise->gpu, noise->model, &args, 1, 1, noise->plan->format.nb_planes);
+    ff_avdn_dispatch(shared->gpu, noise->model, &args, 1, 1, shared->plan->format.nb_planes);
 }

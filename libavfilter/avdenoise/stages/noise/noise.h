@@ -18,36 +18,37 @@
 
 /**
  * @file
- * The noise model: a spectrum and a brightness curve for each plane.
+ * Measures the noise, and makes a model of it: a spectrum and a brightness
+ * curve for each plane. Kernels read the model through model.glsl.
  */
 
 #ifndef AVFILTER_AVDENOISE_STAGES_NOISE_NOISE_H
 #define AVFILTER_AVDENOISE_STAGES_NOISE_NOISE_H
 
-#include "../picture.h"
+#include "../stage.h"
+#include "noise_layout.h"
 
 typedef struct AvdnEstimator {
-    AvdnGpu        *gpu;
-    const AvdnPlan *plan;
-    AvdnAddress     bases;
-    AvdnPass       *sample;
-    AvdnPass       *fit;
-    AvdnPass       *model;
-    AVBufferRef    *samples;
-    AVBufferRef    *sums; ///< of two rounds, in turn
+    const AvdnShared *shared;
+    AvdnKernel       *sample;
+    AvdnKernel       *fit;
+    AvdnKernel       *result;
+    AvdnKernel       *model;
+    AVBufferRef      *samples;
+    AVBufferRef      *sums[2]; ///< the iterations of the fit take turns at them
 } AvdnEstimator;
 
-int ff_avdn_noise_init(AvdnEstimator *noise, AvdnGpu *gpu, const AvdnPlan *plan, AvdnAddress bases);
+int ff_avdn_noise_init(AvdnEstimator *noise, const AvdnShared *shared);
 void ff_avdn_noise_uninit(AvdnEstimator *noise);
 
 /**
  * Measures a picture that has its pair and its summary.
  *
- * @param previous NULL for the first
+ * @param previous NULL measures it on itself
  */
 void ff_avdn_noise_measure(AvdnEstimator *noise, AvdnPicture *picture, const AvdnPicture *previous);
 
-/** Writes the noise of the centre into its statistics and its report. */
-void ff_avdn_noise_model(AvdnEstimator *noise, const AvdnContext *context);
+/** Writes the model of the centre into its statistics and its report. */
+void ff_avdn_noise_model(AvdnEstimator *noise, const AvdnSlots *slots);
 
 #endif /* AVFILTER_AVDENOISE_STAGES_NOISE_NOISE_H */

@@ -17,15 +17,36 @@
  */
 
 /*
- * The noise that a frame is filtered for: the mean of the measurements in its
+ * The noise that a picture is filtered for: the mean of the measurements in its
  * window, or what the user pinned. Workgroup z is the plane.
  */
+
+#include "../../layout.h"
+
+AVDN_STRUCT(AvdnNoiseModelArgs) {
+    AvdnAddress slots;      ///< an AvdnSlotTable, for the measurements in its statistics
+    AvdnAddress statistics; ///< of the centre; gets the model
+    AvdnAddress report;     ///< gets it too
+    AvdnAddress bases;
+    int32_t     count;      ///< of the statistics in the table
+    float       sigma[3];   ///< pinned by the user, or 0
+    float       rho;
+};
+
+#define NOISE_MODEL_WORKGROUP AVDN_COEFFS, 1
+
+#ifdef VULKAN
+
+#pragma parameter MAX_COUNT /* the most that args.count may be */
+
+#define ARGS      AvdnNoiseModelArgs
+#define WORKGROUP NOISE_MODEL_WORKGROUP
 
 #include "../common.glsl"
 
 /*
  * Measurements count if their variance is close to this quantile of all. It
- * lies high because a frame that nearly repeats the last measures far too little.
+ * lies high because a picture that nearly repeats the last measures far too little.
  */
 const float PIVOT_QUANTILE = 0.7;
 const float LOWEST_RATIO   = 0.4;
@@ -34,8 +55,8 @@ const float HIGHEST_RATIO  = 1.5;
 /* A spectrum from no more patches than this is half smoothed. */
 const float FEW_PATCHES = 200.0;
 
-shared float variances[AVDN_MAX_FRAMES];
-shared int   sources[AVDN_MAX_FRAMES];
+shared float variances[AVDN_MAX_SLOTS];
+shared int   sources[AVDN_MAX_SLOTS];
 shared float spectrum[AVDN_COEFFS];
 shared uint  pivot_bits;
 shared float counts[AVDN_COEFFS];
@@ -43,7 +64,7 @@ shared float counts[AVDN_COEFFS];
 int plane = int(gl_WorkGroupID.z);
 int id    = int(gl_LocalInvocationID.x);
 
-#define MEASURED(frame) Statistics(Window(args.window).v.statistics[frame]).v.measured[plane]
+#define MEASURED(n) Statistics(SlotTable(args.slots).v.statistics[n]).v.measured[plane]
 
 /* The variance of frequency u when neighbours correlate by rho. */
 float pinned_gain(int u)
@@ -52,7 +73,8 @@ float pinned_gain(int u)
     LOOP(i, AVDN_PATCH) {
         float correlation = 1.0;
         for (int j = i; j < AVDN_PATCH; j++, correlation *= args.rho)
-            sum += (j == i ? 1.0 : 2.0) * correlation * Bases(args.bases).v.rows[AVDN_SUBPEL / 2][u][i] *
+            sum += (j == i ? 1.0 : 2.0) * correlation *
+                   Bases(args.bases).v.rows[AVDN_SUBPEL / 2][u][i] *
                    Bases(args.bases).v.rows[AVDN_SUBPEL / 2][u][j];
     }
     return sum;
@@ -63,7 +85,7 @@ float pivot_variance(int source)
 {
     int count = 0, rank = 0;
 
-    UNROLLED(i, FRAMES) {
+    UNROLLED(i, MAX_COUNT) {
         bool alike = i < args.count && sources[i] == source;
         count += int(alike);
         rank  += int(alike && variances[i] <= variances[min(id, args.count - 1)]);
@@ -77,13 +99,14 @@ float pivot_variance(int source)
 /* This invocation's value of the spectrum and of the curve, and the variance. */
 vec3 combine()
 {
-    vec3 values[FRAMES]; /* spectrum, curve, patches of the bin */
+    vec3 values[MAX_COUNT]; /* spectrum, curve, patches of the bin */
 
     /* Unrolled and first, so that the waits for them overlap. */
-    UNROLLED(i, FRAMES) {
-        int frame = min(i, args.count - 1);
-        values[i] = vec3(MEASURED(frame).noise.spectrum[id], MEASURED(frame).noise.curve[id % AVDN_NOISE_BINS],
-                         MEASURED(frame).patches[id % AVDN_NOISE_BINS]);
+    UNROLLED(i, MAX_COUNT) {
+        int n     = min(i, args.count - 1);
+        int bin   = id % AVDN_NOISE_BINS;
+        values[i] = vec3(MEASURED(n).noise.spectrum[id], MEASURED(n).noise.curve[bin],
+                         MEASURED(n).patches[bin]);
     }
     if (id == 0)
         pivot_bits = ~0u;
@@ -101,7 +124,7 @@ vec3 combine()
     vec3 sum      = vec3(0.0);
     vec3 weights  = vec3(1e-30);
     float patches = 0.0;
-    UNROLLED(i, FRAMES) {
+    UNROLLED(i, MAX_COUNT) {
         if (i < args.count && source != AVDN_NOISE_UNKNOWN && sources[i] == source &&
             variances[i] >= LOWEST_RATIO * pivot && variances[i] <= HIGHEST_RATIO * pivot) {
             vec3 weight = vec3(1.0, 1.0 + values[i].z, 1.0);
@@ -121,7 +144,8 @@ vec3 combine()
         patches += counts[bin];
     float near = 0.0;
     UNROLLED(i, 9) {
-        ivec2 at = clamp(ivec2(id % AVDN_PATCH + i % 3, id / AVDN_PATCH + i / 3) - 1, 0, AVDN_PATCH - 1);
+        ivec2 at = ivec2(id % AVDN_PATCH + i % 3, id / AVDN_PATCH + i / 3) - 1;
+        at       = clamp(at, 0, AVDN_PATCH - 1);
         near += spectrum[at.y * AVDN_PATCH + at.x] / 9.0;
     }
     mean.x = mix(near, spectrum[id], patches / (patches + FEW_PATCHES));
@@ -135,18 +159,20 @@ void main()
     vec3 noise;
 
     if (sigma > 0.0)
-        noise = vec3(pinned_gain(id / AVDN_PATCH) * pinned_gain(id % AVDN_PATCH), vec2(sigma * sigma));
+        noise = vec3(pinned_gain(id / AVDN_PATCH) * pinned_gain(id % AVDN_PATCH),
+                     vec2(sigma * sigma));
     else
         noise = combine();
     spectrum[id] = noise.x;
     barrier();
 
-    /* The DCT diagonalises the sum of squared steps between neighbours, whose
+    /* The DCT diagonalises the sum of squared jumps between neighbours, whose
      * expectation along a row of 8 is 14 sigma^2 (1 - rho). */
-    float mean = 0.0, steps = 0.0;
+    float mean = 0.0, jumps = 0.0;
     UNROLLED(k, AVDN_COEFFS) {
         mean  += spectrum[k] / AVDN_COEFFS;
-        steps += spectrum[k] * (2.0 - cos(PI / 8 * (k / AVDN_PATCH)) - cos(PI / 8 * (k % AVDN_PATCH)));
+        jumps += spectrum[k] * (2.0 - cos(PI / 8 * (k / AVDN_PATCH)) -
+                                      cos(PI / 8 * (k % AVDN_PATCH)));
     }
 
     UNROLLED(copy, 2) {
@@ -156,7 +182,10 @@ void main()
             to.v.noise[plane].curve[id] = noise.y;
         if (id == 0) {
             to.v.noise[plane].variance = noise.z;
-            to.v.noise[plane].rho      = noise.z > 0.0 ? 1.0 - steps / (mean * 14.0 * AVDN_PATCH) : 0.0;
+            to.v.noise[plane].rho      = noise.z <= 0.0 ? 0.0 :
+                                         1.0 - jumps / (mean * 14.0 * AVDN_PATCH);
         }
     }
 }
+
+#endif /* VULKAN */

@@ -18,12 +18,32 @@
 
 /*
  * Spectra for the noise fit. A workgroup transforms one patch and its match in
- * the frame before. Their difference holds the noise, and their sum, whose
+ * the picture before. Their difference holds the noise, and their sum, whose
  * noise is independent of that, shows where the picture could leak into it.
  */
 
+#include "noise_layout.h"
+
+AVDN_STRUCT(AvdnNoiseSampleArgs) {
+    AvdnAddress pixels;
+    AvdnAddress previous;   ///< the pixels of the picture before; may be 0
+    AvdnAddress guide;
+    AvdnAddress pair;
+    AvdnAddress statistics; ///< for its summary
+    AvdnAddress bases;
+    AvdnAddress samples;    ///< written: AvdnNoiseSamples for each plane, which is workgroup z
+};
+
+#define NOISE_SAMPLE_WORKGROUP AVDN_PATCH, AVDN_PATCH
+#define NOISE_SAMPLE_AREA      1, 1 ///< patches
+
+#ifdef VULKAN
+
+#define ARGS      AvdnNoiseSampleArgs
+#define WORKGROUP NOISE_SAMPLE_WORKGROUP
+
 #include "../common.glsl"
-#include "noise.glsl"
+#include "samples.glsl"
 #include "../motion/vectors.glsl"
 
 /* Codes beyond which a constant patch is a bar or clipped, in either range. */
@@ -38,7 +58,7 @@ const float CHANCE_MARGIN = 6.0;
 shared vec2 values[AVDN_PATCH][AVDN_PATCH];
 shared vec2 halfway[AVDN_PATCH][AVDN_PATCH];
 shared bool varies;
-shared uint unchanged;  /* samples that equal those of the frame before */
+shared uint unchanged;  /* samples that equal those of the picture before */
 shared uint live_lines; /* a bit for each row, then for each column */
 
 /*
@@ -105,21 +125,24 @@ void main()
         atomicAdd(unchanged, 1u);
 
     bvec2 live = notEqual(vec2(values[at.y][0].x, values[0][at.x].x), vec2(value.x - corner));
-    uint lines = uint(live.x || (paired && differs)) << at.y | uint(live.y || (paired && differs)) << at.x + AVDN_PATCH;
+    bool moved = paired && differs;
+    uint lines = uint(live.x || moved) << at.y | uint(live.y || moved) << at.x + AVDN_PATCH;
     atomicOr(live_lines, lines);
 
     Bases bases = Bases(args.bases);
     vec2 sum    = vec2(0.0);
     UNROLLED(y, AVDN_PATCH)
-        sum += values[y][at.x] * vec2(bases.v.rows[AVDN_SUBPEL / 2][at.y][y], bases.v.rows[phase.y][at.y][y]);
+        sum += values[y][at.x] * vec2(bases.v.rows[AVDN_SUBPEL / 2][at.y][y],
+                                      bases.v.rows[phase.y][at.y][y]);
     halfway[at.y][at.x] = sum;
     barrier();
 
     sum = vec2(0.0);
     UNROLLED(x, AVDN_PATCH)
-        sum += halfway[at.y][x] * vec2(bases.v.rows[AVDN_SUBPEL / 2][at.x][x], bases.v.rows[phase.x][at.x][x]);
+        sum += halfway[at.y][x] * vec2(bases.v.rows[AVDN_SUBPEL / 2][at.x][x],
+                                       bases.v.rows[phase.x][at.x][x]);
 
-    /* Alone, a frame stands in for the difference, and has no sum. */
+    /* Alone, a picture stands in for the difference, and has no sum. */
     vec2 coeffs = paired ? vec2(sum.x - sum.y, sum.x + sum.y) * sqrt(0.5) : vec2(sum.x, 0.0);
     coeffs      = at == ivec2(0) ? vec2(0.0) : clamp(coeffs, -65504.0, 65504.0);
 
@@ -143,7 +166,8 @@ void main()
             energy.x = level < BLACK || level > WHITE ? AVDN_PATCH_BLANK : AVDN_PATCH_SILENT;
         else if (unchanged == AVDN_COEFFS)
             energy.x = AVDN_PATCH_SILENT;
-        else if (live_lines != 0xFFFFu || (unchanged - CHANCE_MARGIN) * sqrt(energy.x) > CHANCE_EQUAL)
+        else if (live_lines != 0xFFFFu ||
+                 (unchanged - CHANCE_MARGIN) * sqrt(energy.x) > CHANCE_EQUAL)
             energy.x = AVDN_PATCH_BLANK;
 
         samples.v.luma[index]       = luma;
@@ -151,3 +175,5 @@ void main()
         samples.v.sum_energy[index] = energy.y;
     }
 }
+
+#endif /* VULKAN */

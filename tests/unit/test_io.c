@@ -65,7 +65,7 @@ typedef struct Values {
 
 static const AVPixFmtDescriptor *desc;
 static AVBufferRef *frames;
-static AvdnImage image;
+static AvdnIo image;
 
 static int is_chroma(int c)
 {
@@ -112,18 +112,18 @@ static double codes_per_unit(void)
 static void open_image(const struct Case *c)
 {
     bench_open("ingest output", c->options, c->pix_fmt, c->width, HEIGHT, c->field);
-    ck_assert_int_eq(ff_avdn_image_init(&image, &bench.gpu, &bench.plan, c->in_place), 0);
+    ck_assert_int_eq(ff_avdn_io_init(&image, &bench.shared, c->in_place), 0);
     desc   = av_pix_fmt_desc_get(c->pix_fmt);
     frames = av_hwframe_ctx_alloc(bench.device);
     ck_assert_ptr_nonnull(frames);
 
-    AVHWFramesContext *context    = (AVHWFramesContext *)frames->data;
-    AVVulkanFramesContext *vulkan = context->hwctx;
+    AVHWFramesContext *slots    = (AVHWFramesContext *)frames->data;
+    AVVulkanFramesContext *vulkan = slots->hwctx;
 
-    context->format    = AV_PIX_FMT_VULKAN;
-    context->sw_format = c->pix_fmt;
-    context->width     = c->width;
-    context->height    = HEIGHT;
+    slots->format    = AV_PIX_FMT_VULKAN;
+    slots->sw_format = c->pix_fmt;
+    slots->width     = c->width;
+    slots->height    = HEIGHT;
     vulkan->usage      = VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_STORAGE_BIT;
     vulkan->flags      = AV_VK_FRAME_FLAG_NONE | AV_VK_FRAME_FLAG_DISABLE_MULTIPLANE;
     ck_assert_int_eq(av_hwframe_ctx_init(frames), 0);
@@ -131,7 +131,7 @@ static void open_image(const struct Case *c)
 
 static void close_image(void)
 {
-    ff_avdn_image_uninit(&image);
+    ff_avdn_io_uninit(&image);
     av_buffer_unref(&frames);
     bench_close();
 }
@@ -185,7 +185,7 @@ static Values *download(AVFrame *frame)
     AVFrame *host  = av_frame_alloc();
 
     ck_assert_ptr_nonnull(host);
-    ck_assert_int_eq(ff_avdn_gpu_wait(&bench.gpu, ff_avdn_gpu_ticket(&bench.gpu)), 0);
+    ck_assert_int_eq(ff_avdn_queue_wait(&bench.gpu.queue, ff_avdn_queue_ticket(&bench.gpu.queue)), 0);
     ck_assert_int_eq(av_hwframe_transfer_data(host, frame, 0), 0);
 
     FOR_VALUES(c, x, y) {
@@ -242,8 +242,8 @@ static int ingest(AvdnPicture *picture, const AvdnPicture *previous, const Value
     AVFrame *in          = upload(values);
     AVFrame *out         = in_place ? av_frame_clone(in) : upload(before);
 
-    ff_avdn_gpu_clear(&bench.gpu, image.changed);
-    ff_avdn_image_ingest(&image, picture, previous, in_place ? out : in, out);
+    ff_avdn_queue_clear(&bench.gpu.queue, image.changed);
+    ff_avdn_io_ingest(&image, picture, previous, in_place ? out : in, out);
 
     const Values *copy   = download(out);
     const double *pixels = get_pixels(picture);
@@ -343,8 +343,8 @@ static void check_output(int planes, double limit, int nb_changed)
     const double *residual = put_change(picture, limit, nb_changed);
     AVFrame *frame         = upload(before);
 
-    bench_upload(picture->buffers[AVDN_PAIR], pair, 2 * ff_avdn_field_size(&bench.plan, 0));
-    ff_avdn_image_output(&image, picture, planes, frame);
+    bench_upload(picture->buffers[AVDN_PAIR], pair, 2 * ff_avdn_map_size(&bench.plan, 0));
+    ff_avdn_io_output(&image, picture, planes, frame);
     const Values *after = download(frame);
 
     FOR_VALUES(c, x, row) {

@@ -16,10 +16,11 @@
  * Foundation, Inc., 51 Franklin Street, Fifth Floor, Boston, MA 02110-1301 USA
  */
 
-/* What the noise passes share. */
+/* The sampled patches of a picture, which noise_sample writes and the fit reads. */
+
+#pragma parameter NOISE_SAMPLES_BYTES /* the size of AvdnNoiseSamples */
 
 POINTER(NoiseSamples, AvdnNoiseSamples, 4);
-POINTER(NoiseSums, AvdnNoiseSums, 4);
 
 NoiseSamples plane_samples(AvdnAddress samples, int plane)
 {
@@ -38,7 +39,19 @@ ivec2 sampled_count(int plane)
     return min(patch_count(plane), ivec2(AVDN_NOISE_COLUMNS, AVDN_NOISE_ROWS));
 }
 
-/* A frame is measured against the one before, unless that shows something else. */
+bool is_sampled(int plane, int index)
+{
+    ivec2 cell = ivec2(index % AVDN_NOISE_COLUMNS, index / AVDN_NOISE_COLUMNS);
+    return inside(cell, sampled_count(plane));
+}
+
+float patch_energy(AvdnAddress samples, int plane, int index)
+{
+    return is_sampled(plane, index) ? plane_samples(samples, plane).v.energy[index] :
+                                      AVDN_PATCH_BLANK;
+}
+
+/* A picture is measured against the one before, unless that shows something else. */
 bool temporal(AvdnAddress statistics, bool first)
 {
     return !first && Statistics(statistics).v.summary.cut == 0;

@@ -1,0 +1,68 @@
+/*
+ * This file is part of FFmpeg.
+ *
+ * FFmpeg is free software; you can redistribute it and/or
+ * modify it under the terms of the GNU Lesser General Public
+ * License as published by the Free Software Foundation; either
+ * version 2.1 of the License, or (at your option) any later version.
+ *
+ * FFmpeg is distributed in the hope that it will be useful,
+ * but WITHOUT ANY WARRANTY; without even the implied warranty of
+ * MERCHANTABILITY or FITNESS FOR A PARTICULAR PURPOSE.  See the GNU
+ * Lesser General Public License for more details.
+ *
+ * You should have received a copy of the GNU Lesser General Public
+ * License along with FFmpeg; if not, write to the Free Software
+ * Foundation, Inc., 51 Franklin Street, Fifth Floor, Boston, MA 02110-1301 USA
+ */
+
+/**
+ * @file
+ * Turns a run of frames, some of them repeats or cuts, into scenes of pictures.
+ *
+ * The newest picture that was no repeat is held until its copies are counted.
+ * With few of them it is one picture of its scene, which they all show. With
+ * more it is a still: a scene of its own.
+ */
+
+#ifndef AVFILTER_AVDENOISE_SCHEDULE_CADENCE_H
+#define AVFILTER_AVDENOISE_SCHEDULE_CADENCE_H
+
+/**
+ * A picture of a scene lasts for this many frames at most, which keeps the
+ * frames that an output depends on within a fixed distance.
+ */
+#define AVDN_MAX_COPIES 4
+
+enum AvdnCue {
+    AVDN_CUE_NONE,
+    AVDN_CUE_HOLD,      ///< the new picture is now the held one, and has one frame
+    AVDN_CUE_COUNT,     ///< the held picture has one more frame, which waits for it
+    AVDN_CUE_REUSE,     ///< the held picture is finished, and this frame gets it at once
+    AVDN_CUE_ADMIT,     ///< the held picture joins the scene
+    AVDN_CUE_END_SCENE,
+    AVDN_CUE_STILL,     ///< the held picture is filtered on its own
+};
+
+/** What to do, in order, up to AVDN_CUE_NONE. */
+typedef struct AvdnCues {
+    enum AvdnCue list[6];
+} AvdnCues;
+
+/** Zero it to start. */
+typedef struct AvdnCadence {
+    int run; ///< equal frames in a row, counted to one over AVDN_MAX_COPIES
+} AvdnCadence;
+
+/** How a frame relates to the one before. The first of a stream is no repeat. */
+typedef struct AvdnArrival {
+    int repeat;
+    int cut;
+} AvdnArrival;
+
+AvdnCues ff_avdn_cadence_next(AvdnCadence *cadence, AvdnArrival arrival);
+
+/** Ends the stream. Another may follow. */
+AvdnCues ff_avdn_cadence_end(AvdnCadence *cadence);
+
+#endif /* AVFILTER_AVDENOISE_SCHEDULE_CADENCE_H */

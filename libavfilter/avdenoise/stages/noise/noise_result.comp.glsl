@@ -1,0 +1,79 @@
+/*
+ * This file is part of FFmpeg.
+ *
+ * FFmpeg is free software; you can redistribute it and/or
+ * modify it under the terms of the GNU Lesser General Public
+ * License as published by the Free Software Foundation; either
+ * version 2.1 of the License, or (at your option) any later version.
+ *
+ * FFmpeg is distributed in the hope that it will be useful,
+ * but WITHOUT ANY WARRANTY; without even the implied warranty of
+ * MERCHANTABILITY or FITNESS FOR A PARTICULAR PURPOSE.  See the GNU
+ * Lesser General Public License for more details.
+ *
+ * You should have received a copy of the GNU Lesser General Public
+ * License along with FFmpeg; if not, write to the Free Software
+ * Foundation, Inc., 51 Franklin Street, Fifth Floor, Boston, MA 02110-1301 USA
+ */
+
+/* Ends the fit: the guess from its last sums is the measurement of the picture. */
+
+#include "noise_layout.h"
+
+AVDN_STRUCT(AvdnNoiseResultArgs) {
+    AvdnAddress last;       ///< the AvdnNoiseSums of the last iteration
+    AvdnAddress statistics; ///< gets the measurement
+    AvdnAddress report;     ///< gets the variance in its summary
+    int32_t     first;      ///< the picture has none before it
+};
+
+#define NOISE_RESULT_WORKGROUP 256, 1
+
+#ifdef VULKAN
+
+#define ARGS      AvdnNoiseResultArgs
+#define WORKGROUP NOISE_RESULT_WORKGROUP
+
+#include "../common.glsl"
+#include "fit.glsl"
+
+void write_measurement()
+{
+    Statistics to  = Statistics(args.statistics);
+    vec2 patches   = vec2(0.0);
+    float variance = 0.0;
+
+    UNROLLED(bin, AVDN_NOISE_BINS) {
+        patches  += vec2(totals[BIN_NOISY(bin)], totals[BIN_SILENT(bin)]);
+        variance += totals[BIN_NOISY(bin)] * curve[bin];
+    }
+
+    /* Where most of the picture has no noise, the rest is picture too. */
+    float noisy = float(patches.x > patches.y);
+
+    if (id < AVDN_COEFFS)
+        to.v.measured[plane].noise.spectrum[id] = spectrum[id];
+    if (id < AVDN_NOISE_BINS) {
+        to.v.measured[plane].noise.curve[id] = noisy * curve[id];
+        to.v.measured[plane].patches[id]     = totals[BIN_NOISY(id)];
+    }
+    variance *= noisy / max(patches.x, 1.0);
+    if (id == 0 && plane == 0)
+        Statistics(args.report).v.summary.variance = variance;
+    if (id == 0) {
+        bool paired = temporal(args.statistics, args.first != 0);
+
+        to.v.measured[plane].noise.variance = variance;
+        to.v.measured[plane].source         = patches == vec2(0.0) ? AVDN_NOISE_UNKNOWN :
+                                              paired ? AVDN_NOISE_TEMPORAL : AVDN_NOISE_SPATIAL;
+    }
+}
+
+void main()
+{
+    improve_guess(plane_sums(args.last));
+    barrier();
+    write_measurement();
+}
+
+#endif /* VULKAN */

@@ -1,0 +1,109 @@
+/*
+ * This file is part of FFmpeg.
+ *
+ * FFmpeg is free software; you can redistribute it and/or
+ * modify it under the terms of the GNU Lesser General Public
+ * License as published by the Free Software Foundation; either
+ * version 2.1 of the License, or (at your option) any later version.
+ *
+ * FFmpeg is distributed in the hope that it will be useful,
+ * but WITHOUT ANY WARRANTY; without even the implied warranty of
+ * MERCHANTABILITY or FITNESS FOR A PARTICULAR PURPOSE.  See the GNU
+ * Lesser General Public License for more details.
+ *
+ * You should have received a copy of the GNU Lesser General Public
+ * License along with FFmpeg; if not, write to the Free Software
+ * Foundation, Inc., 51 Franklin Street, Fifth Floor, Boston, MA 02110-1301 USA
+ */
+
+#include "bases.h"
+#include "stage.h"
+
+int ff_avdn_shared_init(AvdnShared *shared, AvdnGpu *gpu, const AvdnPlan *plan)
+{
+    AvdnBases bases;
+    int err;
+
+    *shared = (AvdnShared) { .gpu = gpu, .plan = plan };
+
+    RET(ff_avdn_picture_pool_init(&shared->pictures, gpu, plan));
+    RET(ff_avdn_buffer_alloc(gpu, &shared->table, sizeof(AvdnSlotTable)));
+    RET(ff_avdn_buffer_alloc(gpu, &shared->bases, sizeof(bases)));
+    ff_avdn_bases_init(&bases);
+    ff_avdn_queue_write(&gpu->queue, shared->bases, &bases, sizeof(bases));
+
+fail:
+    return err;
+}
+
+void ff_avdn_shared_uninit(AvdnShared *shared)
+{
+    ff_avdn_picture_pool_uninit(&shared->pictures);
+    av_buffer_unref(&shared->bases);
+    av_buffer_unref(&shared->table);
+}
+
+int ff_avdn_stage_kernel(const AvdnShared *shared, AvdnKernel **kernel, const AvdnKernelInfo *info,
+                         const AvdnParameters *parameters)
+{
+    const AvdnPlan *plan = shared->plan;
+    AvdnParameters all   = *AVDN_PARAMETERS(
+        { "WIDTH",          plan->width[0]                            },
+        { "HEIGHT",         plan->height[0]                           },
+        { "CHROMA_WIDTH",   plan->width[1]                            },
+        { "CHROMA_HEIGHT",  plan->height[1]                           },
+        { "CHROMA_SHIFT_X", plan->format.chroma_shift[0]              },
+        { "CHROMA_SHIFT_Y", plan->format.chroma_shift[1]              },
+        { "PLANES",         plan->format.nb_planes                    },
+        { "STRIDE",         plan->stride                              },
+        { "OFFSET_U",       plan->offset[1]                           },
+        { "OFFSET_V",       plan->offset[2]                           },
+        { "SAMPLES",        plan->samples                             },
+        { "SAMPLE_BYTES",   plan->sample_bytes                        },
+        { "RADIUS",         plan->radius                              },
+        { "HALF",           plan->allow_half && shared->gpu->has_half });
+
+    ff_avdn_parameters_add(&all, parameters);
+    return ff_avdn_kernel_create(shared->gpu, kernel, info, &all);
+}
+
+/* The table is only an index, so it declares no use: those who follow it do. */
+static AvdnAddress address(const AvdnShared *shared, const AvdnPicture *picture,
+                           enum AvdnBufferKind kind)
+{
+    return ff_avdn_uses(shared->gpu, picture->buffers[kind], 0, 0);
+}
+
+void ff_avdn_slots_publish(const AvdnShared *shared, const AvdnSlots *slots)
+{
+    AvdnSlotTable table = { 0 };
+
+    for (int i = 0; i <= 2 * shared->plan->radius; i++) {
+        const AvdnPicture *picture = slots->pictures[FFMIN(i, slots->nb_real - 1)];
+
+        table.slots[i] = (AvdnSlot) {
+            .pixels    = address(shared, picture, AVDN_PIXELS),
+            .pilot     = address(shared, picture, AVDN_PILOT),
+            .guide     = address(shared, picture, AVDN_GUIDE),
+            .pair      = address(shared, picture, AVDN_PAIR),
+            .sums      = address(shared, picture, AVDN_SUMS),
+            .duplicate = i >= slots->nb_real,
+        };
+    }
+    for (int i = 0; i < slots->nb_measured; i++)
+        table.statistics[i] = address(shared, slots->measured[i], AVDN_STATISTICS);
+
+    ff_avdn_queue_write(&shared->gpu->queue, shared->table, &table, sizeof(table));
+}
+
+AvdnAddress ff_avdn_slots_use(const AvdnShared *shared, const AvdnSlots *slots,
+                              enum AvdnBufferKind kind, unsigned read, unsigned written)
+{
+    const int measured = kind == AVDN_STATISTICS;
+
+    for (int i = 0; i < (measured ? slots->nb_measured : slots->nb_real); i++) {
+        const AvdnPicture *picture = measured ? slots->measured[i] : slots->pictures[i];
+        ff_avdn_uses(shared->gpu, ff_avdn_buffer(picture, kind), read, written);
+    }
+    return ff_avdn_reads(shared->gpu, shared->table);
+}

@@ -1,0 +1,85 @@
+/*
+ * This file is part of FFmpeg.
+ *
+ * FFmpeg is free software; you can redistribute it and/or
+ * modify it under the terms of the GNU Lesser General Public
+ * License as published by the Free Software Foundation; either
+ * version 2.1 of the License, or (at your option) any later version.
+ *
+ * FFmpeg is distributed in the hope that it will be useful,
+ * but WITHOUT ANY WARRANTY; without even the implied warranty of
+ * MERCHANTABILITY or FITNESS FOR A PARTICULAR PURPOSE.  See the GNU
+ * Lesser General Public License for more details.
+ *
+ * You should have received a copy of the GNU Lesser General Public
+ * License along with FFmpeg; if not, write to the Free Software
+ * Foundation, Inc., 51 Franklin Street, Fifth Floor, Boston, MA 02110-1301 USA
+ */
+
+/**
+ * @file
+ * What every stage builds on. A stage owns some kernels and the buffers that
+ * only they use, and records its work on the pictures that it is given.
+ */
+
+#ifndef AVFILTER_AVDENOISE_STAGES_STAGE_H
+#define AVFILTER_AVDENOISE_STAGES_STAGE_H
+
+#include "../vulkan/kernel.h"
+#include "picture.h"
+
+/** What the stages of one denoiser have in common. */
+typedef struct AvdnShared {
+    AvdnGpu        *gpu;
+    const AvdnPlan *plan;
+    AvdnPicturePool pictures;
+    AVBufferRef    *bases; ///< an AvdnBases
+    AVBufferRef    *table; ///< the AvdnSlotTable that was published last
+} AvdnShared;
+
+int ff_avdn_shared_init(AvdnShared *shared, AvdnGpu *gpu, const AvdnPlan *plan);
+void ff_avdn_shared_uninit(AvdnShared *shared);
+
+/** @param parameters besides those of common.glsl; may be NULL */
+int ff_avdn_stage_kernel(const AvdnShared *shared, AvdnKernel **kernel, const AvdnKernelInfo *info,
+                         const AvdnParameters *parameters);
+
+/** The pictures of a window, oldest first. */
+typedef struct AvdnSlots {
+    AvdnPicture *pictures[AVDN_MAX_SLOTS];
+    int          nb_real;                  ///< the last of these stands in for any others
+    int          centre;
+    AvdnPicture *measured[AVDN_MAX_SLOTS]; ///< those that the noise is taken from
+    int          nb_measured;
+} AvdnSlots;
+
+/** Writes the table by which kernels find the buffers of the slots. */
+void ff_avdn_slots_publish(const AvdnShared *shared, const AvdnSlots *slots);
+
+/**
+ * Declares that the next dispatch uses a buffer of every slot, as ff_avdn_uses()
+ * does for one.
+ *
+ * @return the address of the table
+ */
+AvdnAddress ff_avdn_slots_use(const AvdnShared *shared, const AvdnSlots *slots,
+                              enum AvdnBufferKind kind, unsigned read, unsigned written);
+
+/** A stage that can make a sweep. All calls get its state, which starts zeroed. */
+typedef struct AvdnMethod {
+    size_t state_size;
+
+    /** The arguments outlive the state. */
+    int (*init)(void *state, AvdnShared *shared, const AvdnSweep *sweep);
+
+    /** Also follows an init that failed. May be NULL. */
+    void (*uninit)(void *state);
+
+    /** Called for each centre in turn. */
+    int (*filter)(void *state, const AvdnSlots *slots);
+
+    /** Called once no later window holds the picture. May be NULL. */
+    int (*finish)(void *state, AvdnPicture *picture);
+} AvdnMethod;
+
+#endif /* AVFILTER_AVDENOISE_STAGES_STAGE_H */

@@ -1,0 +1,231 @@
+/*
+ * This file is part of FFmpeg.
+ *
+ * FFmpeg is free software; you can redistribute it and/or
+ * modify it under the terms of the GNU Lesser General Public
+ * License as published by the Free Software Foundation; either
+ * version 2.1 of the License, or (at your option) any later version.
+ *
+ * FFmpeg is distributed in the hope that it will be useful,
+ * but WITHOUT ANY WARRANTY; without even the implied warranty of
+ * MERCHANTABILITY or FITNESS FOR A PARTICULAR PURPOSE.  See the GNU
+ * Lesser General Public License for more details.
+ *
+ * You should have received a copy of the GNU Lesser General Public
+ * License along with FFmpeg; if not, write to the Free Software
+ * Foundation, Inc., 51 Franklin Street, Fifth Floor, Boston, MA 02110-1301 USA
+ */
+
+#include "libavfilter/filters.h"
+#include "libavutil/avassert.h"
+#include "libavutil/mem.h"
+
+#include "compat.h"
+#include "kernel.h"
+
+#define DEFAULT_COST 4
+
+enum { DESTINATION, SOURCE, NB_FRAMES };
+
+struct AvdnKernel {
+    FFVulkanShader shader;
+    AvdnKernelInfo info;
+    AvdnParameters parameters;
+
+    shaderc_compilation_result_t spirv; ///< until it is linked
+    int                          link_error;
+
+    AVFrame *frames[NB_FRAMES]; ///< of the next dispatch
+    uint64_t bound;             ///< the ticket of the submission that has its descriptors
+};
+
+static int is_same(const AvdnKernel *kernel, const char *shader, const AvdnParameters *parameters)
+{
+    int same = !strcmp(kernel->info.shader, shader);
+
+    for (int i = 0; same && parameters->list[i].name; i++)
+        same = kernel->parameters.list[i].value == parameters->list[i].value;
+    return same;
+}
+
+static int describe(AvdnGpu *gpu, AvdnKernel *kernel)
+{
+    const VkShaderStageFlags stage = VK_SHADER_STAGE_COMPUTE_BIT;
+    const AvdnKernelInfo *info     = &kernel->info;
+    const FFVulkanDescriptorSetBinding bindings[NB_FRAMES] = {
+        { .type = VK_DESCRIPTOR_TYPE_STORAGE_IMAGE, .stages = stage, .elems = info->nb_images },
+        { .type = VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE, .stages = stage, .elems = info->nb_images },
+    };
+    int err;
+
+    RET(ff_vk_shader_load(&kernel->shader, stage, NULL,
+                          (uint32_t[]) { info->workgroup[0], info->workgroup[1], 1 }, 0));
+    RET(ff_vk_shader_add_push_const(&kernel->shader, 0, AVDN_PUSH_HEADER + info->args_size, stage));
+    if (info->nb_images)
+        RET(ff_avdn_add_descriptor_set(gpu->vk, &kernel->shader, bindings, NB_FRAMES));
+
+    /* Else the SPIR-V would be taken for a compressed one from the build. */
+    kernel->shader.precompiled = 0;
+    kernel->shader.name        = info->shader;
+
+fail:
+    return err;
+}
+
+int ff_avdn_kernel_create(AvdnGpu *gpu, AvdnKernel **created, const AvdnKernelInfo *info,
+                          const AvdnParameters *parameters)
+{
+    AvdnKernel *kernel;
+    int err;
+
+    for (int i = 0; i < gpu->nb_kernels; i++) {
+        if (is_same(gpu->kernels[i], info->shader, parameters)) {
+            *created = gpu->kernels[i];
+            return 0;
+        }
+    }
+
+    kernel = av_mallocz(sizeof(*kernel));
+    if (!kernel || av_dynarray_add_nofree(&gpu->kernels, &gpu->nb_kernels, kernel) < 0) {
+        av_free(kernel);
+        return AVERROR(ENOMEM);
+    }
+
+    kernel->parameters = *parameters;
+    kernel->info       = *info;
+    kernel->info.label = info->label ? info->label : info->shader;
+    kernel->info.cost  = FFMAX(info->cost, DEFAULT_COST);
+    for (int i = 0; i < 2; i++)
+        kernel->info.area[i] = info->area[i] ? info->area[i] : info->workgroup[i];
+
+    *created = kernel;
+    RET(ff_avdn_compile(gpu->ctx, gpu->compiler, info->shader, parameters, &kernel->spirv));
+    RET(describe(gpu, kernel));
+
+fail:
+    return ff_avdn_queue_fail(&gpu->queue, err);
+}
+
+static int link_job(AVFilterContext *ctx, void *arg, int job, int nb_jobs)
+{
+    const AvdnGpu *gpu = arg;
+    AvdnKernel *kernel = gpu->kernels[gpu->nb_kernels - 1 - job]; /* the slowest are made last */
+
+    kernel->link_error = ff_vk_shader_link(gpu->vk, &kernel->shader,
+                                           shaderc_result_get_bytes(kernel->spirv),
+                                           shaderc_result_get_length(kernel->spirv), "main");
+    return 0;
+}
+
+int ff_avdn_kernels_link(AvdnGpu *gpu)
+{
+    int err = 0;
+
+    /* With a cold cache, a driver would take seconds over these one after another. */
+    if (gpu->nb_linked < gpu->nb_kernels && !gpu->queue.error)
+        ff_filter_execute(gpu->ctx, link_job, gpu, NULL, gpu->nb_kernels - gpu->nb_linked);
+
+    for (; gpu->nb_linked < gpu->nb_kernels && !gpu->queue.error; gpu->nb_linked++) {
+        AvdnKernel *kernel = gpu->kernels[gpu->nb_linked];
+
+        shaderc_result_release(kernel->spirv);
+        kernel->spirv = NULL;
+        RET(kernel->link_error);
+        RET(ff_vk_shader_register_exec(gpu->vk, &gpu->queue.pool, &kernel->shader));
+    }
+
+fail:
+    return ff_avdn_queue_fail(&gpu->queue, err);
+}
+
+void ff_avdn_kernels_free(AvdnGpu *gpu)
+{
+    for (int i = 0; i < gpu->nb_kernels; i++) {
+        ff_vk_shader_free(gpu->vk, &gpu->kernels[i]->shader);
+        shaderc_result_release(gpu->kernels[i]->spirv);
+        av_free(gpu->kernels[i]);
+    }
+    av_freep(&gpu->kernels);
+    gpu->nb_kernels = gpu->nb_linked = 0;
+}
+
+void ff_avdn_kernel_bind(AvdnKernel *kernel, AVFrame *destination, AVFrame *source)
+{
+    kernel->frames[DESTINATION] = destination;
+    kernel->frames[SOURCE]      = source;
+}
+
+static int bind_frames(AvdnQueue *queue, AvdnKernel *kernel)
+{
+    AVFrame *const *frames = kernel->frames;
+    VkImageView views[AV_NUM_DATA_POINTERS];
+    int err;
+
+    RET(ff_avdn_queue_use_frame(queue, frames[DESTINATION],
+                                VK_ACCESS_2_SHADER_READ_BIT | VK_ACCESS_2_SHADER_WRITE_BIT));
+    if (frames[SOURCE] != frames[DESTINATION])
+        RET(ff_avdn_queue_use_frame(queue, frames[SOURCE], VK_ACCESS_2_SHADER_READ_BIT));
+
+    for (int i = 0; i < NB_FRAMES; i++) {
+        if (!i || frames[i] != frames[i - 1])
+            RET(ff_vk_create_imageviews(queue->vk, queue->exec, views, frames[i], FF_VK_REP_FLOAT));
+        ff_vk_shader_update_img_array(queue->vk, queue->exec, &kernel->shader, frames[i], views,
+                                      0, i, VK_IMAGE_LAYOUT_GENERAL, VK_NULL_HANDLE);
+    }
+    kernel->bound = ff_avdn_queue_ticket(queue);
+
+fail:
+    return ff_avdn_queue_fail(queue, err);
+}
+
+/* Runs count[0] x count[1] x count[2] workgroups, from first[0], first[1] on. */
+static void dispatch_part(AvdnQueue *queue, AvdnKernel *kernel, const void *args,
+                          const int32_t first[2], const int count[3], int64_t cost)
+{
+    const int args_size = kernel->info.args_size;
+    uint8_t push[AVDN_PUSH_SIZE];
+
+    /* Without push descriptors, a shader has one set of them in each submission. */
+    if (kernel->bound > queue->submitted)
+        ff_avdn_queue_submit(queue);
+    if (ff_avdn_queue_start(queue, cost) || (kernel->info.nb_images && bind_frames(queue, kernel)))
+        return;
+
+    static_assert(AVDN_PUSH_HEADER == sizeof(int32_t[2]), "the header is the first workgroup");
+    memcpy(push, first, AVDN_PUSH_HEADER);
+    memcpy(push + AVDN_PUSH_HEADER, args, args_size);
+
+    ff_vk_exec_bind_shader(queue->vk, queue->exec, &kernel->shader);
+    ff_vk_shader_update_push_const(queue->vk, queue->exec, &kernel->shader,
+                                   VK_SHADER_STAGE_COMPUTE_BIT, 0, AVDN_PUSH_HEADER + args_size,
+                                   push);
+    queue->vk->vkfn.CmdDispatch(queue->exec->buf, count[0], count[1], count[2]);
+    ff_avdn_profile_mark(queue->profile, queue->exec, kernel->info.label);
+}
+
+void ff_avdn_dispatch(AvdnGpu *gpu, AvdnKernel *kernel, const void *args,
+                      int width, int height, int depth)
+{
+    const AvdnKernelInfo *info = &kernel->info;
+    const int columns          = (width + info->area[0] - 1) / info->area[0];
+    const int rows             = (height + info->area[1] - 1) / info->area[1];
+    const int64_t cost = (int64_t)info->workgroup[0] * info->workgroup[1] * depth * info->cost;
+
+    /* A part is whole rows of workgroups; or a piece of one, if that is over the budget. */
+    const int64_t affordable = FFMAX(gpu->queue.budget / cost, 1);
+    const int part_columns   = FFMIN(affordable, columns);
+    const int part_rows      = FFMIN(affordable / part_columns, rows);
+
+    av_assert1(gpu->queue.hazards.next.count);
+    ff_avdn_kernels_link(gpu);
+
+    for (int y = 0; y < rows; y += part_rows) {
+        for (int x = 0; x < columns; x += part_columns) {
+            const int count[3] = {
+                FFMIN(part_columns, columns - x), FFMIN(part_rows, rows - y), depth,
+            };
+            dispatch_part(&gpu->queue, kernel, args, (const int32_t[]) { x, y }, count,
+                          cost * count[0] * count[1]);
+        }
+    }
+}

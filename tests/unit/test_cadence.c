@@ -1,0 +1,139 @@
+/*
+ * This file is part of FFmpeg.
+ *
+ * FFmpeg is free software; you can redistribute it and/or
+ * modify it under the terms of the GNU Lesser General Public
+ * License as published by the Free Software Foundation; either
+ * version 2.1 of the License, or (at your option) any later version.
+ *
+ * FFmpeg is distributed in the hope that it will be useful,
+ * but WITHOUT ANY WARRANTY; without even the implied warranty of
+ * MERCHANTABILITY or FITNESS FOR A PARTICULAR PURPOSE.  See the GNU
+ * Lesser General Public License for more details.
+ *
+ * You should have received a copy of the GNU Lesser General Public
+ * License along with FFmpeg; if not, write to the Free Software
+ * Foundation, Inc., 51 Franklin Street, Fifth Floor, Boston, MA 02110-1301 USA
+ */
+
+/**
+ * @file
+ * Repeats, holds and cuts, for every short run of frames.
+ */
+
+#include <string.h>
+
+#include "libavfilter/avdenoise/schedule/cadence.h"
+#include "libavutil/avstring.h"
+
+#include "tests/suites.h"
+
+#define LENGTH 9
+
+/*
+ * Frames are written as n for a new picture, c for a cut and r for a repeat.
+ * What comes of them is written as the frames of each picture that joins a
+ * scene, "|" for the end of a scene, and "s" for each frame of a still.
+ */
+typedef struct Script {
+    char text[64];
+    int  copies;   ///< of the held picture, that have not gone yet
+    int  finished; ///< the held picture is a still
+} Script;
+
+static void follow(Script *s, AvdnCues cues)
+{
+    for (const enum AvdnCue *cue = cues.list; *cue != AVDN_CUE_NONE; cue++) {
+        const size_t length = strlen(s->text);
+
+        switch (*cue) {
+        case AVDN_CUE_HOLD:
+            ck_assert_int_eq(s->copies, 0);
+            s->copies   = 1;
+            s->finished = 0;
+            break;
+        case AVDN_CUE_COUNT:
+            ck_assert_int_gt(s->copies++, 0);
+            break;
+        case AVDN_CUE_REUSE:
+            ck_assert(s->finished);
+            av_strlcat(s->text, "s", sizeof(s->text));
+            break;
+        case AVDN_CUE_ADMIT:
+            av_strlcatf(s->text, sizeof(s->text), "%d", s->copies);
+            s->copies = 0;
+            break;
+        case AVDN_CUE_STILL:
+            ck_assert_msg(!length || !av_isdigit(s->text[length - 1]), "a scene is open");
+            for (s->finished = 1; s->copies; s->copies--)
+                av_strlcat(s->text, "s", sizeof(s->text));
+            break;
+        default:
+            if (length && av_isdigit(s->text[length - 1]))
+                av_strlcat(s->text, "|", sizeof(s->text));
+        }
+    }
+}
+
+static Script play(AvdnCadence *cadence, const char *frames)
+{
+    Script script = { 0 };
+
+    for (const char *f = frames; *f; f++)
+        follow(&script, ff_avdn_cadence_next(cadence, (AvdnArrival){
+            .repeat = *f == 'r',
+            .cut    = *f == 'c',
+        }));
+    follow(&script, ff_avdn_cadence_end(cadence));
+    return script;
+}
+
+static const char *const examples[][2] = {
+    { "",           ""          },
+    { "nnn",        "111|"      },
+    { "nrnrrnrrr",  "234|"      },
+    { "nncnc",      "11|11|1|"  },
+    { "nnrrrrn",    "1|sssss1|" },
+    { "nrrrrrrcr",  "sssssss2|" },
+    { "ncrrrr",     "1|sssss"   },
+};
+
+START_TEST(frames_become_these_scenes)
+{
+    const Script script = play(&(AvdnCadence){ 0 }, examples[_i][0]);
+
+    ck_assert_str_eq(script.text, examples[_i][1]);
+}
+END_TEST
+
+START_TEST(every_frame_comes_out_once_and_a_stream_leaves_nothing_to_the_next)
+{
+    static const char kinds[] = "ncr";
+    AvdnCadence used          = { 0 };
+    char frames[LENGTH + 1]   = "n";
+
+    for (int number = 0, rest = 0; !rest; number++) {
+        int count = 0;
+
+        rest = number;
+        for (int i = 1; i < LENGTH; i++, rest /= sizeof(kinds) - 1)
+            frames[i] = kinds[rest % (sizeof(kinds) - 1)];
+
+        const Script script = play(&used, frames);
+        for (const char *c = script.text; *c; c++) {
+            ck_assert(!av_isdigit(*c) || *c - '0' <= AVDN_MAX_COPIES);
+            count += av_isdigit(*c) ? *c - '0' : *c == 's';
+        }
+        ck_assert_msg(count == LENGTH, "%s gives %s", frames, script.text);
+        ck_assert(!strcmp(script.text, play(&(AvdnCadence){ 0 }, frames).text));
+    }
+}
+END_TEST
+
+SUITE(cadence)
+{
+    TCase *tcase = add_case(suite, "cadence", NULL);
+
+    tcase_add_loop_test(tcase, frames_become_these_scenes, 0, sizeof(examples) / sizeof(*examples));
+    tcase_add_test(tcase, every_frame_comes_out_once_and_a_stream_leaves_nothing_to_the_next);
+}
