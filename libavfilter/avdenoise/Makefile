@@ -34,6 +34,9 @@ AVDENOISE_LAYOUTS += $(addprefix stages/collab/, collab_layout)
 AVDENOISE_SOURCES += $(addprefix stages/nlm/, nlm)
 AVDENOISE_SHADERS += $(addprefix stages/nlm/, bilateral.comp nlm.comp)
 
+AVDENOISE_SOURCES += $(addprefix stages/settle/, settle)
+AVDENOISE_SHADERS += $(addprefix stages/settle/, settle.comp)
+
 AVDENOISE_SOURCES += $(addprefix schedule/, cadence denoiser sweeps window)
 
 AVDENOISE_SOURCES += $(addprefix grain/, file params shape table)

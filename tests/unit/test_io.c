@@ -383,8 +383,8 @@ START_TEST(a_frame_goes_in_and_takes_its_residual)
 }
 END_TEST
 
-SUITE(image)
+SUITE(io)
 {
-    tcase_add_loop_test(add_case(suite, "image", NULL), a_frame_goes_in_and_takes_its_residual,
+    tcase_add_loop_test(add_case(suite, "io", NULL), a_frame_goes_in_and_takes_its_residual,
                         0, FF_ARRAY_ELEMS(cases));
 }

@@ -33,7 +33,6 @@
 #define HEIGHT 67
 
 typedef struct Pile {
-    double *pixels;
     double *sums;
     double *corners;
     double *weights; ///< under the tapers of all patches
@@ -55,7 +54,7 @@ static void close_collab(void)
 
 static Pile make_pile(void)
 {
-    return (Pile){ make_pixels(CONTENT_RANDOM), alloc_samples(), alloc_samples(), alloc_samples() };
+    return (Pile){ alloc_samples(), alloc_samples(), alloc_samples() };
 }
 
 static void add_patch(Pile *pile, int plane, int x, int y, double weight, double residual)
@@ -83,23 +82,6 @@ static void scatter_patches(Pile *pile, int rarity)
     }
 }
 
-/* Each tile rounds its sum. */
-static void check_drift(const AvdnStatistics *statistics, const double *residual, int plane)
-{
-    const int tiles = AV_CEIL_RSHIFT(plane_width(plane), 5) * AV_CEIL_RSHIFT(plane_height(plane), 5);
-    double sum = 0, energy = 0;
-    int count  = 0;
-
-    FOR_SAMPLES(plane, x, y) {
-        sum    += residual[sample_at(plane, x, y)];
-        energy += square(residual[sample_at(plane, x, y)]);
-        count  += residual[sample_at(plane, x, y)] != 0;
-    }
-    EXPECT_NEAR(statistics->changed[plane], count, 0, "the count of changes in plane %d", plane);
-    EXPECT_NEAR(statistics->drift[plane] * AVDN_DRIFT_UNIT, sum, tiles * AVDN_DRIFT_UNIT / 2.0 + 4 * HALF_STEP * sqrt(energy),
-                "the drift of plane %d", plane);
-}
-
 static const double *resolve(const Pile *pile)
 {
     const size_t size    = 2 * bench.plan.samples * sizeof(uint32_t);
@@ -111,23 +93,8 @@ static const double *resolve(const Pile *pile)
         words[bench.plan.samples + i] = (uint32_t)pile->corners[i];
     }
     bench_upload(picture->buffers[AVDN_SUMS], words, size);
-    put_pixels(picture, pile->pixels);
-    ff_avdn_queue_clear(&bench.gpu.queue, picture->buffers[AVDN_STATISTICS]);
-
-    /* Only the final residual adds to the drift. */
-    bench.plan.sweeps[0].writes = AVDN_PILOT;
     ck_assert_int_eq(ff_avdn_collab.finish(&collab, picture), 0);
-    bench.plan.sweeps[0].writes = AVDN_RESIDUAL;
-    ck_assert_int_eq(ff_avdn_collab.finish(&collab, picture), 0);
-    const double *residual = get_residual(picture, AVDN_RESIDUAL), *pilot = get_residual(picture, AVDN_PILOT);
-
-    for (int plane = 0; plane < 3; plane++) {
-        check_drift(bench_download(picture->buffers[AVDN_STATISTICS]), residual, plane);
-        FOR_SAMPLES(plane, x, y)
-            EXPECT_NEAR(pilot[sample_at(plane, x, y)], residual[sample_at(plane, x, y)], 0,
-                        "the pilot of plane %d at %d,%d", plane, x, y);
-    }
-    return residual;
+    return get_residual(picture, AVDN_RESIDUAL);
 }
 
 static void expect_mean(const Pile *pile, const double *residual, int plane, int x, int y)
@@ -176,35 +143,6 @@ START_TEST(a_pile_of_patches_never_shows_a_wrapped_sum)
 }
 END_TEST
 
-static int in_bar(int plane, int x, int y)
-{
-    return y < 5 || y == plane_height(plane) - 1 || x == 0 || x >= plane_width(plane) - 3;
-}
-
-/* A short run of equal samples, as at the corner of the last tile, is no bar. */
-START_TEST(flat_rows_and_columns_stay_as_they_are)
-{
-    bench_trial("bars on all sides");
-    Pile pile = make_pile();
-
-    scatter_patches(&pile, 1);
-    for (int plane = 0; plane < 3; plane++)
-        FOR_SAMPLES(plane, x, y)
-            if (in_bar(plane, x, y) || (y == 20 && x >= plane_width(plane) - 16))
-                pile.pixels[sample_at(plane, x, y)] = 16;
-    const double *residual = resolve(&pile);
-
-    for (int plane = 0; plane < 3; plane++) {
-        FOR_SAMPLES(plane, x, y) {
-            if (in_bar(plane, x, y))
-                EXPECT_NEAR(residual[sample_at(plane, x, y)], 0, 0, "the bar of plane %d at %d,%d", plane, x, y);
-            else
-                expect_mean(&pile, residual, plane, x, y);
-        }
-    }
-}
-END_TEST
-
 SUITE(resolve)
 {
     TCase *tcase = add_case(suite, "resolve", NULL);
@@ -212,5 +150,4 @@ SUITE(resolve)
     tcase_add_checked_fixture(tcase, open_collab, close_collab);
     tcase_add_test(tcase, a_pixel_gets_the_weighted_mean_or_without_weight_nothing);
     tcase_add_test(tcase, a_pile_of_patches_never_shows_a_wrapped_sum);
-    tcase_add_test(tcase, flat_rows_and_columns_stay_as_they_are);
 }

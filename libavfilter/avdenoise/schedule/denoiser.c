@@ -21,6 +21,7 @@
 #include "libavutil/refstruct.h"
 
 #include "../stages/io/io.h"
+#include "../stages/settle/settle.h"
 #include "cadence.h"
 #include "denoiser.h"
 #include "sweeps.h"
@@ -37,6 +38,7 @@ struct AvdnDenoiser {
     AvdnMotion    motion;
     AvdnEstimator noise;
     AvdnSweeps    sweeps;
+    AvdnSettler   settler;
 
     AVFifo      *tasks;       ///< that have no output yet, oldest first
     AvdnPicture *newest;
@@ -47,10 +49,8 @@ struct AvdnDenoiser {
 };
 
 /* Hands a finished picture to the oldest tasks, which are the frames that show it. */
-static int deliver(void *opaque, AvdnPicture *picture)
+static int deliver(AvdnDenoiser *d, AvdnPicture *picture)
 {
-    AvdnDenoiser *d = opaque;
-
     for (; picture->copies; picture->copies--) {
         AvdnTask *task;
         int planes = 0;
@@ -70,6 +70,16 @@ static int deliver(void *opaque, AvdnPicture *picture)
         task->pending--;
     }
     return 0;
+}
+
+/* Plain non-local means knows nothing of noise, and gives just what its formula says. */
+static int finish(void *opaque, AvdnPicture *picture)
+{
+    AvdnDenoiser *d = opaque;
+
+    if (d->plan.measures_noise)
+        ff_avdn_settle(&d->settler, picture);
+    return deliver(d, picture);
 }
 
 /* Submits what was recorded; or, given an error, drops it. */
@@ -92,7 +102,7 @@ int ff_avdn_denoiser_create(AvdnDenoiser **denoiser, AvdnGpu *gpu, const AvdnPla
     d->queue  = &gpu->queue;
     d->sweeps = (AvdnSweeps) {
         .shared  = &d->shared, .motion = &d->motion, .noise = &d->noise,
-        .deliver = deliver,    .opaque = d,
+        .deliver = finish,     .opaque = d,
     };
     d->tasks = av_fifo_alloc2(AVDN_WINDOW_CAPACITY, sizeof(AvdnTask *), AV_FIFO_FLAG_AUTO_GROW);
     if (!d->tasks)
@@ -101,8 +111,10 @@ int ff_avdn_denoiser_create(AvdnDenoiser **denoiser, AvdnGpu *gpu, const AvdnPla
     RET(ff_avdn_shared_init(&d->shared, gpu, &d->plan));
     RET(ff_avdn_io_init(&d->io, &d->shared, in_place));
     RET(ff_avdn_motion_init(&d->motion, &d->shared));
-    if (plan->measures_noise)
+    if (plan->measures_noise) {
         RET(ff_avdn_noise_init(&d->noise, &d->shared));
+        RET(ff_avdn_settle_init(&d->settler, &d->shared));
+    }
     RET(ff_avdn_sweeps_init(&d->sweeps));
     RET(ff_avdn_kernels_link(gpu));
 

@@ -209,13 +209,10 @@ static void resolve(AvdnCollab *collab, AvdnPicture *picture, int chroma)
     const unsigned planes      = ff_avdn_plane_mask(plan, chroma);
     AvdnGpu *gpu               = collab->shared->gpu;
     const AvdnResolveArgs args = {
-        .pixels     = ff_avdn_reads(gpu, picture->buffers[AVDN_PIXELS]),
-        .sums       = ff_avdn_uses(gpu, picture->buffers[AVDN_SUMS], planes, 0),
-        .bases      = ff_avdn_reads(gpu, collab->shared->bases),
-        .residual   = ff_avdn_uses(gpu, picture->buffers[collab->sweep->writes], 0, planes),
-        .statistics = collab->sweep->writes != AVDN_RESIDUAL ? 0 :
-                      ff_avdn_uses(gpu, picture->buffers[AVDN_STATISTICS], 0, planes),
-        .plane      = ff_avdn_first_plane(plan, chroma),
+        .sums     = ff_avdn_uses(gpu, picture->buffers[AVDN_SUMS], planes, 0),
+        .bases    = ff_avdn_reads(gpu, collab->shared->bases),
+        .residual = ff_avdn_uses(gpu, picture->buffers[collab->sweep->writes], 0, planes),
+        .plane    = ff_avdn_first_plane(plan, chroma),
     };
 
     ff_avdn_dispatch(gpu, collab->resolve, &args, plan->width[chroma], plan->height[chroma],

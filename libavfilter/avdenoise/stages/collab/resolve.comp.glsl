@@ -24,12 +24,10 @@
 #include "collab_layout.h"
 
 AVDN_STRUCT(AvdnResolveArgs) {
-    AvdnAddress pixels;
     AvdnAddress sums;
     AvdnAddress bases;
-    AvdnAddress residual;   ///< written
-    AvdnAddress statistics; ///< to add the drift to, or 0
-    int32_t     plane;      ///< of workgroup z = 0
+    AvdnAddress residual; ///< written
+    int32_t     plane;    ///< of workgroup z = 0
 };
 
 #define RESOLVE_WORKGROUP 32, 8
@@ -53,40 +51,6 @@ const float SAFE_WEIGHT = 2147483647.0 / (AVDN_MAX_RESIDUAL * AVDN_SUM_SCALE + 8
 
 shared float corners[SIDE + HALO][SIDE + HALO];
 shared float spread[SIDE + HALO][SIDE];
-shared bool  row_varies[SIDE];
-shared bool  column_varies[SIDE];
-shared vec2  drifts[16 * 16];
-
-/* Adds a sum of residuals, and their count, to those of the plane. */
-void add_drift(int plane, vec2 drift)
-{
-    int id = int(gl_LocalInvocationIndex);
-
-    drifts[id] = drift;
-    UNROLLED(level, 2) {
-        int count = level == 0 ? 16 : 1;
-        barrier();
-        if (id < count) {
-            drift = vec2(0.0);
-            UNROLLED(i, 16)
-                drift += drifts[id + i * count];
-            drifts[id] = drift;
-        }
-    }
-
-    if (id == 0) {
-        atomicAdd(Statistics(args.statistics).v.drift[plane], int(roundEven(drift.x / AVDN_DRIFT_UNIT)));
-        atomicAdd(Statistics(args.statistics).v.changed[plane], int(drift.y));
-    }
-}
-
-/* A plane is stored in whole tiles, so only one smaller than a tile needs clamps. */
-float load_pixel(int plane, ivec2 p, int row)
-{
-    if (min(min(WIDTH, HEIGHT), min(CHROMA_WIDTH, CHROMA_HEIGHT)) < SIDE)
-        return clamped_sample(args.pixels, plane, p + ivec2(0, row));
-    return SAMPLE(Samples(advance(args.pixels, sample_index(plane, p) * SAMPLE_BYTES)).v[row * STRIDE]);
-}
 
 void main()
 {
@@ -100,26 +64,17 @@ void main()
     int first    = sample_index(plane, origin + local);
     float taper[AVDN_PATCH], sums[ROWS];
     uint weights[LOADS];
-    vec4 runs[ROWS];
 
     /* All loads come first, so that their waits overlap. */
     UNROLLED(n, LOADS) {
         int i      = id + n * LOCAL_X * LOCAL_Y;
         ivec2 p    = origin + ivec2(i % (SIDE + HALO), i / (SIDE + HALO)) - HALO;
-        weights[n] = Words(args.sums).v[SAMPLES + sample_index(plane, clamp(p, ivec2(0), size - 1))];
+        int at     = sample_index(plane, clamp(p, ivec2(0), size - 1));
+        weights[n] = Words(args.sums).v[SAMPLES + at];
         weights[n] = inside(p, size) ? weights[n] : 0u;
     }
-
-    /* A whole row or column of equal samples is a bar, and has no noise. Tiles
-     * at the far edges look inward, so that their runs are as long. */
-    ivec2 inward = max(min(origin, size - SIDE), 0);
-    UNROLLED(row, ROWS) {
+    UNROLLED(row, ROWS)
         sums[row] = float(int(Words(advance(args.sums, first * 4)).v[row * STRIDE]));
-        runs[row] = vec4(load_pixel(plane, ivec2(inward.x, origin.y) + local, row),
-                         load_pixel(plane, ivec2(inward.x, origin.y + local.y), row),
-                         load_pixel(plane, ivec2(origin.x, inward.y) + local, row),
-                         load_pixel(plane, ivec2(origin.x + local.x, inward.y), 0));
-    }
     UNROLLED(i, AVDN_PATCH)
         taper[i] = Bases(args.bases).v.taper[i];
 
@@ -128,8 +83,6 @@ void main()
         if (i < (SIDE + HALO) * (SIDE + HALO))
             corners[i / (SIDE + HALO)][i % (SIDE + HALO)] = float(weights[n]);
     }
-    if (id < SIDE)
-        row_varies[id] = column_varies[id] = false;
     barrier();
 
     for (int y = id / SIDE; y < SIDE + HALO; y += LOCAL_Y) {
@@ -138,15 +91,8 @@ void main()
             sum += taper[i] * corners[y][local.x + HALO - i];
         spread[y][local.x] = sum;
     }
-    UNROLLED(row, ROWS) {
-        if (runs[row].x != runs[row].y)
-            row_varies[local.y + row] = true;
-        if (runs[row].z != runs[row].w)
-            column_varies[local.x] = true;
-    }
     barrier();
 
-    vec2 drift = vec2(0.0);
     UNROLLED(row, ROWS) {
         ivec2 at     = local + ivec2(0, row);
         float weight = 0.0;
@@ -154,15 +100,12 @@ void main()
         UNROLLED(i, AVDN_PATCH)
             weight += taper[i] * spread[at.y + HALO - i][at.x];
         if (inside(origin + at, size)) {
-            bool known     = weight > 0.0 && weight < SAFE_WEIGHT && row_varies[at.y] && column_varies[at.x];
+            bool known     = weight > 0.0 && weight < SAFE_WEIGHT;
             float residual = known ? sums[row] / (weight * AVDN_SUM_SCALE) : 0.0;
 
             Residuals(advance(args.residual, first * 2)).v[row * STRIDE] = float16_t(residual);
-            drift += vec2(residual, residual != 0.0);
         }
     }
-    if (present(args.statistics))
-        add_drift(plane, drift);
 }
 
 #endif /* VULKAN */

@@ -1,0 +1,140 @@
+/*
+ * This file is part of FFmpeg.
+ *
+ * FFmpeg is free software; you can redistribute it and/or
+ * modify it under the terms of the GNU Lesser General Public
+ * License as published by the Free Software Foundation; either
+ * version 2.1 of the License, or (at your option) any later version.
+ *
+ * FFmpeg is distributed in the hope that it will be useful,
+ * but WITHOUT ANY WARRANTY; without even the implied warranty of
+ * MERCHANTABILITY or FITNESS FOR A PARTICULAR PURPOSE.  See the GNU
+ * Lesser General Public License for more details.
+ *
+ * You should have received a copy of the GNU Lesser General Public
+ * License along with FFmpeg; if not, write to the Free Software
+ * Foundation, Inc., 51 Franklin Street, Fifth Floor, Boston, MA 02110-1301 USA
+ */
+
+/*
+ * Settles the residual after the last sweep: zeroes it where the picture must
+ * stay as it is, and sums up the rest for the output to take its mean off.
+ */
+
+#include "../../layout.h"
+
+AVDN_STRUCT(AvdnSettleArgs) {
+    AvdnAddress pixels;
+    AvdnAddress residual;   ///< changed in place
+    AvdnAddress statistics; ///< its drift and its count of changes are added to
+    int32_t     plane;      ///< of workgroup z = 0
+};
+
+#define SETTLE_WORKGROUP 32, 8
+#define SETTLE_AREA      32, 32 ///< samples
+
+#ifdef VULKAN
+
+#define ARGS      AvdnSettleArgs
+#define WORKGROUP SETTLE_WORKGROUP
+
+#include "../common.glsl"
+
+const int SIDE = LOCAL_X;
+const int ROWS = SIDE / LOCAL_Y;
+STATIC_ASSERT(the_area_fits, ivec2(SETTLE_AREA) == ivec2(SIDE) && LOCAL_X * LOCAL_Y == 16 * 16);
+STATIC_ASSERT(the_largest_drift_fits,
+              AVDN_MAX_SIZE * AVDN_MAX_SIZE / AVDN_DRIFT_UNIT <= 0x7FFFFFFF / AVDN_MAX_RESIDUAL);
+
+shared bool row_varies[SIDE];
+shared bool column_varies[SIDE];
+shared vec2 drifts[16 * 16];
+
+/* Adds a sum of residuals, and their count, to those of the plane. */
+void add_drift(int plane, vec2 drift)
+{
+    Statistics to = Statistics(args.statistics);
+    int id        = int(gl_LocalInvocationIndex);
+
+    drifts[id] = drift;
+    UNROLLED(level, 2) {
+        int count = level == 0 ? 16 : 1;
+        barrier();
+        if (id < count) {
+            drift = vec2(0.0);
+            UNROLLED(i, 16)
+                drift += drifts[id + i * count];
+            drifts[id] = drift;
+        }
+    }
+
+    if (id == 0) {
+        atomicAdd(to.v.drift[plane], int(roundEven(drift.x / AVDN_DRIFT_UNIT)));
+        atomicAdd(to.v.changed[plane], int(drift.y));
+    }
+}
+
+/* A plane is stored in whole tiles, so only one smaller than a tile needs clamps. */
+float load_pixel(int plane, ivec2 p, int row)
+{
+    if (min(min(WIDTH, HEIGHT), min(CHROMA_WIDTH, CHROMA_HEIGHT)) < SIDE)
+        return clamped_sample(args.pixels, plane, p + ivec2(0, row));
+
+    Samples pixels = Samples(advance(args.pixels, sample_index(plane, p) * SAMPLE_BYTES));
+    return SAMPLE(pixels.v[row * STRIDE]);
+}
+
+/*
+ * A whole row or column of equal samples is a bar, and has no noise. Tiles at
+ * the far edges look inward, so that their runs are as long.
+ */
+void find_bars(int plane, ivec2 origin, ivec2 local)
+{
+    ivec2 inward = max(min(origin, plane_size(plane) - SIDE), 0);
+    vec4 runs[ROWS];
+
+    UNROLLED(row, ROWS)
+        runs[row] = vec4(load_pixel(plane, ivec2(inward.x, origin.y) + local, row),
+                         load_pixel(plane, ivec2(inward.x, origin.y + local.y), row),
+                         load_pixel(plane, ivec2(origin.x, inward.y) + local, row),
+                         load_pixel(plane, ivec2(origin.x + local.x, inward.y), 0));
+    if (local.y == 0)
+        row_varies[local.x] = column_varies[local.x] = false;
+    barrier();
+
+    UNROLLED(row, ROWS) {
+        if (runs[row].x != runs[row].y)
+            row_varies[local.y + row] = true;
+        if (runs[row].z != runs[row].w)
+            column_varies[local.x] = true;
+    }
+    barrier();
+}
+
+void main()
+{
+    int plane     = args.plane + int(gl_WorkGroupID.z);
+    ivec2 origin  = workgroup() * SIDE;
+    ivec2 local   = ivec2(gl_LocalInvocationID.xy) * ivec2(1, ROWS);
+    Residuals own = Residuals(advance(args.residual, sample_index(plane, origin + local) * 2));
+    vec2 drift    = vec2(0.0);
+    float residuals[ROWS];
+
+    UNROLLED(row, ROWS)
+        residuals[row] = float(own.v[row * STRIDE]);
+    find_bars(plane, origin, local);
+
+    UNROLLED(row, ROWS) {
+        ivec2 at      = local + ivec2(0, row);
+        float settled = row_varies[at.y] && column_varies[at.x] ? residuals[row] : 0.0;
+
+        if (inside(origin + at, plane_size(plane))) {
+            drift += vec2(settled, settled != 0.0);
+            if (settled != residuals[row])
+                own.v[row * STRIDE] = float16_t(settled);
+        }
+    }
+    add_drift(plane, drift);
+}
+
+#endif /* VULKAN */
