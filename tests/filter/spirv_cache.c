@@ -55,6 +55,12 @@ WRAP(void, shaderc_compile_options_add_macro_definition, shaderc_compile_options
     __real_shaderc_compile_options_add_macro_definition(options, name, name_length, value, value_length);
 }
 
+WRAP(void, shaderc_result_release, shaderc_compilation_result_t result)
+{
+    if (!started)
+        __real_shaderc_result_release(result);
+}
+
 WRAP(shaderc_compilation_result_t, shaderc_compile_into_spv, shaderc_compiler_t compiler,
      const char *text, size_t size, shaderc_shader_kind kind, const char *file, const char *entry,
      shaderc_compile_options_t options)
@@ -64,9 +70,14 @@ WRAP(shaderc_compilation_result_t, shaderc_compile_into_spv, shaderc_compiler_t 
 
     if (inject("shaderc_compile_into_spv"))
         return NULL;
-    for (int i = 0; i < nb_entries; i++)
-        if (entries[i].key == key)
+    for (int i = 0; i < nb_entries; i++) {
+        if (entries[i].key == key) {
+            /* The caller checks its parameters against the files that were included. */
+            __real_shaderc_result_release(shaderc_compile_into_preprocessed_text(
+                compiler, text, size, kind, file, entry, options));
             return entries[i].result;
+        }
+    }
 
     result = __real_shaderc_compile_into_spv(compiler, text, size, kind, file, entry, options);
     if (started && result) {
@@ -75,12 +86,6 @@ WRAP(shaderc_compilation_result_t, shaderc_compile_into_spv, shaderc_compiler_t 
         entries[nb_entries++].result = result;
     }
     return result;
-}
-
-WRAP(void, shaderc_result_release, shaderc_compilation_result_t result)
-{
-    if (!started)
-        __real_shaderc_result_release(result);
 }
 
 void spirv_cache_start(void)
