@@ -1,0 +1,248 @@
+# SPDX-License-Identifier: LGPL-2.1-or-later
+"""Training scenes: clean video, and a broad random mix of what spoils it."""
+
+from __future__ import annotations
+
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from pathlib import Path
+
+import torch
+from torch import Tensor
+
+from . import coding, layers, shapes
+from .coding import Coding
+from .dice import Dice
+from .footage import EXCERPT
+from .picture import SIDE, Planes, Shot, from_codes, split
+from .render import render
+from .sources import Sources, load
+from .spoil import Noise, Range, with_dirt, with_noise
+
+FRAMES = 12
+CODED_TOGETHER = 32  # This many scenes share an encoder's process.
+PROCESSES = 8  # Each has several threads for each of its scenes, so more would only crowd.
+
+
+@dataclass(frozen=True)
+class Scene:
+    """Y, U and V planes, each [frame, row, column] in 8-bit codes, on the GPU if there is one."""
+
+    clean: list[Tensor]  # float32, not rounded
+    noisy: list[Tensor]  # uint8
+    dirt: bool  # Whether the network is asked to remove dirt. If not, any dirt is in `clean` too.
+    kind: str  # A key of KINDS.
+
+
+@dataclass(frozen=True)
+class Kind:
+    """A kind of footage, with the probability of each trait."""
+
+    share: float
+    noise: Noise | None
+    coded: float
+    crf: Range = (15, 28)
+    static: float = 0.08
+    night: float = 0.05
+    monochrome: float = 0.05
+
+
+KINDS = {
+    "clean": Kind(share=0.13, noise=None, coded=0),
+    "mastered": Kind(share=0.05, noise=None, coded=1, crf=(10, 21)),
+    "white": Kind(
+        share=0.2,
+        noise=Noise(
+            sigma=(2, 36),
+            width=(0, 0),
+            coarse=(0, 0),
+            alike=0.55,
+            blotchy=0.25,
+            graded=0.3,
+            uneven=0.28,
+            pattern=0.2,
+        ),
+        coded=0.12,
+    ),
+    "film": Kind(
+        share=0.17,
+        noise=Noise(sigma=(1.8, 14), width=(0.45, 1.1), alike=0.25, blotchy=0.25, graded=0.4),
+        coded=0.55,
+        crf=(14, 26),
+        monochrome=0.25,
+    ),
+    "sensor": Kind(
+        share=0.21,
+        noise=Noise(
+            sigma=(2.5, 18), width=(0.25, 0.8), blotchy=0.85, graded=0.75, sticky=0.5, pattern=0.08
+        ),
+        coded=0.6,
+        crf=(17, 28),
+        night=0.12,
+        monochrome=0.03,
+    ),
+    "coarse": Kind(
+        share=0.08,
+        noise=Noise(sigma=(2, 11), width=(-0.4, 0.9), coarse=(0.6, 1.1), blotchy=0.9, graded=0.35),
+        coded=0.25,
+        monochrome=0.12,
+    ),
+    "night": Kind(
+        share=0.1,
+        noise=Noise(
+            sigma=(2.5, 13),
+            width=(0.35, 1.3),
+            coarse=(-0.4, 0.8),
+            chroma=(0.15, 1.8),
+            blotchy=0.8,
+            uneven=0.3,
+            sticky=0.5,
+            cored=0.3,
+        ),
+        coded=0.95,
+        crf=(19, 32),
+        static=0.2,
+        night=1,
+    ),
+    # An encoder at a low rate holds a still scene's grain from one key frame to the next.
+    "frozen": Kind(
+        share=0.045,
+        noise=Noise(sigma=(2, 7), width=(0.4, 1.2), sticky=0.3),
+        coded=1,
+        crf=(24, 32),
+        static=1,
+        night=0.2,
+        monochrome=0.15,
+    ),
+    "tape": Kind(
+        share=0.015,
+        noise=Noise(sigma=(2, 10), width=(0.7, 2), aspect=(2, 6), blotchy=0.9, pattern=0.2),
+        coded=0.6,
+    ),
+}
+
+
+@dataclass
+class Draft:
+    """A scene as rows of yuv420p, which may still have to go through its encoders."""
+
+    clean: Tensor
+    noisy: Tensor
+    kind: str
+    dirt: bool
+    frames: int  # Those before the last so many only let the encoders settle.
+    codings: list[Coding]
+    enlargement: tuple[int, str] | None  # This follows the encoders.
+
+
+def choose_codings(dice: Dice, name: str, frames: int) -> tuple[list[Coding], int]:
+    """The encoders in turn, and how many frames they get before the scene starts."""
+    kind = KINDS[name]
+    if not dice.chance(kind.coded):
+        return [], 0
+    lead = dice.randint(1, EXCERPT - FRAMES) * dice.chance(0.7 if frames > 1 else 0.3)
+    crf, key_interval = dice.uniform(*kind.crf), dice.choice((dice.randint(6, 15), 12, 250))
+    if name == "frozen":
+        if dice.chance(0.75):  # The grain jumps within the scene.
+            key_interval = max(lead + dice.randint(frames // 4, frames * 3 // 4), 6)
+        return [coding.choose(dice, crf, key_interval, ("libx264", "libx265", "mpeg4"))], lead
+    codecs = (*coding.CODECS,)
+    if name == "mastered":
+        return [coding.choose(dice, crf, key_interval, codecs)], lead
+    if frames == 1 and not lead:
+        codecs = ("mjpeg",)
+    codings = [coding.choose(dice, crf, key_interval, codecs)]
+    if dice.chance(0.15):  # A camera's or a disc's encoder came first.
+        codings.insert(0, coding.choose(dice, crf - dice.uniform(0, 6), dice.randint(6, 30)))
+    return codings, lead
+
+
+def bars(dice: Dice) -> Tensor:
+    near, far = (dice.randint(4, 48) * dice.chance(p) for p in (1, 0.6))
+    inside = shapes.box(dice, 0, near, SIDE, SIDE - far)
+    inside = inside.flip(2) if dice.chance(0.5) else inside
+    return 1 - (inside.mT if dice.chance(0.35) else inside)
+
+
+def spoil(dice: Dice, shot: Shot, noise: Noise | None, sources: Sources) -> tuple[Planes, Planes]:
+    """A clean scene, and what reaches the encoder."""
+    clean = noisy = render(dice, shot, sources)
+    if shot.dirt and shot.frames > 2 and dice.chance(0.8 if noise else 0.35):
+        noisy = with_dirt(dice, shot, clean)
+    elif not shot.dirt and dice.chance(0.03):
+        clean = noisy = with_dirt(dice, shot, clean)
+
+    if noise:
+        noisy = with_noise(dice, shot, noisy, noise)
+    elif dice.chance(0.4):  # Footage that people call clean has a trace of noise, which may stay.
+        trace = dice.uniform(0.2, 1) * dice.field(clean.luma.shape, dice.uniform(0, 0.7))
+        clean, noisy = (Planes(p.luma + trace, p.chroma) for p in (clean, noisy))
+
+    overlays = []
+    if dice.chance(0.06):
+        overlays.append((bars(dice), shot.black))
+    if dice.chance(0.03):  # Subtitles and logos are laid over the noise.
+        top = dice.randrange(SIDE - 40)
+        text = layers.lettering(dice, shot, dice.choice(sources.pages))
+        overlays.append((text * shapes.box(dice, 0, top, SIDE, top + 40), shot.white))
+    for cover, luma in overlays:
+        clean, noisy = clean.painted(cover, luma), noisy.painted(cover, luma)
+    return clean, noisy
+
+
+def draft(dice: Dice, sources: Sources) -> Draft:
+    name = dice.choices((*KINDS,), [kind.share for kind in KINDS.values()])[0]
+    kind = KINDS[name]
+    frames = dice.choices((FRAMES, dice.randint(2, 6), 1), (84, 9, 7))[0]
+    codings, lead = choose_codings(dice, name, frames)
+    shot = Shot(
+        frames=lead + frames,
+        static=dice.chance(kind.static),
+        night=dice.chance(kind.night),
+        monochrome=dice.chance(kind.monochrome),
+        interlaced=dice.chance(0.5 if name == "tape" else 0.04),
+        full_range=dice.chance(0.12),
+        dirt=dice.chance(0.3 if name == "film" else 0.08),
+    )
+    clean, noisy = spoil(dice, shot, kind.noise, sources)
+
+    enlargement = None
+    if dice.chance(0.07):
+        side = 2 * round(SIDE / 2 / dice.log_uniform(1.2, 3))
+        enlargement = (side, dice.choice(("bicubic", "bicubic", "bilinear")))
+        clean = clean.enlarged(*enlargement)
+        if not codings or dice.chance(0.4):
+            noisy, enlargement = noisy.enlarged(*enlargement), None
+    target = Planes(clean.luma[lead:], clean.chroma[lead:]).flat()
+    return Draft(target, noisy.codes(), name, shot.dirt, frames, codings, enlargement)
+
+
+def finish(scene: Draft) -> Scene:
+    noisy = scene.noisy[-scene.frames :]
+    if scene.enlargement:
+        noisy = from_codes(noisy).enlarged(*scene.enlargement).codes()
+    return Scene(split(scene.clean), split(noisy), scene.dirt, scene.kind)
+
+
+def make(sources: Path, count: int, seed: int, ffmpeg: str) -> list[Scene]:
+    """Renders on this thread while encoders run beside it.
+
+    `sources` is the folder that footage.py prepared, and `ffmpeg` needs the encoders of CODECS.
+    """
+    dice = Dice(seed, torch.device("cuda" if torch.cuda.is_available() else "cpu"))
+    footage = load(sources, ffmpeg, dice.device)
+    drafts, waiting, batches = [], [], []
+    with ThreadPoolExecutor(PROCESSES) as pool:
+        for n in range(count):
+            drafts.append(scene := draft(dice, footage))
+            if scene.codings:
+                waiting.append(scene)
+            if waiting and (len(waiting) == CODED_TOGETHER or n == count - 1):
+                frames = [scene.noisy.cpu().numpy() for scene in waiting]
+                codings = [scene.codings for scene in waiting]
+                batches.append((waiting, pool.submit(coding.transcode, ffmpeg, frames, codings)))
+                waiting = []
+        for batch, coded in batches:
+            for scene, result in zip(batch, coded.result()):
+                scene.noisy = torch.from_numpy(result).to(dice.device)
+    return [finish(scene) for scene in drafts]
