@@ -3,19 +3,25 @@
 from __future__ import annotations
 
 import math
+import os
 import re
 import tempfile
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from statistics import fmean
 
 import numpy as np
 
 from command import FILTER, FFmpeg, ToolError
-from video import Y4M_TO_STDOUT, Plane, parse_y4m
+from video import Y4M_TO_STDOUT, Plane, frame_area, parse_y4m
 
 IDENTICAL_DB = 99.0  # stands in for infinity, so that averages stay finite
+SAMPLES_IN_MEMORY = 80_000_000
+AREA_IN_A_PROCESS = 8 * 1920 * 1080  # Every filter of a process holds its frames at the same time.
+MOST_IN_A_PROCESS = 128  # Each sample keeps five files open.
 
 
 @dataclass(frozen=True)
@@ -48,31 +54,59 @@ def logged_sigma(log: str, plane: str) -> float:
     return fmean(map(float, values)) if values else math.nan
 
 
+def workers(samples: int) -> int:
+    """How many clips of so many luma samples to work on at a time."""
+    return max(1, min(os.cpu_count() or 1, SAMPLES_IN_MEMORY // samples))
+
+
+def batches(samples: Sequence[Sample]) -> list[list[Sample]]:
+    """Divides samples among as few processes as memory allows."""
+    result: list[list[Sample]] = []
+    area = math.inf
+    for sample in samples:
+        cost = max(frame_area(sample.clean), AREA_IN_A_PROCESS // MOST_IN_A_PROCESS)
+        if area + cost > AREA_IN_A_PROCESS:
+            result.append([])
+            area = 0
+        result[-1].append(sample)
+        area += cost
+    return result
+
+
 def measure(ffmpeg: FFmpeg, samples: Sequence[Sample], chain: str) -> list[Score]:
-    """Filters all samples in one process, since opening a GPU takes longer than a clip."""
+    """Filters all samples in one process, since opening a GPU takes longer than a clip.
+
+    Each has a graph and so a thread of its own, which lets the filters start side by side.
+    """
     device = ["-init_hw_device", "vulkan"] if "hwupload" in chain or FILTER in chain else []
     inputs: list[str] = []
     outputs: list[str] = []
-    graphs: list[str] = []
+    graphs = ["-filter_complex_threads", "1"] if len(samples) > 1 else []
 
     with tempfile.TemporaryDirectory() as folder:
         files = [Path(folder, f"{n}.y4m") for n in range(len(samples))]
-        for n, sample in enumerate(samples):
+        for n, (sample, file) in enumerate(zip(samples, files)):
             inputs += ["-i", f"file:{sample.noisy}", "-i", f"file:{sample.clean}"]
+            sigma, ssim = (quoted(file.with_suffix(suffix)) for suffix in (".sigma", ".ssim"))
             graphs += [
-                f"[{2 * n}]{chain},format=yuv420p,metadata@s{n}=print[out{n}]",
-                f"[out{n}][{2 * n + 1}]ssim@s{n}[scored{n}]",
+                "-filter_complex",
+                f"[{2 * n}]{chain},format=yuv420p,metadata=print:file={sigma}[out{n}];"
+                f"[out{n}][{2 * n + 1}]ssim=stats_file={ssim}[scored{n}]",
             ]
-            outputs += ["-map", f"[scored{n}]", *Y4M_TO_STDOUT[:-1], f"file:{files[n]}"]
-        log = ffmpeg(*device, *inputs, "-filter_complex", ";".join(graphs), *outputs).log
+            outputs += ["-map", f"[scored{n}]", *Y4M_TO_STDOUT[:-1], f"file:{file}"]
+        ffmpeg("-v", "warning", *device, *inputs, *graphs, *outputs)
 
-        return [
-            score(sample, chain, files[n], "\n".join(re.findall(rf"@s{n} @.*", log)))
-            for n, sample in enumerate(samples)
-        ]
+        with ThreadPoolExecutor(workers(max(s.clean.stat().st_size for s in samples))) as pool:
+            return list(pool.map(partial(score, chain), samples, files))
 
 
-def score(sample: Sample, chain: str, filtered: Path, log: str) -> Score:
+def quoted(path: Path) -> str:
+    """Escapes a path twice, as an option's value and as a part of a graph."""
+    return re.sub(r"\W", r"\\\g<0>", re.sub(r"\W", r"\\\g<0>", str(path)))
+
+
+def score(chain: str, sample: Sample, filtered: Path) -> Score:
+    log, ssim = (filtered.with_suffix(suffix).read_text() for suffix in (".sigma", ".ssim"))
     result = parse_y4m(filtered.read_bytes())
     clean, noisy = parse_y4m(sample.clean.read_bytes()), parse_y4m(sample.noisy.read_bytes())
     if result[0].shape != clean[0].shape:
@@ -80,7 +114,7 @@ def score(sample: Sample, chain: str, filtered: Path, log: str) -> Score:
 
     return Score(
         psnr=[psnr(a, b) for a, b in zip(result, clean)],
-        ssim=float(re.findall(r"SSIM Y:(\S+)", log)[-1]),
+        ssim=fmean(map(float, re.findall(r" Y:(\S+)", ssim))),
         frames=[psnr(result[0][n], clean[0][n]) for n in (0, len(clean[0]) // 2, -1)],
         shift=[float(a.mean() - b.mean()) for a, b in zip(result, noisy)],
         sigma=[logged_sigma(log, plane) for plane in "yuv"],

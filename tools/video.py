@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import hashlib
+import math
 import os
 import uuid
 from collections.abc import Callable, Iterable
@@ -20,12 +21,21 @@ FRAME_MARK = b"FRAME\n"
 Y4M_TO_STDOUT = ("-fps_mode", "passthrough", "-f", "yuv4mpegpipe", "-")
 
 
+def frame_size(header: bytes) -> tuple[int, int]:
+    fields = {field[:1]: field[1:] for field in header.split()[1:]}
+    return int(fields[b"W"]), int(fields[b"H"])
+
+
+def frame_area(y4m: Path) -> int:
+    with y4m.open("rb") as file:
+        return math.prod(frame_size(file.readline()))
+
+
 def parse_y4m(data: bytes) -> Video:
     header, _, body = data.partition(b"\n")
     if not body:
         raise ToolError("ffmpeg gave no frames")
-    fields = {field[:1]: field[1:] for field in header.split()[1:]}
-    width, height = int(fields[b"W"]), int(fields[b"H"])
+    width, height = frame_size(header)
     luma = width * height
 
     frames = np.frombuffer(body, np.uint8).reshape(-1, len(FRAME_MARK) + luma * 3 // 2)
