@@ -29,6 +29,7 @@
 #include "avdenoise/vulkan/buffer.h"
 #include "avdenoise/schedule/denoiser.h"
 #include "avdenoise/hwframes.h"
+#include "avdenoise/negotiation.h"
 #include "avdenoise/grain/table.h"
 #include "filters.h"
 #include "vulkan_filter.h"
@@ -47,6 +48,7 @@ typedef struct AVDenoiseVulkanContext {
     int         profile;
     char       *grain_path;
 
+    AvdnFrames    frames;
     AvdnGpu       gpu;
     AvdnPlan      plans[NB_STREAMS];
     AvdnDenoiser *denoisers[NB_STREAMS]; ///< each made when it is first needed
@@ -54,12 +56,15 @@ typedef struct AVDenoiseVulkanContext {
     int           field_hold;
 
     AvdnGrainTable *grain;
+    int             managed; ///< the host drains the graph, and says when the table is due
 
     AVFifo *tasks;      ///< in the order of their frames
     size_t  most_tasks;
     int64_t nb_frames;
     int     status;     ///< of the input, once it has ended
     int64_t status_pts;
+    int     wanted;     ///< the output was waiting for a frame when the filter last ran
+    int     last_error; ///< ends the stream, but only after the frames that came before it
     int     error;
 } AVDenoiseVulkanContext;
 
@@ -70,8 +75,9 @@ static int explain(AVFilterContext *ctx, int err)
     const AVDenoiseVulkanContext *s = ctx->priv;
 
     if (err == AVERROR(ENOMEM))
-        av_log(ctx, AV_LOG_ERROR, "Out of memory, with %zu MB of buffers on the GPU. Use a smaller "
-               "radius, a faster preset or smaller frames, or close other programs.\n", s->gpu.memory >> 20);
+        av_log(ctx, AV_LOG_ERROR, "Out of memory, with %zu MB of buffers on the GPU. Use a "
+               "smaller radius, a faster preset or smaller frames, or close other programs.\n",
+               s->gpu.memory >> 20);
     else if (err == AVERROR_EXTERNAL)
         av_log(ctx, AV_LOG_ERROR, "The Vulkan device was lost or refused work. "
                "Check its driver and its free memory, and run again.\n");
@@ -105,6 +111,7 @@ static void close_device(AVDenoiseVulkanContext *s)
     for (int i = 0; i < NB_STREAMS; i++)
         ff_avdn_denoiser_free(&s->denoisers[i]);
     ff_avdn_gpu_uninit(&s->gpu);
+    ff_avdn_frames_uninit(&s->frames);
     ff_vk_uninit(&s->vkctx);
 }
 
@@ -116,6 +123,14 @@ static int need_denoiser(AVFilterContext *ctx, int stream)
         return 0;
     return ff_avdn_denoiser_create(&s->denoisers[stream], &s->gpu, &s->plans[stream],
                                    ctx->inputs[0]->format != AV_PIX_FMT_VULKAN);
+}
+
+static int query_formats(const AVFilterContext *ctx, AVFilterFormatsConfig **cfg_in,
+                         AVFilterFormatsConfig **cfg_out)
+{
+    const AVDenoiseVulkanContext *s = ctx->priv;
+
+    return ff_avdn_query_formats(ctx, cfg_in, cfg_out, !!s->grain_path);
 }
 
 static int config_input(AVFilterLink *inlink)
@@ -146,7 +161,7 @@ static int config_output(AVFilterLink *outlink)
         RET(ff_avdn_grain_create(&s->grain, ctx, s->grain_path, &s->plans[0], inlink->time_base,
                                  ff_filter_link(inlink)->frame_rate));
 
-    RET(ff_avdn_frames_init(ctx, &s->vkctx));
+    RET(ff_avdn_frames_init(&s->frames, ctx, &s->vkctx));
     RET(ff_avdn_gpu_init(&s->gpu, ctx, &s->vkctx, s->profile));
     RET(need_denoiser(ctx, s->fields > 0 ? EVEN_FIELD : WHOLE_FRAME));
 
@@ -190,11 +205,15 @@ static int send_frame(AVFilterContext *ctx, AVFrame *in)
     task->pending  = 1 + s->apart;
     task->settings = ff_avdn_settings(&s->options, &s->plans[0].format);
     task->enabled  = !ctx->is_disabled;
-    RET(ff_avdn_frames_get(ctx, &s->vkctx, &task->frame, in));
+    RET(ff_avdn_frames_get(&s->frames, &task->frame, in));
+    if (in->format != AV_PIX_FMT_VULKAN)
+        in = task->frame;
 
-    for (int i = s->apart ? EVEN_FIELD : WHOLE_FRAME; i <= (s->apart ? ODD_FIELD : WHOLE_FRAME); i++) {
+    for (int i = 0; i < NB_STREAMS; i++) {
+        if ((i != WHOLE_FRAME) != s->apart)
+            continue;
         RET(need_denoiser(ctx, i));
-        RET(ff_avdn_denoiser_send(s->denoisers[i], task, in->format == AV_PIX_FMT_VULKAN ? in : task->frame));
+        RET(ff_avdn_denoiser_send(s->denoisers[i], task, in));
     }
 
 fail:
@@ -219,8 +238,8 @@ static int set_metadata(const AvdnPlan *plan, const AvdnTask *task)
 
     if (plan->measures_noise) {
         for (int plane = 0; plane < FFMIN(plan->format.nb_planes, 3); plane++)
-            RET(set_number(task->frame, keys[plane],
-                           sqrtf(noise[plane].variance) / ff_avdn_noise_gain(&plan->format, plane)));
+            RET(set_number(task->frame, keys[plane], sqrtf(noise[plane].variance) /
+                                                     ff_avdn_noise_gain(&plan->format, plane)));
         RET(set_number(task->frame, "lavfi.avdenoise.rho", noise[0].rho));
     }
     RET(av_dict_set_int(&task->frame->metadata, "lavfi.avdenoise.scene_cut", task->cut, 0));
@@ -262,13 +281,28 @@ static int output_task(AVFilterContext *ctx, AvdnTask *task)
     RET(set_metadata(&s->plans[0], task));
     if (s->grain)
         RET(add_grain(s->grain, task));
-    RET(ff_avdn_frames_return(ctx, &task->frame));
+    RET(ff_avdn_frames_return(&s->frames, &task->frame));
     err         = ff_filter_frame(ctx->outputs[0], task->frame);
     task->frame = NULL;
 
 fail:
     free_task(task);
     return err;
+}
+
+/* Hosts stop reading at an error, so it has to wait until they have every frame. */
+static int end_stream(AVFilterContext *ctx)
+{
+    AVDenoiseVulkanContext *s = ctx->priv;
+    AVFilterLink *outlink     = ctx->outputs[0];
+
+    if (!s->last_error && !s->managed)
+        s->last_error = ff_avdn_grain_finish(&s->grain, s->status == AVERROR_EOF);
+    if (s->last_error)
+        return ff_outlink_frame_wanted(outlink) ? s->last_error : FFERROR_NOT_READY;
+
+    ff_outlink_set_status(outlink, s->status, s->status_pts);
+    return 0;
 }
 
 static int take_step(AVFilterContext *ctx)
@@ -280,16 +314,18 @@ static int take_step(AVFilterContext *ctx)
     AVFrame *in;
     int err;
 
-    FF_FILTER_FORWARD_STATUS_BACK(outlink, inlink);
+    if ((err = ff_outlink_get_status(outlink))) {
+        ff_inlink_set_status(inlink, err);
+        return s->managed ? 0 : ff_avdn_grain_finish(&s->grain, err == AVERROR_EOF);
+    }
 
     if ((task = take_ready_task(s))) {
         err = output_task(ctx, task);
     } else if (s->status) {
-        if ((err = ff_avdn_grain_finish(&s->grain, 1)) >= 0)
-            ff_outlink_set_status(outlink, s->status, s->status_pts);
-        return err;
+        return end_stream(ctx);
     } else if ((err = ff_inlink_consume_frame(inlink, &in)) > 0) {
-        err = send_frame(ctx, in);
+        s->status = s->last_error = ff_avdn_frames_check(&s->frames, in);
+        err       = s->status ? flush(s) : send_frame(ctx, in);
         av_frame_free(&in);
     } else if (!err && ff_inlink_acknowledge_status(inlink, &s->status, &s->status_pts)) {
         err = flush(s);
@@ -310,6 +346,9 @@ static int activate(AVFilterContext *ctx)
     /* After a failure the window has holes, so there is no going on. */
     if (!s->error) {
         const int err = take_step(ctx);
+
+        s->wanted = ff_outlink_frame_wanted(ctx->outputs[0]) &&
+                    !ff_outlink_get_status(ctx->outputs[0]);
         if (err >= 0 || err == FFERROR_NOT_READY)
             return err;
         s->error = explain(ctx, err);
@@ -317,12 +356,30 @@ static int activate(AVFilterContext *ctx)
     return s->error;
 }
 
+/* How the ffmpeg program keeps one grain table across the graphs of a run. */
+static int host_command(AVDenoiseVulkanContext *s, const char *cmd, const char *arg,
+                        char *res, int res_len)
+{
+    if (!strcmp(cmd, "resume")) {
+        s->managed = 1;
+        return s->grain && arg && *arg ? ff_avdn_grain_resume(s->grain, arg) : 0;
+    }
+    if (!strcmp(cmd, "save"))
+        return s->grain ? ff_avdn_grain_save(s->grain, res, res ? res_len : 0) : 0;
+    if (!strcmp(cmd, "finish"))
+        return ff_avdn_grain_finish(&s->grain, 1);
+    return AVERROR(ENOSYS);
+}
+
 static int process_command(AVFilterContext *ctx, const char *cmd, const char *arg,
                            char *res, int res_len, int flags)
 {
     AVDenoiseVulkanContext *s = ctx->priv;
     AvdnOptions before        = s->options;
-    int err;
+    int err                   = host_command(s, cmd, arg, res, res_len);
+
+    if (err != AVERROR(ENOSYS))
+        return err;
 
     RET(ff_filter_process_command(ctx, cmd, arg, res, res_len, flags));
 
@@ -345,14 +402,21 @@ static av_cold void uninit(AVFilterContext *ctx)
     ff_avdn_queue_stop(&s->gpu.queue);
     if (s->gpu.queue.profile) {
         const AVHWFramesContext *frames = s->vkctx.frames;
-        const size_t frame_size = av_image_get_buffer_size(frames->sw_format, frames->width, frames->height, 1);
+        const size_t frame_size = av_image_get_buffer_size(frames->sw_format, frames->width,
+                                                           frames->height, 1);
 
         ff_avdn_profile_print(s->gpu.queue.profile, ctx, s->nb_frames);
-        av_log(ctx, AV_LOG_INFO, "profile: memory %zu MB\n", (s->gpu.memory + s->most_tasks * frame_size) / 1000000);
+        av_log(ctx, AV_LOG_INFO, "profile: memory %zu MB\n",
+               (s->gpu.memory + s->most_tasks * frame_size) / 1000000);
     }
 
-    if (!s->error)
+    if (!s->error && !s->last_error && !s->managed) {
+        if (s->wanted && av_fifo_can_read(s->tasks))
+            av_log(ctx, AV_LOG_WARNING, "Dropping %zu frames that were still wanted. Send the end "
+                   "of the stream before the graph is freed or rebuilt.\n",
+                   av_fifo_can_read(s->tasks));
         ff_avdn_grain_finish(&s->grain, 0);
+    }
     ff_avdn_grain_free(&s->grain);
 
     close_device(s);
@@ -436,7 +500,8 @@ static const AVFilterPad avdenoise_vulkan_outputs[] = {
 
 const FFFilter ff_vf_avdenoise_vulkan = {
     .p.name          = "avdenoise_vulkan",
-    .p.description   = NULL_IF_CONFIG_SMALL("Denoise with motion compensation and a measured noise model."),
+    .p.description   = NULL_IF_CONFIG_SMALL("Denoise with motion compensation and a measured "
+                                            "noise model."),
     .p.priv_class    = &avdenoise_vulkan_class,
     .p.flags         = AVFILTER_FLAG_HWDEVICE | AVFILTER_FLAG_SUPPORT_TIMELINE_INTERNAL |
                        AVFILTER_FLAG_SLICE_THREADS,
@@ -447,6 +512,6 @@ const FFFilter ff_vf_avdenoise_vulkan = {
     .process_command = process_command,
     FILTER_INPUTS(avdenoise_vulkan_inputs),
     FILTER_OUTPUTS(avdenoise_vulkan_outputs),
-    FILTER_PIXFMTS_ARRAY(ff_avdn_pix_fmts),
+    FILTER_QUERY_FUNC2(query_formats),
     .flags_internal  = FF_FILTER_FLAG_HWFRAME_AWARE,
 };

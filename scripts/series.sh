@@ -37,6 +37,12 @@ copy() {
     done
 }
 
+# Applies a patch as a commit of its own, with the text before its first diff as the message.
+commit_patch() {
+    git apply "$ROOT/patches/$1.patch"
+    sed '/^diff --git/,$d' "$ROOT/patches/$1.patch" | commit
+}
+
 git init --quiet
 commit <<<"FFmpeg $release"
 base=$(git rev-parse HEAD)
@@ -50,6 +56,8 @@ For filters that specialise their shaders to the frame size, the pixel
 format and the device when they initialise.
 END
 fi
+
+commit_patch ffmpeg-drain
 
 git apply "$ROOT/patches/wiring.patch"
 copy libavfilter/
@@ -65,6 +73,8 @@ avfilter: add avdenoise_vulkan
 A motion-compensated video denoiser that measures the noise itself. The
 algorithm family comes from av-denoise.
 END
+
+commit_patch ffmpeg-grain
 
 git apply "$ROOT/patches/fate.patch"
 copy tests/

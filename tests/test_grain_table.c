@@ -31,14 +31,17 @@
 
 #include "libavfilter/avfilter.h"
 #include "libavfilter/buffersink.h"
+#include "libavfilter/buffersrc.h"
 #include "libavutil/avutil.h"
 #include "libavutil/log.h"
 #include "libavutil/random_seed.h"
 
 #include "libavfilter/avdenoise/grain/table.h"
+#include "filter/graph.h"
 #include "suites.h"
 
 #define PATH        "grain.tbl"
+#define OLD_TABLE   "filmgrn1\n"
 #define MAX_ENTRIES 8
 #define FRAME       400000 ///< at 25 fps, in the table's unit
 
@@ -191,22 +194,22 @@ static void expect_sigmas(int index, double y, double u, double v)
     ck_assert_int_eq(entries[index].apply, y + u + v > 0);
 }
 
-static void write_old_table(void)
+static void write_file(const char *text)
 {
     FILE *file = fopen(PATH, "w");
 
     ck_assert_ptr_nonnull(file);
-    fputs("old", file);
+    fputs(text, file);
     fclose(file);
 }
 
-static void expect_only_old_table(void)
+static void expect_only(const char *text)
 {
     struct stat status;
     glob_t names;
 
     ck_assert_int_eq(stat(PATH, &status), 0);
-    ck_assert_int_eq(status.st_size, 3);
+    ck_assert_int_eq(status.st_size, strlen(text));
     ck_assert_int_eq(glob("*", 0, NULL, &names), 0);
     ck_assert_int_eq(names.gl_pathc, 1);
     globfree(&names);
@@ -325,29 +328,91 @@ END_TEST
 
 START_TEST(the_old_table_stays_until_the_end)
 {
-    write_old_table();
+    write_file(OLD_TABLE);
 
     /* A graph that sees no frame. */
     ck_assert_int_eq(create(PATH), 0);
     ck_assert_int_eq(ff_avdn_grain_finish(&table, 1), 0);
-    expect_only_old_table();
+    expect_only(OLD_TABLE);
 
     /* What a kill would leave. */
     ck_assert_int_eq(create(PATH), 0);
     add(frame_at(0, 0), 4);
     add(frame_at(40, 1), 4);
-    expect_only_old_table();
+    expect_only(OLD_TABLE);
 
-    ck_assert_int_eq(finish(_i), 2);
+    /* The graph is freed early, perhaps after a failure elsewhere. */
+    ck_assert_int_eq(ff_avdn_grain_finish(&table, 0), 0);
+    expect_only(OLD_TABLE);
+
+    ck_assert_int_eq(create(PATH), 0);
+    add(frame_at(0, 0), 4);
+    ck_assert_int_eq(finish(1), 1);
+}
+END_TEST
+
+START_TEST(only_a_table_or_an_empty_file_is_replaced)
+{
+    static const char *const others[] = { "\x1a\x45\xdf\xa3 a film", "film", "\n" };
+
+    for (int i = 0; i < FF_ARRAY_ELEMS(others); i++) {
+        write_file(others[i]);
+        ck_assert_int_eq(create(PATH), AVERROR(EINVAL));
+        expect_only(others[i]);
+    }
+
+    /* The run's own output is still empty at the start. */
+    write_file("");
+    ck_assert_int_eq(create(PATH), 0);
+    add(frame_at(0, 0), 4);
+    write_file(others[0]);
+    ck_assert_int_eq(ff_avdn_grain_finish(&table, 1), AVERROR(EINVAL));
+    expect_only(others[0]);
+
+    write_file("");
+    ck_assert_int_eq(create(PATH), 0);
+    add(frame_at(0, 0), 4);
+    ck_assert_int_eq(finish(0), 1);
+}
+END_TEST
+
+static void replace_table(void)
+{
+    char state[4096];
+    const int length = ff_avdn_grain_save(table, NULL, 0);
+
+    ck_assert_int_eq(ff_avdn_grain_save(table, state, sizeof(state)), length);
+    ck_assert_int_eq(strlen(state), length);
+    ff_avdn_grain_free(&table);
+    ck_assert_int_eq(create(PATH), 0);
+    ck_assert_int_eq(ff_avdn_grain_resume(table, "1 2;"), AVERROR(EINVAL));
+    ck_assert_int_eq(ff_avdn_grain_resume(table, state), 0);
+}
+
+START_TEST(a_new_table_goes_on_from_an_old_one)
+{
+    ck_assert_int_eq(create(PATH), 0);
+    replace_table();
+    add(frame_at(5000, 0), 4);
+    add(frame_at(5040, 1), 8);
+    replace_table();
+    add(frame_at(5160, 0), 12);
+    replace_table();
+
+    ck_assert_int_eq(finish(1), 3);
+    ck_assert_int_eq(entries[2].start, 5 * FRAME / 2);
+    for (int i = 0; i < 3; i++)
+        expect_sigmas(i, 4 * (i + 1), 2 * (i + 1), i + 1);
 }
 END_TEST
 
 START_TEST(a_late_failure_is_reported)
 {
-    ck_assert_int_eq(create(PATH), 0);
+    ck_assert_int_eq(mkdir("gone", 0700), 0);
+    ck_assert_int_eq(create("gone/" PATH), 0);
     add(frame_at(0, 0), 4);
-    ck_assert_int_eq(mkdir(PATH, 0700), 0);
-    ck_assert_int_eq(ff_avdn_grain_finish(&table, 1), AVERROR(EISDIR));
+    ck_assert_int_eq(rmdir("gone"), 0);
+    ck_assert_int_eq(ff_avdn_grain_finish(&table, 1), AVERROR(ENOENT));
 }
 END_TEST
 
@@ -386,6 +451,24 @@ START_TEST(the_filter_writes_its_table)
 }
 END_TEST
 
+/* A host that pushes frames runs the graph as far as it goes, and stops reading at an error. */
+START_TEST(an_unwritable_table_costs_no_frame)
+{
+    const Clip *in = clip_shoot(SMALL, usual_shot, 4);
+    Graph g;
+
+    ck_assert_int_ge(graph_open(&g, in->frames[0], FILTER QUICK ":grain_table=" PATH, NULL), 0);
+    ck_assert_int_eq(mkdir(PATH, 0700), 0);
+    for (int i = 0; i < in->count; i++)
+        ck_assert_int_ge(graph_send(&g, in->frames[i]), 0);
+    ck_assert_int_ge(av_buffersrc_close(g.source, in->count, AV_BUFFERSRC_FLAG_PUSH), 0);
+    ck_assert_int_eq(graph_send(&g, NULL), AVERROR(EINVAL));
+    graph_close(&g);
+    ck_assert_int_eq(g.out->count, in->count);
+    clips_free();
+}
+END_TEST
+
 SUITE(grain_table)
 {
     TCase *tcase = add_case(suite, "table", NULL);
@@ -398,10 +481,13 @@ SUITE(grain_table)
     tcase_add_test(tcase, grey_has_no_chroma_and_survives_overflow);
     tcase_add_test(tcase, rgb_and_nlm_are_refused);
     tcase_add_test(tcase, bad_paths_fail_at_once);
-    tcase_add_loop_test(tcase, the_old_table_stays_until_the_end, 0, 2);
+    tcase_add_test(tcase, the_old_table_stays_until_the_end);
+    tcase_add_test(tcase, only_a_table_or_an_empty_file_is_replaced);
+    tcase_add_test(tcase, a_new_table_goes_on_from_an_old_one);
     tcase_add_test(tcase, a_late_failure_is_reported);
 
     tcase = add_case(suite, "filter", TAG_SLOW);
     tcase_add_checked_fixture(tcase, setup, teardown);
     tcase_add_loop_test(tcase, the_filter_writes_its_table, 0, 2);
+    tcase_add_test(tcase, an_unwritable_table_costs_no_frame);
 }

@@ -4,7 +4,7 @@
 AVDENOISE_LAYOUTS += layout
 AVDENOISE_SOURCES += pixel_format
 AVDENOISE_SOURCES += plan
-AVDENOISE_SOURCES += hwframes
+AVDENOISE_SOURCES += hwframes negotiation repack
 
 AVDENOISE_SOURCES += $(addprefix vulkan/, buffer compiler gpu hazards kernel profile queue)
 AVDENOISE_SHADERS += $(addprefix vulkan/, kernel)

@@ -19,6 +19,7 @@
 #include "libavfilter/filters.h"
 #include "libavfilter/video.h"
 #include "libavfilter/vulkan_filter.h"
+#include "libavutil/pixdesc.h"
 
 #include "hwframes.h"
 
@@ -31,7 +32,7 @@ enum AVPixelFormat ff_avdn_sw_format(AVFilterLink *link)
 {
     if (link->format == AV_PIX_FMT_VULKAN)
         return frames_context(ff_filter_link(link)->hw_frames_ctx)->sw_format;
-    return link->format;
+    return ff_avdn_repacked_format(link->format);
 }
 
 static int get_device(AVFilterContext *ctx, AVBufferRef **device)
@@ -39,8 +40,10 @@ static int get_device(AVFilterContext *ctx, AVBufferRef **device)
     AVFilterLink *inlink = ctx->inputs[0];
 
     if (inlink->format == AV_PIX_FMT_VULKAN)
-        return av_buffer_replace(device, frames_context(ff_filter_link(inlink)->hw_frames_ctx)->device_ref);
-    if (ctx->hw_device_ctx && ((AVHWDeviceContext *)ctx->hw_device_ctx->data)->type == AV_HWDEVICE_TYPE_VULKAN)
+        return av_buffer_replace(device,
+                                 frames_context(ff_filter_link(inlink)->hw_frames_ctx)->device_ref);
+    if (ctx->hw_device_ctx &&
+        ((AVHWDeviceContext *)ctx->hw_device_ctx->data)->type == AV_HWDEVICE_TYPE_VULKAN)
         return av_buffer_replace(device, ctx->hw_device_ctx);
 
     if (av_hwdevice_ctx_create(device, AV_HWDEVICE_TYPE_VULKAN, NULL, NULL, 0) >= 0)
@@ -51,142 +54,220 @@ static int get_device(AVFilterContext *ctx, AVBufferRef **device)
     return AVERROR(ENODEV);
 }
 
-/* Always a pool of our own: results are held for long, and the input's may be a decoder's. */
-static int create_pool(AVFilterLink *inlink, AVBufferRef *device, AVBufferRef **pool)
+/* Whether no other filter will read the samples before the host, or its encoder, does. */
+static int leads_to_sink(const AVFilterLink *link)
 {
-    AVHWFramesContext *frames;
-    AVVulkanFramesContext *vulkan;
+    while (link->dst->nb_outputs && link->dst->filter->flags & AVFILTER_FLAG_METADATA_ONLY)
+        link = link->dst->outputs[0];
+    return !link->dst->nb_outputs;
+}
+
+/*
+ * Encoders need all planes in one image, but such an image must have a whole number of chroma
+ * samples (VUID-VkImageCreateInfo-format-04712 and 04713). So for them it is padded, as a
+ * decoder's is. Other filters would take the padding for picture, and get one image a plane.
+ */
+static void choose_images(const AVFilterContext *ctx, AVHWFramesContext *pool)
+{
+    const AVFilterLink *inlink     = ctx->inputs[0];
+    const AVPixFmtDescriptor *desc = av_pix_fmt_desc_get(pool->sw_format);
+    const int width                = FFALIGN(inlink->w, 1 << desc->log2_chroma_w);
+    const int height               = FFALIGN(inlink->h, 1 << desc->log2_chroma_h);
+    const int padded               = width != inlink->w || height != inlink->h;
+    AVVulkanFramesContext *vulkan  = pool->hwctx;
+
+    vulkan->usage = VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_STORAGE_BIT;
+    if (inlink->format == AV_PIX_FMT_VULKAN && (!padded || leads_to_sink(ctx->outputs[0]))) {
+        pool->width  = width;
+        pool->height = height;
+    } else {
+        pool->width   = inlink->w;
+        pool->height  = inlink->h;
+        vulkan->flags = AV_VK_FRAME_FLAG_NONE | AV_VK_FRAME_FLAG_DISABLE_MULTIPLANE;
+    }
+}
+
+/* Always a pool of our own: results are held for long, and the input's may be a decoder's. */
+static int create_pool(AVFilterContext *ctx, AVBufferRef *device, AVBufferRef **ref)
+{
+    AVHWFramesContext *pool;
     int err;
 
-    *pool = av_hwframe_ctx_alloc(device);
-    if (!*pool)
+    *ref = av_hwframe_ctx_alloc(device);
+    if (!*ref)
         return AVERROR(ENOMEM);
 
-    frames            = (AVHWFramesContext *)(*pool)->data;
-    frames->format    = AV_PIX_FMT_VULKAN;
-    frames->sw_format = ff_avdn_sw_format(inlink);
-    frames->width     = inlink->w;
-    frames->height    = inlink->h;
+    pool            = (AVHWFramesContext *)(*ref)->data;
+    pool->format    = AV_PIX_FMT_VULKAN;
+    pool->sw_format = ff_avdn_sw_format(ctx->inputs[0]);
+    choose_images(ctx, pool);
 
-    /* An image with subsampled planes cannot have an odd size. */
-    vulkan        = frames->hwctx;
-    vulkan->usage = VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_STORAGE_BIT;
-    if (inlink->format != AV_PIX_FMT_VULKAN || (inlink->w | inlink->h) & 1)
-        vulkan->flags = AV_VK_FRAME_FLAG_NONE | AV_VK_FRAME_FLAG_DISABLE_MULTIPLANE;
-
-    err = av_hwframe_ctx_init(*pool);
+    err = av_hwframe_ctx_init(*ref);
     if (err < 0 && err != AVERROR(ENOMEM) && err != AVERROR_EXTERNAL)
-        av_log(inlink->dst, AV_LOG_ERROR, "The device cannot hold frames of %dx%d %s. Scale them, or "
-               "put a format filter first.\n", inlink->w, inlink->h, av_get_pix_fmt_name(frames->sw_format));
+        av_log(ctx, AV_LOG_ERROR, "The device cannot hold frames of %dx%d %s. Scale them, or put "
+               "a format filter first.\n", pool->width, pool->height,
+               av_get_pix_fmt_name(pool->sw_format));
     return err;
 }
 
-int ff_avdn_frames_init(AVFilterContext *ctx, FFVulkanContext *vk)
+int ff_avdn_frames_init(AvdnFrames *frames, AVFilterContext *ctx, FFVulkanContext *vk)
 {
     AVFilterLink *inlink = ctx->inputs[0];
     AVBufferRef *device  = NULL;
-    AVBufferRef *pool    = NULL;
+    AVBufferRef *ref     = NULL;
+    const AVHWFramesContext *pool;
     int err;
 
+    *frames = (AvdnFrames) { .ctx = ctx, .vk = vk, .width = inlink->w, .height = inlink->h };
+
     RET(get_device(ctx, &device));
-    RET(create_pool(inlink, device, &pool));
-    RET(ff_vk_filter_init_context(ctx, vk, pool, inlink->w, inlink->h, ff_avdn_sw_format(inlink)));
+    RET(create_pool(ctx, device, &ref));
+    pool = frames_context(ref);
+    RET(ff_vk_filter_init_context(ctx, vk, ref, pool->width, pool->height, pool->sw_format));
     if (inlink->format == AV_PIX_FMT_VULKAN)
         RET(av_buffer_replace(&ff_filter_link(ctx->outputs[0])->hw_frames_ctx, vk->frames_ref));
 
 fail:
-    av_buffer_unref(&pool);
+    av_buffer_unref(&ref);
     av_buffer_unref(&device);
     return err;
 }
 
-static int check_frame(AVFilterContext *ctx, const FFVulkanContext *vk, const AVFrame *in)
+void ff_avdn_frames_uninit(AvdnFrames *frames)
 {
-    const AVFilterLink *inlink = ctx->inputs[0];
-    const int on_gpu           = in->format == AV_PIX_FMT_VULKAN;
-    const AVHWFramesContext *pool   = on_gpu ? frames_context(in->hw_frames_ctx) : vk->frames;
-    const enum AVPixelFormat format = on_gpu ? pool->sw_format : in->format;
+    ff_avdn_repacker_uninit(&frames->before_upload);
+    ff_avdn_repacker_uninit(&frames->after_download);
+}
 
-    if (in->width == vk->frames->width && in->height == vk->frames->height && in->format == inlink->format &&
-        format == vk->frames->sw_format && pool->device_ctx == vk->device)
+int ff_avdn_frames_check(const AvdnFrames *frames, const AVFrame *in)
+{
+    const enum AVPixelFormat link   = frames->ctx->outputs[0]->format;
+    const AVHWFramesContext *ours   = frames->vk->frames;
+    const int on_gpu                = in->format == AV_PIX_FMT_VULKAN;
+    const AVHWFramesContext *theirs = on_gpu ? frames_context(in->hw_frames_ctx) : ours;
+
+    if (in->width == frames->width && in->height == frames->height && in->format == link &&
+        theirs->sw_format == ours->sw_format && theirs->device_ctx == ours->device_ctx)
         return 0;
 
-    av_log(ctx, AV_LOG_ERROR, "The stream changed from %dx%d %s to %dx%d %s, or to another device. "
-           "Rebuild the filter graph, or put a scale filter first.\n", vk->frames->width, vk->frames->height,
-           av_get_pix_fmt_name(vk->frames->sw_format), in->width, in->height, av_get_pix_fmt_name(format));
+    av_log(frames->ctx, AV_LOG_ERROR, "The stream changed from %dx%d %s to %dx%d %s, or to another "
+           "device. Rebuild the filter graph, or put a scale filter first.\n",
+           frames->width, frames->height,
+           av_get_pix_fmt_name(link == AV_PIX_FMT_VULKAN ? ours->sw_format : link),
+           in->width, in->height, av_get_pix_fmt_name(on_gpu ? theirs->sw_format : in->format));
     return AVERROR(EINVAL);
 }
 
-/* libavutil reports a failing device under several names. */
-static int device_error(int err)
+static int transfer(const AvdnFrames *frames, AVFrame *to, const AVFrame *from)
 {
-    return err >= 0 || err == AVERROR(ENOMEM) ? err : AVERROR_EXTERNAL;
-}
+    const int err = av_hwframe_transfer_data(to, from, 0);
 
-static int upload(AVFrame *out, const AVFrame *in)
-{
-    AVFrame *upright;
-    int err;
-
-    if (FFMIN3(in->linesize[0], in->linesize[1], in->linesize[2]) >= 0)
-        return av_hwframe_transfer_data(out, in, 0);
-
-    /* A transfer cannot read rows that run backward, as vflip leaves them. */
-    upright = av_frame_alloc();
-    if (!upright)
-        return AVERROR(ENOMEM);
-    upright->format = in->format;
-    upright->width  = in->width;
-    upright->height = in->height;
-    RET(av_frame_get_buffer(upright, 0));
-    RET(av_frame_copy(upright, in));
-    RET(av_hwframe_transfer_data(out, upright, 0));
-
-fail:
-    av_frame_free(&upright);
+    /* The filter explains a lack of memory itself, wherever it arises. */
+    if (err < 0 && err != AVERROR(ENOMEM))
+        av_log(frames->ctx, AV_LOG_ERROR, "Cannot copy a frame %s the GPU: %s.\n",
+               to->format == AV_PIX_FMT_VULKAN ? "to" : "from", av_err2str(err));
     return err;
 }
 
-int ff_avdn_frames_get(AVFilterContext *ctx, const FFVulkanContext *vk, AVFrame **out, const AVFrame *in)
+/* A software frame in the format of the pool. */
+static AVFrame *alloc_staging(const AvdnFrames *frames)
 {
-    int err = check_frame(ctx, vk, in);
+    AVFrame *staging = av_frame_alloc();
 
-    if (err < 0)
-        return err;
+    if (!staging)
+        return NULL;
+    staging->format = frames->vk->frames->sw_format;
+    staging->width  = frames->width;
+    staging->height = frames->height;
+    if (av_frame_get_buffer(staging, 0) < 0)
+        av_frame_free(&staging);
+    return staging;
+}
 
-    *out = av_frame_alloc();
+static int upload(AvdnFrames *frames, AVFrame *out, const AVFrame *in)
+{
+    AVFrame *staging;
+    int err;
+
+    /* A transfer cannot read rows that run backward, as vflip leaves them. */
+    if (in->format == frames->vk->frames->sw_format &&
+        FFMIN3(in->linesize[0], in->linesize[1], in->linesize[2]) >= 0)
+        return transfer(frames, out, in);
+
+    if (!(staging = alloc_staging(frames)))
+        return AVERROR(ENOMEM);
+    RET(ff_avdn_repack(&frames->before_upload, staging, in));
+    RET(transfer(frames, out, staging));
+
+fail:
+    av_frame_free(&staging);
+    return err;
+}
+
+static int download(AvdnFrames *frames, AVFrame *out, const AVFrame *in)
+{
+    AVFrame *staging;
+    int err;
+
+    /* Where vflip follows, it lends a frame whose rows run backward. */
+    if (out->format == frames->vk->frames->sw_format &&
+        FFMIN3(out->linesize[0], out->linesize[1], out->linesize[2]) >= 0)
+        return transfer(frames, out, in);
+
+    if (!(staging = alloc_staging(frames)))
+        return AVERROR(ENOMEM);
+    RET(transfer(frames, staging, in));
+    RET(ff_avdn_repack(&frames->after_download, out, staging));
+
+fail:
+    av_frame_free(&staging);
+    return err;
+}
+
+int ff_avdn_frames_get(AvdnFrames *frames, AVFrame **out, const AVFrame *in)
+{
+    const int on_gpu = in->format == AV_PIX_FMT_VULKAN;
+    int err;
+
+    /* The link need not still have our pool: hwmap=reverse=1 puts in its own. */
+    *out = on_gpu ? ff_get_video_buffer(frames->ctx->outputs[0], frames->width, frames->height) :
+                    av_frame_alloc();
     if (!*out)
         return AVERROR(ENOMEM);
 
-    RET(av_hwframe_get_buffer(vk->frames_ref, *out, 0));
+    if (on_gpu) {
+        (*out)->width  = frames->width;
+        (*out)->height = frames->height;
+    } else {
+        RET(av_hwframe_get_buffer(frames->vk->frames_ref, *out, 0));
+        RET(upload(frames, *out, in));
+    }
     RET(av_frame_copy_props(*out, in));
-    if (in->format != AV_PIX_FMT_VULKAN)
-        RET(upload(*out, in));
     return 0;
 
 fail:
     av_frame_free(out);
-    return device_error(err);
+    return err;
 }
 
-int ff_avdn_frames_return(AVFilterContext *ctx, AVFrame **frame)
+int ff_avdn_frames_return(AvdnFrames *frames, AVFrame **frame)
 {
-    AVFilterLink *outlink = ctx->outputs[0];
+    AVFilterLink *outlink = frames->ctx->outputs[0];
     AVFrame *out;
     int err;
 
     if (outlink->format == AV_PIX_FMT_VULKAN)
         return 0;
 
-    out = ff_get_video_buffer(outlink, outlink->w, outlink->h);
+    out = ff_get_video_buffer(outlink, frames->width, frames->height);
     if (!out)
         return AVERROR(ENOMEM);
 
-    RET(av_hwframe_transfer_data(out, *frame, 0));
+    RET(download(frames, out, *frame));
     RET(av_frame_copy_props(out, *frame));
     FFSWAP(AVFrame *, out, *frame);
 
 fail:
     av_frame_free(&out);
-    return device_error(err);
+    return err;
 }

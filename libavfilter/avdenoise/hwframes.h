@@ -28,19 +28,37 @@
 #include "libavfilter/avfilter.h"
 #include "libavutil/vulkan.h"
 
-/** The format of the samples on a link of either kind. */
+#include "repack.h"
+
+/** Starts zeroed. */
+typedef struct AvdnFrames {
+    AVFilterContext *ctx;
+    FFVulkanContext *vk;
+    int              width;  ///< of a frame; the images of the pool may be a pixel larger
+    int              height;
+    AvdnRepacker     before_upload;
+    AvdnRepacker     after_download;
+} AvdnFrames;
+
+/** The format in which the frames of a link of either kind are filtered. */
 enum AVPixelFormat ff_avdn_sw_format(AVFilterLink *link);
 
 /** Sets up vk, on the input's device, the graph's, or a new one; and the output link. */
-int ff_avdn_frames_init(AVFilterContext *ctx, FFVulkanContext *vk);
+int ff_avdn_frames_init(AvdnFrames *frames, AVFilterContext *ctx, FFVulkanContext *vk);
+
+/** Leaves vk to the caller. */
+void ff_avdn_frames_uninit(AvdnFrames *frames);
+
+/** Fails, and says why, for a frame of another size, format or device than the stream's. */
+int ff_avdn_frames_check(const AvdnFrames *frames, const AVFrame *in);
 
 /**
- * A Vulkan frame for the result, with the properties of in. A software frame
- * is uploaded into it.
+ * A Vulkan frame for the result, with the properties of in, which has passed the check.
+ * A software frame is uploaded into it.
  */
-int ff_avdn_frames_get(AVFilterContext *ctx, const FFVulkanContext *vk, AVFrame **out, const AVFrame *in);
+int ff_avdn_frames_get(AvdnFrames *frames, AVFrame **out, const AVFrame *in);
 
 /** Replaces such a frame by a software one, if the output link needs that. */
-int ff_avdn_frames_return(AVFilterContext *ctx, AVFrame **frame);
+int ff_avdn_frames_return(AvdnFrames *frames, AVFrame **frame);
 
 #endif /* AVFILTER_AVDENOISE_HWFRAMES_H */

@@ -32,14 +32,20 @@
 
 static int nb_complaints;
 static char last_complaint[512];
+static char last_warning[512];
 
 static void keep_complaint(void *object, int level, const char *format, va_list values)
 {
     const AVFilterContext *filter = object;
 
-    if (level > AV_LOG_ERROR || !object || !filter->av_class ||
+    if (level > AV_LOG_WARNING || !object || !filter->av_class ||
         strcmp(filter->av_class->class_name, "AVFilter") || strcmp(filter->filter->name, "avdenoise_vulkan"))
         return;
+
+    if (level == AV_LOG_WARNING) {
+        vsnprintf(last_warning, sizeof(last_warning), format, values);
+        return;
+    }
 
     /* libavfilter adds this one in the name of the filter. */
     if (av_strstart(format, "Failed to configure", NULL))
@@ -56,6 +62,11 @@ int complaint_count(void)
 const char *complaint(void)
 {
     return last_complaint;
+}
+
+const char *warning(void)
+{
+    return last_warning;
 }
 
 static void set_up(void)
@@ -113,6 +124,7 @@ int graph_open(Graph *g, const AVFrame *like, const char *chain, AVBufferRef *de
 
     nb_complaints     = 0;
     last_complaint[0] = 0;
+    last_warning[0]   = 0;
 
     *g = (Graph){ .graph = avfilter_graph_alloc(), .out = clip_new() };
     av_assert0(g->graph);

@@ -81,4 +81,7 @@ Clip *denoise(const Clip *in, const char *options, ...) av_printf_format(2, 3);
 int complaint_count(void);
 const char *complaint(void);
 
+/** The last warning of the filter since graph_open(), or an empty string. */
+const char *warning(void);
+
 #endif /* TESTS_FILTER_GRAPH_H */

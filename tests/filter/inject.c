@@ -36,6 +36,7 @@ void __sanitizer_symbolize_pc(void *pc, const char *format, char *out, size_t si
 
 static atomic_int countdown; ///< shaders are linked on several threads
 static const char *failed;
+static int transfer_error;
 
 void inject_at(int number)
 {
@@ -122,9 +123,20 @@ STATUS(av_frame_copy_props, (to, from), AVFrame *to, const AVFrame *from)
 STATUS(av_frame_get_buffer, (frame, align), AVFrame *frame, int align)
 STATUS(av_hwframe_ctx_init, (pool), AVBufferRef *pool)
 STATUS(av_hwframe_get_buffer, (pool, frame, flags), AVBufferRef *pool, AVFrame *frame, int flags)
-STATUS(av_hwframe_transfer_data, (to, from, flags), AVFrame *to, const AVFrame *from, int flags)
 STATUS(ff_vk_exec_add_dep_frame, (vk, exec, frame, wait, signal), FFVulkanContext *vk,
        FFVkExecContext *exec, AVFrame *frame, VkPipelineStageFlagBits2 wait, VkPipelineStageFlagBits2 signal)
 STATUS(ff_vk_filter_init_context, (ctx, vk, pool, width, height, format), AVFilterContext *ctx,
        FFVulkanContext *vk, AVBufferRef *pool, int width, int height, enum AVPixelFormat format)
 // clang-format on
+
+void inject_transfer_error(int err)
+{
+    transfer_error = err;
+}
+
+WRAP(int, av_hwframe_transfer_data, AVFrame *to, const AVFrame *from, int flags)
+{
+    if (inject_for(__builtin_return_address(0), "av_hwframe_transfer_data"))
+        return AVERROR(ENOMEM);
+    return transfer_error ? transfer_error : __real_av_hwframe_transfer_data(to, from, flags);
+}

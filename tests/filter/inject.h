@@ -39,4 +39,7 @@ const char *injected(void);
 /** Counts a call, and says whether it is to fail. */
 int inject(const char *name);
 
+/** Makes every transfer of a frame fail with this error, whoever asks for it; 0 for none. */
+void inject_transfer_error(int err);
+
 #endif /* TESTS_FILTER_INJECT_H */

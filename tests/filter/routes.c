@@ -21,11 +21,14 @@
  * The bytes do not depend on how the frames reach the filter.
  */
 
+#include "libavfilter/filters.h"
 #include "libavutil/hwcontext.h"
 #include "libavutil/hwcontext_vulkan.h"
+#include "libavutil/vulkan.h"
 
 #include "driver.h"
 #include "graph.h"
+#include "inject.h"
 
 #define LENGTH   6
 #define SURFACES 3 ///< what a decoder may have to spare
@@ -99,10 +102,10 @@ static void decode(AVFrame *surface, Shape coded, const AVFrame *picture)
     av_frame_free(&padded);
 }
 
-static void download(Clip *clip, enum AVPixelFormat format)
+static void download(Clip *clip, Shape shape)
 {
     for (int i = 0; i < clip->count; i++) {
-        AVFrame *frame = frame_alloc(SMALL_AS(format));
+        AVFrame *frame = frame_alloc(shape);
 
         ck_assert_int_eq(clip->frames[i]->format, AV_PIX_FMT_VULKAN);
         ck_assert(clip->frames[i]->width == frame->width && clip->frames[i]->height == frame->height);
@@ -112,10 +115,10 @@ static void download(Clip *clip, enum AVPixelFormat format)
     }
 }
 
-START_TEST(decoder_surfaces_give_the_same_bytes)
+/* Returns Vulkan frames. */
+static Clip *run_from_decoder(const Clip *in, const char *chain)
 {
-    const Shape coded = { AV_PIX_FMT_NV12, 128, 64 };
-    const Clip *in    = clip_shoot(SMALL_AS(coded.format), usual_shot, 14);
+    const Shape coded = { in->frames[0]->format, 128, 64 };
     AVBufferRef *pool = decoder_pool(coded);
     Surface surfaces[SURFACES];
     Graph g;
@@ -126,7 +129,7 @@ START_TEST(decoder_surfaces_give_the_same_bytes)
     }
     decode(surfaces[0].frame, coded, in->frames[0]);
 
-    ck_assert_int_ge(graph_open(&g, surfaces[0].frame, FILTER QUICK, NULL), 0);
+    ck_assert_int_ge(graph_open(&g, surfaces[0].frame, chain, NULL), 0);
     for (int i = 0; i < in->count; i++) {
         Surface *surface = free_surface(surfaces, i);
 
@@ -136,12 +139,98 @@ START_TEST(decoder_surfaces_give_the_same_bytes)
     ck_assert_int_ge(graph_send(&g, NULL), 0);
     graph_close(&g);
 
-    download(g.out, coded.format);
-    expect_same(g.out, denoise(in, QUICK), "decoder surfaces");
-
     for (int i = 0; i < SURFACES; i++)
         av_frame_free(&surfaces[i].frame);
     av_buffer_unref(&pool);
+    return g.out;
+}
+
+START_TEST(decoder_surfaces_give_the_same_bytes)
+{
+    const Clip *in = clip_shoot(SMALL_AS(AV_PIX_FMT_NV12), usual_shot, 14);
+    Clip *out      = run_from_decoder(in, FILTER QUICK);
+
+    download(out, SMALL_AS(AV_PIX_FMT_NV12));
+    expect_same(out, denoise(in, QUICK), "decoder surfaces");
+}
+END_TEST
+
+static void expect_images(const AVFrame *frame, int count, int width, int height)
+{
+    const AVHWFramesContext *pool = (AVHWFramesContext *)frame->hw_frames_ctx->data;
+
+    ck_assert_int_eq(ff_vk_count_images((AVVkFrame *)frame->data[0]), count);
+    ck_assert_int_eq(pool->width, width);
+    ck_assert_int_eq(pool->height, height);
+}
+
+/* These options have the fewest kernels to compile for a new size. */
+#define FEW_KERNELS "algo=nlm:radius=0:strength=3:plain=1"
+
+START_TEST(odd_sizes_reach_an_encoder_as_one_image)
+{
+    const Shape odd   = { AV_PIX_FMT_NV12, 95, 55 };
+    const Clip *in    = clip_shoot(odd, usual_shot, 2);
+    Clip *from_memory = denoise(in, FEW_KERNELS);
+    Clip *for_encoder = run_from_decoder(in, FILTER FEW_KERNELS ",null");
+    Clip *for_filter  = run_from_decoder(in, FILTER FEW_KERNELS ",hflip_vulkan");
+
+    expect_images(for_encoder->frames[0], 1, 96, 56);
+    expect_images(for_filter->frames[0], 2, 95, 55);
+
+    download(for_encoder, odd);
+    expect_same(for_encoder, from_memory, "padded images");
+    expect_filtered(in, from_memory, 7, "an odd size");
+}
+END_TEST
+
+/* hwmap=reverse=1 replaces the pool of its input link, but needs a second kind of device. */
+START_TEST(results_come_from_the_pool_of_the_link)
+{
+    const Clip *in    = clip_shoot(SMALL, usual_shot, 2);
+    AVBufferRef *pool = av_hwframe_ctx_alloc(driver_device());
+    AVHWFramesContext *frames;
+    Graph g;
+
+    ck_assert(pool);
+    frames            = (AVHWFramesContext *)pool->data;
+    frames->format    = AV_PIX_FMT_VULKAN;
+    frames->sw_format = SMALL.format;
+    frames->width     = SMALL.width;
+    frames->height    = SMALL.height;
+    ck_assert_int_ge(av_hwframe_ctx_init(pool), 0);
+
+    ck_assert_int_ge(graph_open(&g, in->frames[0], "hwupload," FILTER QUICK, driver_device()), 0);
+    ck_assert_int_ge(av_buffer_replace(&ff_filter_link(g.sink->inputs[0])->hw_frames_ctx, pool), 0);
+    for (int i = 0; i <= in->count; i++)
+        ck_assert_int_ge(graph_send(&g, in->frames[i]), 0);
+    graph_close(&g);
+
+    for (int i = 0; i < g.out->count; i++)
+        ck_assert_ptr_eq(g.out->frames[i]->hw_frames_ctx->data, frames);
+    download(g.out, SMALL);
+    expect_same(g.out, denoise(in, QUICK), "another pool");
+    av_buffer_unref(&pool);
+}
+END_TEST
+
+START_TEST(a_failed_transfer_names_its_cause)
+{
+    const Clip *in = clip_shoot(SMALL, usual_shot, 1);
+    Graph g;
+
+    for (int back = 0; back < 2; back++) {
+        ck_assert_int_ge(graph_open(&g, in->frames[0], FILTER QUICK, driver_device()), 0);
+        if (back)
+            ck_assert_int_ge(graph_send(&g, in->frames[0]), 0);
+        inject_transfer_error(AVERROR(ENOSYS));
+        ck_assert_int_eq(graph_send(&g, back ? NULL : in->frames[0]), AVERROR(ENOSYS));
+        inject_transfer_error(0);
+        graph_close(&g);
+
+        ck_assert_msg(complaint_count() == 1 && strstr(complaint(), back ? "from" : "to the GPU") &&
+                      strstr(complaint(), av_err2str(AVERROR(ENOSYS))), "%s", complaint());
+    }
 }
 END_TEST
 
@@ -157,6 +246,7 @@ START_TEST(upload_and_flip_give_the_same_bytes)
     expect_same(out, run_chain(in, "hwupload," FILTER QUICK "," DOWNLOAD), "hwupload");
     expect_same(out, run_chain(flipped, "vflip," FILTER QUICK), "rows that run backward");
     expect_same(denoise(flipped, QUICK), run_chain(in, "vflip," FILTER QUICK), "vflip");
+    expect_same(run_chain(out, "vflip"), run_chain(in, FILTER QUICK ",vflip"), "vflip afterwards");
 }
 END_TEST
 
@@ -177,5 +267,8 @@ SUITE(filter_routes)
 {
     add_filter_test(suite, decoder_surfaces_give_the_same_bytes, NULL);
     add_filter_test(suite, upload_and_flip_give_the_same_bytes, NULL);
+    add_filter_test(suite, odd_sizes_reach_an_encoder_as_one_image, NULL);
+    add_filter_test(suite, results_come_from_the_pool_of_the_link, NULL);
+    add_filter_test(suite, a_failed_transfer_names_its_cause, NULL);
     add_filter_test(suite, other_vulkan_filters_take_the_output, TAG_SLOW);
 }

@@ -21,8 +21,13 @@
  * Every frame comes out, in order, with all that it carried.
  */
 
+#include <malloc.h>
+#include <stdio.h>
+
+#include "libavfilter/buffersrc.h"
 #include "libavutil/mastering_display_metadata.h"
 
+#include "driver.h"
 #include "graph.h"
 
 #define LENGTH 14
@@ -111,11 +116,13 @@ START_TEST(stream_may_end_early)
 {
     const Clip *in    = clip_shoot(SMALL, usual_shot, 24);
     const Clip *whole = denoise(in, QUICK);
+    char dropped[32];
     Clip *out;
     Graph g;
 
     ck_assert_int_ge(try_chain(in, FILTER QUICK ",trim=end_frame=3", &out), 0);
     expect_same(out, clip_part(whole, 0, 3), "trim after the filter");
+    ck_assert_str_eq(warning(), "");
 
     ck_assert_int_ge(try_chain(in, "trim=end_frame=3," FILTER QUICK, &out), 0);
     expect_same(out, denoise(clip_part(in, 0, 3), QUICK), "trim before the filter");
@@ -130,6 +137,48 @@ START_TEST(stream_may_end_early)
     graph_close(&g);
     ck_assert(g.out->count > 0 && g.out->count < in->count);
     expect_same(g.out, clip_part(whole, 0, g.out->count), "abandoned, on a device of its own");
+    snprintf(dropped, sizeof(dropped), "Dropping %d frames", in->count - g.out->count);
+    ck_assert_msg(strstr(warning(), dropped), "no '%s' in '%s'", dropped, warning());
+}
+END_TEST
+
+/* How far the graph has come when it is freed, after some frames. */
+enum { WAITING, END_QUEUED, END_PUSHED, ENDED, NB_STAGES };
+
+static void free_graph_at(const Clip *in, const Clip *whole, int count, int stage)
+{
+    const char *chain = "hwupload," FILTER QUICK ",hwdownload,format=yuv420p";
+    const int flags   = stage == END_PUSHED ? AV_BUFFERSRC_FLAG_PUSH : 0;
+    Graph g;
+
+    ck_assert_int_ge(graph_open(&g, in->frames[0], chain, driver_device()), 0);
+    for (int i = 0; i < count; i++)
+        ck_assert_int_ge(graph_send(&g, in->frames[i]), 0);
+    expect_same(g.out, clip_part(whole, 0, g.out->count), "before the graph is freed");
+
+    if (stage != WAITING)
+        ck_assert_int_ge(av_buffersrc_close(g.source, count, flags), 0);
+    if (stage == ENDED)
+        ck_assert_int_ge(graph_send(&g, NULL), 0);
+    graph_close(&g);
+    ck_assert_int_eq(driver_objects(), 0);
+}
+
+/* hwupload goes first, and with it the pool of the frames that submissions still hold. */
+START_TEST(graph_may_be_freed_at_every_stage)
+{
+    const Clip *in    = clip_shoot(SMALL, usual_shot, LENGTH + 3);
+    const Clip *whole = denoise(in, QUICK);
+
+    /* No sanitizer watches libavutil, so freed memory is overwritten to make it crash. */
+    mallopt(M_PERTURB, 165);
+
+    for (int count = 0; count <= in->count; count++)
+        free_graph_at(in, whole, count, WAITING);
+    for (int stage = END_QUEUED; stage < NB_STAGES; stage++) {
+        free_graph_at(in, whole, 0, stage);
+        free_graph_at(in, whole, 3, stage);
+    }
 }
 END_TEST
 
@@ -162,8 +211,7 @@ START_TEST(size_or_format_may_change)
         ck_assert_int_eq(try_chain(in, FILTER QUICK, &out), AVERROR(EINVAL));
         ck_assert_int_eq(complaint_count(), 1);
         ck_assert_msg(strstr(complaint(), "changed from 96x56") && strstr(complaint(), "scale"), "%s", complaint());
-        ck_assert_int_gt(out->count, 0);
-        expect_same(out, clip_part(whole, 0, out->count), "before the change");
+        expect_same(out, whole, "before the change");
 
         /* The remedy works. */
         out = run_chain(in, "scale=96:56,format=yuv420p," FILTER QUICK);
@@ -177,6 +225,7 @@ SUITE(filter_stream)
     add_filter_test(suite, frames_keep_their_place_and_properties, NULL);
     add_filter_test(suite, every_length_comes_out_whole, TAG_SLOW);
     add_filter_test(suite, stream_may_end_early, TAG_SLOW);
+    add_filter_test(suite, graph_may_be_freed_at_every_stage, NULL);
     add_filter_test(suite, end_has_the_time_of_the_input, TAG_SLOW);
     add_filter_test(suite, size_or_format_may_change, TAG_SLOW);
 }

@@ -19,10 +19,17 @@
 #include <errno.h>
 #include <inttypes.h>
 #include <stdio.h>
-#include <sys/stat.h>
+#include <string.h>
 
 #include "config.h"
 
+#if HAVE_UNISTD_H
+#include <unistd.h>
+#endif
+
+/* On Windows this gives stat(), rename() and unlink() that take UTF-8, and a rename() that
+ * replaces a file. It is all inline, so libavformat need not be linked. */
+#include "libavformat/os_support.h"
 #include "libavutil/avstring.h"
 #include "libavutil/error.h"
 #include "libavutil/file_open.h"
@@ -35,20 +42,23 @@
 /* Any but 0 will do: encoders vary it from frame to frame. */
 #define SEED 4321
 
-static void print_points(FILE *file, const char *name, const uint8_t points[][2], int count)
+#define MAGIC  "filmgrn1"
+#define NO_END "9223372036854775807" ///< INT64_MAX
+
+static void print_points(AVBPrint *text, const char *name, const uint8_t points[][2], int count)
 {
-    fprintf(file, "\t%s %d", name, count);
+    av_bprintf(text, "\t%s %d", name, count);
     for (int i = 0; i < count; i++)
-        fprintf(file, " %d %d", points[i][0], points[i][1]);
-    fputc('\n', file);
+        av_bprintf(text, " %d %d", points[i][0], points[i][1]);
+    av_bprintf(text, "\n");
 }
 
-static void print_taps(FILE *file, const char *name, const int8_t *taps, int count)
+static void print_taps(AVBPrint *text, const char *name, const int8_t *taps, int count)
 {
-    fprintf(file, "\t%s", name);
+    av_bprintf(text, "\t%s", name);
     for (int i = 0; i < count; i++)
-        fprintf(file, " %d", taps[i]);
-    fputc('\n', file);
+        av_bprintf(text, " %d", taps[i]);
+    av_bprintf(text, "\n");
 }
 
 static int has_grain(const AVFilmGrainAOMParams *p)
@@ -64,27 +74,53 @@ static int has_grain(const AVFilmGrainAOMParams *p)
 }
 
 /* An entry without grain is spelled out too, since SVT-AV1 applies it regardless. */
-static void print_entry(FILE *file, const AvdnGrainEntry *entry, int64_t end)
+static void print_entry(AVBPrint *text, int64_t start, const AVFilmGrainAOMParams *p)
 {
-    const AVFilmGrainAOMParams *p = &entry->params;
-    const int nb_taps             = 2 * p->ar_coeff_lag * (p->ar_coeff_lag + 1);
+    const int nb_taps = 2 * p->ar_coeff_lag * (p->ar_coeff_lag + 1);
 
-    fprintf(file, "E %" PRId64 " %" PRId64 " %d %d 1\n", entry->start, end, has_grain(p), SEED);
-    fprintf(file, "\tp %d %d %d %d %d %d", p->ar_coeff_lag, p->ar_coeff_shift, p->grain_scale_shift,
-            p->scaling_shift, p->chroma_scaling_from_luma, p->overlap_flag);
+    av_bprintf(text, "E %" PRId64 " " NO_END " %d %d 1\n", start, has_grain(p), SEED);
+    av_bprintf(text, "\tp %d %d %d %d %d %d", p->ar_coeff_lag, p->ar_coeff_shift,
+               p->grain_scale_shift, p->scaling_shift, p->chroma_scaling_from_luma,
+               p->overlap_flag);
     for (int uv = 0; uv < 2; uv++)
-        fprintf(file, " %d %d %d", p->uv_mult[uv] + 128, p->uv_mult_luma[uv] + 128, p->uv_offset[uv] + 256);
-    fputc('\n', file);
+        av_bprintf(text, " %d %d %d",
+                   p->uv_mult[uv] + 128, p->uv_mult_luma[uv] + 128, p->uv_offset[uv] + 256);
+    av_bprintf(text, "\n");
 
-    print_points(file, "sY", p->y_points, p->num_y_points);
-    print_points(file, "sCb", p->uv_points[0], p->num_uv_points[0]);
-    print_points(file, "sCr", p->uv_points[1], p->num_uv_points[1]);
-    print_taps(file, "cY", p->ar_coeffs_y, nb_taps);
-    print_taps(file, "cCb", p->ar_coeffs_uv[0], nb_taps + 1);
-    print_taps(file, "cCr", p->ar_coeffs_uv[1], nb_taps + 1);
+    print_points(text, "sY", p->y_points, p->num_y_points);
+    print_points(text, "sCb", p->uv_points[0], p->num_uv_points[0]);
+    print_points(text, "sCr", p->uv_points[1], p->num_uv_points[1]);
+    print_taps(text, "cY", p->ar_coeffs_y, nb_taps);
+    print_taps(text, "cCb", p->ar_coeffs_uv[0], nb_taps + 1);
+    print_taps(text, "cCr", p->ar_coeffs_uv[1], nb_taps + 1);
 }
 
-static int print_table(const char *path, const AvdnGrainEntry *entries, int count)
+/* No time has more digits than NO_END, so the text can only shrink. */
+static void end_last_entry(AVBPrint *text, int64_t end)
+{
+    char *at = strstr(text->str, NO_END);
+    char number[sizeof(NO_END)];
+    size_t length;
+
+    if (!at)
+        return;
+    snprintf(number, sizeof(number), "%" PRId64, end);
+    length = strlen(number);
+    memcpy(at, number, length);
+    memmove(at + length, at + strlen(NO_END), strlen(at + strlen(NO_END)) + 1);
+    text->len -= strlen(NO_END) - length;
+}
+
+int ff_avdn_grain_file_append(AVBPrint *text, int64_t start, const AVFilmGrainAOMParams *params)
+{
+    if (!text->len)
+        av_bprintf(text, MAGIC "\n");
+    end_last_entry(text, start);
+    print_entry(text, start, params);
+    return av_bprint_is_complete(text) ? 0 : AVERROR(ENOMEM);
+}
+
+static int write_text(const char *path, const char *text)
 {
     FILE *file = avpriv_fopen_utf8(path, "wb");
     int err;
@@ -92,16 +128,12 @@ static int print_table(const char *path, const AvdnGrainEntry *entries, int coun
     if (!file)
         return AVERROR(errno);
 
-    fputs("filmgrn1\n", file);
-    for (int i = 0; i < count; i++)
-        print_entry(file, &entries[i], i + 1 < count ? entries[i + 1].start : INT64_MAX);
-
-    err = ferror(file) ? AVERROR(EIO) : 0;
+    err = fputs(text, file) < 0 ? AVERROR(errno) : 0;
     return fclose(file) ? AVERROR(errno) : err;
 }
 
-/* Writes beside the path. Without entries that is only a trial, and is removed. */
-static int write_beside(const char *path, const AvdnGrainEntry *entries, int count)
+/* Writes beside the path. Without a text that is only a trial, and is removed. */
+static int write_beside(const char *path, const char *text)
 {
     char *temporary = av_asprintf("%s.%08" PRIx32 ".tmp", path, av_get_random_seed());
     int err;
@@ -109,11 +141,11 @@ static int write_beside(const char *path, const AvdnGrainEntry *entries, int cou
     if (!temporary)
         return AVERROR(ENOMEM);
 
-    err = print_table(temporary, entries, count);
-    if (err >= 0 && count && rename(temporary, path))
+    err = write_text(temporary, text ? text : MAGIC);
+    if (err >= 0 && text && rename(temporary, path))
         err = AVERROR(errno);
-    if (err < 0 || !count)
-        remove(temporary);
+    if (err < 0 || !text)
+        unlink(temporary);
     av_free(temporary);
     return err;
 }
@@ -121,37 +153,55 @@ static int write_beside(const char *path, const AvdnGrainEntry *entries, int cou
 static int report(void *log, const char *path, int err)
 {
     if (err < 0)
-        av_log(log, AV_LOG_ERROR, "Cannot write the grain table '%s': %s.\n", path, av_err2str(err));
+        av_log(log, AV_LOG_ERROR, "Cannot write the grain table '%s': %s.\n",
+               path, av_err2str(err));
     return err;
+}
+
+static int refuse(void *log, const char *path, const char *kind)
+{
+    av_log(log, AV_LOG_ERROR, "'%s' exists and is not a %s. Give grain_table another name.\n",
+           path, kind);
+    return AVERROR(EINVAL);
+}
+
+/* Returns 1 for a table, and 0 for an empty file or none. */
+static int check_old_file(void *log, const char *path)
+{
+    char head[sizeof(MAGIC)] = { 0 };
+    struct stat status;
+    FILE *file;
+    size_t size;
+
+#if HAVE_LSTAT
+    if (lstat(path, &status))
+#else
+    if (stat(path, &status))
+#endif
+        return 0;
+
+    /* A rename would put a file in place of a link, a pipe or a device. */
+    if ((status.st_mode & S_IFMT) != S_IFREG)
+        return refuse(log, path, "regular file");
+    if (!status.st_size)
+        return 0;
+
+    if (!(file = avpriv_fopen_utf8(path, "r+b")))
+        return report(log, path, AVERROR(errno));
+    size = fread(head, 1, strlen(MAGIC), file);
+    fclose(file);
+    return size && !strcmp(head, MAGIC) ? 1 : refuse(log, path, "grain table");
 }
 
 int ff_avdn_grain_file_check(void *log, const char *path)
 {
-    struct stat status;
-    FILE *file;
+    const int old = *path ? check_old_file(log, path) : report(log, path, AVERROR(ENOENT));
+    const int err = old < 0 ? old : report(log, path, write_beside(path, NULL));
 
-    if (!*path)
-        return report(log, path, AVERROR(ENOENT));
-
-#if HAVE_LSTAT
-    if (!lstat(path, &status)) {
-#else
-    if (!stat(path, &status)) {
-#endif
-        /* A rename would put a file in place of a link, a pipe or a device. */
-        if ((status.st_mode & S_IFMT) != S_IFREG) {
-            av_log(log, AV_LOG_ERROR, "The grain table '%s' exists and is not a regular file. "
-                   "Give another name.\n", path);
-            return AVERROR(EINVAL);
-        }
-        if (!(file = avpriv_fopen_utf8(path, "r+b")))
-            return report(log, path, AVERROR(errno));
-        fclose(file);
-    }
-    return report(log, path, write_beside(path, NULL, 0));
+    return err < 0 ? err : old;
 }
 
-int ff_avdn_grain_file_write(void *log, const char *path, const AvdnGrainEntry *entries, int count)
+int ff_avdn_grain_file_write(void *log, const char *path, const char *text)
 {
-    return report(log, path, write_beside(path, entries, count));
+    return report(log, path, write_beside(path, text));
 }

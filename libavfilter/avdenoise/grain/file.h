@@ -24,20 +24,26 @@
 #ifndef AVFILTER_AVDENOISE_GRAIN_FILE_H
 #define AVFILTER_AVDENOISE_GRAIN_FILE_H
 
+#include "libavutil/bprint.h"
 #include "libavutil/film_grain_params.h"
 
 #define AVDN_GRAIN_TIME_BASE ((AVRational) { 1, 10000000 })
 
-/** Lasts until the next one starts; the last has no end. */
-typedef struct AvdnGrainEntry {
-    int64_t              start;
-    AVFilmGrainAOMParams params;
-} AvdnGrainEntry;
+/**
+ * Adds an entry to the text of a table, which may be empty. The entry has no end, and the one
+ * before it now ends at its start.
+ */
+int ff_avdn_grain_file_append(AVBPrint *text, int64_t start, const AVFilmGrainAOMParams *params);
 
-/** Fails if the file could not be written now. Changes nothing on disk. */
+/**
+ * Fails if the file could not be written now, or holds anything but a grain table. Changes nothing
+ * on disk.
+ *
+ * @return 1 if there is a table already, else 0
+ */
 int ff_avdn_grain_file_check(void *log, const char *path);
 
-/** Replaces the file in one step, or leaves it as it was. */
-int ff_avdn_grain_file_write(void *log, const char *path, const AvdnGrainEntry *entries, int count);
+/** Replaces a file that has passed the check in one step, or leaves it as it was. */
+int ff_avdn_grain_file_write(void *log, const char *path, const char *text);
 
 #endif /* AVFILTER_AVDENOISE_GRAIN_FILE_H */

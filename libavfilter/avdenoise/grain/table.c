@@ -16,9 +16,12 @@
  * Foundation, Inc., 51 Franklin Street, Fifth Floor, Boston, MA 02110-1301 USA
  */
 
+#include <inttypes.h>
 #include <math.h>
+#include <stdio.h>
 #include <string.h>
 
+#include "libavutil/avstring.h"
 #include "libavutil/avutil.h"
 #include "libavutil/mem.h"
 
@@ -45,10 +48,10 @@ struct AvdnGrainTable {
     int64_t    time;      ///< of the last frame
     int64_t    nb_frames;
 
-    AvdnGrainEntry *entries;
-    int             nb_entries;
+    AVBPrint text; ///< the file, up to the open entry
 
-    /* The last entry, which has no parameters yet. */
+    /* The open entry, if nb_summed is not 0. */
+    int64_t   start;
     AvdnGrain sums[3];
     int64_t   nb_summed;
     float     shares[3];
@@ -84,13 +87,14 @@ int ff_avdn_grain_create(AvdnGrainTable **table, void *log, const char *path, co
         .frame_time = FFMAX(av_rescale_q(1, av_inv_q(frame_rate), AVDN_GRAIN_TIME_BASE), 1),
         .origin     = AV_NOPTS_VALUE,
     };
+    av_bprint_init(&(*table)->text, 0, AV_BPRINT_SIZE_UNLIMITED);
     return 0;
 }
 
 void ff_avdn_grain_free(AvdnGrainTable **table)
 {
     if (*table)
-        av_free((*table)->entries);
+        av_bprint_finalize(&(*table)->text, NULL);
     av_freep(table);
 }
 
@@ -120,30 +124,21 @@ static int64_t frame_time(AvdnGrainTable *t, int64_t pts)
     return av_sat_sub64(stamp, t->origin);
 }
 
-static void close_entry(AvdnGrainTable *t)
+static int close_entry(AvdnGrainTable *t)
 {
+    AVFilmGrainAOMParams params;
+
+    if (!t->nb_summed)
+        return 0;
+
     for (int p = 0; p < 3; p++)
         for (int i = 0; i < AVDN_NOISE_BINS; i++)
             t->sums[p].curve[i] /= t->nb_summed;
-    t->entries[t->nb_entries - 1].params = ff_avdn_grain_params(t->sums, t->plan->format.nb_planes);
+    params = ff_avdn_grain_params(t->sums, t->plan->format.nb_planes);
 
     memset(t->sums, 0, sizeof(t->sums));
     t->nb_summed = 0;
-}
-
-static int open_entry(AvdnGrainTable *t, int64_t start)
-{
-    const AvdnGrainEntry entry = { .start = start };
-    AvdnGrainEntry *entries    = av_realloc_array(t->entries, t->nb_entries + 1, sizeof(entry));
-
-    if (!entries)
-        return AVERROR(ENOMEM);
-    t->entries = entries;
-
-    if (t->nb_entries)
-        close_entry(t);
-    t->entries[t->nb_entries++] = entry;
-    return 0;
+    return ff_avdn_grain_file_append(&t->text, t->start, &params);
 }
 
 /* Float frames can overflow a measurement. */
@@ -155,7 +150,7 @@ static double finite_or_0(double variance)
 int ff_avdn_grain_add(AvdnGrainTable *t, const AvdnGrainFrame *frame)
 {
     const int64_t time = frame_time(t, frame->pts);
-    int starts         = frame->cut || !t->nb_frames;
+    int starts         = frame->cut || !t->nb_summed;
     float shares[3];
 
     for (int p = 0; p < 3; p++) {
@@ -165,9 +160,10 @@ int ff_avdn_grain_add(AvdnGrainTable *t, const AvdnGrainFrame *frame)
 
     /* Entries meet between two frames, since an encoder rounds times its own way. */
     if (starts) {
-        const int err = open_entry(t, time - (time - t->time) / 2);
+        const int err = close_entry(t);
         if (err < 0)
             return err;
+        t->start = time - (time - t->time) / 2;
     }
 
     for (int p = 0; p < t->plan->format.nb_planes; p++) {
@@ -185,21 +181,59 @@ int ff_avdn_grain_add(AvdnGrainTable *t, const AvdnGrainFrame *frame)
     return 0;
 }
 
+int ff_avdn_grain_save(AvdnGrainTable *t, char *state, int size)
+{
+    const int err = close_entry(t);
+
+    if (err < 0)
+        return err;
+    return snprintf(state, size, "%" PRId64 " %" PRId64 " %" PRId64 ";%s",
+                    t->origin, t->time, t->nb_frames, t->text.str);
+}
+
+int ff_avdn_grain_resume(AvdnGrainTable *t, const char *state)
+{
+    const char *text = strchr(state, ';');
+    int64_t origin, time, nb_frames;
+
+    if (t->nb_frames || !text ||
+        av_sscanf(state, "%" SCNd64 " %" SCNd64 " %" SCNd64, &origin, &time, &nb_frames) != 3 ||
+        time < 0 || nb_frames < 0)
+        return AVERROR(EINVAL);
+
+    t->origin    = origin;
+    t->time      = time;
+    t->nb_frames = nb_frames;
+    av_bprintf(&t->text, "%s", text + 1);
+    return av_bprint_is_complete(&t->text) ? 0 : AVERROR(ENOMEM);
+}
+
+static int write_table(AvdnGrainTable *t, int ended)
+{
+    int err = close_entry(t);
+
+    /* The name may have been taken since the start, by the run's own output for one. */
+    if (err < 0 || (err = ff_avdn_grain_file_check(t->log, t->path)) < 0)
+        return err;
+
+    /* A filter that is freed early cannot tell a stop on purpose from a failure elsewhere. */
+    if (!ended && err) {
+        av_log(t->log, AV_LOG_WARNING, "The stream has not ended, so the old table in '%s' is "
+               "kept. Delete it first to get a table of part of a stream.\n", t->path);
+        return 0;
+    }
+
+    err = ff_avdn_grain_file_write(t->log, t->path, t->text.str);
+    if (err >= 0 && !ended)
+        av_log(t->log, AV_LOG_WARNING, "The stream has not ended: '%s' describes its first "
+               "%" PRId64 " frames.\n", t->path, t->nb_frames);
+    return err;
+}
+
 int ff_avdn_grain_finish(AvdnGrainTable **table, int ended)
 {
-    AvdnGrainTable *t = *table;
-    int err           = 0;
+    const int err = *table && (*table)->nb_frames ? write_table(*table, ended) : 0;
 
-    if (t && t->nb_frames) {
-        close_entry(t);
-        err = ff_avdn_grain_file_write(t->log, t->path, t->entries, t->nb_entries);
-
-        /* A filter cannot tell whether it has been stopped or is to be replaced. */
-        if (err >= 0 && !ended)
-            av_log(t->log, AV_LOG_WARNING, "The stream has not ended: '%s' describes its first %" PRId64
-                   " frames. If the filter graph is being rebuilt, a table of the rest will replace it.\n",
-                   t->path, t->nb_frames);
-    }
     ff_avdn_grain_free(table);
     return err;
 }

@@ -50,10 +50,16 @@ int ff_avdn_grain_create(AvdnGrainTable **table, void *log, const char *path, co
 
 int ff_avdn_grain_add(AvdnGrainTable *table, const AvdnGrainFrame *frame);
 
+/** Ends the open entry, and prints all that another table needs to go on, as snprintf() does. */
+int ff_avdn_grain_save(AvdnGrainTable *table, char *state, int size);
+
+/** Makes a new table go on from such a state. */
+int ff_avdn_grain_resume(AvdnGrainTable *table, const char *state);
+
 /**
  * Writes the file, if there was any frame, and frees the table. Accepts none.
  *
- * @param ended whether the stream came to its end
+ * @param ended whether the stream came to its end; if not, an old table is kept
  */
 int ff_avdn_grain_finish(AvdnGrainTable **table, int ended);
 
