@@ -28,10 +28,11 @@
 
 #include "tests/suites.h"
 
-#define LENGTH 9
+#define LENGTH 8
 
 /*
- * Frames are written as n for a new picture, c for a cut and r for a repeat.
+ * Frames are written as n for a new picture, c for a cut, r for a repeat, and
+ * t for one with other settings.
  * What comes of them is written as the frames of each picture that joins a
  * scene, "|" for the end of a scene, and "s" for each frame of a still.
  */
@@ -81,8 +82,9 @@ static Script play(AvdnCadence *cadence, const char *frames)
 
     for (const char *f = frames; *f; f++)
         follow(&script, ff_avdn_cadence_next(cadence, (AvdnArrival){
-            .repeat = *f == 'r',
-            .cut    = *f == 'c',
+            .repeat  = *f == 'r' || *f == 't',
+            .cut     = *f == 'c',
+            .retuned = *f == 't',
         }));
     follow(&script, ff_avdn_cadence_end(cadence));
     return script;
@@ -95,6 +97,9 @@ static const char *const examples[][2] = {
     { "nncnc",      "11|11|1|"  },
     { "nnrrrrn",    "1|sssss1|" },
     { "nrrrrrrcr",  "sssssss2|" },
+    { "nrtn",       "211|"      },
+    { "nrtrr",      "2|sss"     },
+    { "nrrrrtr",    "sssssss"   },
     { "ncrrrr",     "1|sssss"   },
 };
 
@@ -108,7 +113,7 @@ END_TEST
 
 START_TEST(every_frame_comes_out_once_and_a_stream_leaves_nothing_to_the_next)
 {
-    static const char kinds[] = "ncr";
+    static const char kinds[] = "ncrt";
     AvdnCadence used          = { 0 };
     char frames[LENGTH + 1]   = "n";
 

@@ -226,7 +226,7 @@ static void aggregate(Reference *r, const Group *group, int plane, const Result 
         r->weights[m->slot].slack[member_sample(m, plane, 0)] += doubt;
 
         for (int i = 0; i < AVDN_COEFFS; i++) {
-            const double scale  = AVDN_SUM_SCALE * bench.bases.taper[i / N] * bench.bases.taper[i % N];
+            const double scale  = AVDN_MAX_SUM_SCALE * bench.bases.taper[i / N] * bench.bases.taper[i % N];
             const double change = av_clipd(result->changes[member].at[i / N][i % N], -AVDN_MAX_RESIDUAL, AVDN_MAX_RESIDUAL);
             const int at        = member_sample(m, plane, i);
 

@@ -146,7 +146,7 @@ static void run_vector(AvdnCollab *collab, const Vector *vector, int sweep,
         for (int k = 0; k < AVDN_COEFFS; k++) {
             const int i        = m * AVDN_COEFFS + k;
             const double taper = bench.bases.taper[k / N] * bench.bases.taper[k % N];
-            const double unit  = 1 / (AVDN_SUM_SCALE * weight * taper);
+            const double unit  = 1 / (AVDN_MAX_SUM_SCALE * weight * taper);
 
             EXPECT_NEAR(unit * sums[place_of(i)] / count, vector->changes[sweep][i],
                         unit / 2 + arithmetic->error, "the change to sample %d of member %d", k, m);

@@ -65,7 +65,7 @@ static void add_patch(Pile *pile, int plane, int x, int y, double weight, double
         const double share = weight * bench.bases.taper[i % N] * bench.bases.taper[i / N];
 
         pile->weights[at] += share;
-        pile->sums[at]    += rint(share * residual * AVDN_SUM_SCALE);
+        pile->sums[at]    += rint(share * residual * AVDN_MAX_SUM_SCALE);
     }
 }
 
@@ -100,7 +100,7 @@ static const double *resolve(const Pile *pile)
 static void expect_mean(const Pile *pile, const double *residual, int plane, int x, int y)
 {
     const int at      = sample_at(plane, x, y);
-    const double mean = pile->weights[at] ? pile->sums[at] / AVDN_SUM_SCALE / pile->weights[at] : 0;
+    const double mean = pile->weights[at] ? pile->sums[at] / AVDN_MAX_SUM_SCALE / pile->weights[at] : 0;
 
     EXPECT_NEAR(residual[at], mean, 1.1 * HALF_STEP * fabs(mean) + 1e-4, "plane %d at %d,%d", plane, x, y);
 }

@@ -67,18 +67,3 @@ double tuned_constant(const char *name)
     ck_abort_msg("no shader defines %s", name);
     return 0;
 }
-
-void tuned_weights(TunedArray *array, int sweep, const char *name)
-{
-    char start[64], *end;
-
-    snprintf(start, sizeof(start), "shrink%d_%s[", sweep + 1, name);
-    const char *at = strstr(shader_text("shrink_weights.glsl"), start);
-    ck_assert_msg(at, "no array %s]", start);
-
-    array->count = 0;
-    for (at = strchr(at, '('); *at != ')'; at = end + strspn(end, " \n")) {
-        ck_assert_int_lt(array->count, MAX_TUNED_VALUES);
-        array->at[array->count++] = strtod(at + 1, &end);
-    }
-}

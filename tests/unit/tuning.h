@@ -25,17 +25,7 @@
 #ifndef TESTS_UNIT_TUNING_H
 #define TESTS_UNIT_TUNING_H
 
-#define MAX_TUNED_VALUES 1024
-
-typedef struct TunedArray {
-    int    count;
-    double at[MAX_TUNED_VALUES];
-} TunedArray;
-
 /** The value of a constant that is defined as a plain number. */
 double tuned_constant(const char *name);
-
-/** An array of shrink_weights.glsl, for round 0 or 1. */
-void tuned_weights(TunedArray *array, int sweep, const char *name);
 
 #endif /* TESTS_UNIT_TUNING_H */

@@ -46,21 +46,22 @@ static AvdnCues release(const AvdnCadence *cadence, int ends_scene)
 
 AvdnCues ff_avdn_cadence_next(AvdnCadence *cadence, AvdnArrival arrival)
 {
-    AvdnCues cues = { 0 };
+    const int was_still = is_still(cadence);
+    const int renews    = !arrival.repeat || arrival.retuned;
+    AvdnCues cues       = { 0 };
 
-    if (!arrival.repeat) {
+    if (renews) {
         cues = release(cadence, arrival.cut);
         add(&cues, AVDN_CUE_HOLD);
-        cadence->run = 1;
-    } else if (is_still(cadence)) {
-        add(&cues, AVDN_CUE_REUSE);
     } else {
-        cadence->run++;
-        add(&cues, AVDN_CUE_COUNT);
-        if (is_still(cadence)) {
-            add(&cues, AVDN_CUE_END_SCENE);
-            add(&cues, AVDN_CUE_STILL);
-        }
+        add(&cues, was_still ? AVDN_CUE_REUSE : AVDN_CUE_COUNT);
+    }
+
+    /* A command needs a picture of its own, but does not end the run. */
+    cadence->run = !arrival.repeat ? 1 : cadence->run + !was_still;
+    if (is_still(cadence) && (renews || !was_still)) {
+        add(&cues, AVDN_CUE_END_SCENE);
+        add(&cues, AVDN_CUE_STILL);
     }
     return cues;
 }

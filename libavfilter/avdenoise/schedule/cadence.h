@@ -58,6 +58,7 @@ typedef struct AvdnCadence {
 typedef struct AvdnArrival {
     int repeat;
     int cut;
+    int retuned; ///< a command has changed the settings
 } AvdnArrival;
 
 AvdnCues ff_avdn_cadence_next(AvdnCadence *cadence, AvdnArrival arrival);

@@ -143,11 +143,34 @@ void ff_avdn_denoiser_free(AvdnDenoiser **denoiser)
     av_freep(denoiser);
 }
 
-static int filter_still(AvdnDenoiser *d)
+static int read_summary(AvdnDenoiser *d, AvdnPicture *picture)
 {
-    const int err = ff_avdn_sweeps_push(&d->sweeps, d->held);
+    const AvdnStatistics *report = ff_avdn_mapping(picture->buffers[AVDN_REPORT]);
+    const int err                = ff_avdn_queue_wait(d->queue, picture->ticket);
 
-    return err < 0 ? err : ff_avdn_sweeps_end_scene(&d->sweeps);
+    picture->summary = report->summary;
+    return err;
+}
+
+/*
+ * A chunk may start anywhere in a hold, and must give the same bytes. So a still
+ * is measured again, as if it were the first picture of the stream.
+ */
+static int filter_still(AvdnDenoiser *d, AvdnPicture *still)
+{
+    int err;
+
+    still->first = 1;
+    if (d->plan.measures_noise) {
+        ff_avdn_noise_measure(&d->noise, still, NULL);
+        still->ticket = ff_avdn_queue_ticket(d->queue);
+        RET(read_summary(d, still));
+    }
+    RET(ff_avdn_sweeps_push(&d->sweeps, still));
+    RET(ff_avdn_sweeps_end_scene(&d->sweeps));
+
+fail:
+    return err;
 }
 
 static int follow_cue(AvdnDenoiser *d, enum AvdnCue cue, AvdnPicture *picture)
@@ -168,7 +191,7 @@ static int follow_cue(AvdnDenoiser *d, enum AvdnCue cue, AvdnPicture *picture)
     case AVDN_CUE_END_SCENE:
         return ff_avdn_sweeps_end_scene(&d->sweeps);
     case AVDN_CUE_STILL:
-        return filter_still(d);
+        return filter_still(d, d->held);
     default:
         return AVERROR_BUG;
     }
@@ -183,13 +206,14 @@ static int follow_cues(AvdnDenoiser *d, AvdnCues cues, AvdnPicture *picture)
     return err;
 }
 
-static int read_summary(AvdnDenoiser *d, AvdnPicture *picture)
+static int same_settings(const AvdnSettings *a, const AvdnSettings *b)
 {
-    const AvdnStatistics *report = ff_avdn_mapping(picture->buffers[AVDN_REPORT]);
-    const int err                = ff_avdn_queue_wait(d->queue, picture->ticket);
+    int same = a->rho == b->rho;
 
-    picture->summary = report->summary;
-    return err;
+    for (int plane = 0; plane < 3; plane++)
+        same &= a->sigma[plane] == b->sigma[plane] &&
+                a->strength[plane > 0] == b->strength[plane > 0];
+    return same;
 }
 
 /* Learns what the oldest unread picture is, and acts on it. */
@@ -205,8 +229,9 @@ static int receive_picture(AvdnDenoiser *d)
 
     RET(read_summary(d, picture));
     arrival = (AvdnArrival) {
-        .repeat = picture->summary.repeat,
-        .cut    = picture->summary.cut,
+        .repeat  = picture->summary.repeat,
+        .cut     = picture->summary.cut,
+        .retuned = d->held && !same_settings(&picture->settings, &d->held->settings),
     };
     RET(follow_cues(d, ff_avdn_cadence_next(&d->cadence, arrival), picture));
 

@@ -88,9 +88,8 @@ static void rematch(AvdnSweeps *s, AvdnRunner *runner, AvdnPicture *picture,
 static void join(AvdnSweeps *s, AvdnRunner *runner, AvdnPicture *picture)
 {
     if (runner->sweep->rematches)
-        rematch(s, runner, picture, runner->sweep->reads, PILOT_NOISE);
-    else if (runner > s->runners)
-        picture->guide_noise = PILOT_NOISE;
+        rematch(s, runner, picture, runner->sweep->reads,
+                picture->settings.strength[0] > 0 ? PILOT_NOISE : 1);
     *in_ring(runner, ff_avdn_window_push(&runner->window)) = av_refstruct_ref(picture);
 }
 

@@ -35,14 +35,23 @@
 
 #include "../vulkan/kernel.glsl"
 
-/* An integer under an exponent is a float, which is faster than a conversion. */
+/*
+ * An integer under the exponent of a power of two is a float, which is faster
+ * than a conversion. `precise` keeps the subtraction out of later arithmetic.
+ */
+float under_exponent(uint integer, float power)
+{
+    precise float value = uintBitsToFloat(integer | floatBitsToUint(power)) - power;
+    return value;
+}
+
 #if SAMPLE_BYTES == 1
 ARRAY(Samples, uint8_t, 1);
-#define SAMPLE(s)       (uintBitsToFloat(uint(s) | 0x4B000000u) - 8388608.0)
+#define SAMPLE(s)       under_exponent(uint(s), 8388608.0)
 #define TO_SAMPLE(code) uint8_t(uint(code))
 #elif SAMPLE_BYTES == 2
 ARRAY(Samples, uint16_t, 2);
-#define SAMPLE(s)       (uintBitsToFloat(uint(s) | 0x47000000u) - 32768.0)
+#define SAMPLE(s)       under_exponent(uint(s), 32768.0)
 #define TO_SAMPLE(code) uint16_t(uint((code) * 256.0))
 #else
 ARRAY(Samples, float, 4);

@@ -34,7 +34,7 @@ typedef struct AvdnPicture {
     float        guide_noise; ///< share of the noise variance that is left in its guide
     uint64_t     ticket;      ///< after which the report has its summary
     AvdnSummary  summary;     ///< as read then
-    int          first;       ///< of the stream, and so without a pair
+    int          first;       ///< of the stream, or a still: its pair is not used
     int          copies;      ///< frames that show this picture and await it
 } AvdnPicture;
 

@@ -48,6 +48,21 @@ static int has_pilot(const AvdnCollab *collab)
     return collab->sweep->reads != AVDN_NO_BUFFER;
 }
 
+/*
+ * The finest scale at which no sum can wrap, even if every group that can reach
+ * a pixel puts all its members there. Where that would be under 1, there are so
+ * many groups to choose from that they never agree on one pixel.
+ */
+static int choose_sum_scale(const AvdnPlan *plan, const AvdnSweep *sweep)
+{
+    const int per_slot = plan->grouping == AVDN_GROUPING_BEST ? AVDN_MEMBERS - 1 : 1;
+    const double near  = (AVDN_PATCH + 2.0 * plan->search) / sweep->step;
+    const double far   = (AVDN_PATCH + 2.0 * plan->refine) / sweep->step;
+    const double pile  = near * near * AVDN_MEMBERS + far * far * 2 * sweep->radius * per_slot;
+
+    return av_clip(INT32_MAX / (pile * AVDN_MAX_WEIGHT * AVDN_MAX_RESIDUAL), 1, AVDN_MAX_SUM_SCALE);
+}
+
 static int create_grouping(AvdnCollab *collab)
 {
     const AvdnPlan *plan     = collab->shared->plan;
@@ -109,7 +124,9 @@ static int init(void *state, AvdnShared *shared, const AvdnSweep *sweep)
     AvdnCollab *collab = state;
     int err;
 
-    *collab = (AvdnCollab) { .shared = shared, .sweep = sweep };
+    *collab = (AvdnCollab) {
+        .shared = shared, .sweep = sweep, .sum_scale = choose_sum_scale(shared->plan, sweep),
+    };
 
     for (int chroma = 0; chroma < 2; chroma++) {
         const Grid largest = make_grid(collab, chroma, sweep->step - 1, sweep->step - 1);
@@ -169,6 +186,7 @@ static void filter_groups(AvdnCollab *collab, const AvdnSlots *slots, int chroma
         .plane      = ff_avdn_first_plane(shared->plan, chroma),
         .columns    = grid.count[0],
         .strength   = centre->settings.strength[chroma],
+        .sum_scale  = collab->sum_scale,
     };
 
     ff_avdn_slots_use(shared, slots, AVDN_PIXELS, planes, 0);
@@ -209,10 +227,11 @@ static void resolve(AvdnCollab *collab, AvdnPicture *picture, int chroma)
     const unsigned planes      = ff_avdn_plane_mask(plan, chroma);
     AvdnGpu *gpu               = collab->shared->gpu;
     const AvdnResolveArgs args = {
-        .sums     = ff_avdn_uses(gpu, picture->buffers[AVDN_SUMS], planes, 0),
-        .bases    = ff_avdn_reads(gpu, collab->shared->bases),
-        .residual = ff_avdn_uses(gpu, picture->buffers[collab->sweep->writes], 0, planes),
-        .plane    = ff_avdn_first_plane(plan, chroma),
+        .sums      = ff_avdn_uses(gpu, picture->buffers[AVDN_SUMS], planes, 0),
+        .bases     = ff_avdn_reads(gpu, collab->shared->bases),
+        .residual  = ff_avdn_uses(gpu, picture->buffers[collab->sweep->writes], 0, planes),
+        .plane     = ff_avdn_first_plane(plan, chroma),
+        .sum_scale = collab->sum_scale,
     };
 
     ff_avdn_dispatch(gpu, collab->resolve, &args, plan->width[chroma], plan->height[chroma],

@@ -36,6 +36,7 @@ AVDN_STRUCT(AvdnCollabArgs) {
     int32_t     plane;      ///< of workgroup z = 0
     int32_t     columns;    ///< of the grid of groups
     float       strength;
+    float       sum_scale;  ///< units of a sum in one code, at a weight of 1
 };
 
 #define COLLAB_WORKGROUP 16 * AVDN_PATCH, 1
@@ -211,7 +212,8 @@ void transform(bool pilot, float base, out real8 spectra[AVDN_MEMBERS])
 uint nearest_integer(float a, float b)
 {
     const float MAGIC = 12582912.0; /* 1.5 * 2^23 */
-    return floatBitsToUint(fma(a, b, MAGIC)) - floatBitsToUint(MAGIC);
+    precise float sum = fma(a, b, MAGIC);
+    return floatBitsToUint(sum) - floatBitsToUint(MAGIC);
 }
 
 void scatter(real8 spectra[AVDN_MEMBERS], float share, bool writes)
@@ -227,7 +229,7 @@ void scatter(real8 spectra[AVDN_MEMBERS], float share, bool writes)
     UNROLLED(i, AVDN_PATCH) {
         Bases bases    = Bases(args.bases);
         AT(weights, i) = published(i)[0].x;
-        scales[i]      = bases.v.taper[i] * bases.v.taper[lane] * AVDN_SUM_SCALE;
+        scales[i]      = bases.v.taper[i] * bases.v.taper[lane] * args.sum_scale;
     }
 
     haar(spectra, true);

@@ -32,6 +32,7 @@
 typedef struct AvdnCollab {
     AvdnShared      *shared;
     const AvdnSweep *sweep;
+    int              sum_scale;   ///< units of a sum in one code, at a weight of 1
     AvdnKernel      *group;
     AvdnKernel      *group_track; ///< faster, where the plan allows it
     AvdnKernel      *filter;

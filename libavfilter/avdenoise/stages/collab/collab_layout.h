@@ -36,8 +36,8 @@ AVDN_STRUCT(AvdnMember) {
  * The sums of a picture are its weighted residuals in fixed point, and then its
  * weights, each added once at the corner of its patch.
  */
-#define AVDN_MAX_WEIGHT 1023
-#define AVDN_SUM_SCALE  16
+#define AVDN_MAX_WEIGHT    1023
+#define AVDN_MAX_SUM_SCALE 16
 
 /** Both grouping kernels take these. */
 AVDN_STRUCT(AvdnGroupArgs) {

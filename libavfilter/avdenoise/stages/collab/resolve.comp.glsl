@@ -26,8 +26,9 @@
 AVDN_STRUCT(AvdnResolveArgs) {
     AvdnAddress sums;
     AvdnAddress bases;
-    AvdnAddress residual; ///< written
-    int32_t     plane;    ///< of workgroup z = 0
+    AvdnAddress residual;  ///< written
+    int32_t     plane;     ///< of workgroup z = 0
+    float       sum_scale; ///< units of a sum in one code, at a weight of 1
 };
 
 #define RESOLVE_WORKGROUP 32, 8
@@ -44,10 +45,6 @@ const int SIDE = LOCAL_X;
 const int ROWS = SIDE / LOCAL_Y;
 const int HALO = AVDN_PATCH - 1;
 STATIC_ASSERT(the_area_fits, ivec2(RESOLVE_AREA) == ivec2(SIDE));
-
-/* Under this weight a sum cannot have wrapped. It takes some 500 patches of the
- * highest weight on one pixel to pass it; such a pixel keeps its input. */
-const float SAFE_WEIGHT = 2147483647.0 / (AVDN_MAX_RESIDUAL * AVDN_SUM_SCALE + 8);
 
 shared float corners[SIDE + HALO][SIDE + HALO];
 shared float spread[SIDE + HALO][SIDE];
@@ -93,6 +90,10 @@ void main()
     }
     barrier();
 
+    /* Under this weight a sum cannot have wrapped; the 8 covers its rounding.
+     * Only motion that piles patches up can pass it, and then the input stays. */
+    float safe_weight = 2147483647.0 / (AVDN_MAX_RESIDUAL * args.sum_scale + 8);
+
     UNROLLED(row, ROWS) {
         ivec2 at     = local + ivec2(0, row);
         float weight = 0.0;
@@ -100,8 +101,8 @@ void main()
         UNROLLED(i, AVDN_PATCH)
             weight += taper[i] * spread[at.y + HALO - i][at.x];
         if (inside(origin + at, size)) {
-            bool known     = weight > 0.0 && weight < SAFE_WEIGHT;
-            float residual = known ? sums[row] / (weight * AVDN_SUM_SCALE) : 0.0;
+            bool known     = weight > 0.0 && weight < safe_weight;
+            float residual = known ? sums[row] / (weight * args.sum_scale) : 0.0;
 
             Residuals(advance(args.residual, first * 2)).v[row * STRIDE] = float16_t(residual);
         }

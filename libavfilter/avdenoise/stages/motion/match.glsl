@@ -70,7 +70,7 @@ Row load_row(AvdnAddress guide, int at, int y)
 void add_row(inout Duo squares, inout Duo differences, Row reference, Row row, int dx)
 {
     UNROLLED(i, 4) {
-        Duo difference = row[(i & 2) + i + dx] - reference[(i & 2) + i];
+        precise Duo difference = row[(i & 2) + i + dx] - reference[(i & 2) + i];
         squares      = fma(difference, difference, squares);
         differences += difference;
     }
@@ -128,7 +128,7 @@ vec2 reference_sums()
     UNROLLED(y, AVDN_PATCH) {
         Row row = load_row(reference_guide, reference_at, y);
         UNROLLED(i, 4) {
-            vec2 pixels = vec2(row[(i & 2) + i] - to_duo(0u)) * DUO_UNIT;
+            precise vec2 pixels = vec2(row[(i & 2) + i] - to_duo(0u)) * DUO_UNIT;
             sums += vec2(dot(pixels, pixels), pixels.x + pixels.y);
         }
     }
