@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Exports the filter as patches that "git am" applies to a pristine FFmpeg: the
-# configured one, or else 9.0. Usage: series.sh DIR
+# configured one, or else 9.0. The tree builds after each of them. Usage: series.sh DIR
 . "$(dirname "$0")/common.sh"
 
 dir=$(realpath -m "$1")
@@ -26,63 +26,94 @@ trap 'rm -rf "$scratch"' EXIT
 cd "$scratch"
 
 commit() {
-    git add --all
+    git add --update
     git -c commit.gpgSign=false -c gc.auto=0 commit --quiet --no-verify --file=-
 }
 
-# Copies in those of our files whose place in the tree starts with $1.
+# The message of a patch is the text before its first diff.
+commit_patch() {
+    [[ $(head -n 1 "$1") != diff* ]] || die "${1#"$ROOT"/} needs a commit message at its top"
+    git apply "$1"
+    sed '/^diff --git/,$d' "$1" | commit
+}
+
+# Copies in those of our files whose place in the tree matches a regular expression.
 copy() {
-    "$SCRIPTS/tree-files.sh" | while read -r ours theirs; do
-        [[ $theirs != "$1"* ]] || install -D -m 644 "$ROOT/$ours" "$theirs"
+    awk -v pattern="$1" '$2 ~ pattern' <<<"$files" | while read -r ours theirs; do
+        install -D -m 644 "$ROOT/$ours" "$theirs"
+        git add --force "$theirs"
     done
 }
 
-# Applies a patch as a commit of its own, with the text before its first diff as the message.
-commit_patch() {
-    git apply "$ROOT/patches/$1.patch"
-    sed '/^diff --git/,$d' "$ROOT/patches/$1.patch" | commit
+subject() {
+    case $1 in
+    '')        echo 'pixel formats, frames and the plan' ;;
+    vulkan/)   echo 'the Vulkan runtime' ;;
+    stages/)   echo 'what the stages share' ;;
+    stages/*)  echo "the $(basename "$1") stage" ;;
+    schedule/) echo 'the scheduling of the stages' ;;
+    grain/)    echo 'AV1 film grain tables' ;;
+    *)         echo "${1%/}" ;;
+    esac
 }
 
+# Prints the name of each header of a folder with the first paragraph of its @file comment.
+summary() {
+    for header in "$home/$1"*.h; do
+        echo
+        sed -n '/@file/,/^ \*\/\?$/s/^ \* \([^@]\)/\1/p' "$header" |
+            sed "1s|^|${header##*/}: |" | fmt -w 72
+    done
+}
+
+# Commits each folder of the filter by itself, with its lines of the Makefile. That file lists
+# every folder after those that it needs.
+commit_folders() {
+    local folder rest
+    rest=$(sed -n 's/^AVDENOISE_[A-Z]* *+= *.(addprefix \([^,]*\/\),.*/\1/p' "$ROOT/$home/Makefile" |
+           awk '!seen[$0]++')
+
+    for folder in '' $rest; do
+        rest=$(awk -v folder="$folder" '$0 != folder' <<<"$rest")
+        copy "^$home/${folder}[^/]*\$"
+        grep -vF -f <(awk 'NF { print "(addprefix " $0 "," }' <<<"$rest") "$ROOT/$home/Makefile" |
+            cat -s >$home/Makefile
+        { echo "avfilter/avdenoise: add $(subject "$folder")"; summary "$folder"; } | commit
+    done
+}
+
+commit_filter() {
+    local line minor
+    copy ^libavfilter/
+    line=$(grep -n '^@section avgblur_vulkan$' doc/filters.texi | cut -d: -f1)
+    { cat "$patches/filters.texi"; echo; } | sed -i "$((line - 1))r /dev/stdin" doc/filters.texi
+    sed -i '0,/^version /s//version <next>:\n- avdenoise_vulkan filter\n\n\n&/' Changelog
+    minor=$(awk '/define LIBAVFILTER_VERSION_MINOR/ { printf "%3d", $3 + 1 }' libavfilter/version.h)
+    sed -i -e "s/\(define LIBAVFILTER_VERSION_MINOR\) .*/\1 $minor/" \
+           -e "s/\(define LIBAVFILTER_VERSION_MICRO\) .*/\1 100/" libavfilter/version.h
+    commit_patch "$patches/wiring.patch"
+}
+
+shopt -s nullglob
+home=libavfilter/avdenoise patches=$ROOT/patches
+files=$("$SCRIPTS/tree-files.sh")
+all=("$patches/$release"/*.patch "$patches"/*.patch)
+
+# git needs only the files that change, which saves hashing all of FFmpeg.
 git init --quiet
+sed -n 's|^--- a/||p' "${all[@]}" | xargs git add doc/filters.texi Changelog libavfilter/version.h
 commit <<<"FFmpeg $release"
 base=$(git rev-parse HEAD)
 
-if [[ -f $ROOT/patches/$release/libshaderc.patch ]]; then
-    git apply "$ROOT/patches/$release/libshaderc.patch"
-    commit <<'END'
-configure: add --enable-libshaderc
-
-For filters that specialise their shaders to the frame size, the pixel
-format and the device when they initialise.
-END
-fi
-
-commit_patch ffmpeg-drain
-
-git apply "$ROOT/patches/wiring.patch"
-copy libavfilter/
-line=$(grep -n '^@section avgblur_vulkan$' doc/filters.texi | cut -d: -f1)
-{ cat "$ROOT/patches/filters.texi"; echo; } | sed -i "$((line - 1))r /dev/stdin" doc/filters.texi
-sed -i '0,/^version /s//version <next>:\n- avdenoise_vulkan filter\n\n\n&/' Changelog
-minor=$(awk '/define LIBAVFILTER_VERSION_MINOR/ { printf "%3d", $3 + 1 }' libavfilter/version.h)
-sed -i -e "s/\(define LIBAVFILTER_VERSION_MINOR\) .*/\1 $minor/" \
-       -e "s/\(define LIBAVFILTER_VERSION_MICRO\) .*/\1 100/" libavfilter/version.h
-commit <<'END'
-avfilter: add avdenoise_vulkan
-
-A motion-compensated video denoiser that measures the noise itself. The
-algorithm family comes from av-denoise.
-END
-
-commit_patch ffmpeg-grain
-
-git apply "$ROOT/patches/fate.patch"
-copy tests/
-commit <<'END'
-fate: add avdenoise_vulkan tests
-
-They need a Vulkan device, which may be lavapipe.
-END
+# Changes to FFmpeg that stand without the filter come first.
+for patch in "${all[@]}"; do
+    [[ ${patch##*/} == @(wiring|ffmpeg-grain|fate).patch ]] || commit_patch "$patch"
+done
+commit_folders
+commit_filter
+commit_patch "$patches/ffmpeg-grain.patch"
+copy ^tests/
+commit_patch "$patches/fate.patch"
 
 rm -rf "$dir"
 git format-patch --no-signature --output-directory "$dir" "$base"

@@ -73,7 +73,7 @@ expect_error() {
     grep -F -- "$1" error.log || die "no '$1' in: $(<error.log)"
 }
 
-# Writes a git repository of the configured FFmpeg into ffmpeg/, with our series applied.
+# Writes the configured FFmpeg into ffmpeg/, with our series applied. git tracks only what changes.
 apply_series() {
     local origin
     origin=$(<"$TREE/.source")
@@ -81,7 +81,9 @@ apply_series() {
     "$SCRIPTS/unpack-ffmpeg.sh" "${origin% *}" ffmpeg
     git -C ffmpeg init --quiet
     git -C ffmpeg config gc.auto 0
-    git -C ffmpeg add --all
+    sed -n 's|^--- a/||p' series/*.patch | while read -r file; do
+        [[ ! -f ffmpeg/$file ]] || git -C ffmpeg add "$file"
+    done
     git -C ffmpeg commit --quiet --message pristine
     git -C ffmpeg am --whitespace=error "$WORK"/series/*.patch
 }
