@@ -45,19 +45,26 @@ typedef struct Noise {
 #define WHITE     { 1 }
 #define BLURRED   { 1, 4 / 6.0, 1 / 6.0 } /* by [1 2 1] */
 #define SHARPENED { 1, -0.4 }
-#define MARKOV(r) { 1, (r), (r) * (r), (r) * (r) * (r), (r) * (r) * (r) * (r), (r) * (r) * (r) * (r) * (r), \
-                    (r) * (r) * (r) * (r) * (r) * (r), (r) * (r) * (r) * (r) * (r) * (r) * (r) }
+#define MARKOV(r) { 1, (r), (r) * (r), (r) * (r) * (r), (r) * (r) * (r) * (r),     \
+                    (r) * (r) * (r) * (r) * (r), (r) * (r) * (r) * (r) * (r) * (r), \
+                    (r) * (r) * (r) * (r) * (r) * (r) * (r) }
 
 static const struct {
     enum AVPixelFormat format;
     Noise              planes[3];
 } cases[] = {
-    { AV_PIX_FMT_YUV420P,   { { 4,  WHITE,       WHITE       }, { 2, WHITE,   WHITE   }, { 3, WHITE,     WHITE   } } },
-    { AV_PIX_FMT_YUV420P,   { { 25, WHITE,       WHITE       }, { 3, WHITE,   WHITE   }, { 9, WHITE,     WHITE   } } },
-    { AV_PIX_FMT_YUV420P,   { { 6,  BLURRED,     BLURRED     }, { 6, BLURRED, BLURRED }, { 5, WHITE,     WHITE   } } },
-    { AV_PIX_FMT_YUV422P10, { { 6,  BLURRED,     WHITE       }, { 1, WHITE,   BLURRED }, { 3, SHARPENED, BLURRED } } },
-    { AV_PIX_FMT_YUV444P12, { { 1,  MARKOV(0.8), MARKOV(0.8) }, { 0, WHITE,   WHITE   }, { 1, WHITE,     WHITE   } } },
-    { AV_PIX_FMT_YUV420P10, { { 0,  WHITE,       WHITE       }, { 5, BLURRED, WHITE   }, { 0, WHITE,     WHITE   } } },
+    { AV_PIX_FMT_YUV420P,
+      { { 4, WHITE, WHITE }, { 2, WHITE, WHITE }, { 3, WHITE, WHITE } } },
+    { AV_PIX_FMT_YUV420P,
+      { { 25, WHITE, WHITE }, { 3, WHITE, WHITE }, { 9, WHITE, WHITE } } },
+    { AV_PIX_FMT_YUV420P,
+      { { 6, BLURRED, BLURRED }, { 6, BLURRED, BLURRED }, { 5, WHITE, WHITE } } },
+    { AV_PIX_FMT_YUV422P10,
+      { { 6, BLURRED, WHITE }, { 1, WHITE, BLURRED }, { 3, SHARPENED, BLURRED } } },
+    { AV_PIX_FMT_YUV444P12,
+      { { 1, MARKOV(0.8), MARKOV(0.8) }, { 0, WHITE, WHITE }, { 1, WHITE, WHITE } } },
+    { AV_PIX_FMT_YUV420P10,
+      { { 0, WHITE, WHITE }, { 5, BLURRED, WHITE }, { 0, WHITE, WHITE } } },
 };
 
 static double dct_variance(const double *correlation, int u)
@@ -107,7 +114,8 @@ static AVFrame *flat_frame(enum AVPixelFormat format, int luma)
 }
 
 /* The noise that a decoder adds to one plane of a flat frame. Only distance 1 is measured. */
-static Noise synthesize(const AVFilmGrainAOMParams *params, enum AVPixelFormat format, int luma, int plane)
+static Noise synthesize(const AVFilmGrainAOMParams *params, enum AVPixelFormat format, int luma,
+                        int plane)
 {
     const AVPixFmtDescriptor *desc = av_pix_fmt_desc_get(format);
     const int width                = plane ? SIZE >> desc->log2_chroma_w : SIZE;
@@ -119,12 +127,14 @@ static Noise synthesize(const AVFilmGrainAOMParams *params, enum AVPixelFormat f
     double energy = 1e-9, across = 0, down = 0;
 
     for (int seed = 1; seed <= SEEDS; seed++) {
-        const AVFilmGrainParams film = { .type = AV_FILM_GRAIN_PARAMS_AV1, .seed = seed * 4999, .codec.aom = *params };
+        const AVFilmGrainParams film = { .type = AV_FILM_GRAIN_PARAMS_AV1, .seed = seed * 4999,
+                                         .codec.aom = *params };
         uint16_t rows[2][SIZE];
 
         ck_assert_int_eq(ff_aom_apply_film_grain(out, in, &film), 0);
         for (int y = 0; y < height; y++) {
-            av_read_image_line(rows[y & 1], (const uint8_t **)out->data, out->linesize, desc, 0, y, plane, width, 0);
+            av_read_image_line(rows[y & 1], (const uint8_t **)out->data, out->linesize, desc, 0, y,
+                               plane, width, 0);
             for (int x = 1; y && x < width; x++) {
                 const double value = rows[y & 1][x] - flat;
 
@@ -138,14 +148,16 @@ static Noise synthesize(const AVFilmGrainAOMParams *params, enum AVPixelFormat f
     av_frame_free(&out);
 
     return (Noise) {
-        sqrt(energy / (SEEDS * (width - 1) * (height - 1))) / code, { 1, across / energy }, { 1, down / energy },
+        sqrt(energy / (SEEDS * (width - 1) * (height - 1))) / code,
+        { 1, across / energy }, { 1, down / energy },
     };
 }
 
 START_TEST(decoded_grain_matches_the_noise)
 {
     const Noise *wanted               = cases[_i].planes;
-    const AvdnGrain planes[3]         = { describe(&wanted[0]), describe(&wanted[1]), describe(&wanted[2]) };
+    const AvdnGrain planes[3]         = { describe(&wanted[0]), describe(&wanted[1]),
+                                          describe(&wanted[2]) };
     const AVFilmGrainAOMParams params = ff_avdn_grain_params(planes, 3);
 
     /* In 4:2:0, a plane without points would take the grain of the others with it. */

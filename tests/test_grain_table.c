@@ -83,7 +83,8 @@ static void teardown(void)
 
 static int create(const char *path)
 {
-    return ff_avdn_grain_create(&table, NULL, path, &plan, (AVRational) { 1, 1000 }, (AVRational) { 25, 1 });
+    return ff_avdn_grain_create(&table, NULL, path, &plan, (AVRational) { 1, 1000 },
+                                (AVRational) { 25, 1 });
 }
 
 static AvdnGrainFrame frame_at(int64_t pts, int cut)
@@ -128,8 +129,9 @@ static int64_t read_number(FILE *file, int64_t least, int64_t most)
 /* The order is that of libaom's parser, and the ranges are those of AV1's syntax. */
 static void read_entry(FILE *file, Entry *entry)
 {
-    static const char *const points[] = { "sY", "sCb", "sCr" }, *const taps[] = { "cY", "cCb", "cCr" };
-    static const int fixed[] = { 0, 1, 128, 192, 256, 128, 192, 256 };
+    static const char *const points[] = { "sY", "sCb", "sCr" };
+    static const char *const taps[]   = { "cY", "cCb", "cCr" };
+    static const int fixed[]          = { 0, 1, 128, 192, 256, 128, 192, 256 };
     int shift;
 
     expect_word(file, "E");
@@ -257,7 +259,8 @@ END_TEST
 
 START_TEST(only_what_was_removed_is_put_back)
 {
-    static const float strengths[][2] = { { 1, 1 }, { 3, 2 }, { 0, 1 }, { 1, 0 }, { 0.5f, 1 }, { 1, 1 } };
+    static const float strengths[][2] = { { 1, 1 }, { 3, 2 }, { 0, 1 }, { 1, 0 }, { 0.5f, 1 },
+                                          { 1, 1 } };
 
     ck_assert_int_eq(create(PATH), 0);
     for (int i = 0; i < FF_ARRAY_ELEMS(strengths); i++) {
@@ -417,9 +420,9 @@ START_TEST(a_late_failure_is_reported)
 END_TEST
 
 /* Two scenes of 6 frames, of which the last 2 are not filtered. */
-#define GRAPH "testsrc2=s=128x96:d=0.24[a];smptebars=s=128x96:d=0.24[b];[a][b]concat,format=yuv420p," \
-              "noise=alls=10:allf=t,avdenoise_vulkan=preset=veryfast:sigma=6:chroma_sigma=3:"         \
-              "enable='lt(n,10)':grain_table=" PATH ",buffersink@out"
+#define GRAPH "testsrc2=s=128x96:d=0.24[a];smptebars=s=128x96:d=0.24[b];[a][b]concat," \
+              "format=yuv420p,noise=alls=10:allf=t,avdenoise_vulkan=preset=veryfast:"  \
+              "sigma=6:chroma_sigma=3:enable='lt(n,10)':grain_table=" PATH ",buffersink@out"
 
 /* Run 0 goes to the end of the stream; run 1 stops in the first scene. */
 START_TEST(the_filter_writes_its_table)

@@ -65,9 +65,11 @@ static void fail_each_call(const Clip *in, const char *chain, const char *const 
             ck_assert_msg(out->count == in->count && !strcmp(call, "vkWaitForFences"),
                           "call %d, %s: no error", number, call);
 
-        ck_assert_msg(!driver_objects(), "call %d, %s: %d Vulkan objects are left", number, call, driver_objects());
+        ck_assert_msg(!driver_objects(), "call %d, %s: %d Vulkan objects are left", number, call,
+                      driver_objects());
         for (int i = 0; i < out->count; i++)
-            ck_assert_msg(same_frame(out->frames[i], whole->frames[i]), "call %d, %s: frame %d is wrong", number, call, i);
+            ck_assert_msg(same_frame(out->frames[i], whole->frames[i]),
+                          "call %d, %s: frame %d is wrong", number, call, i);
         for (int i = 0; calls[i]; i++)
             seen |= (unsigned)!strcmp(call, calls[i]) << i;
     }
@@ -90,11 +92,13 @@ END_TEST
 /* The switch to fields starts new streams, and ends the first, with frames under way. */
 START_TEST(with_vulkan_frames_and_fields)
 {
-    static const char *const calls[] = { "av_buffer_pool_get", "vkCreateQueryPool", "vkCreateImageView", NULL };
+    static const char *const calls[] = { "av_buffer_pool_get", "vkCreateQueryPool",
+                                         "vkCreateImageView", NULL };
     const Clip *in                   = clip_shoot(SMALL_AS(AV_PIX_FMT_GRAY8), usual_shot, 2);
 
     in->frames[1]->flags |= AV_FRAME_FLAG_INTERLACED;
-    fail_each_call(in, "hwupload," FILTER "algo=nlm:radius=0:profile=1,hwdownload,format=gray", calls);
+    fail_each_call(in, "hwupload," FILTER "algo=nlm:radius=0:profile=1,hwdownload,format=gray",
+                   calls);
 }
 END_TEST
 

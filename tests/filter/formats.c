@@ -42,7 +42,8 @@ static void check_format(enum AVPixelFormat format, const char *options)
     if (desc->nb_components >= 3 && !(desc->flags & AV_PIX_FMT_FLAG_RGB))
         expect_filtered(in, denoise(in, "%s:chroma_strength=0", options), 1, desc->name);
 
-    snprintf(chain, sizeof(chain), "hwupload," FILTER "%s,hwdownload,format=%s", options, desc->name);
+    snprintf(chain, sizeof(chain), "hwupload," FILTER "%s,hwdownload,format=%s", options,
+             desc->name);
     expect_same(out, run_chain(in, chain), desc->name);
     clips_free();
 }
@@ -61,7 +62,8 @@ END_TEST
 
 START_TEST(every_format_is_denoised)
 {
-    for (const enum AVPixelFormat *format = ff_avdn_pix_fmts + 1; *format != AV_PIX_FMT_NONE; format++)
+    for (const enum AVPixelFormat *format = ff_avdn_pix_fmts + 1; *format != AV_PIX_FMT_NONE;
+         format++)
         check_format(*format, "preset=medium");
 }
 END_TEST
@@ -75,7 +77,8 @@ static void check_twins(enum AVPixelFormat planar, enum AVPixelFormat other)
     expect_filtered(in, a, 7, av_get_pix_fmt_name(planar));
     for (int i = 0; i < LENGTH; i++)
         for (int c = 0; c < 3; c++)
-            ck_assert_msg(same_component(a->frames[i], b->frames[i], c), "%s: component %d of frame %d differs",
+            ck_assert_msg(same_component(a->frames[i], b->frames[i], c),
+                          "%s: component %d of frame %d differs",
                           av_get_pix_fmt_name(other), c, i);
 }
 
@@ -95,7 +98,8 @@ static double faint(double value, int component, int x, int y, int time)
 /* Picture and noise together span less than two codes of 8 bits. */
 START_TEST(sixteen_bits_keep_their_precision)
 {
-    const Clip *in = clip_shoot(SMALL_AS(AV_PIX_FMT_YUV444P16), (Shot){ .seed = 1, .sigma = 0.1, .paint = faint }, 8);
+    const Clip *in = clip_shoot(SMALL_AS(AV_PIX_FMT_YUV444P16),
+                                (Shot){ .seed = 1, .sigma = 0.1, .paint = faint }, 8);
 
     expect_filtered(in, denoise(in, QUICK ":sigma=0.1"), 7, "pinned");
     expect_filtered(in, denoise(in, QUICK), 7, "measured");
@@ -107,7 +111,8 @@ static void check_bad_samples(enum AVPixelFormat format, const char *options)
     static const struct {
         int    x, y;
         double value;
-    } bad[] = { { 0, 0, NAN }, { 30, 20, NAN }, { 31, 20, INFINITY }, { 60, 40, -INFINITY }, { 95, 55, INFINITY } };
+    } bad[] = { { 0, 0, NAN }, { 30, 20, NAN }, { 31, 20, INFINITY }, { 60, 40, -INFINITY },
+                { 95, 55, INFINITY } };
     const Clip *in   = clip_shoot(SMALL_AS(format), usual_shot, 6);
     const Clip *good = denoise(in, "%s", options);
     Clip *out;
@@ -120,7 +125,8 @@ static void check_bad_samples(enum AVPixelFormat format, const char *options)
         const double value = sample_get(out->frames[2], 0, bad[i].x, bad[i].y);
 
         ck_assert(isnan(bad[i].value) ? isnan(value) : value == bad[i].value);
-        sample_set(out->frames[2], 0, bad[i].x, bad[i].y, sample_get(good->frames[2], 0, bad[i].x, bad[i].y));
+        sample_set(out->frames[2], 0, bad[i].x, bad[i].y,
+                   sample_get(good->frames[2], 0, bad[i].x, bad[i].y));
     }
     for (int i = 0; i < in->count; i++)
         for (int c = 0; c < component_count(in->frames[0]); c++)
@@ -135,7 +141,8 @@ END_TEST
 
 START_TEST(bad_floats_do_not_spread_by_any_route)
 {
-    static const char *const options[] = { "preset=medium", "preset=slow", "algo=nlmhq", "algo=nlm", "prefilter=bilateral" };
+    static const char *const options[] = { "preset=medium", "preset=slow", "algo=nlmhq", "algo=nlm",
+                                           "prefilter=bilateral" };
 
     for (int i = 0; i < FF_ARRAY_ELEMS(options); i++) {
         check_bad_samples(AV_PIX_FMT_GBRPF32, options[i]);

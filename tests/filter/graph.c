@@ -39,7 +39,8 @@ static void keep_complaint(void *object, int level, const char *format, va_list 
     const AVFilterContext *filter = object;
 
     if (level > AV_LOG_WARNING || !object || !filter->av_class ||
-        strcmp(filter->av_class->class_name, "AVFilter") || strcmp(filter->filter->name, "avdenoise_vulkan"))
+        strcmp(filter->av_class->class_name, "AVFilter") ||
+        strcmp(filter->filter->name, "avdenoise_vulkan"))
         return;
 
     if (level == AV_LOG_WARNING) {
@@ -197,9 +198,11 @@ Clip *run_chain(const Clip *in, const char *chain)
     Clip *out;
     const int err = try_chain(in, chain, &out);
 
-    ck_assert_msg(err >= 0 && !complaint_count(), "%s on %dx%d %s: %s. %s", chain, in->frames[0]->width,
-                  in->frames[0]->height, av_get_pix_fmt_name(in->frames[0]->format), av_err2str(err), complaint());
-    ck_assert_msg(out->count == in->count, "%s: %d frames in, %d out", chain, in->count, out->count);
+    ck_assert_msg(err >= 0 && !complaint_count(), "%s on %dx%d %s: %s. %s", chain,
+                  in->frames[0]->width, in->frames[0]->height,
+                  av_get_pix_fmt_name(in->frames[0]->format), av_err2str(err), complaint());
+    ck_assert_msg(out->count == in->count, "%s: %d frames in, %d out", chain, in->count,
+                  out->count);
     for (int i = 0; i < in->count; i++)
         out->truth[i] = av_frame_clone(in->truth[i]);
     return out;

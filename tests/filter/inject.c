@@ -32,7 +32,8 @@
 #define MAX_CALLERS 1024
 
 /* Only in a program that is built with a sanitizer. */
-void __sanitizer_symbolize_pc(void *pc, const char *format, char *out, size_t size) __attribute__((weak));
+void __sanitizer_symbolize_pc(void *pc, const char *format, char *out, size_t size)
+    __attribute__((weak));
 
 static atomic_int countdown; ///< shaders are linked on several threads
 static const char *failed;
@@ -90,13 +91,15 @@ static int inject_for(void *caller, const char *name)
     return callers[i].ours && inject(name);
 }
 
-#define FALLIBLE(type, name, failure, arguments, ...)                                       \
-    WRAP(type, name, __VA_ARGS__)                                                           \
-    {                                                                                       \
-        return inject_for(__builtin_return_address(0), #name) ? (failure) : __real_##name arguments; \
+#define FALLIBLE(type, name, failure, arguments, ...)           \
+    WRAP(type, name, __VA_ARGS__)                               \
+    {                                                           \
+        return inject_for(__builtin_return_address(0), #name) ? \
+               (failure) : __real_##name arguments;             \
     }
 
-#define POINTER(type, name, ...) FALLIBLE(type *, name, NULL, __VA_ARGS__) // NOLINT(bugprone-macro-parentheses)
+// NOLINTNEXTLINE(bugprone-macro-parentheses)
+#define POINTER(type, name, ...) FALLIBLE(type *, name, NULL, __VA_ARGS__)
 #define STATUS(name, ...)        FALLIBLE(int, name, AVERROR(ENOMEM), __VA_ARGS__)
 
 // clang-format off
@@ -110,13 +113,17 @@ POINTER(AVFrame, av_frame_alloc, (), void)
 POINTER(AVBufferRef, av_hwframe_ctx_alloc, (device), AVBufferRef *device)
 POINTER(void, av_mallocz, (size), size_t size)
 POINTER(void, av_refstruct_alloc_ext_c, (size, flags, opaque, release),
-        size_t size, unsigned flags, AVRefStructOpaque opaque, void (*release)(AVRefStructOpaque, void *))
-POINTER(AVFrame, ff_get_video_buffer, (link, width, height), AVFilterLink *link, int width, int height)
+        size_t size, unsigned flags, AVRefStructOpaque opaque,
+        void (*release)(AVRefStructOpaque, void *))
+POINTER(AVFrame, ff_get_video_buffer, (link, width, height), AVFilterLink *link, int width,
+        int height)
 POINTER(struct shaderc_compiler, shaderc_compiler_initialize, (), void)
 
 STATUS(av_buffer_replace, (to, from), AVBufferRef **to, const AVBufferRef *from)
-STATUS(av_dict_set, (dict, key, value, flags), AVDictionary **dict, const char *key, const char *value, int flags)
-STATUS(av_dict_set_int, (dict, key, value, flags), AVDictionary **dict, const char *key, int64_t value, int flags)
+STATUS(av_dict_set, (dict, key, value, flags), AVDictionary **dict, const char *key,
+       const char *value, int flags)
+STATUS(av_dict_set_int, (dict, key, value, flags), AVDictionary **dict, const char *key,
+       int64_t value, int flags)
 STATUS(av_dynarray_add_nofree, (array, count, item), void *array, int *count, void *item)
 STATUS(av_fifo_write, (fifo, items, count), AVFifo *fifo, const void *items, size_t count)
 STATUS(av_frame_copy_props, (to, from), AVFrame *to, const AVFrame *from)
@@ -124,7 +131,8 @@ STATUS(av_frame_get_buffer, (frame, align), AVFrame *frame, int align)
 STATUS(av_hwframe_ctx_init, (pool), AVBufferRef *pool)
 STATUS(av_hwframe_get_buffer, (pool, frame, flags), AVBufferRef *pool, AVFrame *frame, int flags)
 STATUS(ff_vk_exec_add_dep_frame, (vk, exec, frame, wait, signal), FFVulkanContext *vk,
-       FFVkExecContext *exec, AVFrame *frame, VkPipelineStageFlagBits2 wait, VkPipelineStageFlagBits2 signal)
+       FFVkExecContext *exec, AVFrame *frame, VkPipelineStageFlagBits2 wait,
+       VkPipelineStageFlagBits2 signal)
 STATUS(ff_vk_filter_init_context, (ctx, vk, pool, width, height, format), AVFilterContext *ctx,
        FFVulkanContext *vk, AVBufferRef *pool, int width, int height, enum AVPixelFormat format)
 // clang-format on

@@ -29,16 +29,19 @@
 #include "driver.h"
 #include "graph.h"
 
-static void expect_refusal(Shape shape, const char *chain, AVBufferRef *device, const char *cause, const char *remedy)
+static void expect_refusal(Shape shape, const char *chain, AVBufferRef *device, const char *cause,
+                           const char *remedy)
 {
     AVFrame *frame = frame_alloc(shape);
     Graph g;
 
-    ck_assert_msg(graph_open(&g, frame, chain, device) < 0, "%s was accepted despite %s", chain, cause);
+    ck_assert_msg(graph_open(&g, frame, chain, device) < 0, "%s was accepted despite %s", chain,
+                  cause);
     graph_close(&g);
     av_frame_free(&frame);
-    ck_assert_msg(complaint_count() == 1 && strstr(complaint(), cause) && strstr(complaint(), remedy),
-                  "%s: %d messages for %s, the last: %s", chain, complaint_count(), cause, complaint());
+    ck_assert_msg(complaint_count() == 1 && strstr(complaint(), cause) &&
+                  strstr(complaint(), remedy), "%s: %d messages for %s, the last: %s",
+                  chain, complaint_count(), cause, complaint());
 }
 
 START_TEST(no_device)
@@ -62,24 +65,30 @@ START_TEST(missing_feature)
     AVVulkanDeviceContext *vulkan         = ((AVHWDeviceContext *)driver_device()->data)->hwctx;
     VkPhysicalDeviceFeatures2 *all        = &vulkan->device_features;
     VkPhysicalDeviceVulkan11Features *v11 =
-        (void *)ff_vk_find_struct(all->pNext, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_FEATURES);
+        (void *)ff_vk_find_struct(all->pNext,
+                                  VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_FEATURES);
     VkPhysicalDeviceVulkan12Features *v12 =
-        (void *)ff_vk_find_struct(all->pNext, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES);
+        (void *)ff_vk_find_struct(all->pNext,
+                                  VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES);
 
     ck_assert(v11 && v12);
     expect_needed(&v11->storageBuffer16BitAccess, "storageBuffer16BitAccess");
     expect_needed(&v12->storageBuffer8BitAccess, "storageBuffer8BitAccess");
     expect_needed(&v12->bufferDeviceAddress, "bufferDeviceAddress");
     expect_needed(&v12->scalarBlockLayout, "scalarBlockLayout");
-    expect_needed(&all->features.shaderStorageImageWriteWithoutFormat, "shaderStorageImageWriteWithoutFormat");
+    expect_needed(&all->features.shaderStorageImageWriteWithoutFormat,
+                  "shaderStorageImageWriteWithoutFormat");
 }
 END_TEST
 
 START_TEST(unfit_frames)
 {
-    expect_refusal((Shape){ AV_PIX_FMT_YUV420P, 8194, 16 }, FILTER QUICK, NULL, "8194x16", "Scale or crop");
-    expect_refusal((Shape){ AV_PIX_FMT_YUV420P, 16, 8194 }, FILTER QUICK, NULL, "16x8194", "Scale or crop");
-    expect_refusal(SMALL_AS(AV_PIX_FMT_X2BGR10), "hwupload," FILTER QUICK, driver_device(), "x2bgr10", "format=gbrp10");
+    expect_refusal((Shape){ AV_PIX_FMT_YUV420P, 8194, 16 }, FILTER QUICK, NULL, "8194x16",
+                   "Scale or crop");
+    expect_refusal((Shape){ AV_PIX_FMT_YUV420P, 16, 8194 }, FILTER QUICK, NULL, "16x8194",
+                   "Scale or crop");
+    expect_refusal(SMALL_AS(AV_PIX_FMT_X2BGR10), "hwupload," FILTER QUICK, driver_device(),
+                   "x2bgr10", "format=gbrp10");
 }
 END_TEST
 
@@ -87,7 +96,8 @@ START_TEST(contradictory_options)
 {
     expect_refusal(SMALL, FILTER "rho=0.5", NULL, "rho needs sigma", "leave rho out");
     expect_refusal(SMALL, FILTER "algo=nlm:sigma=5", NULL, "sigma needs algo=", "leave sigma out");
-    expect_refusal(SMALL, FILTER "algo=nlmhq:shrink=hard", NULL, "shrink needs algo=collab", "leave shrink out");
+    expect_refusal(SMALL, FILTER "algo=nlmhq:shrink=hard", NULL, "shrink needs algo=collab",
+                   "leave shrink out");
     expect_refusal(SMALL, FILTER "patch=2", NULL, "patch needs algo=nlm", "leave patch out");
 }
 END_TEST

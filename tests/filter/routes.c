@@ -108,7 +108,8 @@ static void download(Clip *clip, Shape shape)
         AVFrame *frame = frame_alloc(shape);
 
         ck_assert_int_eq(clip->frames[i]->format, AV_PIX_FMT_VULKAN);
-        ck_assert(clip->frames[i]->width == frame->width && clip->frames[i]->height == frame->height);
+        ck_assert(clip->frames[i]->width == frame->width &&
+                  clip->frames[i]->height == frame->height);
         ck_assert_int_ge(av_hwframe_transfer_data(frame, clip->frames[i], 0), 0);
         av_frame_free(&clip->frames[i]);
         clip->frames[i] = frame;
@@ -257,7 +258,8 @@ START_TEST(other_vulkan_filters_take_the_output)
 
     expect_same(run_chain(in, "hwupload," FILTER QUICK "," FILTER QUICK "," DOWNLOAD),
                 denoise(denoise(in, QUICK), QUICK), "twice");
-    expect_same(run_chain(big, "hwupload,scale_vulkan=96:56," FILTER QUICK ",scale_vulkan=48:28," DOWNLOAD),
+    expect_same(run_chain(big, "hwupload,scale_vulkan=96:56," FILTER QUICK
+                               ",scale_vulkan=48:28," DOWNLOAD),
                 run_chain(big, "hwupload,scale_vulkan=96:56," DOWNLOAD "," FILTER QUICK
                                ",hwupload,scale_vulkan=48:28," DOWNLOAD), "between two scalers");
 }

@@ -199,7 +199,8 @@ END_TEST
 
 START_TEST(size_or_format_may_change)
 {
-    const Shape others[] = { { AV_PIX_FMT_YUV420P, 64, 48 }, { AV_PIX_FMT_YUV420P, 128, 80 }, SMALL_AS(AV_PIX_FMT_GRAY8) };
+    const Shape others[] = { { AV_PIX_FMT_YUV420P, 64, 48 }, { AV_PIX_FMT_YUV420P, 128, 80 },
+                             SMALL_AS(AV_PIX_FMT_GRAY8) };
     const Clip *start    = clip_shoot(SMALL, usual_shot, 16);
     const Clip *whole    = denoise(start, QUICK);
 
@@ -210,7 +211,8 @@ START_TEST(size_or_format_may_change)
         clip_append(in, clip_shoot(others[i], usual_shot, 2), 0, 2, 1);
         ck_assert_int_eq(try_chain(in, FILTER QUICK, &out), AVERROR(EINVAL));
         ck_assert_int_eq(complaint_count(), 1);
-        ck_assert_msg(strstr(complaint(), "changed from 96x56") && strstr(complaint(), "scale"), "%s", complaint());
+        ck_assert_msg(strstr(complaint(), "changed from 96x56") && strstr(complaint(), "scale"),
+                      "%s", complaint());
         expect_same(out, whole, "before the change");
 
         /* The remedy works. */

@@ -42,7 +42,8 @@
 static double loss_without(uint8_t points[][2], int i)
 {
     const uint8_t *left = points[i - 1], *point = points[i], *right = points[i + 1];
-    const double line   = left[1] + (right[1] - left[1]) * (point[0] - left[0]) / (double)(right[0] - left[0]);
+    const double line   = left[1] + (right[1] - left[1]) * (point[0] - left[0]) /
+                                    (double)(right[0] - left[0]);
 
     return fabs(line - point[1]) / (point[1] + 1);
 }
@@ -74,7 +75,8 @@ static int choose_points(uint8_t chosen[][2], int most, const double scaling[BIN
 }
 
 /* Sets the filters, and the sigma of the grain that comes out of each. */
-static void set_filters(AVFilmGrainAOMParams *params, double sigma[3], const AvdnGrain *planes, int nb_planes)
+static void set_filters(AVFilmGrainAOMParams *params, double sigma[3], const AvdnGrain *planes,
+                        int nb_planes)
 {
     AvdnGrainShape shapes[3];
 
@@ -87,7 +89,8 @@ static void set_filters(AVFilmGrainAOMParams *params, double sigma[3], const Avd
     }
 
     for (int p = 0; p < nb_planes; p++) {
-        ff_avdn_grain_round(&shapes[p], params->ar_coeff_shift, p ? params->ar_coeffs_uv[p - 1] : params->ar_coeffs_y);
+        ff_avdn_grain_round(&shapes[p], params->ar_coeff_shift,
+                            p ? params->ar_coeffs_uv[p - 1] : params->ar_coeffs_y);
         sigma[p] = WHITE_SIGMA * ff_avdn_grain_gain(&shapes[p], params->ar_coeff_shift);
         while (sigma[p] > ldexp(MAX_GRAIN_SIGMA, params->grain_scale_shift))
             params->grain_scale_shift++;
@@ -110,7 +113,8 @@ AVFilmGrainAOMParams ff_avdn_grain_params(const AvdnGrain *planes, int nb_planes
     for (int p = 0; p < nb_planes; p++) {
         for (int i = 0; i < BINS; i++) {
             scaling[p][i] = sqrt(planes[p].curve[i]) / sigma[p];
-            while (params.scaling_shift > MIN_SCALING_SHIFT && ldexp(scaling[p][i], params.scaling_shift) > UINT8_MAX)
+            while (params.scaling_shift > MIN_SCALING_SHIFT &&
+                   ldexp(scaling[p][i], params.scaling_shift) > UINT8_MAX)
                 params.scaling_shift--;
         }
     }
@@ -119,7 +123,8 @@ AVFilmGrainAOMParams ff_avdn_grain_params(const AvdnGrain *planes, int nb_planes
      * plane have any unless the other two planes do. */
     for (int p = 0; p < nb_planes; p++) {
         if (p)
-            params.num_uv_points[p - 1] = choose_points(params.uv_points[p - 1], FF_ARRAY_ELEMS(*params.uv_points),
+            params.num_uv_points[p - 1] = choose_points(params.uv_points[p - 1],
+                                                        FF_ARRAY_ELEMS(*params.uv_points),
                                                         scaling[p], params.scaling_shift);
         else
             params.num_y_points = choose_points(params.y_points, FF_ARRAY_ELEMS(params.y_points),

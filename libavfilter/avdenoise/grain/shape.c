@@ -135,7 +135,8 @@ static AvdnGrainShape predict(const Correlation *r, double white)
     for (int i = 0; i < TAPS; i++) {
         model.covariance[0][i + 1] = r->at[abs(tap_y(i))][abs(tap_x(i))];
         for (int j = i; j < TAPS; j++)
-            model.covariance[i + 1][j + 1] = r->at[abs(tap_y(i) - tap_y(j))][abs(tap_x(i) - tap_x(j))];
+            model.covariance[i + 1][j + 1] = r->at[abs(tap_y(i) - tap_y(j))]
+                                                  [abs(tap_x(i) - tap_x(j))];
         model.covariance[i + 1][i + 1] *= 1 + white;
     }
     avpriv_solve_lls(&model, 0, TAPS - 1);
