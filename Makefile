@@ -78,7 +78,7 @@ format:
 	@python3 tools/format.py --write
 
 clean:
-	rm -rf $(addprefix $(BUILD)/,bundle cache demo dist series tests)
+	rm -rf $(addprefix $(BUILD)/,bundle cache demo dist drivers series tests)
 	+@[ ! -f $(BUILD)/config.mk ] || $(SUBMAKE) -C $(TREE) clean
 
 distclean:

@@ -15,8 +15,10 @@ TEST_LDLIBS += $(TEST_WRAPS:%=-Wl,--wrap=%)
 SANITIZE     = -O1 -fno-omit-frame-pointer -fsanitize=address,undefined -fno-sanitize-recover=all
 
 LAVAPIPE = VK_DRIVER_FILES=$(shell scripts/vulkan-manifest.sh lavapipe)
+VALIDATE = VK_INSTANCE_LAYERS=VK_LAYER_KHRONOS_validation VK_KHRONOS_VALIDATION_VALIDATE_SYNC=true \
+           VK_KHRONOS_VALIDATION_SYNCVAL_SHADER_ACCESSES_HEURISTIC=true
 
-PASSES = test-plain test-subgroup4 test-validation test-sanitize test-fate
+PASSES = test-fit test-plain test-subgroup4 test-validation test-sanitize test-fate
 
 # One pass at a time: lavapipe already uses every core.
 test: $(OUT_DIR)/plain/check $(OUT_DIR)/sanitize/check
@@ -30,8 +32,7 @@ test-subgroup4: $(OUT_DIR)/plain/check
 
 # The layer writes its messages to stdout. 09064 is drawn by FFmpeg's hwdownload.
 test-validation: $(OUT_DIR)/plain/check
-	VK_INSTANCE_LAYERS=VK_LAYER_KHRONOS_validation VK_KHRONOS_VALIDATION_VALIDATE_SYNC=true \
-	VK_KHRONOS_VALIDATION_SYNCVAL_SHADER_ACCESSES_HEURISTIC=true CK_EXCLUDE_TAGS='slow faults' \
+	$(VALIDATE) CK_EXCLUDE_TAGS='slow faults' \
 	    $< >$(OUT_DIR)/validation.log 2>&1; status=$$?; cat $(OUT_DIR)/validation.log; exit $$status
 	@! grep -E 'Validation (Error|Warning)' $(OUT_DIR)/validation.log | grep -v -e -09064
 
@@ -39,6 +40,22 @@ test-validation: $(OUT_DIR)/plain/check
 test-sanitize: $(OUT_DIR)/sanitize/check
 	$(LAVAPIPE) VK_LOADER_DISABLE_DYNAMIC_LIBRARY_UNLOADING=1 UBSAN_OPTIONS=print_stacktrace=1 \
 	LSAN_OPTIONS=suppressions=$(CURDIR)/tests/lsan.supp:print_suppressions=0 CK_EXCLUDE_TAGS=slow $<
+
+# Gen9, Tiger Lake, Arc, GCN 4 and RDNA 2. Intel's compiler takes most of a minute over the kernels
+# of preset slow, so only its oldest chip gets those.
+CHIPS = intel-skl/slow intel-tgl/veryfast intel-dg2/veryfast amd-polaris10/slow amd-navi21/slow
+
+test-drivers: $(CHIPS:%=chip/%)
+
+chip/%: fetch-drivers
+	@$(VALIDATE) tests/drivers.sh $(*D) $(*F)
+
+fetch-drivers:
+	@scripts/fetch-drivers.sh
+
+# tools/fit still finds the constants that it takes from the filter's source.
+test-fit:
+	python3 -B -m tools.fit.source
 
 # For a machine that has a GPU, but no checkout: run bin/check there.
 test-bundle: $(OUT_DIR)/plain/check
@@ -72,4 +89,4 @@ $(OUT_DIR)/sanitize/%.o: %.c
 # Mesa's shader cache ignores the vector width, and code of another width crashes.
 test-subgroup4: export MESA_SHADER_CACHE_DIR = $(OUT_DIR)/mesa-128
 
-.PHONY: test test-bundle $(PASSES)
+.PHONY: test test-bundle test-drivers fetch-drivers $(PASSES)
