@@ -29,6 +29,7 @@ for name; do
     check)      need check     check            library 'check >= 0.15.0' ;;
     libx264)    need x264      libx264-dev      library x264 ;;
     libsvtav1)  need svt-av1   libsvtav1enc-dev library 'SvtAv1Enc >= 2.0.0' ;;
+    aomenc)     need aom       aom-tools        program aomenc ;;
     lavapipe)   need mesa-lavapipe mesa-vulkan-drivers manifest lavapipe ;;
     validation) need vulkan-validation-layers vulkan-validationlayers manifest validation ;;
     nasm | patchelf | x264)

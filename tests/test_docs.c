@@ -18,8 +18,8 @@
 
 /**
  * @file
- * Keeps docs/options.md in step with the options that "ffmpeg -h" lists. The
- * test program must start in the top folder.
+ * Keeps docs/options.md in step with the options that "ffmpeg -h" lists, and
+ * the manual's "-vf" lines valid. The test program must start in the top folder.
  */
 
 #include <string.h>
@@ -38,15 +38,22 @@
 static const AVClass *filter_class;
 static char *page;
 
-static void setup(void)
+static char *read_page(const char *path)
 {
     uint8_t *bytes;
     size_t size;
+    char *text;
 
-    filter_class = avfilter_get_by_name("avdenoise_vulkan")->priv_class;
-    ck_assert_msg(av_file_map(PAGE, &bytes, &size, 0, NULL) >= 0, "cannot read " PAGE);
-    page = av_asprintf("%.*s", (int)size, (const char *)bytes);
+    ck_assert_msg(av_file_map(path, &bytes, &size, 0, NULL) >= 0, "cannot read %s", path);
+    text = av_asprintf("%.*s", (int)size, (const char *)bytes);
     av_file_unmap(bytes, size);
+    return text;
+}
+
+static void setup(void)
+{
+    filter_class = avfilter_get_by_name("avdenoise_vulkan")->priv_class;
+    page         = read_page(PAGE);
 }
 
 static void teardown(void)
@@ -89,7 +96,8 @@ static void print_row(AVBPrint *row, const AVOption *o)
     if (o->unit)
         print_choices(row, o);
     else if (o->type == AV_OPT_TYPE_BOOL)
-        av_bprintf(row, "%soff, on | %s", o->min < 0 ? "auto, " : "", switches[o->default_val.i64 + 1]);
+        av_bprintf(row, "%soff, on | %s", o->min < 0 ? "auto, " : "",
+                   switches[o->default_val.i64 + 1]);
     else if (o->type == AV_OPT_TYPE_STRING)
         av_bprintf(row, "file | %s", o->default_val.str ? o->default_val.str : "none");
     else
@@ -143,6 +151,31 @@ START_TEST(the_commands_are_listed)
 }
 END_TEST
 
+static const char *const pages_with_filters[] = { PAGE, "docs/migrating.md", "docs/tuning.md" };
+
+/* Parsing a graph initialises its filters, which refuse options that contradict each other. */
+START_TEST(the_filter_lines_are_accepted)
+{
+    static const char start[] = "\n-vf ";
+    char *text                = read_page(pages_with_filters[_i]);
+
+    ck_assert_ptr_nonnull(strstr(text, start));
+    for (const char *at = text; (at = strstr(at, start));) {
+        AVFilterGraph *graph = avfilter_graph_alloc();
+        char *filters;
+
+        at += strlen(start);
+        at += *at == '"';
+        filters = av_strndup(at, strcspn(at, "\"\n"));
+        ck_assert_msg(avfilter_graph_parse_ptr(graph, filters, NULL, NULL, NULL) >= 0,
+                      "%s has a line that is refused: %s", pages_with_filters[_i], filters);
+        av_free(filters);
+        avfilter_graph_free(&graph);
+    }
+    av_free(text);
+}
+END_TEST
+
 SUITE(docs)
 {
     TCase *tcase = add_case(suite, "options", NULL);
@@ -151,4 +184,6 @@ SUITE(docs)
     tcase_add_test(tcase, every_option_has_its_row);
     tcase_add_test(tcase, every_row_has_its_option);
     tcase_add_test(tcase, the_commands_are_listed);
+    tcase_add_loop_test(tcase, the_filter_lines_are_accepted, 0,
+                        FF_ARRAY_ELEMS(pages_with_filters));
 }

@@ -1,0 +1,99 @@
+#!/usr/bin/env bash
+# The manual's commands, taken from its pages, keep the streams, frames, times, range and tags of
+# awkward files.
+. "$(dirname "$0")/../media.sh"
+
+"$SCRIPTS/require.sh" x264 aomenc
+
+# block PAGE TEXT: prints the first block of shell that holds TEXT.
+block() {
+    awk -v text="$2" '/^```sh$/ { block = ""; inside = 1; next }
+                      /^```$/   { if (inside && index(block, text)) { found = 1; exit } inside = 0 }
+                      inside    { block = block $0 "\n" }
+                      END       { printf "%s", block; exit !found }' "$ROOT/$1" ||
+        die "$1 has no command with: $2"
+}
+
+# recipe PAGE TEXT INPUT [SED FLAG...]: runs that block on INPUT, at the cheapest settings.
+recipe() {
+    local commands
+    commands=$(block "$1" "$2" |
+               sed -E -e "s/avdenoise_vulkan=/&$QUICK:/" \
+                      -e "s/avdenoise_vulkan([ ,])/avdenoise_vulkan=$QUICK\1/" \
+                      -e "s/(noisy|hdr|tape|telecined)\.mkv/$3/g; /^\. build/d" "${@:4}")
+    rm -f clean.*
+    say "$commands"
+    bash -e -o pipefail -c "$keep"$'\n'"$commands"
+}
+
+keep=$(block docs/recipes.md 'keep()' | sed '/^}/q')
+make_film film.mkv
+make_disc disc.vob
+make_camera camera.mov
+film='ffv1 flac flac subrip ttf'
+
+recipe docs/recipes.md 'keep()' film.mkv
+expect_kept film.mkv clean.mkv "$film"
+same 'the title and chapter' "$(probe clean.mkv format_tags=title:chapter_tags=title)" 'One Film'
+
+recipe docs/recipes.md 'keep()' disc.vob
+same 'the streams of a VOB' "$(sorted_codecs clean.mkv)" 'dvd_subtitle ffv1 flac flac'
+expect_times disc.vob clean.mkv
+expect_filtered disc.vob clean.mkv
+
+recipe docs/recipes.md 'keep()' camera.mov
+expect_kept camera.mov clean.mkv 'ffv1 pcm_s24be subrip'
+same 'the timecode' "$(probe clean.mkv stream_tags=timecode)" 01:02:03:04
+
+for text in hdr.mkv vulkan=gpu:0; do
+    recipe docs/recipes.md "$text" film.mkv
+    expect_kept film.mkv clean.mkv "$film"
+done
+
+recipe docs/recipes.md 'x264 --demuxer' film.mkv
+same 'the frames from x264' "$(count_frames clean.264)" 16
+same 'the range from x264' "$(probe clean.264 stream=color_range)" pc
+
+# Frames that pad the start of late video would make the grain table run early.
+ff -itsoffset 0.4 -f lavfi -i "$(noisy 16)" -f lavfi -i sine=d=1 -c:v ffv1 -c:a flac late.mkv
+for page in docs/recipes.md docs/grain.md; do
+    recipe $page aomenc late.mkv
+    same "the frames of AV1 in $page" "$(count_frames clean.ivf)" 16
+done
+
+# These change the picture, but nothing round it.
+for text in hflip_vulkan yuv420p10; do
+    recipe docs/recipes.md $text film.mkv
+    same "the streams with $text" "$(codecs clean.mkv)" "$film"
+    same "the tags with $text" "$(tags clean.mkv)" "$(tags film.mkv)"
+    expect_times film.mkv clean.mkv
+done
+
+# The last result has 10 bits. The other FFmpeg is ours here, with a lossless encoder.
+mv clean.mkv deep.mkv
+recipe docs/recipes.md '-f matroska' deep.mkv \
+       -e 's,/usr/bin/,,; s/libx265 -crf 18/ffv1 -color_range pc/'
+same 'the streams through a pipe' "$(codecs clean.mkv)" "$film"
+same 'the tags through a pipe' "$(tags clean.mkv)" "$(tags film.mkv)"
+same 'the depth through a pipe' "$(probe clean.mkv stream=pix_fmt V)" yuv420p10le
+expect_times film.mkv clean.mkv
+
+ff -f lavfi -i "$(noisy 16 24000/1001),telecine,setfield=tff" -i film.mkv -map 0 -map 1:a -map 1:s \
+   -c copy -c:v ffv1 ntsc.mkv
+recipe docs/recipes.md fieldmatch ntsc.mkv
+same 'the streams after telecine' "$(codecs clean.mkv)" 'ffv1 flac flac subrip'
+same 'the frames after telecine' "$(count_frames clean.mkv)" 16
+
+recipe docs/recipes.md bwdif ntsc.mkv
+same 'the streams of a tape' "$(codecs clean.mkv)" 'ffv1 flac flac subrip'
+same 'the fields of a tape' "$(count_frames clean.mkv)" 40
+
+make_changing changing.ts
+recipe docs/recipes.md changing.ts changing.ts
+same 'the frames of a stream that changes' "$(count_frames clean.mkv)" "$(count_frames changing.ts)"
+
+# The README's command is for limited range, and says what full range needs.
+recipe README.md env.sh film.mkv -e 's/-c:v ffv1/& -color_range pc/'
+same 'the tags in the README' "$(tags clean.mkv)" "$(tags film.mkv)"
+expect_times film.mkv clean.mkv
+expect_filtered film.mkv clean.mkv
