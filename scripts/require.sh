@@ -30,9 +30,17 @@ for name; do
     libx264)    need x264      libx264-dev      library x264 ;;
     libsvtav1)  need svt-av1   libsvtav1enc-dev library 'SvtAv1Enc >= 2.0.0' ;;
     aomenc)     need aom       aom-tools        program aomenc ;;
+    libx265)    need x265      libx265-dev      library x265 ;;
+    libaom)     need aom       libaom-dev       library 'aom >= 2.0.0' ;;
+    libopus)    need libopus   libopus-dev      library opus ;;
+    libplacebo) need libplacebo libplacebo-dev  library 'libplacebo >= 7.351.0' ;;
+    libdrm)     need libdrm    libdrm-dev       library libdrm ;;
+    vaapi)      need libva     libva-dev        library libva-drm ;;
+    ffnvcodec)  need ffnvcodec-headers libffmpeg-nvenc-dev library 'ffnvcodec >= 12.1.14.0' ;;
+    ninja)      need ninja     ninja-build      program ninja ;;
     lavapipe)   need mesa-lavapipe mesa-vulkan-drivers manifest lavapipe ;;
     validation) need vulkan-validation-layers vulkan-validationlayers manifest validation ;;
-    nasm | patchelf | x264)
+    cmake | meson | nasm | patchelf | x264 | zip)
                 need "$name" "$name" program "$name" ;;
     *)          die "unknown dependency: $name" ;;
     esac

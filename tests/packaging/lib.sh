@@ -94,3 +94,10 @@ fresh() {
     path=$(tr : '\n' <<<"$PATH" | grep -vF "$BUILD/" | paste -sd:)
     env -u BUILD -u PKG_CONFIG_PATH -u VK_DRIVER_FILES -u VK_ADD_LAYER_PATH PATH="$path" "$@"
 }
+
+# recipe PAGE HEADING: prints the first block of code under that heading of a page of the manual.
+recipe() {
+    awk -v heading="$2" '/^#+ / && !inside { under = substr($0, index($0, " ") + 1) == heading }
+                         /^```/            { if (inside) exit; inside = under; next }
+                         inside' "$ROOT/docs/$1" | grep . || die "docs/$1 has no recipe for: $2"
+}
