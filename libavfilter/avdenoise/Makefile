@@ -19,10 +19,15 @@ AVDENOISE_SOURCES += $(addprefix stages/motion/, motion)
 AVDENOISE_SHADERS += $(addprefix stages/motion/, guide.comp scene.comp search.comp track.comp)
 AVDENOISE_SHADERS += $(addprefix stages/motion/, search_coarse.comp block match vectors)
 
+AVDENOISE_SOURCES += $(addprefix stages/graphics/, graphics)
+AVDENOISE_SHADERS += $(addprefix stages/graphics/, graphics_traits.comp graphics_cells.comp cells)
+AVDENOISE_SHADERS += $(addprefix stages/graphics/, graphics_boxes.comp graphics_mask.comp mask)
+AVDENOISE_LAYOUTS += $(addprefix stages/graphics/, graphics_layout)
+
 AVDENOISE_SOURCES += $(addprefix stages/noise/, noise)
 AVDENOISE_SHADERS += $(addprefix stages/noise/, noise_sample.comp samples noise_model.comp model)
-AVDENOISE_SHADERS += $(addprefix stages/noise/, noise_fit.comp noise_result.comp)
-AVDENOISE_SHADERS += $(addprefix stages/noise/, fit fit_start fit_weigh)
+AVDENOISE_SHADERS += $(addprefix stages/noise/, noise_fit.comp noise_result.comp noise_zones.comp)
+AVDENOISE_SHADERS += $(addprefix stages/noise/, fit fit_start fit_weigh grid model_zones)
 AVDENOISE_LAYOUTS += $(addprefix stages/noise/, noise_layout)
 
 AVDENOISE_SOURCES += $(addprefix stages/collab/, collab)

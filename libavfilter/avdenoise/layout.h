@@ -108,7 +108,28 @@ AVDN_STRUCT(AvdnSummary) {
     float    variance; ///< of the noise in its luma; in the report only
 };
 
-#define AVDN_NOISE_BINS 16 ///< ranges of luma in the brightness curve
+#define AVDN_CELL 8 ///< side of the samples that an AvdnMask covers
+
+/* The boards of a mask. Kernels read them through mask.glsl. */
+#define AVDN_MASK_BAR    0
+#define AVDN_MASK_CLEAN  1
+#define AVDN_MASK_INK    2
+#define AVDN_MASK_STROKE 3
+#define AVDN_MASK_BOARDS 4
+
+/** A board has a byte for each row of a cell, with the leftmost sample in bit 0. */
+AVDN_STRUCT(AvdnMask) {
+    uint32_t boards[AVDN_MASK_BOARDS][2];
+};
+
+#define AVDN_NOISE_BINS    16 ///< ranges of luma in the brightness curve
+#define AVDN_NOISE_COLUMNS 64 ///< a plane is sampled at up to this many patches
+#define AVDN_NOISE_ROWS    40
+
+#define AVDN_ZONE         4 ///< sampled patches along the side of a zone, which has its own level
+#define AVDN_ZONE_COLUMNS (AVDN_NOISE_COLUMNS / AVDN_ZONE)
+#define AVDN_ZONE_ROWS    (AVDN_NOISE_ROWS / AVDN_ZONE)
+#define AVDN_ZONES        (AVDN_ZONE_COLUMNS * AVDN_ZONE_ROWS)
 
 /* Where a measurement comes from, worst first. */
 #define AVDN_NOISE_UNKNOWN  0
@@ -121,6 +142,14 @@ AVDN_STRUCT(AvdnNoise) {
     float curve[AVDN_NOISE_BINS]; ///< pixel variance at the centre of each bin
     float variance;               ///< pixel variance over the whole picture
     float rho;                    ///< correlation of neighbouring pixels
+    int32_t graphics;             ///< the whole plane is graphics, and so has no noise
+};
+
+/** How the noise of a zone compares with that of its plane. */
+AVDN_STRUCT(AvdnZone) {
+    float level; ///< log2 of the ratio of the variances
+    float trust; ///< 0 to 1
+    float noisy; ///< share of its patches that have noise
 };
 
 /** The noise of one plane of one picture, and the evidence for it. */
@@ -128,6 +157,7 @@ AVDN_STRUCT(AvdnMeasurement) {
     AvdnNoise noise;
     float     patches[AVDN_NOISE_BINS]; ///< with noise, at each brightness
     int32_t   source;
+    AvdnZone  zones[AVDN_ZONES];
 };
 
 #define AVDN_MAX_RESIDUAL 255
@@ -137,6 +167,7 @@ AVDN_STRUCT(AvdnMeasurement) {
 AVDN_STRUCT(AvdnStatistics) {
     AvdnSummary     summary;
     AvdnNoise       noise[3]; ///< over the window, or as the user pinned it
+    float           gains[3][AVDN_ZONES]; ///< log2 of a factor on that variance
     AvdnMeasurement measured[3];
     int32_t         drift[3];   ///< sum of the final residual, in AVDN_DRIFT_UNIT
     int32_t         changed[3]; ///< samples where it is not 0

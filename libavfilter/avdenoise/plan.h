@@ -87,6 +87,7 @@ enum AvdnBufferKind {
     AVDN_PIXELS,
     AVDN_GUIDE,
     AVDN_PAIR,     ///< vectors to and from the picture before
+    AVDN_MASK,     ///< an AvdnMask for each cell
     AVDN_STATISTICS,
     AVDN_REPORT,   ///< the host's copy of the statistics
     AVDN_TRACKS,   ///< vectors to each slot of its window

@@ -29,10 +29,21 @@
 /** Noise of about this sigma, which differs with every frequency and brightness. */
 AvdnNoise make_noise(double sigma);
 
-/** Gives each plane of a picture such noise, and returns the three. */
+/** Gives each plane of a picture such noise, with a gain for each zone, and returns the three. */
 const AvdnNoise *put_noise(AvdnPicture *picture, double sigma);
 
 /** The brightness curve, linear between the centres of its bins. */
 double variance_at(const AvdnNoise *noise, double luma);
+
+/** The patches that are sampled along an axis of a plane, and the zones that they make. */
+int sampled_count(int plane, int axis);
+int zone_count(int plane, int axis);
+
+/**
+ * The gain for the patch at a point: its logarithm is linear between the centres of zones.
+ *
+ * @param noise from put_noise()
+ */
+double gain_at(const AvdnNoise *noise, int plane, int x, int y);
 
 #endif /* TESTS_UNIT_STATISTICS_H */

@@ -148,7 +148,9 @@ static void invert(Square patches[AVDN_MEMBERS], const Square spectra[AVDN_MEMBE
 
 static double coefficient_sigma(const Reference *r, const Group *group, int plane, int p, int k)
 {
-    double variance = variance_at(&r->noise[plane], group->luma) * r->noise[plane].spectrum[k];
+    const int *origin = group->members[0].position;
+    double variance   = variance_at(&r->noise[plane], group->luma) * r->noise[plane].spectrum[k] *
+                        gain_at(r->noise, plane, origin[0], origin[1]);
 
     for (int member = 0; member < AVDN_MEMBERS; member++)
         variance += square(haar_basis(p, member)) * group->members[member].mismatch;

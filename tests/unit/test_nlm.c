@@ -87,14 +87,16 @@ static void add_slot(Mean *mean, const Reference *r, int chroma, int x, int y, i
     int motion[2]       = { 0 };
 
     for (int plane = 0; r->noise && plane < 3; plane++)
-        variances[plane] = variance_at(&r->noise[plane], luma);
+        variances[plane] = variance_at(&r->noise[plane], luma) *
+                           gain_at(r->noise, plane, square_centre(x) - 4, square_centre(y) - 4);
 
     if (r->noise && !spatial) {
         const Vector vector = nearest_vector(r->tracks, slot, chroma, square_centre(x), square_centre(y));
 
         motion[0] = whole_pixels(vector.offset[0]);
         motion[1] = whole_pixels(vector.offset[1]);
-        trust     = confidence(vector, variances[0] * r->slots.pictures[r->slots.centre]->guide_noise);
+        trust     = confidence(vector, variance_at(r->noise, luma) *
+                                       r->slots.pictures[r->slots.centre]->guide_noise);
         if (trust < MIN_CONFIDENCE)
             return;
     }

@@ -25,9 +25,11 @@
 #include "libavfilter/avdenoise/stages/noise/noise.h"
 
 #include "guides.h"
+#include "masks.h"
 #include "members.h"
 #include "numbers.h"
 #include "samples.h"
+#include "statistics.h"
 #include "tuning.h"
 #include "vectors.h"
 
@@ -46,6 +48,7 @@ typedef struct Frames {
     double           *newer;
     int               first;
     int               cut;
+    uint8_t          *mask; ///< may be NULL
     const uint8_t    *guide;
     const AvdnVector *pair;
 } Frames;
@@ -76,6 +79,7 @@ static const AvdnMeasurement *measure(Frames *frames)
 
     frames->pair  = pair;
     frames->guide = put_guide(picture, frames->newer);
+    put_mask(picture, frames->mask ? frames->mask : alloc_mask());
     put_pixels(picture, frames->newer);
     put_pixels(previous, frames->older);
     bench_upload(picture->buffers[AVDN_STATISTICS], &summary, sizeof(summary));
@@ -98,7 +102,8 @@ static double coefficient(const double *pixels, int plane, const Member *m, int 
     for (int y = 0; y < N; y++)
         for (int x = 0; x < N; x++)
             sum += pixels[sample_at(plane, m->position[0] + x, m->position[1] + y)] *
-                   bench.bases.rows[m->phase[1]][k / N][y] * bench.bases.rows[m->phase[0]][k % N][x];
+                   bench.bases.rows[m->phase[1]][k / N][y] *
+                   bench.bases.rows[m->phase[0]][k % N][x];
     return sum;
 }
 
@@ -106,14 +111,17 @@ static double coefficient(const double *pixels, int plane, const Member *m, int 
 static Member find_match(const Frames *frames, int plane, const Member *own)
 {
     const Vector pan    = { { PAN_X * AVDN_SUBPEL, PAN_Y * AVDN_SUBPEL } };
-    const Vector vector = plane ? nearest_vector(frames->pair, AVDN_BACKWARD, plane, own->position[0] + N / 2,
-                                                 own->position[1] + N / 2) : pan;
+    const Vector vector = plane ?
+                              nearest_vector(frames->pair, AVDN_BACKWARD, plane,
+                                             own->position[0] + N / 2, own->position[1] + N / 2) :
+                              pan;
     Member match = *own;
 
     for (int axis = 0; axis < 2; axis++) {
         const int whole = whole_pixels(vector.offset[axis]);
 
-        match.position[axis] = av_clip(own->position[axis] + whole, 0, (axis ? plane_height(plane) : plane_width(plane)) - N);
+        match.position[axis] = av_clip(own->position[axis] + whole, 0,
+                                       (axis ? plane_height(plane) : plane_width(plane)) - N);
         match.phase[axis]   += vector.offset[axis] - whole * AVDN_SUBPEL;
     }
     return match;
@@ -123,7 +131,8 @@ static Member find_match(const Frames *frames, int plane, const Member *own)
 static int touches_bar(const Frames *frames, int plane, int x, int y)
 {
     for (int line = 0; line < 2 * N; line++) {
-        const int first = line < N ? sample_at(plane, x, y + line) : sample_at(plane, x + line - N, y);
+        const int first =
+            line < N ? sample_at(plane, x, y + line) : sample_at(plane, x + line - N, y);
         const int step  = line < N ? 1 : bench.plan.stride;
         int dead        = 1;
 
@@ -142,25 +151,68 @@ static int beyond_chance(int unchanged, double sigma)
     return unchanged > tuned_constant("CHANCE_MARGIN") + tuned_constant("CHANCE_EQUAL") / sigma;
 }
 
-static void check_patch(const Frames *frames, const AvdnNoiseSamples *samples, int plane, int index, int x, int y)
+/* Of a patch of luma: samples at a limit of either range, with none beyond. */
+static double clipped_share(const Frames *frames, int x, int y)
+{
+    double low = INFINITY, high = -INFINITY;
+    int count  = 0;
+
+    for (int k = 0; k < AVDN_COEFFS; k++) {
+        low  = fmin(low, frames->newer[sample_at(0, x + k % N, y + k / N)]);
+        high = fmax(high, frames->newer[sample_at(0, x + k % N, y + k / N)]);
+    }
+    for (int k = 0; k < AVDN_COEFFS; k++) {
+        const double code = frames->newer[sample_at(0, x + k % N, y + k / N)];
+
+        count +=
+            code == 0 || code >= 255 || (code == 16 && low == 16) || (code == 235 && high == 235);
+    }
+    return (double)count / AVDN_COEFFS;
+}
+
+/* What a patch is if the mask touches it, or else its energy. */
+static double unless_masked(const Frames *frames, int plane, int x, int y, double energy)
+{
+    const double corner = frames->newer[luma_under(plane, x, y)];
+    double contrast     = 0;
+    int masked = 0, stroked = 0;
+
+    for (int k = 0; k < AVDN_COEFFS; k++) {
+        const double luma = frames->newer[luma_under(plane, x + k % N, y + k / N)];
+
+        masked  += in_graphics(frames->mask, plane, x + k % N, y + k / N);
+        stroked |= frames->mask[luma_under(plane, x + k % N, y + k / N)] & STROKE;
+        contrast = fmax(contrast, fabs(luma - corner));
+    }
+    if (masked < AVDN_COEFFS)
+        return masked || stroked ? AVDN_PATCH_BLANK : energy;
+    return contrast >= tuned_constant("DRAWN_CONTRAST") ? AVDN_PATCH_DRAWN : AVDN_PATCH_PLAIN;
+}
+
+static void check_patch(const Frames *frames, const AvdnNoiseSamples *samples, int plane, int index,
+                        int x, int y)
 {
     const Member own   = { .position = { x, y }, .phase = { UNSHIFTED, UNSHIFTED } };
     const Member match = find_match(frames, plane, &own);
     const double luma  = patch_luma(frames->guide, plane, x, y);
     const int alone    = frames->first || frames->cut;
+    const double limit = tuned_constant("MAX_CLIPPED");
+    const double share = plane ? 0 : clipped_share(frames, x, y);
+    const double gain  = pow(1 - fmin(share, limit), -tuned_constant("CLIPPING_POWER") / 2);
     int flat = 1, unchanged = 0;
     double energy = 0;
 
     for (int k = 0; k < AVDN_COEFFS; k++) {
-        const double newer = k ? coefficient(frames->newer, plane, &own, k) : 0;
-        const double older = k ? coefficient(frames->older, plane, &match, k) : 0;
-        const double expected[2] = { alone ? newer : (newer - older) * M_SQRT1_2, alone ? 0 : (newer + older) * M_SQRT1_2 };
+        const double newer = k ? gain * coefficient(frames->newer, plane, &own, k) : 0;
+        const double older = k ? gain * coefficient(frames->older, plane, &match, k) : 0;
+        const double expected[2] = { alone ? newer : (newer - older) * M_SQRT1_2,
+                                     alone ? 0 : (newer + older) * M_SQRT1_2 };
         const int at       = sample_at(plane, x + k % N, y + k / N);
 
         for (int i = 0; i < 2; i++)
             EXPECT_NEAR(from_half(samples->coeffs[k][index] >> 16 * i & 0xFFFF), expected[i],
-                        HALF_STEP * fabs(expected[i]) + 0.002, "plane %d, patch at %d,%d: value %d of coefficient %d",
-                        plane, x, y, i, k);
+                        HALF_STEP * fabs(expected[i]) + 0.002,
+                        "plane %d, patch at %d,%d: value %d of coefficient %d", plane, x, y, i, k);
         energy    += square(expected[0]) / (AVDN_COEFFS - 1);
         flat      &= frames->newer[at] == frames->newer[sample_at(plane, x, y)];
         unchanged += !alone && frames->newer[at] == frames->older[at];
@@ -168,9 +220,12 @@ static void check_patch(const Frames *frames, const AvdnNoiseSamples *samples, i
 
     if (flat || unchanged == AVDN_COEFFS)
         energy = flat && (luma <= 16 || luma >= 235) ? AVDN_PATCH_BLANK : AVDN_PATCH_SILENT;
-    else if (touches_bar(frames, plane, x, y) || beyond_chance(unchanged, sqrt(energy)))
+    else if (touches_bar(frames, plane, x, y) || beyond_chance(unchanged, sqrt(energy)) ||
+             share > limit)
         energy = AVDN_PATCH_BLANK;
-    EXPECT_NEAR(samples->energy[index], energy, 1e-4 * fabs(energy), "plane %d, patch at %d,%d: the energy", plane, x, y);
+    energy = unless_masked(frames, plane, x, y, energy);
+    EXPECT_NEAR(samples->energy[index], energy, 1e-4 * fabs(energy),
+                "plane %d, patch at %d,%d: the energy", plane, x, y);
     EXPECT_NEAR(samples->luma[index], luma, 0, "plane %d, patch at %d,%d: the luma", plane, x, y);
 }
 
@@ -198,7 +253,7 @@ START_TEST(a_sample_is_the_spectrum_of_a_patch_against_its_match)
     for (int kind = 0; kind < FF_ARRAY_ELEMS(kinds); kind++) {
         bench_trial("%s", kinds[kind]);
         const enum Content content = kind == 2 ? CONTENT_EXTREME : CONTENT_RANDOM;
-        Frames frames              = { .older = make_pixels(content), .first = kind == 1, .cut = kind == 2 };
+        Frames frames = { .older = make_pixels(content), .first = kind == 1, .cut = kind == 2 };
 
         /* A bar, a flat grey, a clipped area, and rows that repeat the frame before. */
         frames.newer = make_pixels(content);
@@ -208,6 +263,17 @@ START_TEST(a_sample_is_the_spectrum_of_a_patch_against_its_match)
         fill_rows(frames.newer, 48, 72, 255, 128);
         memcpy(&frames.newer[sample_at(0, 0, 120)], &frames.older[sample_at(0, 0, 120)],
                16 * bench.plan.stride * sizeof(double));
+
+        /* Clipping to limited range on the right, and a mask on the left. */
+        frames.mask = alloc_mask();
+        FOR_SAMPLES(0, x, y)
+            if (x > 400 && y >= 72 && y < 120)
+                frames.newer[sample_at(0, x, y)] =
+                    av_clipd(frames.newer[sample_at(0, x, y)], 16, 235);
+        for (int plane = 0; plane < 3; plane++)
+            FOR_SAMPLES(plane, x, y)
+                frames.mask[sample_at(plane, x, y)] = x < 22 ? BAR : x < 90 ? CLEAN :
+                                                       x < 122 ? STROKE : INK;
 
         measure(&frames);
         check_samples(&frames);
@@ -238,11 +304,12 @@ static const double *make_field(int plane, double rho)
     double *field      = alloc_samples();
 
     FOR_SAMPLES(plane, x, y)
-        field[sample_at(plane, x, y)] = x ? rho * field[sample_at(plane, x - 1, y)] + fresh * random_normal() :
-                                            random_normal();
+        field[sample_at(plane, x, y)] =
+            x ? rho * field[sample_at(plane, x - 1, y)] + fresh * random_normal() : random_normal();
     FOR_SAMPLES(plane, x, y)
         if (y)
-            field[sample_at(plane, x, y)] = rho * field[sample_at(plane, x, y - 1)] + fresh * field[sample_at(plane, x, y)];
+            field[sample_at(plane, x, y)] =
+                rho * field[sample_at(plane, x, y - 1)] + fresh * field[sample_at(plane, x, y)];
     return field;
 }
 
@@ -258,7 +325,8 @@ static double *make_frame(const Noise *noise, double left, double top)
             const int at      = sample_at(plane, x, y);
             const double luma = 64 + 128 * (left + (x << plane_shift(plane, 0))) / WIDTH;
 
-            pixels[at] = quantise((plane ? 128 : luma) + (pixels[at] - 128) / 3 + sigma_at(noise, luma) * field[at]);
+            pixels[at] = quantise((plane ? 128 : luma) + (pixels[at] - 128) / 3 +
+                                  sigma_at(noise, luma) * field[at]);
         }
     }
     if (noise->bars) {
@@ -282,14 +350,15 @@ static void check_shape(const AvdnNoise *measured, const Noise *noise)
             actual   += measured->spectrum[u * N + v];
             expected += correlated_gain(u, noise->rho) * correlated_gain(v, noise->rho);
         }
-        EXPECT_NEAR(actual / expected, 1, 3 * noise->tolerance, "the share of quarter %d of the spectrum", quarter);
+        EXPECT_NEAR(actual / expected, 1, 3 * noise->tolerance,
+                    "the share of quarter %d of the spectrum", quarter);
         sum += actual;
     }
     EXPECT_NEAR(sum / AVDN_COEFFS, 1, 1e-3, "the mean of the spectrum");
 
     for (int bin = 5; bin < 11; bin++)
-        EXPECT_NEAR(sqrt(measured->curve[bin]) / sigma_at(noise, 16 * bin + 8), 1, 2 * noise->tolerance,
-                    "the share of sigma in bin %d", bin);
+        EXPECT_NEAR(sqrt(measured->curve[bin]) / sigma_at(noise, 16 * bin + 8), 1,
+                    2 * noise->tolerance, "the share of sigma in bin %d", bin);
 }
 
 static void check_noise(const Noise *noise)
@@ -302,8 +371,8 @@ static void check_noise(const Noise *noise)
     const double sigma              = noise->sigma * sqrt(1 + square(noise->slope) / 3);
 
     for (int plane = 0; plane < 3; plane++) {
-        EXPECT_NEAR(measured[plane].source, noise->cut ? AVDN_NOISE_SPATIAL : AVDN_NOISE_TEMPORAL, 0,
-                    "the source of plane %d", plane);
+        EXPECT_NEAR(measured[plane].source, noise->cut ? AVDN_NOISE_SPATIAL : AVDN_NOISE_TEMPORAL,
+                    0, "the source of plane %d", plane);
         EXPECT_NEAR(sqrt(measured[plane].noise.variance) / sigma, 1, noise->tolerance,
                     "the share of sigma in plane %d", plane);
     }
@@ -318,13 +387,33 @@ static void check_silence(void)
 
     for (int plane = 0; plane < 3; plane++)
         EXPECT(measured[plane].source == AVDN_NOISE_TEMPORAL && measured[plane].noise.variance == 0,
-               "plane %d has source %d, variance %g", plane, measured[plane].source, measured[plane].noise.variance);
+               "plane %d has source %d, variance %g", plane, measured[plane].source,
+               measured[plane].noise.variance);
 
     bench_trial("black");
     fill_rows(frames.newer, 0, HEIGHT, 16, 128);
     measured = measure(&frames);
     for (int plane = 0; plane < 3; plane++)
         EXPECT_NEAR(measured[plane].source, AVDN_NOISE_UNKNOWN, 0, "the source of plane %d", plane);
+}
+
+/* A page of graphics, but for a strip of noise at its left. */
+static void check_graphics(int noisy_columns, int is_graphics)
+{
+    bench_trial("graphics beside %d columns of noise", noisy_columns);
+    Frames frames = { make_view(0, 0, 10), make_view(PAN_X, PAN_Y, 10), .mask = alloc_mask() };
+
+    for (int plane = 0; plane < 3; plane++)
+        FOR_SAMPLES(plane, x, y)
+            frames.mask[sample_at(plane, x, y)] =
+                CLEAN * (x << plane_shift(plane, 0) >= noisy_columns);
+
+    const AvdnMeasurement *measured = measure(&frames);
+    for (int plane = 0; plane < 3; plane++) {
+        EXPECT_NEAR(measured[plane].noise.graphics, is_graphics, 0, "the flag of plane %d", plane);
+        EXPECT_NEAR(sqrt(measured[plane].noise.variance), is_graphics ? 0 : 10, !is_graphics,
+                    "sigma in plane %d", plane);
+    }
 }
 
 START_TEST(the_fit_finds_the_noise_that_was_added)
@@ -343,6 +432,113 @@ START_TEST(the_fit_finds_the_noise_that_was_added)
     for (int i = 0; i < FF_ARRAY_ELEMS(noises); i++)
         check_noise(&noises[i]);
     check_silence();
+    check_graphics(20, 1);
+    check_graphics(120, 0);
+    close_estimator();
+}
+END_TEST
+
+static double falloff(double x)
+{
+    return 1 + pow(x, 4);
+}
+
+static double scaled_energy(const AvdnNoiseSamples *samples, const AvdnNoise *noise, int index,
+                            int k, int of_sum)
+{
+    const double coeff = from_half(samples->coeffs[k][index] >> 16 * of_sum & 0xFFFF);
+
+    return fmin(square(coeff) / (noise->spectrum[k] * variance_at(noise, samples->luma[index])),
+                500);
+}
+
+static double sum_near(const AvdnNoiseSamples *samples, const AvdnNoise *noise, int index, int k)
+{
+    double sum = 0;
+    int count  = 0;
+
+    for (int other = 1; other < AVDN_COEFFS; other++) {
+        if (abs(other / N - k / N) <= 2 && abs(other % N - k % N) <= 2) {
+            sum += scaled_energy(samples, noise, index, other, 1);
+            count++;
+        }
+    }
+    return sum / count;
+}
+
+static AvdnZone judge_zone(const AvdnNoiseSamples *samples, const AvdnNoise *noise, int plane,
+                           int column, int row)
+{
+    const int rings[2] = { tuned_constant("MIDDLE_RING"), tuned_constant("HIGH_RING") };
+    const double least = tuned_constant("LEAST_SUM");
+    double energy[3] = { 0 }, weight[3] = { 0 }, of_sum = 0, noisy = 0, bands[3];
+
+    for (int i = 0; i < AVDN_ZONE * AVDN_ZONE; i++) {
+        const int x     = column * AVDN_ZONE + i % AVDN_ZONE, y = row * AVDN_ZONE + i / AVDN_ZONE;
+        const int index = y * AVDN_NOISE_COLUMNS + x;
+
+        if (x >= sampled_count(plane, 0) || y >= sampled_count(plane, 1) ||
+            samples->energy[index] <= 0)
+            continue;
+        noisy += 1.0 / (AVDN_ZONE * AVDN_ZONE);
+        for (int k = 1; k < AVDN_COEFFS; k++) {
+            const int band    = (k / N + k % N >= rings[0]) + (k / N + k % N >= rings[1]);
+            const double near = sum_near(samples, noise, index, k);
+            const double w    = sqrt(noise->spectrum[k]) / square(near + least);
+
+            energy[band] += w * scaled_energy(samples, noise, index, k, 0);
+            weight[band] += w;
+            of_sum       += w * near;
+        }
+    }
+    for (int band = 0; band < 3; band++)
+        bands[band] = log2(energy[band] / weight[band]);
+
+    const double total  = energy[0] + energy[1] + energy[2];
+    const double lowest = FFMIN3(bands[0], bands[1], bands[2]);
+    const double spread = FFMAX3(bands[0], bands[1], bands[2]) - lowest;
+    return (AvdnZone) {
+        .level = fmin(log2(total / (weight[0] + weight[1] + weight[2])),
+                      lowest + tuned_constant("BAND_SLACK")),
+        .trust = noisy / falloff(spread / tuned_constant("BAND_SPREAD")) /
+                 falloff(of_sum / total / tuned_constant("SUM_RATIO")),
+        .noisy = noisy,
+    };
+}
+
+START_TEST(a_zone_compares_its_patches_with_the_fit)
+{
+    open_estimator("noise_sample noise_fit noise_result noise_zones");
+    bench_trial("noise that grows from the top down");
+    Frames frames = { make_view(0, 0, 3), make_view(PAN_X, PAN_Y, 3) };
+
+    for (int plane = 0; plane < 3; plane++)
+        FOR_SAMPLES(plane, x, y)
+            frames.newer[sample_at(plane, x, y)] =
+                quantise(frames.newer[sample_at(plane, x, y)] + 0.1 * y * random_normal());
+
+    const AvdnMeasurement *measured = measure(&frames);
+    const AvdnNoiseSamples *samples = bench_download(estimator.samples);
+
+    for (int plane = 0; plane < 3; plane++) {
+        for (int row = 0; row < zone_count(plane, 1); row++) {
+            for (int column = 0; column < zone_count(plane, 0); column++) {
+                const AvdnZone got = measured[plane].zones[row * AVDN_ZONE_COLUMNS + column];
+                const AvdnZone due = judge_zone(&samples[plane], &measured[plane].noise, plane,
+                                                column, row);
+
+                EXPECT_NEAR(got.level, due.level, 1e-3, "plane %d: level %d,%d", plane, column,
+                            row);
+                EXPECT_NEAR(got.trust, due.trust, 1e-3, "plane %d: trust %d,%d", plane, column,
+                            row);
+                EXPECT_NEAR(got.noisy, due.noisy, 0, "plane %d: share %d,%d", plane, column, row);
+            }
+        }
+    }
+
+    /* Texture in a picture alone must not pass for a noisier zone. */
+    frames.cut = 1;
+    EXPECT_NEAR(measure(&frames)->zones[0].trust, 0, 0, "the trust after a cut");
     close_estimator();
 }
 END_TEST
@@ -353,4 +549,5 @@ SUITE(noise_measure)
 
     tcase_add_test(tcase, a_sample_is_the_spectrum_of_a_patch_against_its_match);
     tcase_add_test(tcase, the_fit_finds_the_noise_that_was_added);
+    tcase_add_test(tcase, a_zone_compares_its_patches_with_the_fit);
 }

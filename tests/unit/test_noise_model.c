@@ -33,7 +33,7 @@ static AvdnEstimator estimator;
 
 static void open_estimator(void)
 {
-    bench_open("noise_model", "radius=8", AV_PIX_FMT_YUV420P, 16, 16, -1);
+    bench_open("noise_model", "radius=8", AV_PIX_FMT_YUV420P, 420, 230, -1);
     ck_assert_int_eq(ff_avdn_noise_init(&estimator, &bench.shared), 0);
 }
 
@@ -65,7 +65,8 @@ static void expect_noise(const AvdnNoise *actual, const AvdnNoise *expected, int
     for (int bin = 0; bin < AVDN_NOISE_BINS; bin++)
         EXPECT_NEAR(actual->curve[bin], expected->curve[bin], 1e-4 * expected->curve[bin],
                     "bin %d of plane %d", bin, plane);
-    EXPECT_NEAR(actual->variance, expected->variance, 1e-4 * expected->variance, "the variance of plane %d", plane);
+    EXPECT_NEAR(actual->variance, expected->variance, 1e-4 * expected->variance,
+                "the variance of plane %d", plane);
     EXPECT_NEAR(actual->rho, expected->rho, 1e-3, "rho of plane %d", plane);
 }
 
@@ -85,7 +86,8 @@ START_TEST(pinned_noise_has_the_spectrum_of_its_rho)
             AvdnNoise expected = { .variance = square(pinned.sigma[plane]), .rho = pinned.rho };
 
             for (int k = 0; k < AVDN_COEFFS; k++)
-                expected.spectrum[k] = correlated_gain(k / N, pinned.rho) * correlated_gain(k % N, pinned.rho);
+                expected.spectrum[k] =
+                    correlated_gain(k / N, pinned.rho) * correlated_gain(k % N, pinned.rho);
             for (int bin = 0; bin < AVDN_NOISE_BINS; bin++)
                 expected.curve[bin] = expected.variance;
             expect_noise(&actual[plane], &expected, plane);
@@ -113,10 +115,11 @@ static const struct {
 
 static AvdnMeasurement make_measurement(char letter, int plane)
 {
-    const double sigma = (letter == 'L' ? 1 : letter == 'H' ? 30 : random_real(9.5, 10.5)) / (1 + plane);
+    const double sigma = letter == 'L' ? 1 : letter == 'H' ? 30 : random_real(9.5, 10.5);
     AvdnMeasurement m  = {
-        .noise  = make_noise(sigma),
-        .source = letter == 'U' ? AVDN_NOISE_UNKNOWN : letter == 'S' ? AVDN_NOISE_SPATIAL : AVDN_NOISE_TEMPORAL,
+        .noise  = make_noise(sigma / (1 + plane)),
+        .source = letter == 'U' ? AVDN_NOISE_UNKNOWN :
+                  letter == 'S' ? AVDN_NOISE_SPATIAL : AVDN_NOISE_TEMPORAL,
     };
 
     for (int bin = 0; bin < AVDN_NOISE_BINS; bin++)
@@ -166,7 +169,8 @@ static AvdnNoise combine(const AvdnMeasurement *list, int count)
         double near = 0;
 
         for (int i = 0; i < 9; i++)
-            near += means[av_clip(k / N + i / 3 - 1, 0, N - 1) * N + av_clip(k % N + i % 3 - 1, 0, N - 1)] / 9;
+            near += means[av_clip(k / N + i / 3 - 1, 0, N - 1) * N +
+                          av_clip(k % N + i % 3 - 1, 0, N - 1)] / 9;
         noise.spectrum[k] = (patches * means[k] + few * near) / (patches + few);
         total += noise.spectrum[k];
     }
@@ -183,16 +187,18 @@ START_TEST(measured_noise_is_the_mean_of_the_best_source_without_outliers)
         bench_trial("frames %s", windows[w].frames);
         const int nb_frames       = strlen(windows[w].frames);
         const AvdnSlots slots = bench_slots(nb_frames, random_int(0, nb_frames - 1));
-        AvdnMeasurement counted[3][AVDN_MAX_SLOTS];
+        AvdnMeasurement (*counted)[AVDN_MAX_SLOTS] = bench_alloc(3 * sizeof(*counted));
         int count = 0;
 
         for (int i = 0; i < nb_frames; i++) {
             AvdnStatistics statistics = { 0 };
 
             for (int plane = 0; plane < 3; plane++)
-                statistics.measured[plane] = counted[plane][count] = make_measurement(windows[w].frames[i], plane);
+                statistics.measured[plane] = counted[plane][count] =
+                    make_measurement(windows[w].frames[i], plane);
             count += windows[w].frames[i] == windows[w].counted;
-            bench_upload(slots.pictures[i]->buffers[AVDN_STATISTICS], &statistics, sizeof(statistics));
+            bench_upload(slots.pictures[i]->buffers[AVDN_STATISTICS], &statistics,
+                         sizeof(statistics));
         }
 
         const AvdnNoise *actual = run_model(&slots);
@@ -205,6 +211,90 @@ START_TEST(measured_noise_is_the_mean_of_the_best_source_without_outliers)
 }
 END_TEST
 
+static double ramp(const char *from, const char *fully, double x)
+{
+    const double start = tuned_constant(from);
+
+    return av_clipd((x - start) / (tuned_constant(fully) - start), 0, 1);
+}
+
+#define FOR_ZONES(zone)                                                   \
+    for (int zone = 0; (zone) < AVDN_ZONES; (zone)++)                     \
+        if ((zone) % AVDN_ZONE_COLUMNS < zone_count(0, 0) &&              \
+            (zone) / AVDN_ZONE_COLUMNS < zone_count(0, 1))
+
+/* Of luma. Returns the mean gain, which has been taken out of them. */
+static double expected_gains(double gains[AVDN_ZONES], const AvdnZone zones[AVDN_ZONES])
+{
+    const double prior = tuned_constant("MEAN_PRIOR"), distant = tuned_constant("ZONE_PRIOR");
+    double trust = 0, mean = 0, differing = 0, noisy = 0, overall = 0;
+
+    FOR_ZONES(i) {
+        trust += zones[i].trust;
+        noisy += zones[i].noisy;
+    }
+    FOR_ZONES(i)
+        mean += zones[i].level * zones[i].trust / trust;
+    FOR_ZONES(i)
+        differing += zones[i].trust *
+                     ramp("DIFFERS_FROM", "DIFFERS_FULLY", fabs(zones[i].level - mean));
+
+    FOR_ZONES(i) {
+        double sum = 0, weights = 0;
+
+        FOR_ZONES(j) {
+            const int dx = i % AVDN_ZONE_COLUMNS - j % AVDN_ZONE_COLUMNS;
+            const int dy = i / AVDN_ZONE_COLUMNS - j / AVDN_ZONE_COLUMNS;
+            const int d2 = dx * dx + dy * dy;
+            const double weight = d2 > 8 ? 0 : exp2(-4 * d2) + distant / (1 + d2 * d2);
+
+            sum     += weight * zones[j].trust * zones[j].level;
+            weights += weight * zones[j].trust;
+        }
+        gains[i] = (sum + prior * mean) / (weights + prior) *
+                   fmax(ramp("UNEVEN_FROM", "UNEVEN_FULLY", differing / (trust + 1)),
+                        ramp("ALONE_FROM", "ALONE_FULLY",
+                             fabs(sum / (weights + tuned_constant("DOUBT")))));
+        overall += exp2(gains[i]) * zones[i].noisy / noisy;
+    }
+    FOR_ZONES(i)
+        gains[i] -= log2(overall);
+    return overall;
+}
+
+/* Levels scatter by up to _i / 3 octaves, and one zone lies far off. The second frame is an outlier. */
+START_TEST(zones_count_where_many_differ_or_one_by_much)
+{
+    bench_trial("scatter %d", _i);
+    const AvdnSlots slots   = bench_slots(4, 2);
+    AvdnStatistics measured = { .measured = { make_measurement('T', 0) } };
+    AvdnStatistics outlier  = { .measured = { make_measurement('H', 0) } };
+    AvdnZone *zones         = measured.measured[0].zones;
+    double gains[AVDN_ZONES];
+
+    for (int i = 0; i < AVDN_ZONES; i++) {
+        outlier.measured[0].zones[i] = (AvdnZone) { .level = 5, .trust = 1, .noisy = 1 };
+        zones[i] = (AvdnZone){
+            .level = random_real(-1, 1) * _i / 3,
+            .trust = random_real(0, 1),
+            .noisy = random_real(0, 1),
+        };
+    }
+    zones[AVDN_ZONE_COLUMNS + 1] = (AvdnZone) { .level = 3, .trust = 1, .noisy = 1 };
+    for (int i = 0; i < 4; i++)
+        bench_upload(slots.pictures[i]->buffers[AVDN_STATISTICS], i == 1 ? &outlier : &measured,
+                     sizeof(measured));
+
+    const double variance = measured.measured[0].noise.variance * expected_gains(gains, zones);
+    const AvdnNoise *noise       = run_model(&slots);
+    const AvdnStatistics *actual = bench_download(slots.pictures[2]->buffers[AVDN_STATISTICS]);
+
+    EXPECT_NEAR(noise->variance, variance, 1e-3 * variance, "the variance");
+    FOR_ZONES(i)
+        EXPECT_NEAR(actual->gains[0][i], gains[i], 1e-3, "the gain of zone %d", i);
+}
+END_TEST
+
 SUITE(noise_model)
 {
     TCase *tcase = add_case(suite, "noise_model", NULL);
@@ -212,4 +302,5 @@ SUITE(noise_model)
     tcase_add_checked_fixture(tcase, open_estimator, close_estimator);
     tcase_add_test(tcase, pinned_noise_has_the_spectrum_of_its_rho);
     tcase_add_test(tcase, measured_noise_is_the_mean_of_the_best_source_without_outliers);
+    tcase_add_loop_test(tcase, zones_count_where_many_differ_or_one_by_much, 0, 5);
 }

@@ -18,13 +18,14 @@
 
 /**
  * @file
- * The settle kernel: the mask of bars, and the drift of what is left.
+ * The settle kernel: which samples it keeps, and the drift of what is left.
  */
 
 #include "libavfilter/avdenoise/stages/settle/settle.h"
 
+#include "masks.h"
 #include "numbers.h"
-#include "samples.h"
+#include "tuning.h"
 
 /* Tiles are 32 wide, so both planes have whole and partial ones. */
 #define WIDTH  75
@@ -33,7 +34,8 @@
 /* Each tile rounds its sum. */
 static void check_drift(const AvdnStatistics *statistics, const double *residual, int plane)
 {
-    const int tiles = AV_CEIL_RSHIFT(plane_width(plane), 5) * AV_CEIL_RSHIFT(plane_height(plane), 5);
+    const int tiles =
+        AV_CEIL_RSHIFT(plane_width(plane), 5) * AV_CEIL_RSHIFT(plane_height(plane), 5);
     double sum = 0;
     int count  = 0;
 
@@ -46,31 +48,41 @@ static void check_drift(const AvdnStatistics *statistics, const double *residual
                 "the drift of plane %d", plane);
 }
 
-static int in_bar(int plane, int x, int y)
+typedef struct Trial {
+    const char *name;
+    int         pinned;
+    int         graphics; ///< a bit for each plane that is
+    int         heavy;    ///< noise that ink cannot be told from
+} Trial;
+
+static int is_kept(const Trial *trial, const uint8_t *mask, int plane, int x, int y)
 {
-    return y < 5 || y == plane_height(plane) - 1 || x == 0 || x >= plane_width(plane) - 3;
+    if (trial->pinned)
+        return mask[sample_at(plane, x, y)] & BAR;
+    return trial->graphics >> plane & 1 || in_graphics(mask, plane, x, y) ||
+           (!trial->heavy && mask[luma_under(plane, x, y)] & INK);
 }
 
-/* A short run of equal samples, as at the corner of the last tile, is no bar. */
-START_TEST(flat_rows_and_columns_lose_their_residual_and_the_rest_drifts)
+static void check_trial(AvdnSettler *settler, const Trial *trial)
 {
-    AvdnSettler settler;
+    bench_trial("%s", trial->name);
+    const double *before      = make_residual(AVDN_MAX_RESIDUAL);
+    AvdnPicture *picture      = bench_picture();
+    AvdnStatistics statistics = { 0 };
+    uint8_t *mask             = alloc_mask();
 
-    bench_open("settle", "", AV_PIX_FMT_YUV420P, WIDTH, HEIGHT, -1);
-    ck_assert_int_eq(ff_avdn_settle_init(&settler, &bench.shared), 0);
+    for (int at = 0; at < bench.plan.samples; at++)
+        mask[at] = random_int(0, BAR | CLEAN | INK) & random_int(0, BAR | CLEAN | INK);
+    for (int plane = 0; plane < 3; plane++) {
+        picture->settings.sigma[plane]   = trial->pinned;
+        statistics.noise[plane].graphics = trial->graphics >> plane & 1;
+    }
+    statistics.noise[0].variance = square(tuned_constant("MAX_INK_SIGMA") + trial->heavy);
 
-    AvdnPicture *picture = bench_picture();
-    double *pixels       = make_pixels(CONTENT_RANDOM);
-    const double *before = make_residual(AVDN_MAX_RESIDUAL);
-
-    for (int plane = 0; plane < 3; plane++)
-        FOR_SAMPLES(plane, x, y)
-            if (in_bar(plane, x, y) || (y == 20 && x >= plane_width(plane) - 16))
-                pixels[sample_at(plane, x, y)] = 16;
-    put_pixels(picture, pixels);
+    put_mask(picture, mask);
     put_residual(picture, AVDN_RESIDUAL, before);
-    ff_avdn_queue_clear(&bench.gpu.queue, picture->buffers[AVDN_STATISTICS]);
-    ff_avdn_settle(&settler, picture);
+    bench_upload(picture->buffers[AVDN_STATISTICS], &statistics, sizeof(statistics));
+    ff_avdn_settle(settler, picture);
 
     const double *after = get_residual(picture, AVDN_RESIDUAL);
     for (int plane = 0; plane < 3; plane++) {
@@ -78,10 +90,26 @@ START_TEST(flat_rows_and_columns_lose_their_residual_and_the_rest_drifts)
         FOR_SAMPLES(plane, x, y) {
             const int at = sample_at(plane, x, y);
 
-            EXPECT_NEAR(after[at], in_bar(plane, x, y) ? 0 : before[at], 0,
+            EXPECT_NEAR(after[at], is_kept(trial, mask, plane, x, y) ? 0 : before[at], 0,
                         "plane %d at %d,%d", plane, x, y);
         }
     }
+}
+
+START_TEST(what_is_masked_loses_its_residual_and_the_rest_drifts)
+{
+    static const Trial trials[] = {
+        { .name = "measured noise" },
+        { .name = "pinned noise",         .pinned   = 1 },
+        { .name = "heavy noise",          .heavy    = 1 },
+        { .name = "Y and V are graphics", .graphics = 5 },
+    };
+    AvdnSettler settler;
+
+    bench_open("settle", "", AV_PIX_FMT_YUV420P, WIDTH, HEIGHT, -1);
+    ck_assert_int_eq(ff_avdn_settle_init(&settler, &bench.shared), 0);
+    for (int i = 0; i < FF_ARRAY_ELEMS(trials); i++)
+        check_trial(&settler, &trials[i]);
     bench_close();
 }
 END_TEST
@@ -89,5 +117,5 @@ END_TEST
 SUITE(settle)
 {
     tcase_add_test(add_case(suite, "settle", NULL),
-                   flat_rows_and_columns_lose_their_residual_and_the_rest_drifts);
+                   what_is_masked_loses_its_residual_and_the_rest_drifts);
 }

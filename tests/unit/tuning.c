@@ -47,8 +47,15 @@ double tuned_constant(const char *name)
 {
     const char *const sources[] = {
         shader_text("block.glsl"),
+        shader_text("graphics_boxes.comp.glsl"),
+        shader_text("graphics_cells.comp.glsl"),
+        shader_text("graphics_mask.comp.glsl"),
+        shader_text("graphics_traits.comp.glsl"),
+        shader_text("model_zones.glsl"),
         shader_text("noise_model.comp.glsl"),
         shader_text("noise_sample.comp.glsl"),
+        shader_text("noise_zones.comp.glsl"),
+        shader_text("settle.comp.glsl"),
         shader_text("shrink_threshold.glsl"),
     };
     char word[64];

@@ -20,6 +20,7 @@
 #include "libavutil/mem.h"
 #include "libavutil/refstruct.h"
 
+#include "../stages/graphics/graphics.h"
 #include "../stages/io/io.h"
 #include "../stages/settle/settle.h"
 #include "cadence.h"
@@ -36,6 +37,7 @@ struct AvdnDenoiser {
     AvdnShared    shared;
     AvdnIo        io;
     AvdnMotion    motion;
+    AvdnGraphics  graphics;
     AvdnEstimator noise;
     AvdnSweeps    sweeps;
     AvdnSettler   settler;
@@ -112,6 +114,7 @@ int ff_avdn_denoiser_create(AvdnDenoiser **denoiser, AvdnGpu *gpu, const AvdnPla
     RET(ff_avdn_io_init(&d->io, &d->shared, in_place));
     RET(ff_avdn_motion_init(&d->motion, &d->shared));
     if (plan->measures_noise) {
+        RET(ff_avdn_graphics_init(&d->graphics, &d->shared));
         RET(ff_avdn_noise_init(&d->noise, &d->shared));
         RET(ff_avdn_settle_init(&d->settler, &d->shared));
     }
@@ -137,6 +140,7 @@ void ff_avdn_denoiser_free(AvdnDenoiser **denoiser)
 
     ff_avdn_sweeps_uninit(&d->sweeps);
     ff_avdn_noise_uninit(&d->noise);
+    ff_avdn_graphics_uninit(&d->graphics);
     ff_avdn_motion_uninit(&d->motion);
     ff_avdn_io_uninit(&d->io);
     ff_avdn_shared_uninit(&d->shared);
@@ -245,8 +249,10 @@ static void analyse(AvdnDenoiser *d, AvdnPicture *picture, AVFrame *in, AVFrame 
     ff_avdn_io_ingest(&d->io, picture, d->newest, in, out);
     ff_avdn_motion_pair(&d->motion, picture, AVDN_NO_BUFFER, d->newest);
     ff_avdn_motion_summarise(&d->motion, picture, d->io.changed);
-    if (d->plan.measures_noise)
+    if (d->plan.measures_noise) {
+        ff_avdn_graphics_mask(&d->graphics, picture);
         ff_avdn_noise_measure(&d->noise, picture, d->newest);
+    }
     picture->ticket = ff_avdn_queue_ticket(d->queue);
 }
 

@@ -29,6 +29,7 @@ int ff_avdn_picture_pool_init(AvdnPicturePool *pool, AvdnGpu *gpu, const AvdnPla
         [AVDN_PIXELS]     = samples * plan->sample_bytes,
         [AVDN_GUIDE]      = level0 * (is_422 ? 5 : 3) / 2,
         [AVDN_PAIR]       = 2 * ff_avdn_map_size(plan, 0),
+        [AVDN_MASK]       = ff_avdn_cell_count(plan) * sizeof(AvdnMask),
         [AVDN_STATISTICS] = sizeof(AvdnStatistics),
         [AVDN_REPORT]     = sizeof(AvdnStatistics),
         [AVDN_TRACKS]     = (2 * plan->radius + 1) * ff_avdn_map_size(plan, 0),

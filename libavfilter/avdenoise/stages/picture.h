@@ -59,6 +59,12 @@ static inline const AVBufferRef *ff_avdn_buffer(const AvdnPicture *picture,
     return picture && kind != AVDN_NO_BUFFER ? picture->buffers[kind] : NULL;
 }
 
+/** Of a picture, with the gaps. */
+static inline size_t ff_avdn_cell_count(const AvdnPlan *plan)
+{
+    return plan->samples / (AVDN_CELL * AVDN_CELL);
+}
+
 /** Bytes of one map of vectors. */
 static inline size_t ff_avdn_map_size(const AvdnPlan *plan, int level)
 {

@@ -301,7 +301,9 @@ void main()
     if (lane == 0)
         spectra[0][0].x += real(base * sqrt(float(AVDN_MEMBERS * AVDN_COEFFS)));
 
-    float level = noise_variance(args.statistics, plane, source_luma(sources[group][0]));
+    ivec2 origin = unpack_point(Members(args.members).v[index * AVDN_MEMBERS].x);
+    float level  = noise_variance(args.statistics, plane, source_luma(sources[group][0])) *
+                   noise_gain(args.statistics, plane, origin);
     mat2x4 variance;
     UNROLLED(u, AVDN_PATCH)
         AT(variance, u) = level * noise_spectrum(args.statistics, plane, u * AVDN_PATCH + lane);

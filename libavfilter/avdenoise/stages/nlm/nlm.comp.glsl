@@ -150,10 +150,11 @@ void main()
     float variance = noise_variance(args.statistics, 0, luma);
     rho            = max(noise_correlation(args.statistics, FIRST), 1e-6);
 #if COUNT == 1
-    unit *= max(variance, 1e-8);
+    unit *= max(variance * noise_gain(args.statistics, 0, origin - 2), 1e-8);
 #else
-    scale /= max(vec2(noise_variance(args.statistics, 1, luma),
-                      noise_variance(args.statistics, 2, luma)), 1e-8);
+    UNROLLED(i, COUNT)
+        scale[i] /= max(noise_variance(args.statistics, i + 1, luma) *
+                        noise_gain(args.statistics, i + 1, origin - 2), 1e-8);
 #endif
 #endif
     float rate = log2(exp(1.0)) / (unit * args.h * args.h);

@@ -29,8 +29,17 @@ STATIC_ASSERT(an_invocation_adds_up_each_sum, LOCAL_X >= AVDN_NOISE_SUMS);
 
 POINTER(NoiseSums, AvdnNoiseSums, 4);
 
-/* How much a brightness bin hears from distant ones. */
-const float BIN_PRIOR = 0.003;
+/*
+ * How much a brightness bin hears from near ones, from distant ones, and from
+ * those whose patches weigh more. Found with the limits in fit_weigh.glsl.
+ */
+const float BIN_FALLOFF    = 0.7;
+const float BIN_PRIOR      = 0.003;
+const float EVIDENCE_POWER = 0.7;
+
+/* The slope of the curve is halved where its bins have this variance, and followed this far. */
+const float SLOPE_PRIOR = 1.0;
+const float SLOPE_REACH = 2.0;
 
 const float MIN_VARIANCE = 1e-6;
 
@@ -56,19 +65,33 @@ NoiseSums plane_sums(AvdnAddress sums)
     return NoiseSums(advance(sums, plane * NOISE_SUMS_BYTES));
 }
 
-/* A bin with little evidence takes after those around it. `curve` holds logarithms. */
+/*
+ * Fits a line to the bins round one; `curve` holds logarithms. A bin that shows
+ * only texture reads high, but has little weight, and so takes after the rest.
+ */
 float smooth_curve()
 {
-    vec2 smoothed = vec2(0.0);
+    vec3 moments = vec3(0.0); /* of the distance to a bin */
+    vec2 levels  = vec2(0.0);
 
     UNROLLED(bin, AVDN_NOISE_BINS) {
-        float away     = float((bin - id) * (bin - id));
+        float away     = float(bin - id);
+        float square   = away * away;
         float patches  = totals[BIN_NOISY(bin)];
-        float evidence = patches * sqrt(sqrt(totals[BIN_WEIGHT(bin)] / max(patches, 1.0))) + 1e-20;
-        float nearness = exp2(-3.0 * away) + BIN_PRIOR / (1.0 + away * away);
-        smoothed += evidence * nearness * vec2(curve[bin], 1.0);
+        float quality  = max(totals[BIN_WEIGHT(bin)] / max(patches, 1.0), 1e-20);
+        float evidence = patches * pow(quality, EVIDENCE_POWER) + 1e-20;
+        float weight   = evidence * (exp2(-BIN_FALLOFF * square) +
+                                     BIN_PRIOR / (1.0 + square * square));
+
+        moments += weight * vec3(1.0, away, square);
+        levels  += weight * curve[bin] * vec2(1.0, away);
     }
-    return exp2(smoothed.x / smoothed.y);
+    levels  /= moments.x;
+    moments /= moments.x;
+
+    float spread = moments.z - moments.y * moments.y;
+    float slope  = (levels.y - moments.y * levels.x) / (spread + SLOPE_PRIOR);
+    return exp2(levels.x - slope * clamp(moments.y, -SLOPE_REACH, SLOPE_REACH));
 }
 
 /* The mean of the spectrum over the frequencies with u + v = ring. */

@@ -18,16 +18,41 @@
 
 /*
  * How other stages read the noise model of a picture. Coefficient k of a patch
- * has the variance noise_variance() * noise_spectrum().
+ * has the variance noise_variance() * noise_gain() * noise_spectrum().
  */
+
+#include "grid.glsl"
+
+/* The bin of the curve below a luma, and the share of the way to the next. */
+vec2 curve_position(float luma)
+{
+    float at  = clamp(luma * (AVDN_NOISE_BINS / 256.0) - 0.5, 0.0, AVDN_NOISE_BINS - 1.0);
+    float bin = min(floor(at), AVDN_NOISE_BINS - 2.0);
+    return vec2(bin, at - bin);
+}
 
 /* The variance of a sample of a plane, where the picture has this luma. */
 float noise_variance(AvdnAddress statistics, int plane, float luma)
 {
-    float at = clamp(luma * (AVDN_NOISE_BINS / 256.0) - 0.5, 0.0, AVDN_NOISE_BINS - 1.0);
-    int bin  = min(int(at), AVDN_NOISE_BINS - 2);
-    return mix(Statistics(statistics).v.noise[plane].curve[bin],
-               Statistics(statistics).v.noise[plane].curve[bin + 1], at - bin);
+    vec2 bin = curve_position(luma);
+    return mix(Statistics(statistics).v.noise[plane].curve[int(bin.x)],
+               Statistics(statistics).v.noise[plane].curve[int(bin.x) + 1], bin.y);
+}
+
+/* The factor on that for the patch at a point of the plane. It is 1 where noise is even. */
+float noise_gain(AvdnAddress statistics, int plane, ivec2 origin)
+{
+    vec2 thinning = vec2(sampled_count(plane)) / max(patch_count(plane), 1);
+    vec2 sampled  = vec2(origin - GRID_START) / AVDN_PATCH * thinning;
+    vec2 at       = clamp((sampled + 0.5) / AVDN_ZONE - 0.5, vec2(0.0), zone_count(plane) - 1.0);
+    vec4 corners;
+
+    UNROLLED(i, 4) {
+        ivec2 zone = min(ivec2(at) + ivec2(i & 1, i >> 1), zone_count(plane) - 1);
+        corners[i] = Statistics(statistics).v.gains[plane][zone.y * AVDN_ZONE_COLUMNS + zone.x];
+    }
+    corners.xy = mix(corners.xy, corners.zw, fract(at.y));
+    return exp2(mix(corners.x, corners.y, fract(at.x)));
 }
 
 /* Over the coefficients of the DCT, row by row, it has a mean of 1. */

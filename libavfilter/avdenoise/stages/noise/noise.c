@@ -22,6 +22,7 @@
 #include "noise_model.comp.glsl"
 #include "noise_result.comp.glsl"
 #include "noise_sample.comp.glsl"
+#include "noise_zones.comp.glsl"
 
 /* Each keeps more of chaotic motion out of the result, and costs 13 us on an H100. */
 #define QUICK_ITERATIONS    2
@@ -39,6 +40,11 @@ static const AvdnKernelInfo fit_info = {
 static const AvdnKernelInfo result_info = {
     .shader    = "noise_result", .label = "noise_fit", AVDN_ARGS(AvdnNoiseResultArgs),
     .workgroup = { NOISE_RESULT_WORKGROUP },
+};
+
+static const AvdnKernelInfo zones_info = {
+    .shader    = "noise_zones", AVDN_ARGS(AvdnNoiseZonesArgs),
+    .workgroup = { NOISE_ZONES_WORKGROUP }, .area = { NOISE_ZONES_AREA },
 };
 
 static const AvdnKernelInfo model_info = {
@@ -62,6 +68,7 @@ int ff_avdn_noise_init(AvdnEstimator *noise, const AvdnShared *shared)
                              AVDN_PARAMETERS(sizes->list[0])));
     RET(ff_avdn_stage_kernel(shared, &noise->fit, &fit_info, sizes));
     RET(ff_avdn_stage_kernel(shared, &noise->result, &result_info, sizes));
+    RET(ff_avdn_stage_kernel(shared, &noise->zones, &zones_info, AVDN_PARAMETERS(sizes->list[0])));
     RET(ff_avdn_stage_kernel(shared, &noise->model, &model_info, AVDN_PARAMETERS(
         { "MAX_COUNT", 2 * shared->plan->sweeps[0].span + 1 })));
 
@@ -83,6 +90,7 @@ static void take_samples(AvdnEstimator *noise, const AvdnPicture *picture,
     const AvdnNoiseSampleArgs args = {
         .pixels     = ff_avdn_reads(gpu, picture->buffers[AVDN_PIXELS]),
         .previous   = ff_avdn_reads(gpu, ff_avdn_buffer(previous, AVDN_PIXELS)),
+        .mask       = ff_avdn_reads(gpu, picture->buffers[AVDN_MASK]),
         .guide      = ff_avdn_reads(gpu, picture->buffers[AVDN_GUIDE]),
         .pair       = ff_avdn_reads(gpu, picture->buffers[AVDN_PAIR]),
         .statistics = ff_avdn_reads(gpu, picture->buffers[AVDN_STATISTICS]),
@@ -116,11 +124,17 @@ void ff_avdn_noise_measure(AvdnEstimator *noise, AvdnPicture *picture, const Avd
     }
 
     ff_avdn_dispatch(gpu, noise->result, &(AvdnNoiseResultArgs) {
+        .samples    = ff_avdn_reads(gpu, noise->samples),
         .last       = ff_avdn_reads(gpu, last),
         .statistics = ff_avdn_writes(gpu, picture->buffers[AVDN_STATISTICS]),
         .report     = ff_avdn_writes(gpu, picture->buffers[AVDN_REPORT]),
         .first      = !previous,
     }, 1, 1, plan->format.nb_planes);
+
+    ff_avdn_dispatch(gpu, noise->zones, &(AvdnNoiseZonesArgs) {
+        .samples    = ff_avdn_reads(gpu, noise->samples),
+        .statistics = ff_avdn_writes(gpu, picture->buffers[AVDN_STATISTICS]),
+    }, AVDN_ZONE_COLUMNS, AVDN_ZONE_ROWS, plan->format.nb_planes);
 }
 
 void ff_avdn_noise_model(AvdnEstimator *noise, const AvdnSlots *slots)

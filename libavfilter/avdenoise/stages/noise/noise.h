@@ -18,8 +18,8 @@
 
 /**
  * @file
- * Measures the noise, and makes a model of it: a spectrum and a brightness
- * curve for each plane. Kernels read the model through model.glsl.
+ * Measures the noise, and makes a model of it: for each plane a spectrum, a
+ * brightness curve and a gain by zone. Kernels read it through model.glsl.
  */
 
 #ifndef AVFILTER_AVDENOISE_STAGES_NOISE_NOISE_H
@@ -33,6 +33,7 @@ typedef struct AvdnEstimator {
     AvdnKernel       *sample;
     AvdnKernel       *fit;
     AvdnKernel       *result;
+    AvdnKernel       *zones;
     AvdnKernel       *model;
     AVBufferRef      *samples;
     AVBufferRef      *sums[2]; ///< the iterations of the fit take turns at them
@@ -42,7 +43,7 @@ int ff_avdn_noise_init(AvdnEstimator *noise, const AvdnShared *shared);
 void ff_avdn_noise_uninit(AvdnEstimator *noise);
 
 /**
- * Measures a picture that has its pair and its summary.
+ * Measures a picture that has its pair, its summary and its mask.
  *
  * @param previous NULL measures it on itself
  */

@@ -45,8 +45,6 @@ AVDN_STRUCT(AvdnNoiseFitArgs) {
 #include "fit_start.glsl"
 #include "fit_weigh.glsl"
 
-const float MAX_ENERGY = 500.0;
-
 shared float by_patch[4][AVDN_NOISE_PART];
 shared int   bins[AVDN_NOISE_PART];
 
@@ -73,6 +71,7 @@ void sum_part(int part)
         row += emphasis(k) * vec3(scaled, 1.0);
     }
     by_row[u][item] = row;
+    around[u][item] = neighbour_energy(index, u);
     barrier();
     weigh_row(item, u, weights);
     barrier();

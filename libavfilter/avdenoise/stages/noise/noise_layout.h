@@ -26,8 +26,6 @@
 
 #include "../../layout.h"
 
-#define AVDN_NOISE_COLUMNS 64 ///< a plane is sampled at up to this many patches
-#define AVDN_NOISE_ROWS    40
 #define AVDN_NOISE_PATCHES (AVDN_NOISE_COLUMNS * AVDN_NOISE_ROWS)
 
 /** Spectra of the sampled patches of one plane. */
@@ -39,8 +37,10 @@ AVDN_STRUCT(AvdnNoiseSamples) {
     float    luma[AVDN_NOISE_PATCHES];
 };
 
-#define AVDN_PATCH_SILENT 0    ///< picture without noise
-#define AVDN_PATCH_BLANK  (-1) ///< a bar or a clipped area, which tells nothing
+#define AVDN_PATCH_SILENT 0    ///< picture that is flat, or that has not changed
+#define AVDN_PATCH_BLANK  (-1) ///< clipped, lettered or the rim of an overlay: it tells nothing
+#define AVDN_PATCH_PLAIN  (-2) ///< masked: a bar, a panel or a gradient
+#define AVDN_PATCH_DRAWN  (-3) ///< masked, and its luma has contrast, as lettering has
 
 #define AVDN_NOISE_PART  32 ///< patches that one workgroup sums up
 #define AVDN_NOISE_PARTS (AVDN_NOISE_PATCHES / AVDN_NOISE_PART)

@@ -43,6 +43,7 @@ AVDN_STRUCT(AvdnNoiseModelArgs) {
 #define WORKGROUP NOISE_MODEL_WORKGROUP
 
 #include "../common.glsl"
+#include "grid.glsl"
 
 /*
  * Measurements count if their variance is close to this quantile of all. It
@@ -57,6 +58,7 @@ const float FEW_PATCHES = 200.0;
 
 shared float variances[AVDN_MAX_SLOTS];
 shared int   sources[AVDN_MAX_SLOTS];
+shared int   graphics[AVDN_MAX_SLOTS];
 shared float spectrum[AVDN_COEFFS];
 shared uint  pivot_bits;
 shared float counts[AVDN_COEFFS];
@@ -65,6 +67,8 @@ int plane = int(gl_WorkGroupID.z);
 int id    = int(gl_LocalInvocationID.x);
 
 #define MEASURED(n) Statistics(SlotTable(args.slots).v.statistics[n]).v.measured[plane]
+
+#include "model_zones.glsl"
 
 /* The variance of frequency u when neighbours correlate by rho. */
 float pinned_gain(int u)
@@ -96,8 +100,11 @@ float pivot_variance(int source)
     return uintBitsToFloat(pivot_bits);
 }
 
-/* This invocation's value of the spectrum and of the curve, and the variance. */
-vec3 combine()
+/*
+ * Returns this invocation's value of the spectrum and of the curve, and the
+ * variance. Sets a bit for each measurement that counts.
+ */
+vec3 combine(inout uint counted, inout int is_graphics)
 {
     vec3 values[MAX_COUNT]; /* spectrum, curve, patches of the bin */
 
@@ -113,6 +120,7 @@ vec3 combine()
     if (id < args.count) {
         variances[id] = MEASURED(id).noise.variance;
         sources[id]   = MEASURED(id).source;
+        graphics[id]  = MEASURED(id).noise.graphics;
     }
     barrier();
 
@@ -131,6 +139,8 @@ vec3 combine()
             sum     += weight * vec3(values[i].xy, variances[i]);
             weights += weight;
             patches += values[i].z;
+            counted |= 1u << i;
+            is_graphics |= graphics[i];
         }
     }
     vec3 mean = sum / weights;
@@ -155,14 +165,17 @@ vec3 combine()
 
 void main()
 {
-    float sigma = args.sigma[plane];
+    float sigma     = args.sigma[plane];
+    uint counted    = 0;
+    int is_graphics = 0;
     vec3 noise;
 
     if (sigma > 0.0)
         noise = vec3(pinned_gain(id / AVDN_PATCH) * pinned_gain(id % AVDN_PATCH),
                      vec2(sigma * sigma));
     else
-        noise = combine();
+        noise = combine(counted, is_graphics);
+    noise.yz    *= write_zones(counted);
     spectrum[id] = noise.x;
     barrier();
 
@@ -181,6 +194,7 @@ void main()
         if (id < AVDN_NOISE_BINS)
             to.v.noise[plane].curve[id] = noise.y;
         if (id == 0) {
+            to.v.noise[plane].graphics = is_graphics;
             to.v.noise[plane].variance = noise.z;
             to.v.noise[plane].rho      = noise.z <= 0.0 ? 0.0 :
                                          1.0 - jumps / (mean * 14.0 * AVDN_PATCH);

@@ -21,6 +21,7 @@
 #include "noise_layout.h"
 
 AVDN_STRUCT(AvdnNoiseResultArgs) {
+    AvdnAddress samples;
     AvdnAddress last;       ///< the AvdnNoiseSums of the last iteration
     AvdnAddress statistics; ///< gets the measurement
     AvdnAddress report;     ///< gets the variance in its summary
@@ -37,6 +38,29 @@ AVDN_STRUCT(AvdnNoiseResultArgs) {
 #include "../common.glsl"
 #include "fit.glsl"
 
+/*
+ * A plane is graphics if it is nearly all masked, with some of that drawn. The
+ * rest is then icons and the like, unless it is over this share of the masked.
+ */
+const float MAX_UNMASKED = 0.04;
+const float MIN_DRAWN    = 0.005;
+
+shared uint masked, drawn;
+
+void count_masked()
+{
+    uvec2 counts = uvec2(0);
+
+    UNROLLED(i, AVDN_NOISE_PATCHES / LOCAL_X) {
+        float energy = patch_energy(args.samples, plane, i * LOCAL_X + id);
+        counts += uvec2(energy <= AVDN_PATCH_PLAIN, energy == AVDN_PATCH_DRAWN);
+    }
+    if (counts.x > 0) {
+        atomicAdd(masked, counts.x);
+        atomicAdd(drawn, counts.y);
+    }
+}
+
 void write_measurement()
 {
     Statistics to  = Statistics(args.statistics);
@@ -48,8 +72,9 @@ void write_measurement()
         variance += totals[BIN_NOISY(bin)] * curve[bin];
     }
 
-    /* Where most of the picture has no noise, the rest is picture too. */
-    float noisy = float(patches.x > patches.y);
+    /* Where most of the picture stands still without noise, the rest is picture too. */
+    bool graphics = patches.x < MAX_UNMASKED * masked && drawn > MIN_DRAWN * masked;
+    float noisy   = float(patches.x > patches.y && !graphics);
 
     if (id < AVDN_COEFFS)
         to.v.measured[plane].noise.spectrum[id] = spectrum[id];
@@ -62,16 +87,21 @@ void write_measurement()
         Statistics(args.report).v.summary.variance = variance;
     if (id == 0) {
         bool paired = temporal(args.statistics, args.first != 0);
+        bool known  = graphics || patches != vec2(0.0);
 
         to.v.measured[plane].noise.variance = variance;
-        to.v.measured[plane].source         = patches == vec2(0.0) ? AVDN_NOISE_UNKNOWN :
+        to.v.measured[plane].noise.graphics = int(graphics);
+        to.v.measured[plane].source         = !known ? AVDN_NOISE_UNKNOWN :
                                               paired ? AVDN_NOISE_TEMPORAL : AVDN_NOISE_SPATIAL;
     }
 }
 
 void main()
 {
+    if (id == 0)
+        masked = drawn = 0;
     improve_guess(plane_sums(args.last));
+    count_masked();
     barrier();
     write_measurement();
 }

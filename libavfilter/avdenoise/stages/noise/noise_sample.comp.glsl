@@ -27,6 +27,7 @@
 AVDN_STRUCT(AvdnNoiseSampleArgs) {
     AvdnAddress pixels;
     AvdnAddress previous;   ///< the pixels of the picture before; may be 0
+    AvdnAddress mask;
     AvdnAddress guide;
     AvdnAddress pair;
     AvdnAddress statistics; ///< for its summary
@@ -44,6 +45,7 @@ AVDN_STRUCT(AvdnNoiseSampleArgs) {
 
 #include "../common.glsl"
 #include "samples.glsl"
+#include "../graphics/mask.glsl"
 #include "../motion/vectors.glsl"
 
 /* Codes beyond which a constant patch is a bar or clipped, in either range. */
@@ -55,9 +57,23 @@ const float WHITE = 234.0;
 const float CHANCE_EQUAL  = 36.0;
 const float CHANCE_MARGIN = 6.0;
 
+/*
+ * Noise that is clipped in a share s of the samples keeps close to (1 - s) to
+ * this power of its variance. Beyond the limit, too little of it is left.
+ */
+const float CLIPPING_POWER = 1.5;
+const float MAX_CLIPPED    = 0.6;
+
+/* Lettering has a sample this many codes from its corner. */
+const float DRAWN_CONTRAST = 16.0;
+
 shared vec2 values[AVDN_PATCH][AVDN_PATCH];
 shared vec2 halfway[AVDN_PATCH][AVDN_PATCH];
 shared bool varies;
+shared bool contrast;   /* in the luma under the patch */
+shared bool stroked;
+shared uint masked;
+shared uint limits[2];  /* see count_limits() */
 shared uint unchanged;  /* samples that equal those of the picture before */
 shared uint live_lines; /* a bit for each row, then for each column */
 
@@ -87,6 +103,43 @@ ivec2 independent_offset(int plane, ivec2 origin)
     return (sum - low - high) / 2;
 }
 
+/* For black and for white, a byte each: samples at the limit of full range, at that of
+ * limited range, and beyond the latter. */
+void count_limits(float code)
+{
+    if (code <= 16.0)
+        atomicAdd(limits[0], uint(code == 0.0) | uint(code == 16.0) << 8 | uint(code < 16.0) << 16);
+    if (code >= 235.0)
+        atomicAdd(limits[1], uint(floor(code) == 255.0) | uint(code == 235.0) << 8 |
+                             uint(code > 235.0) << 16);
+}
+
+float clipped_share()
+{
+    uint count = 0;
+
+    UNROLLED(i, 2)
+        count += limits[i] >> 16 != 0 ? limits[i] & 0xFFu : limits[i] >> 8;
+    return float(count) / AVDN_COEFFS;
+}
+
+/* The energy of a patch that has noise to measure, or else what it is. */
+float classify(float energy, float level)
+{
+    if (masked == AVDN_COEFFS)
+        return contrast ? AVDN_PATCH_DRAWN : AVDN_PATCH_PLAIN;
+    if (masked > 0 || stroked)
+        return AVDN_PATCH_BLANK;
+    if (!varies)
+        return level < BLACK || level > WHITE ? AVDN_PATCH_BLANK : AVDN_PATCH_SILENT;
+    if (unchanged == AVDN_COEFFS)
+        return AVDN_PATCH_SILENT;
+
+    /* Under the rim of an overlay a patch has less noise than the picture, and may look as flat. */
+    bool rim = live_lines != 0xFFFFu || (unchanged - CHANCE_MARGIN) * sqrt(energy) > CHANCE_EQUAL;
+    return rim || clipped_share() > MAX_CLIPPED ? AVDN_PATCH_BLANK : energy;
+}
+
 void main()
 {
     int plane  = int(gl_WorkGroupID.z);
@@ -97,7 +150,8 @@ void main()
     if (!inside(cell, sampled_count(plane)))
         return;
 
-    ivec2 origin = min(cell * patch_count(plane) / sampled_count(plane) * AVDN_PATCH + 4, last);
+    ivec2 origin = min(cell * patch_count(plane) / sampled_count(plane) * AVDN_PATCH + GRID_START,
+                       last);
     bool paired  = temporal(args.statistics, !present(args.previous));
     float corner = clamped_sample(args.pixels, plane, origin);
     vec2 value   = vec2(clamped_sample(args.pixels, plane, origin + at), corner);
@@ -112,17 +166,29 @@ void main()
         differs = clamped_sample(args.previous, plane, origin + at) != value.x;
     }
 
+    bool is_masked = in_graphics(args.mask, plane, origin + at);
+    bool is_stroke = near_stroke(args.mask, plane, origin + at);
+    float relief   = clamped_sample(args.pixels, 0, origin + at << plane_shift(plane)) -
+                     clamped_sample(args.pixels, 0, origin << plane_shift(plane));
+
     values[at.y][at.x] = value - corner;
     if (at == ivec2(0)) {
-        varies     = false;
-        unchanged  = 0;
-        live_lines = 0;
+        varies    = contrast = stroked = false;
+        unchanged = masked = live_lines = limits[0] = limits[1] = 0;
     }
     barrier();
     if (value.x != corner)
         varies = true;
     if (!differs)
         atomicAdd(unchanged, 1u);
+    if (abs(relief) >= DRAWN_CONTRAST)
+        contrast = true;
+    if (is_stroke)
+        stroked = true;
+    if (is_masked)
+        atomicAdd(masked, 1u);
+    if (plane == 0)
+        count_limits(value.x);
 
     bvec2 live = notEqual(vec2(values[at.y][0].x, values[0][at.x].x), vec2(value.x - corner));
     bool moved = paired && differs;
@@ -144,6 +210,7 @@ void main()
 
     /* Alone, a picture stands in for the difference, and has no sum. */
     vec2 coeffs = paired ? vec2(sum.x - sum.y, sum.x + sum.y) * sqrt(0.5) : vec2(sum.x, 0.0);
+    coeffs     *= pow(1.0 - min(clipped_share(), MAX_CLIPPED), -0.5 * CLIPPING_POWER);
     coeffs      = at == ivec2(0) ? vec2(0.0) : clamp(coeffs, -65504.0, 65504.0);
 
     NoiseSamples samples = plane_samples(args.samples, plane);
@@ -159,19 +226,8 @@ void main()
             energy += values[i / AVDN_PATCH][i % AVDN_PATCH];
         energy /= AVDN_COEFFS - 1;
 
-        /* Under the rim of a bar or of an overlay a patch has less noise than
-         * the picture, and may look as flat. */
-        float level = plane == 0 ? corner : luma;
-        if (!varies)
-            energy.x = level < BLACK || level > WHITE ? AVDN_PATCH_BLANK : AVDN_PATCH_SILENT;
-        else if (unchanged == AVDN_COEFFS)
-            energy.x = AVDN_PATCH_SILENT;
-        else if (live_lines != 0xFFFFu ||
-                 (unchanged - CHANCE_MARGIN) * sqrt(energy.x) > CHANCE_EQUAL)
-            energy.x = AVDN_PATCH_BLANK;
-
         samples.v.luma[index]       = luma;
-        samples.v.energy[index]     = energy.x;
+        samples.v.energy[index]     = classify(energy.x, plane == 0 ? corner : luma);
         samples.v.sum_energy[index] = energy.y;
     }
 }

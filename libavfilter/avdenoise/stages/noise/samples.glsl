@@ -20,23 +20,16 @@
 
 #pragma parameter NOISE_SAMPLES_BYTES /* the size of AvdnNoiseSamples */
 
+#include "grid.glsl"
+
 POINTER(NoiseSamples, AvdnNoiseSamples, 4);
+
+/* The energy of a coefficient counts for at most this many times that of the noise. */
+const float MAX_ENERGY = 500.0;
 
 NoiseSamples plane_samples(AvdnAddress samples, int plane)
 {
     return NoiseSamples(advance(samples, plane * NOISE_SAMPLES_BYTES));
-}
-
-/* The patches that a plane offers, on a grid of 8 that starts at 4 if it can. */
-ivec2 patch_count(int plane)
-{
-    ivec2 size = plane_size(plane);
-    return min(size / AVDN_PATCH, max((size - 4) / AVDN_PATCH, 1));
-}
-
-ivec2 sampled_count(int plane)
-{
-    return min(patch_count(plane), ivec2(AVDN_NOISE_COLUMNS, AVDN_NOISE_ROWS));
 }
 
 bool is_sampled(int plane, int index)
@@ -55,4 +48,22 @@ float patch_energy(AvdnAddress samples, int plane, int index)
 bool temporal(AvdnAddress statistics, bool first)
 {
     return !first && Statistics(statistics).v.summary.cut == 0;
+}
+
+/* 1 / falloff() is 1 for small x, a half at 1, and drops fast after. */
+float falloff(float x)
+{
+    x *= x;
+    return 1.0 + x * x;
+}
+
+int span(int i, int reach)
+{
+    return min(i + reach, AVDN_PATCH - 1) - max(i - reach, 0) + 1;
+}
+
+/* The frequencies within reach of one, without the DC. */
+int count_near(int u, int v, int reach)
+{
+    return span(u, reach) * span(v, reach) - int(max(u, v) <= reach);
 }

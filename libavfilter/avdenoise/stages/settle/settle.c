@@ -42,10 +42,11 @@ void ff_avdn_settle(AvdnSettler *settler, AvdnPicture *picture)
         if (!planes)
             continue;
         ff_avdn_dispatch(gpu, settler->settle, &(AvdnSettleArgs) {
-            .pixels     = ff_avdn_reads(gpu, picture->buffers[AVDN_PIXELS]),
+            .mask       = ff_avdn_reads(gpu, picture->buffers[AVDN_MASK]),
             .residual   = ff_avdn_uses(gpu, picture->buffers[AVDN_RESIDUAL], 0, planes),
             .statistics = ff_avdn_uses(gpu, picture->buffers[AVDN_STATISTICS], 0, planes),
             .plane      = ff_avdn_first_plane(plan, chroma),
+            .pinned     = picture->settings.sigma[chroma] > 0,
         }, plan->width[chroma], plan->height[chroma], ff_avdn_plane_count(plan, chroma));
     }
 }

@@ -24,10 +24,11 @@
 #include "../../layout.h"
 
 AVDN_STRUCT(AvdnSettleArgs) {
-    AvdnAddress pixels;
+    AvdnAddress mask;
     AvdnAddress residual;   ///< changed in place
-    AvdnAddress statistics; ///< its drift and its count of changes are added to
+    AvdnAddress statistics; ///< has the noise; its drift and its count of changes are added to
     int32_t     plane;      ///< of workgroup z = 0
+    int32_t     pinned;     ///< the user has said that there is noise, so only bars are kept
 };
 
 #define SETTLE_WORKGROUP 32, 8
@@ -39,6 +40,7 @@ AVDN_STRUCT(AvdnSettleArgs) {
 #define WORKGROUP SETTLE_WORKGROUP
 
 #include "../common.glsl"
+#include "../graphics/mask.glsl"
 
 const int SIDE = LOCAL_X;
 const int ROWS = SIDE / LOCAL_Y;
@@ -46,8 +48,9 @@ STATIC_ASSERT(the_area_fits, ivec2(SETTLE_AREA) == ivec2(SIDE) && LOCAL_X * LOCA
 STATIC_ASSERT(the_largest_drift_fits,
               AVDN_MAX_SIZE * AVDN_MAX_SIZE / AVDN_DRIFT_UNIT <= 0x7FFFFFFF / AVDN_MAX_RESIDUAL);
 
-shared bool row_varies[SIDE];
-shared bool column_varies[SIDE];
+/* Noise over this sigma, where it is clipped, leaves specks that pass for ink. */
+const float MAX_INK_SIGMA = 22.0;
+
 shared vec2 drifts[16 * 16];
 
 /* Adds a sum of residuals, and their count, to those of the plane. */
@@ -74,41 +77,14 @@ void add_drift(int plane, vec2 drift)
     }
 }
 
-/* A plane is stored in whole tiles, so only one smaller than a tile needs clamps. */
-float load_pixel(int plane, ivec2 p, int row)
+bool is_kept(int plane, ivec2 p)
 {
-    if (min(min(WIDTH, HEIGHT), min(CHROMA_WIDTH, CHROMA_HEIGHT)) < SIDE)
-        return clamped_sample(args.pixels, plane, p + ivec2(0, row));
+    Statistics from = Statistics(args.statistics);
 
-    Samples pixels = Samples(advance(args.pixels, sample_index(plane, p) * SAMPLE_BYTES));
-    return SAMPLE(pixels.v[row * STRIDE]);
-}
-
-/*
- * A whole row or column of equal samples is a bar, and has no noise. Tiles at
- * the far edges look inward, so that their runs are as long.
- */
-void find_bars(int plane, ivec2 origin, ivec2 local)
-{
-    ivec2 inward = max(min(origin, plane_size(plane) - SIDE), 0);
-    vec4 runs[ROWS];
-
-    UNROLLED(row, ROWS)
-        runs[row] = vec4(load_pixel(plane, ivec2(inward.x, origin.y) + local, row),
-                         load_pixel(plane, ivec2(inward.x, origin.y + local.y), row),
-                         load_pixel(plane, ivec2(origin.x, inward.y) + local, row),
-                         load_pixel(plane, ivec2(origin.x + local.x, inward.y), 0));
-    if (local.y == 0)
-        row_varies[local.x] = column_varies[local.x] = false;
-    barrier();
-
-    UNROLLED(row, ROWS) {
-        if (runs[row].x != runs[row].y)
-            row_varies[local.y + row] = true;
-        if (runs[row].z != runs[row].w)
-            column_varies[local.x] = true;
-    }
-    barrier();
+    if (args.pinned != 0)
+        return in_bar(args.mask, plane, p);
+    return from.v.noise[plane].graphics != 0 || in_graphics(args.mask, plane, p) ||
+           from.v.noise[0].variance <= MAX_INK_SIGMA * MAX_INK_SIGMA && in_ink(args.mask, plane, p);
 }
 
 void main()
@@ -122,13 +98,12 @@ void main()
 
     UNROLLED(row, ROWS)
         residuals[row] = float(own.v[row * STRIDE]);
-    find_bars(plane, origin, local);
 
     UNROLLED(row, ROWS) {
-        ivec2 at      = local + ivec2(0, row);
-        float settled = row_varies[at.y] && column_varies[at.x] ? residuals[row] : 0.0;
+        ivec2 at      = origin + local + ivec2(0, row);
+        float settled = is_kept(plane, min(at, plane_size(plane) - 1)) ? 0.0 : residuals[row];
 
-        if (inside(origin + at, plane_size(plane))) {
+        if (inside(at, plane_size(plane))) {
             drift += vec2(settled, settled != 0.0);
             if (settled != residuals[row])
                 own.v[row * STRIDE] = float16_t(settled);
