@@ -92,7 +92,7 @@ END_TEST
 /* The switch to fields starts new streams, and ends the first, with frames under way. */
 START_TEST(with_vulkan_frames_and_fields)
 {
-    static const char *const calls[] = { "av_buffer_pool_get", "vkCreateQueryPool",
+    static const char *const calls[] = { "ff_vk_get_pooled_buffer", "vkCreateQueryPool",
                                          "vkCreateImageView", NULL };
     const Clip *in                   = clip_shoot(SMALL_AS(AV_PIX_FMT_GRAY8), usual_shot, 2);
 

@@ -103,11 +103,6 @@ static int inject_for(void *caller, const char *name)
 #define STATUS(name, ...)        FALLIBLE(int, name, AVERROR(ENOMEM), __VA_ARGS__)
 
 // clang-format off
-POINTER(AVBufferRef, av_buffer_create, (data, size, release, opaque, flags),
-        uint8_t *data, size_t size, void (*release)(void *, uint8_t *), void *opaque, int flags)
-POINTER(AVBufferRef, av_buffer_pool_get, (pool), AVBufferPool *pool)
-POINTER(AVBufferPool, av_buffer_pool_init2, (size, opaque, alloc, release),
-        size_t size, void *opaque, AVBufferRef *(*alloc)(void *, size_t), void (*release)(void *))
 POINTER(AVFifo, av_fifo_alloc2, (count, size, flags), size_t count, size_t size, unsigned flags)
 POINTER(AVFrame, av_frame_alloc, (), void)
 POINTER(AVBufferRef, av_hwframe_ctx_alloc, (device), AVBufferRef *device)
@@ -133,6 +128,9 @@ STATUS(av_hwframe_get_buffer, (pool, frame, flags), AVBufferRef *pool, AVFrame *
 STATUS(ff_vk_exec_add_dep_frame, (vk, exec, frame, wait, signal), FFVulkanContext *vk,
        FFVkExecContext *exec, AVFrame *frame, VkPipelineStageFlagBits2 wait,
        VkPipelineStageFlagBits2 signal)
+STATUS(ff_vk_get_pooled_buffer, (vk, pool, buffer, usage, next, size, memory), FFVulkanContext *vk,
+       AVBufferPool **pool, AVBufferRef **buffer, VkBufferUsageFlags usage, void *next,
+       size_t size, VkMemoryPropertyFlagBits memory)
 STATUS(ff_vk_filter_init_context, (ctx, vk, pool, width, height, format), AVFilterContext *ctx,
        FFVulkanContext *vk, AVBufferRef *pool, int width, int height, enum AVPixelFormat format)
 // clang-format on
