@@ -42,7 +42,7 @@ AVDENOISE_SHADERS += $(addprefix stages/nlm/, bilateral.comp nlm.comp)
 AVDENOISE_SOURCES += $(addprefix stages/settle/, settle)
 AVDENOISE_SHADERS += $(addprefix stages/settle/, settle.comp)
 
-AVDENOISE_SOURCES += $(addprefix schedule/, cadence denoiser sweeps window)
+AVDENOISE_SOURCES += $(addprefix schedule/, cadence denoiser repeats sweeps window)
 
 AVDENOISE_SOURCES += $(addprefix grain/, file params shape table)
 

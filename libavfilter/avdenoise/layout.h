@@ -103,6 +103,7 @@ AVDN_STRUCT(AvdnBases) {
 /** What the host needs to know of a new picture. */
 AVDN_STRUCT(AvdnSummary) {
     uint32_t repeat;   ///< every sample equals that of the picture before
+    float    change;   ///< the most that any differs from it by
     uint32_t cut;
     uint32_t hash;     ///< of the picture, in place of a random number
     float    variance; ///< of the noise in its luma; in the report only

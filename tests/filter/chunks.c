@@ -99,6 +99,7 @@ START_TEST(chunks_join_exactly)
 {
     check_clip(clip_shoot(SMALL, steady, 26), ONE_ROUND / REPEATS, 3, QUICK);
     check_clip(held_clip(88), ONE_ROUND, 3, QUICK);
+    check_clip(clip_jitter(held_clip(88)), ONE_ROUND, 3, QUICK);
     check_clip(edited_clip(100, 1), ONE_ROUND, 13, QUICK);
     check_clip(with_interlaced_frames(clip_shoot(SMALL, steady, 46), 23), ONE_ROUND / REPEATS + FIELD_HOLD, 3, QUICK);
     check_clip(clip_shoot(SMALL, steady, 40), TWO_ROUNDS / REPEATS, 1, "preset=slow:shrink=hard:plain=1:step=8");

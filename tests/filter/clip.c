@@ -250,6 +250,19 @@ static void fill(AVFrame *frame, Area area, double luma)
     }
 }
 
+Clip *clip_jitter(Clip *clip)
+{
+    for (int i = 0; i < clip->count; i++) {
+        AVFrame *frame = clip->frames[i];
+
+        for (int y = 0; y < frame->height; y++)
+            for (int x = 0; x < frame->width; x++)
+                sample_set(frame, 0, x, y,
+                           sample_get(frame, 0, x, y) + 0.5 * gaussian(mix(77, i), x, y));
+    }
+    return clip;
+}
+
 void clip_fill(Clip *clip, int index, Area area, double luma)
 {
     fill(clip->frames[index], area, luma);

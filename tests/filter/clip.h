@@ -68,6 +68,9 @@ void clips_free(void);
 void clip_append(Clip *clip, const Clip *source, int first, int count, int times);
 Clip *clip_part(const Clip *source, int first, int count);
 
+/** Adds noise of half a code to luma, which is new even in a copy. Returns the clip. */
+Clip *clip_jitter(Clip *clip);
+
 /** Sets an area of luma in one frame and in its truth, with neutral chroma. */
 void clip_fill(Clip *clip, int index, Area area, double luma);
 

@@ -115,6 +115,30 @@ START_TEST(repeats_count_once)
 }
 END_TEST
 
+START_TEST(near_copies_count_as_repeats)
+{
+    Clip *exact = clip_new();
+
+    clip_append(exact, clip_shoot(SMALL, usual_shot, 6), 0, 6, 3);
+    const Clip *ideal = denoise(exact, QUICK);
+    const Clip *out   = denoise(clip_jitter(clip_part(exact, 0, exact->count)), QUICK);
+
+    expect_filtered(exact, out, 7, "near copies");
+    for (int i = 0; i < out->count; i++)
+        ck_assert_double_gt(frame_psnr(out, i, 0), frame_psnr(ideal, i, 0) - 1);
+}
+END_TEST
+
+/* Filtered as a still, or as copies, it would come out no closer than it went in.
+ * Rounding to whole codes limits the gain to about 2 dB. */
+START_TEST(a_static_scene_with_faint_noise_has_no_repeats)
+{
+    const Clip *in = clip_shoot(SMALL, (Shot){ .seed = 1, .sigma = 0.6 }, 12);
+
+    ck_assert_double_gt(clip_psnr(denoise(in, QUICK), 0), clip_psnr(in, 0) + 1.5);
+}
+END_TEST
+
 START_TEST(stills_and_short_clips_are_denoised)
 {
     Clip *held = clip_new();
@@ -153,6 +177,8 @@ SUITE(filter_footage)
     add_filter_test(suite, bars_and_logo_do_not_move_sigma, TAG_SLOW);
     add_filter_test(suite, subtitles_do_not_move_sigma, TAG_SLOW);
     add_filter_test(suite, repeats_count_once, TAG_SLOW);
+    add_filter_test(suite, near_copies_count_as_repeats, NULL);
+    add_filter_test(suite, a_static_scene_with_faint_noise_has_no_repeats, TAG_SLOW);
     add_filter_test(suite, stills_and_short_clips_are_denoised, TAG_SLOW);
     add_filter_test(suite, flat_frames_are_unchanged, TAG_SLOW);
 }

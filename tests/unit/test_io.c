@@ -259,7 +259,15 @@ static int ingest(AvdnPicture *picture, const AvdnPicture *previous, const Value
             EXPECT_NEAR(pixels[sample_at(plane, x, y)], plane_code(values, plane, x, y),
                         bench.plan.format.is_rgb ? 1.0 / 256 : 0, "plane %d at %d,%d", plane, x, y);
 
-    return *(const uint32_t *)bench_download(image.changed) != 0;
+    const double *older = previous ? get_pixels(previous) : pixels;
+    const float change  = *(const float *)bench_download(image.changed);
+    double most         = 0;
+
+    for (int plane = 0; plane < bench.plan.format.nb_planes; plane++)
+        FOR_SAMPLES(plane, x, y)
+            most = fmax(most, fabs(pixels[sample_at(plane, x, y)] - older[sample_at(plane, x, y)]));
+    EXPECT_NEAR(change, most, 1e-6 * most, "the greatest change");
+    return change != 0;
 }
 
 static void check_ingest(int in_place)

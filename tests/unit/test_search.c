@@ -22,6 +22,8 @@
  * known motion, and the scene pass that judges what it found.
  */
 
+#include "libavutil/intfloat.h"
+
 #include "libavfilter/avdenoise/stages/motion/motion.h"
 
 #include "guides.h"
@@ -331,6 +333,7 @@ START_TEST(only_an_unrelated_picture_is_a_cut)
     EXPECT(!first.repeat && !first.cut, "a first frame has cut %u, repeat %u", first.cut, first.repeat);
     EXPECT(first.hash == repeat.hash, "the hash depends on more than the picture");
     EXPECT(summarise(one, other, 1, 0).hash != first.hash, "two pictures have one hash");
+    EXPECT_NEAR(summarise(one, other, av_float2int(3.5f), 0).change, 3.5, 0, "the change");
     close_motion();
 }
 END_TEST

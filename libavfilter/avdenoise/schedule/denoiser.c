@@ -25,6 +25,7 @@
 #include "../stages/settle/settle.h"
 #include "cadence.h"
 #include "denoiser.h"
+#include "repeats.h"
 #include "sweeps.h"
 
 /* A summary is read this many frames after its submission, when it is ready. */
@@ -46,6 +47,8 @@ struct AvdnDenoiser {
     AvdnPicture *newest;
     AvdnPicture *unread[LAG]; ///< oldest first; their summaries are on the way
     int          nb_unread;
+    AvdnRepeats  repeats;
+    AvdnPicture *undecided[AVDN_MAX_UNDECIDED]; ///< a ring of those that await its verdict
     AvdnCadence  cadence;
     AvdnPicture *held;        ///< as cadence.h describes
 };
@@ -134,6 +137,8 @@ void ff_avdn_denoiser_free(AvdnDenoiser **denoiser)
 
     for (int i = 0; i < LAG; i++)
         av_refstruct_unref(&d->unread[i]);
+    for (int i = 0; i < AVDN_MAX_UNDECIDED; i++)
+        av_refstruct_unref(&d->undecided[i]);
     av_refstruct_unref(&d->newest);
     av_refstruct_unref(&d->held);
     av_fifo_freep2(&d->tasks);
@@ -220,11 +225,30 @@ static int same_settings(const AvdnSettings *a, const AvdnSettings *b)
     return same;
 }
 
-/* Learns what the oldest unread picture is, and acts on it. */
+/* Acts on every picture that is now known to be a repeat or not. */
+static int follow_verdicts(AvdnDenoiser *d)
+{
+    enum AvdnVerdict verdict;
+    int err = 0;
+
+    while (err >= 0 && (verdict = ff_avdn_repeats_next(&d->repeats)) != AVDN_VERDICT_WAIT) {
+        AvdnPicture **picture     = &d->undecided[(d->repeats.decided - 1) % AVDN_MAX_UNDECIDED];
+        const AvdnArrival arrival = {
+            .repeat  = verdict == AVDN_VERDICT_REPEAT,
+            .cut     = (*picture)->summary.cut,
+            .retuned = d->held && !same_settings(&(*picture)->settings, &d->held->settings),
+        };
+
+        err = follow_cues(d, ff_avdn_cadence_next(&d->cadence, arrival), *picture);
+        av_refstruct_unref(picture);
+    }
+    return err;
+}
+
+/* Learns what the oldest unread picture is. */
 static int receive_picture(AvdnDenoiser *d)
 {
     AvdnPicture *picture = d->unread[0];
-    AvdnArrival arrival;
     int err;
 
     memmove(d->unread, d->unread + 1, sizeof(d->unread) - sizeof(*d->unread));
@@ -232,12 +256,9 @@ static int receive_picture(AvdnDenoiser *d)
     d->nb_unread--;
 
     RET(read_summary(d, picture));
-    arrival = (AvdnArrival) {
-        .repeat  = picture->summary.repeat,
-        .cut     = picture->summary.cut,
-        .retuned = d->held && !same_settings(&picture->settings, &d->held->settings),
-    };
-    RET(follow_cues(d, ff_avdn_cadence_next(&d->cadence, arrival), picture));
+    av_refstruct_replace(&d->undecided[d->repeats.pushed % AVDN_MAX_UNDECIDED], picture);
+    ff_avdn_repeats_push(&d->repeats, picture->summary);
+    RET(follow_verdicts(d));
 
 fail:
     av_refstruct_unref(&picture);
@@ -283,6 +304,9 @@ int ff_avdn_denoiser_flush(AvdnDenoiser *d)
 
     while (d->nb_unread)
         RET(receive_picture(d));
+    d->repeats.ended = 1;
+    RET(follow_verdicts(d));
+    d->repeats = (AvdnRepeats) { 0 };
     RET(follow_cues(d, ff_avdn_cadence_end(&d->cadence), NULL));
 
     av_refstruct_unref(&d->held);

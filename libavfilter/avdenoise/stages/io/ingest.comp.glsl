@@ -27,7 +27,7 @@
 AVDN_STRUCT(AvdnIngestArgs) {
     AvdnAddress pixels;   ///< written
     AvdnAddress previous; ///< the pixels of the picture before; may be 0
-    AvdnAddress changed;  ///< a word, set if they differ
+    AvdnAddress changed;  ///< a float, raised to the most that a sample differs by
 };
 
 #define INGEST_WORKGROUP 32, 4
@@ -48,7 +48,9 @@ STATIC_ASSERT(the_area_fits, ivec2(INGEST_AREA) == ivec2(LOCAL_X, LOCAL_Y * ROWS
 /* Keeps squared float samples far from overflow. Brighter ones stay as they are. */
 const float MAX_CODE = 64.0 * 255.0;
 
-bool changed = false;
+shared uint most; /* of the workgroup, as the bits of a float */
+
+float change = 0.0;
 
 float fetch(int component, ivec2 p)
 {
@@ -83,8 +85,8 @@ void store(int plane, ivec2 p, float code)
     if (RGB != 0 && FLOAT_SAMPLES == 0)
         code = min(floor(code * 256.0 + 0.5), 65535.0) / 256.0;
     Samples(args.pixels).v[at] = TO_SAMPLE(code);
-    if (present(args.previous) && SAMPLE(Samples(args.previous).v[at]) != code)
-        changed = true;
+    if (present(args.previous))
+        change = max(change, abs(SAMPLE(Samples(args.previous).v[at]) - code));
 }
 
 void ingest(ivec2 p)
@@ -110,11 +112,17 @@ void ingest(ivec2 p)
 
 void main()
 {
+    if (gl_LocalInvocationIndex == 0)
+        most = 0;
+    barrier();
+
     UNROLLED(row, ROWS)
         ingest(invocation() * ivec2(1, ROWS) + ivec2(0, row));
 
-    if (changed && Words(args.changed).v[0] == 0)
-        Words(args.changed).v[0] = 1;
+    atomicMax(most, floatBitsToUint(change));
+    barrier();
+    if (gl_LocalInvocationIndex == 0 && most > Words(args.changed).v[0])
+        atomicMax(Words(args.changed).v[0], most);
 }
 
 #endif /* VULKAN */

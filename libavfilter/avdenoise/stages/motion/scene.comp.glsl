@@ -120,6 +120,7 @@ void main()
         AvdnSummary summary;
 
         summary.repeat   = uint(args.first == 0 && Words(args.changed).v[0] == 0);
+        summary.change   = uintBitsToFloat(Words(args.changed).v[0]);
         summary.cut      = uint(max(unexplained.x, unexplained.y) > CUT_THRESHOLD);
         summary.hash     = hashes[0];
         summary.variance = 0.0;
