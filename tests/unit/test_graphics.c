@@ -44,7 +44,8 @@ static const Box shapes[] = {
 };
 
 static struct {
-    double ramp_bend, edge, hard, near, paper_reach;
+    double ramp_bend, edge, hard, near;
+    int    paper_reach;
 } tuned;
 
 static const double *pixels;
@@ -146,8 +147,8 @@ static void explain(int x, int y)
 
 /* Runs over the samples of a box that lie inside the plane. */
 #define FOR_BOX(box, u, v)                                                          \
-    for (int v = (box).y * CELL; (v) < ((box).y + (box).height) * CELL; (v)++)      \
-        for (int u = (box).x * CELL; (u) < ((box).x + (box).width) * CELL; (u)++)   \
+    for (int (v) = (box).y * CELL; (v) < ((box).y + (box).height) * CELL; (v)++)      \
+        for (int (u) = (box).x * CELL; (u) < ((box).x + (box).width) * CELL; (u)++)   \
             if (within(u, v))
 
 static Box grown(Box box, int by)

@@ -472,6 +472,7 @@ static AvdnZone judge_zone(const AvdnNoiseSamples *samples, const AvdnNoise *noi
     const int rings[2] = { tuned_constant("MIDDLE_RING"), tuned_constant("HIGH_RING") };
     const double least = tuned_constant("LEAST_SUM");
     double energy[3] = { 0 }, weight[3] = { 0 }, of_sum = 0, noisy = 0, bands[3];
+    double octaves = 0, squares = 0;
 
     for (int i = 0; i < AVDN_ZONE * AVDN_ZONE; i++) {
         const int x     = column * AVDN_ZONE + i % AVDN_ZONE, y = row * AVDN_ZONE + i / AVDN_ZONE;
@@ -481,6 +482,8 @@ static AvdnZone judge_zone(const AvdnNoiseSamples *samples, const AvdnNoise *noi
             samples->energy[index] <= 0)
             continue;
         noisy += 1.0 / (AVDN_ZONE * AVDN_ZONE);
+
+        double own = 0;
         for (int k = 1; k < AVDN_COEFFS; k++) {
             const int band    = (k / N + k % N >= rings[0]) + (k / N + k % N >= rings[1]);
             const double near = sum_near(samples, noise, index, k);
@@ -489,7 +492,10 @@ static AvdnZone judge_zone(const AvdnNoiseSamples *samples, const AvdnNoise *noi
             energy[band] += w * scaled_energy(samples, noise, index, k, 0);
             weight[band] += w;
             of_sum       += w * near;
+            own          += sqrt(noise->spectrum[k]) * scaled_energy(samples, noise, index, k, 0);
         }
+        octaves += log2(own);
+        squares += square(log2(own));
     }
     for (int band = 0; band < 3; band++)
         bands[band] = log2(energy[band] / weight[band]);
@@ -497,11 +503,16 @@ static AvdnZone judge_zone(const AvdnNoiseSamples *samples, const AvdnNoise *noi
     const double total  = energy[0] + energy[1] + energy[2];
     const double lowest = FFMIN3(bands[0], bands[1], bands[2]);
     const double spread = FFMAX3(bands[0], bands[1], bands[2]) - lowest;
+    const double count  = noisy * AVDN_ZONE * AVDN_ZONE;
+    const double level  = fmin(log2(total / (weight[0] + weight[1] + weight[2])),
+                               lowest + tuned_constant("BAND_SLACK"));
+    const double doubt  = falloff(spread / tuned_constant("BAND_SPREAD")) *
+                          falloff(of_sum / total / tuned_constant("SUM_RATIO")) *
+                          falloff((squares / count - square(octaves / count)) /
+                                  square(tuned_constant("PATCH_SCATTER")));
     return (AvdnZone) {
-        .level = fmin(log2(total / (weight[0] + weight[1] + weight[2])),
-                      lowest + tuned_constant("BAND_SLACK")),
-        .trust = noisy / falloff(spread / tuned_constant("BAND_SPREAD")) /
-                 falloff(of_sum / total / tuned_constant("SUM_RATIO")),
+        .level = level,
+        .trust = level > tuned_constant("MAX_LEVEL") ? 0 : noisy / doubt,
         .noisy = noisy,
     };
 }

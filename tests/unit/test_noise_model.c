@@ -187,7 +187,7 @@ START_TEST(measured_noise_is_the_mean_of_the_best_source_without_outliers)
         bench_trial("frames %s", windows[w].frames);
         const int nb_frames       = strlen(windows[w].frames);
         const AvdnSlots slots = bench_slots(nb_frames, random_int(0, nb_frames - 1));
-        AvdnMeasurement (*counted)[AVDN_MAX_SLOTS] = bench_alloc(3 * sizeof(*counted));
+        static AvdnMeasurement counted[3][AVDN_MAX_SLOTS];
         int count = 0;
 
         for (int i = 0; i < nb_frames; i++) {
@@ -219,12 +219,12 @@ static double ramp(const char *from, const char *fully, double x)
 }
 
 #define FOR_ZONES(zone)                                                   \
-    for (int zone = 0; (zone) < AVDN_ZONES; (zone)++)                     \
+    for (int (zone) = 0; (zone) < AVDN_ZONES; (zone)++)                     \
         if ((zone) % AVDN_ZONE_COLUMNS < zone_count(0, 0) &&              \
             (zone) / AVDN_ZONE_COLUMNS < zone_count(0, 1))
 
 /* Of luma. Returns the mean gain, which has been taken out of them. */
-static double expected_gains(double gains[AVDN_ZONES], const AvdnZone zones[AVDN_ZONES])
+static double expected_gains(double gains[AVDN_ZONES], const AvdnZone zones[AVDN_ZONES], double rho)
 {
     const double prior = tuned_constant("MEAN_PRIOR"), distant = tuned_constant("ZONE_PRIOR");
     double trust = 0, mean = 0, differing = 0, noisy = 0, overall = 0;
@@ -252,6 +252,7 @@ static double expected_gains(double gains[AVDN_ZONES], const AvdnZone zones[AVDN
             weights += weight * zones[j].trust;
         }
         gains[i] = (sum + prior * mean) / (weights + prior) *
+                   (1 - ramp("COLOURED_FROM", "COLOURED_FULLY", rho)) *
                    fmax(ramp("UNEVEN_FROM", "UNEVEN_FULLY", differing / (trust + 1)),
                         ramp("ALONE_FROM", "ALONE_FULLY",
                              fabs(sum / (weights + tuned_constant("DOUBT")))));
@@ -262,7 +263,10 @@ static double expected_gains(double gains[AVDN_ZONES], const AvdnZone zones[AVDN
     return overall;
 }
 
-/* Levels scatter by up to _i / 3 octaves, and one zone lies far off. The second frame is an outlier. */
+/*
+ * Levels scatter more with each _i, and the noise gets coarser. One zone lies far
+ * off, and the second frame is an outlier.
+ */
 START_TEST(zones_count_where_many_differ_or_one_by_much)
 {
     bench_trial("scatter %d", _i);
@@ -281,12 +285,16 @@ START_TEST(zones_count_where_many_differ_or_one_by_much)
         };
     }
     zones[AVDN_ZONE_COLUMNS + 1] = (AvdnZone) { .level = 3, .trust = 1, .noisy = 1 };
+    for (int k = 0; k < AVDN_COEFFS; k++)
+        measured.measured[0].noise.spectrum[k] = correlated_gain(k / N, 0.08 * _i) *
+                                                 correlated_gain(k % N, 0.08 * _i);
     for (int i = 0; i < 4; i++)
         bench_upload(slots.pictures[i]->buffers[AVDN_STATISTICS], i == 1 ? &outlier : &measured,
                      sizeof(measured));
 
-    const double variance = measured.measured[0].noise.variance * expected_gains(gains, zones);
     const AvdnNoise *noise       = run_model(&slots);
+    const double overall         = expected_gains(gains, zones, noise->rho);
+    const double variance        = measured.measured[0].noise.variance * overall;
     const AvdnStatistics *actual = bench_download(slots.pictures[2]->buffers[AVDN_STATISTICS]);
 
     EXPECT_NEAR(noise->variance, variance, 1e-3 * variance, "the variance");
@@ -302,5 +310,5 @@ SUITE(noise_model)
     tcase_add_checked_fixture(tcase, open_estimator, close_estimator);
     tcase_add_test(tcase, pinned_noise_has_the_spectrum_of_its_rho);
     tcase_add_test(tcase, measured_noise_is_the_mean_of_the_best_source_without_outliers);
-    tcase_add_loop_test(tcase, zones_count_where_many_differ_or_one_by_much, 0, 5);
+    tcase_add_loop_test(tcase, zones_count_where_many_differ_or_one_by_much, 0, 7);
 }

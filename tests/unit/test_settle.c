@@ -72,7 +72,7 @@ static void check_trial(AvdnSettler *settler, const Trial *trial)
     uint8_t *mask             = alloc_mask();
 
     for (int at = 0; at < bench.plan.samples; at++)
-        mask[at] = random_int(0, BAR | CLEAN | INK) & random_int(0, BAR | CLEAN | INK);
+        mask[at] = random_int(0, 1) * random_int(0, BAR | CLEAN | INK | STROKE);
     for (int plane = 0; plane < 3; plane++) {
         picture->settings.sigma[plane]   = trial->pinned;
         statistics.noise[plane].graphics = trial->graphics >> plane & 1;

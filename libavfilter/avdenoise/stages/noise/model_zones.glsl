@@ -38,6 +38,14 @@ const float ALONE_FROM  = 1.0;
 const float ALONE_FULLY = 2.0;
 const float DOUBT       = 0.15;
 
+/*
+ * In clean footage the fit finds only motion that was not matched, whose
+ * neighbours correlate by 0.45 or more. Zones of more motion would then look
+ * just like noisier ones. So zones count only for noise that is nearly white.
+ */
+const float COLOURED_FROM  = 0.22;
+const float COLOURED_FULLY = 0.35;
+
 /* How much a zone hears from distant ones, and from the mean of all. */
 const float ZONE_PRIOR = 0.03;
 const float MEAN_PRIOR = 0.01;
@@ -104,7 +112,7 @@ float zone_gain(ivec2 zone, float mean, float uneven)
  * Takes a bit for each measurement that counts. Writes gains whose mean over
  * the noisy patches is 1, and returns what that mean was.
  */
-float write_zones(uint counted)
+float write_zones(uint counted, float rho)
 {
     vec3 own[OWN_ZONES];
     float gains[OWN_ZONES];
@@ -126,7 +134,8 @@ float write_zones(uint counted)
 
     share = vec2(0.0);
     UNROLLED(i, OWN_ZONES) {
-        gains[i] = zone_gain(zone_at(i * LOCAL_X + id), mean, uneven);
+        gains[i] = zone_gain(zone_at(i * LOCAL_X + id), mean, uneven) *
+                   (1.0 - ramp(COLOURED_FROM, COLOURED_FULLY, rho));
         share   += own[i].z * vec2(exp2(gains[i]), 1.0);
     }
     total = workgroup_sum(share);

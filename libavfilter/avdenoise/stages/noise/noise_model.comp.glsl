@@ -175,7 +175,6 @@ void main()
                      vec2(sigma * sigma));
     else
         noise = combine(counted, is_graphics);
-    noise.yz    *= write_zones(counted);
     spectrum[id] = noise.x;
     barrier();
 
@@ -188,6 +187,9 @@ void main()
                                       cos(PI / 8 * (k % AVDN_PATCH)));
     }
 
+    float rho = noise.z <= 0.0 ? 0.0 : 1.0 - jumps / (mean * 14.0 * AVDN_PATCH);
+    noise.yz *= write_zones(counted, rho);
+
     UNROLLED(copy, 2) {
         Statistics to = Statistics(copy == 0 ? args.statistics : args.report);
         to.v.noise[plane].spectrum[id] = noise.x / mean;
@@ -196,8 +198,7 @@ void main()
         if (id == 0) {
             to.v.noise[plane].graphics = is_graphics;
             to.v.noise[plane].variance = noise.z;
-            to.v.noise[plane].rho      = noise.z <= 0.0 ? 0.0 :
-                                         1.0 - jumps / (mean * 14.0 * AVDN_PATCH);
+            to.v.noise[plane].rho      = rho;
         }
     }
 }

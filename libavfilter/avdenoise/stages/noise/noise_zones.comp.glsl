@@ -19,7 +19,7 @@
 /*
  * Measures how far the noise of each zone lies from what the fit found for the
  * whole plane. Motion that was not matched raises the difference too, but not
- * alike at all frequencies, and that tells it from noise.
+ * alike at all frequencies and in all patches, and that tells it from noise.
  */
 
 #include "noise_layout.h"
@@ -48,11 +48,16 @@ const int HIGH_RING   = 7;
 
 /*
  * The trust in a zone has halved when its bands differ by this many octaves of
- * variance, or when the sum holds this many times as much as the difference.
- * Both were found on even and uneven noise over white water and fine texture.
+ * variance, when its patches scatter by this many, or when the sum holds this
+ * many times as much as the difference. They were found on no noise, even noise
+ * and uneven noise, over white water and fine texture.
  */
-const float BAND_SPREAD = 0.4;
-const float SUM_RATIO   = 2.5;
+const float BAND_SPREAD   = 0.4;
+const float PATCH_SCATTER = 0.5;
+const float SUM_RATIO     = 2.5;
+
+/* Above this many octaves, MAX_ENERGY makes anything look like noise. */
+const float MAX_LEVEL = 6.0;
 
 /* A zone lies at most this many octaves above its lowest band. */
 const float BAND_SLACK = 0.3;
@@ -67,7 +72,10 @@ struct Tally {
     vec3 energy;
     vec3 weight;
     vec2 rest;
+    vec2 moments; /* of the log2 of each patch's energy; within a patch, x is that energy */
 };
+
+const Tally EMPTY = Tally(vec3(0.0), vec3(0.0), vec2(0.0), vec2(0.0));
 
 shared float sums[AVDN_COEFFS][LOCAL_X];
 shared Tally tallies[LOCAL_Y][LOCAL_X];
@@ -78,15 +86,16 @@ int u     = int(gl_LocalInvocationID.y);
 
 Tally plus(Tally a, Tally b)
 {
-    return Tally(a.energy + b.energy, a.weight + b.weight, a.rest + b.rest);
+    return Tally(a.energy + b.energy, a.weight + b.weight, a.rest + b.rest, a.moments + b.moments);
 }
 
 /* A coefficient weighs by how empty the sum is round it, whatever the level of the noise. */
 Tally tally_row(float differences[AVDN_PATCH])
 {
-    Tally tally = Tally(vec3(0.0), vec3(0.0), vec2(0.0, u == 0));
+    Tally tally = EMPTY;
     float columns[AVDN_PATCH];
 
+    tally.rest.y = float(u == 0);
     UNROLLED(v, AVDN_PATCH) {
         columns[v] = 0.0;
         UNROLLED(i, 5) {
@@ -103,12 +112,13 @@ Tally tally_row(float differences[AVDN_PATCH])
         int ring     = u + v;
         vec3 band    = vec3(ring < MIDDLE_RING, ring >= MIDDLE_RING && ring < HIGH_RING,
                             ring >= HIGH_RING);
-        float weight = float(ring > 0) * sqrt(MEASURED.noise.spectrum[u * AVDN_PATCH + v]) /
-                       ((near + LEAST_SUM) * (near + LEAST_SUM));
+        float stress = float(ring > 0) * sqrt(MEASURED.noise.spectrum[u * AVDN_PATCH + v]);
+        float weight = stress / ((near + LEAST_SUM) * (near + LEAST_SUM));
 
-        tally.energy += band * weight * differences[v];
-        tally.weight += band * weight;
-        tally.rest.x += weight * near;
+        tally.energy    += band * weight * differences[v];
+        tally.weight    += band * weight;
+        tally.rest.x    += weight * near;
+        tally.moments.x += stress * differences[v];
     }
     return tally;
 }
@@ -126,9 +136,12 @@ AvdnZone judge(Tally tally)
     float level  = log2((total(tally.energy) + 1e-20) / (total(tally.weight) + 1e-20));
     float ratio  = min(tally.rest.x / (total(tally.energy) + 1e-20), MAX_ENERGY);
     float noisy  = tally.rest.y / LOCAL_X;
+    vec2 moments = tally.moments / max(tally.rest.y, 1.0);
+    float doubt  = falloff(spread / BAND_SPREAD) * falloff(ratio / SUM_RATIO) *
+                   falloff((moments.y - moments.x * moments.x) / (PATCH_SCATTER * PATCH_SCATTER));
 
-    return AvdnZone(min(level, lowest + BAND_SLACK),
-                    noisy / (falloff(spread / BAND_SPREAD) * falloff(ratio / SUM_RATIO)), noisy);
+    level = min(level, lowest + BAND_SLACK);
+    return AvdnZone(level, level > MAX_LEVEL ? 0.0 : noisy / doubt, noisy);
 }
 
 void main()
@@ -158,12 +171,15 @@ void main()
     }
     barrier();
 
-    Tally tally      = noisy ? tally_row(differences) : Tally(vec3(0.0), vec3(0.0), vec2(0.0));
+    Tally tally      = noisy ? tally_row(differences) : EMPTY;
     tallies[u][item] = tally;
     barrier();
     if (u == 0) {
         UNROLLED(i, LOCAL_Y - 1)
             tally = plus(tally, tallies[i + 1][item]);
+
+        float octaves    = noisy ? log2(tally.moments.x + 1e-9) : 0.0;
+        tally.moments    = vec2(octaves, octaves * octaves);
         tallies[0][item] = tally;
     }
     barrier();
