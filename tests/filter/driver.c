@@ -29,6 +29,7 @@
 
 #include "driver.h"
 #include "inject.h"
+#include "reorder.h"
 #include "spirv_cache.h"
 
 #define MAX_SHADERS 1024
@@ -130,7 +131,8 @@ SPY(VkResult, QueueSubmit2, VkQueue queue, uint32_t n, const VkSubmitInfo2 *info
 }
 
 /* A lost device has stopped working, so the real one must have too. */
-SPY(VkResult, WaitForFences, VkDevice dev, uint32_t n, const VkFence *fences, VkBool32 all, uint64_t timeout)
+SPY(VkResult, WaitForFences, VkDevice dev, uint32_t n, const VkFence *fences, VkBool32 all,
+    uint64_t timeout)
 {
     const VkResult result = real_WaitForFences(dev, n, fences, all, timeout);
 
@@ -153,14 +155,15 @@ SPY(VkResult, CreateCommandPool, VkDevice dev, const VkCommandPoolCreateInfo *in
     const VkAllocationCallbacks *allocator, VkCommandPool *pool)
 {
     const VkResult result = inject("vkCreateCommandPool") ? VK_ERROR_OUT_OF_DEVICE_MEMORY :
-                                                            real_CreateCommandPool(dev, info, allocator, pool);
+                            real_CreateCommandPool(dev, info, allocator, pool);
 
     if (result == VK_SUCCESS)
         *find_command_pool(VK_NULL_HANDLE) = *pool;
     return result;
 }
 
-SPY(void, DestroyCommandPool, VkDevice dev, VkCommandPool pool, const VkAllocationCallbacks *allocator)
+SPY(void, DestroyCommandPool, VkDevice dev, VkCommandPool pool,
+    const VkAllocationCallbacks *allocator)
 {
     *find_command_pool(pool) = VK_NULL_HANDLE;
     real_DestroyCommandPool(dev, pool, allocator);
@@ -210,7 +213,8 @@ SPY(VkResult, CreateShadersEXT, VkDevice dev, uint32_t n, const VkShaderCreateIn
     return count(result);
 }
 
-SPY(void, DestroyShaderEXT, VkDevice dev, VkShaderEXT shader, const VkAllocationCallbacks *allocator)
+SPY(void, DestroyShaderEXT, VkDevice dev, VkShaderEXT shader,
+    const VkAllocationCallbacks *allocator)
 {
     objects--;
 }
@@ -238,7 +242,8 @@ static PFN_vkVoidFunction hook(const char *name, PFN_vkVoidFunction real)
         void              *real;
     } hooks[] = {
         HOOKS(Buffer), HOOKS(CommandPool), HOOKS(DescriptorPool), HOOKS(DescriptorSetLayout),
-        HOOKS(Fence), HOOKS(ImageView), HOOKS(PipelineLayout), HOOKS(QueryPool), HOOKS(ShaderModule),
+        HOOKS(Fence), HOOKS(ImageView), HOOKS(PipelineLayout), HOOKS(QueryPool),
+        HOOKS(ShaderModule),
         HOOK(AllocateCommandBuffers), HOOK(AllocateDescriptorSets), HOOK(AllocateMemory),
         HOOK(BeginCommandBuffer), HOOK(BindBufferMemory), HOOK(CreateComputePipelines),
         HOOK(CreateShadersEXT), HOOK(DestroyShaderEXT), HOOK(EndCommandBuffer), HOOK(FreeMemory),
@@ -246,6 +251,7 @@ static PFN_vkVoidFunction hook(const char *name, PFN_vkVoidFunction real)
         HOOK(CreateSampler), HOOK(WaitForFences)
     };
 
+    real = reorder_hook(name, real);
     for (int i = 0; real && i < FF_ARRAY_ELEMS(hooks); i++) {
         if (!strcmp(name, hooks[i].name)) {
             memcpy(hooks[i].real, &real, sizeof(real));
