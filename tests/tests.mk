@@ -70,7 +70,8 @@ $(OUT_DIR)/plain/check: $(TEST_SOURCES:%.c=$(OUT_DIR)/plain/%.o) $(FF_LIBS) test
 
 # The filter's objects come before libavfilter.a, and so replace those in it.
 # ASan calls dlopen() on FFmpeg's behalf, and only sees an old-style rpath.
-$(OUT_DIR)/sanitize/check: $(patsubst %.c,$(OUT_DIR)/sanitize/%.o,$(TEST_SOURCES) $(FILTER_SOURCES)) $(FF_LIBS) tests/wraps.txt
+$(OUT_DIR)/sanitize/check: $(TEST_SOURCES:%.c=$(OUT_DIR)/sanitize/%.o) \
+                           $(FILTER_SOURCES:%.c=$(OUT_DIR)/sanitize/%.o) $(FF_LIBS) tests/wraps.txt
 	@echo "LD      $@"
 	@$(CC) $(SANITIZE) -o $@ $(filter %.o,$^) $(TEST_LDLIBS) -Wl,--disable-new-dtags
 

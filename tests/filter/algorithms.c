@@ -56,7 +56,8 @@ START_TEST(prefilters_change_only_the_matching)
     for (int i = 0; i < FF_ARRAY_ELEMS(options); i++) {
         const double with = check(in, options[i]);
 
-        ck_assert_msg(with != without && with > without - 0.5, "%s: %.2f dB against %.2f", options[i], with, without);
+        ck_assert_msg(with != without && with > without - 0.5, "%s: %.2f dB against %.2f",
+                      options[i], with, without);
         expect_same(in, denoise(in, "%s:strength=0", options[i]), options[i]);
     }
 }
@@ -64,10 +65,11 @@ END_TEST
 
 START_TEST(following_motion_pays)
 {
-    const Clip *in   = clip_shoot(SMALL, (Shot){ .seed = 1, .sigma = 10, .dx = 3, .dy = -2 }, LENGTH);
+    const Shot pan   = { .seed = 1, .sigma = 10, .dx = 3, .dy = -2 };
+    const Clip *in   = clip_shoot(SMALL, pan, LENGTH);
     const double off = clip_psnr(denoise(in, QUICK ":motion=off"), 0);
 
-    ck_assert_double_gt(off, clip_psnr(in, 0));
+    ck_assert_double_gt(off, clip_psnr(in, 0) + DENOISED);
     ck_assert_double_gt(check(in, QUICK ":motion=direct"), off + 0.5);
     ck_assert_double_gt(check(in, QUICK ":motion=chained"), off + 0.5);
 }
@@ -75,9 +77,12 @@ END_TEST
 
 START_TEST(presets_form_a_ladder)
 {
-    static const char *const presets[] = { "preset=veryfast", "preset=fast", "preset=medium", "preset=slow", "preset=veryslow" };
-    const Clip *in                     = clip_shoot(LARGE, (Shot){ .seed = 1, .sigma = 25, .dx = 1.25, .dy = 0.5 }, 16);
-    double below                       = 0;
+    static const char *const presets[] = {
+        "preset=veryfast", "preset=fast", "preset=medium", "preset=slow", "preset=veryslow"
+    };
+    const Shot shot = { .seed = 1, .sigma = 25, .dx = 1.25, .dy = 0.5 };
+    const Clip *in  = clip_shoot(LARGE, shot, 16);
+    double below    = 0;
 
     for (int i = 0; i < FF_ARRAY_ELEMS(presets); i++) {
         const double psnr = check(in, presets[i]);

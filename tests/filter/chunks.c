@@ -25,8 +25,8 @@
 
 #include "graph.h"
 
-#define ONE_ROUND  40
-#define TWO_ROUNDS 72
+#define ONE_SWEEP  40
+#define TWO_SWEEPS 72
 #define FIELD_HOLD 8
 #define REPEATS    4 ///< a clip without any needs this many times less
 
@@ -34,7 +34,8 @@
 static const Shot steady = { .seed = 1, .sigma = 10 };
 
 /* Runs from first to before last, and compares all that lies overlap within. */
-static void check_chunk(const Clip *in, const Clip *whole, int first, int last, int overlap, const char *options)
+static void check_chunk(const Clip *in, const Clip *whole, int first, int last, int overlap,
+                        const char *options)
 {
     const Clip *out = denoise(clip_part(in, first, last - first), "%s", options);
     const int from  = first ? first + overlap : 0;
@@ -48,14 +49,14 @@ static void check_chunk(const Clip *in, const Clip *whole, int first, int last, 
                       "%s: frame %d differs in the chunk from %d to %d", options, i, first, last);
 }
 
-/* Cuts off from 1 to margin frames at each end, in steps. */
-static void check_clip(const Clip *in, int overlap, int step, const char *options)
+/* Cuts off from 1 to margin frames at each end, trying every so many. */
+static void check_clip(const Clip *in, int overlap, int every, const char *options)
 {
     const Clip *whole = denoise(in, "%s", options);
     const int margin  = in->count - 2 * overlap - 2;
 
     expect_filtered(in, whole, 7, options);
-    for (int first = 1; first <= margin; first += step)
+    for (int first = 1; first <= margin; first += every)
         check_chunk(in, whole, first, in->count - 1 - margin + first, overlap, options);
 }
 
@@ -78,7 +79,8 @@ static Clip *edited_clip(int count, unsigned seed)
     av_lfg_init(&random, seed);
     while (clip->count < count) {
         const int length  = 1 + av_lfg_get(&random) % 14;
-        const Clip *scene = clip_shoot(SMALL, (Shot){ .seed = av_lfg_get(&random), .sigma = 10, .dx = 1 }, length);
+        const Shot shot   = { .seed = av_lfg_get(&random), .sigma = 10, .dx = 1 };
+        const Clip *scene = clip_shoot(SMALL, shot, length);
 
         for (int i = 0; i < length; i++) {
             const int hold = holds[av_lfg_get(&random) % FF_ARRAY_ELEMS(holds)];
@@ -97,12 +99,14 @@ static Clip *with_interlaced_frames(Clip *clip, int period)
 
 START_TEST(chunks_join_exactly)
 {
-    check_clip(clip_shoot(SMALL, steady, 26), ONE_ROUND / REPEATS, 3, QUICK);
-    check_clip(held_clip(88), ONE_ROUND, 3, QUICK);
-    check_clip(clip_jitter(held_clip(88)), ONE_ROUND, 3, QUICK);
-    check_clip(edited_clip(100, 1), ONE_ROUND, 13, QUICK);
-    check_clip(with_interlaced_frames(clip_shoot(SMALL, steady, 46), 23), ONE_ROUND / REPEATS + FIELD_HOLD, 3, QUICK);
-    check_clip(clip_shoot(SMALL, steady, 40), TWO_ROUNDS / REPEATS, 1, "preset=slow:shrink=hard:plain=1:step=8");
+    check_clip(clip_shoot(SMALL, steady, 26), ONE_SWEEP / REPEATS, 3, QUICK);
+    check_clip(held_clip(88), ONE_SWEEP, 3, QUICK);
+    check_clip(clip_jitter(held_clip(88)), ONE_SWEEP, 3, QUICK);
+    check_clip(edited_clip(100, 1), ONE_SWEEP, 13, QUICK);
+    check_clip(with_interlaced_frames(clip_shoot(SMALL, steady, 46), 23),
+               ONE_SWEEP / REPEATS + FIELD_HOLD, 3, QUICK);
+    check_clip(clip_shoot(SMALL, steady, 40), TWO_SWEEPS / REPEATS, 1,
+               "preset=slow:shrink=hard:plain=1:step=8");
 }
 END_TEST
 
@@ -112,13 +116,13 @@ START_TEST(chunks_join_exactly_at_every_preset)
         const char *options;
         int         overlap;
     } runs[] = {
-        { "preset=veryfast",       ONE_ROUND  },
-        { "preset=fast",           ONE_ROUND  },
-        { "preset=medium",         ONE_ROUND  },
-        { "preset=slow",           TWO_ROUNDS },
-        { "preset=veryslow",       TWO_ROUNDS },
-        { "prefilter=nlm",         ONE_ROUND  },
-        { "algo=nlmhq",            ONE_ROUND  },
+        { "preset=veryfast",       ONE_SWEEP  },
+        { "preset=fast",           ONE_SWEEP  },
+        { "preset=medium",         ONE_SWEEP  },
+        { "preset=slow",           TWO_SWEEPS },
+        { "preset=veryslow",       TWO_SWEEPS },
+        { "prefilter=nlm",         ONE_SWEEP  },
+        { "algo=nlmhq",            ONE_SWEEP  },
         { "radius=1",              24         },
         { "radius=8",              72         },
     };

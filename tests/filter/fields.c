@@ -95,7 +95,8 @@ START_TEST(flags_may_come_and_go)
     ck_assert(!same_frame(out->frames[3], whole->frames[3]));
     for (int i = 0; i < in->count; i++) {
         ck_assert_int_eq(out->frames[i]->pts, i);
-        ck_assert_double_ge(frame_psnr(out, i, 0), frame_psnr(in, i, 0) + DENOISED);
+        /* A lone field has half the patches of a lone frame to choose from. */
+        ck_assert_double_ge(frame_psnr(out, i, 0), frame_psnr(in, i, 0) + FRAME_GAIN - 1);
     }
 }
 END_TEST

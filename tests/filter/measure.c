@@ -139,7 +139,7 @@ void expect_filtered(const Clip *in, const Clip *out, int mask, const char *what
     for (int c = 0; c < component_count(in->frames[0]); c++) {
         if (mask >> c & 1) {
             const double gain = clip_psnr(out, c) - clip_psnr(in, c);
-            ck_assert_msg(gain >= DENOISED, "%s: component %d gains %.2f dB", what, c, gain);
+            ck_assert_msg(gain >= CLIP_GAIN, "%s: component %d gains %.2f dB", what, c, gain);
             continue;
         }
         for (int i = 0; i < in->count; i++)

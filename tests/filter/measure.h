@@ -26,8 +26,10 @@
 
 #include "clip.h"
 
-/** The least gain in dB that counts as denoising, at sigma 10. */
-#define DENOISED 3.0
+/* Floors of the gain in dB. quality.c pins the presets themselves. */
+#define CLIP_GAIN  7.0 ///< of a clip; the quickest options gain 8 to 10
+#define FRAME_GAIN 6.0 ///< of each frame, even a lone one
+#define DENOISED   3.0 ///< half the noise is gone: for hard cases
 
 double area_mean(const AVFrame *frame, int component, Area area);
 double area_error(const AVFrame *a, const AVFrame *b, int component, Area area); ///< mean square

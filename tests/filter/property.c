@@ -23,6 +23,7 @@
  */
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "libavfilter/avdenoise/pixel_format.h"
 #include "libavutil/avstring.h"
@@ -32,12 +33,16 @@
 
 #define PICK(list) (list)[below(FF_ARRAY_ELEMS(list))]
 
+/* A plane of this size has room for several patches, even in each field. */
+#define ROOMY 24
+
 typedef struct Trial {
     Shape shape;
     char  options[256];
     int   planes;
     int   strengths[2];
-    int   period; ///< every frame of this many is disabled, or 0
+    int   period;    ///< every frame of this many is disabled, or 0
+    int   must_gain; ///< the options suit the noise
 } Trial;
 
 static AVLFG generator;
@@ -93,10 +98,14 @@ static void check_frames(const Trial *t, const Clip *in, const Clip *out, const 
         ck_assert_msg(out->frames[i]->pts == i, "%s: frame %d is out of order", what, i);
         for (int c = 0; c < component_count(in->frames[i]); c++) {
             const double gain = frame_psnr(out, i, c) - frame_psnr(in, i, c);
+            const Area area   = component_area(in->frames[i], c);
+            const int exact   = must_be_exact(t, i, c);
+            const int easy    = t->must_gain && !exact && FFMIN(area.width, area.height) >= ROOMY;
 
-            ck_assert_msg(!must_be_exact(t, i, c) || same_component(in->frames[i], out->frames[i], c),
+            ck_assert_msg(!exact || same_component(in->frames[i], out->frames[i], c),
                           "%s: component %d of frame %d changed", what, c, i);
-            ck_assert_msg(gain >= -1, "%s: component %d of frame %d loses %.2f dB", what, c, i, -gain);
+            ck_assert_msg(gain >= (easy ? DENOISED : -1),
+                          "%s: component %d of frame %d gains %.2f dB", what, c, i, gain);
         }
     }
 }
@@ -148,6 +157,7 @@ START_TEST(random_trials)
         t.planes       = below(2) ? 7 : below(16);
         for (int j = 0; j < 5; j++) {
             av_strlcpy(t.options, PICK(options), sizeof(t.options));
+            t.must_gain = !strstr(t.options, "sigma=");
             run_trial(&t);
         }
     }

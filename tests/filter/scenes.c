@@ -83,7 +83,7 @@ static void check_lighting(const Clip *steady, double (*paint)(double, int, int,
         const double lag = area_mean(out->frames[i], 0, all) - area_mean(in->frames[i], 0, all);
 
         ck_assert_msg(fabs(lag) <= 0.05, "%s: the mean of frame %d moves by %.3f", what, i, lag);
-        ck_assert_double_ge(frame_psnr(out, i, 0), frame_psnr(in, i, 0) + DENOISED);
+        ck_assert_double_ge(frame_psnr(out, i, 0), frame_psnr(in, i, 0) + FRAME_GAIN);
         expect_near(reported(out, i, "sigma_y"), reported(steady, i, "sigma_y"), 0.05, what, i);
     }
 }
@@ -136,12 +136,17 @@ END_TEST
 static void check_reach(Shape shape, double dx, double dy, const char *options)
 {
     const Area middle = { shape.width / 2 - 48, shape.height / 2 - 32, 96, 64 };
-    const Clip *rest  = denoise(clip_shoot(shape, (Shot){ .seed = 1, .sigma = 10 }, 5), "%s", options);
-    const Clip *fast  = denoise(clip_shoot(shape, (Shot){ .seed = 1, .sigma = 10, .dx = dx, .dy = dy }, 5), "%s", options);
-    const double loss = area_psnr(clip_part(rest, 2, 1), 0, middle) - area_psnr(clip_part(fast, 2, 1), 0, middle);
+    const Clip *still = clip_shoot(shape, (Shot){ .seed = 1, .sigma = 10 }, 5);
+    const Clip *pan   = clip_shoot(shape, (Shot){ .seed = 1, .sigma = 10, .dx = dx, .dy = dy }, 5);
+    const Clip *rest  = denoise(still, "%s", options);
+    const Clip *fast  = denoise(pan, "%s", options);
+    const double psnr = area_psnr(clip_part(fast, 2, 1), 0, middle);
+    const double gain = psnr - area_psnr(clip_part(pan, 2, 1), 0, middle);
+    const double loss = area_psnr(clip_part(rest, 2, 1), 0, middle) - psnr;
 
     for (int i = 0; i < fast->count; i++)
         ck_assert_msg(!reported(fast, i, "scene_cut"), "a pan of %g, %g has a cut at frame %d", dx, dy, i);
+    ck_assert_msg(gain >= FRAME_GAIN, "a pan of %g, %g gains %.2f dB", dx, dy, gain);
     ck_assert_msg(loss < 1, "a pan of %g, %g loses %.2f dB", dx, dy, loss);
     expect_near(reported(fast, 2, "sigma_y"), 10, 0.05, "pan", 2);
 }

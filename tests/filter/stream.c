@@ -90,7 +90,7 @@ static void check_length(int count, const char *chain)
     for (int i = 0; i < count; i++) {
         const double gain = frame_psnr(out, i, 0) - frame_psnr(in, i, 0);
 
-        ck_assert_msg(gain >= DENOISED, "frame %d of %d gains %.2f dB", i, count, gain);
+        ck_assert_msg(gain >= FRAME_GAIN, "frame %d of %d gains %.2f dB", i, count, gain);
         expect_properties(in->frames[i], out->frames[i]);
     }
 }

@@ -137,7 +137,8 @@ static void run_vector(AvdnCollab *collab, const Vector *vector, int sweep,
     ck_assert_int_eq(ff_avdn_collab.filter(collab, &window), 0);
 
     for (int m = 0; m < AVDN_MEMBERS; m++) {
-        const int32_t *sums = bench_download(window.pictures[slot_of(vector, m)]->buffers[AVDN_SUMS]);
+        const int slot      = slot_of(vector, m);
+        const int32_t *sums = bench_download(window.pictures[slot]->buffers[AVDN_SUMS]);
         const double weight = (double)sums[bench.plan.samples + place_of(m * AVDN_COEFFS)] / count;
         const double wanted = vector->weights[sweep][m] * AVDN_MAX_WEIGHT;
 
