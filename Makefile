@@ -34,6 +34,9 @@ test: all
 test-packaging: all
 	@scripts/with-env.sh tests/packaging/run.sh quick
 
+test-mpv test-pipes: all
+	@scripts/with-env.sh tests/packaging/run.sh players $(@:test-%=%)
+
 distcheck: all
 	@scripts/with-env.sh tests/packaging/run.sh slow
 
@@ -74,6 +77,10 @@ lint: all
 	@scripts/require.sh check
 	+@$(SUBMAKE) --keep-going -f scripts/lint.mk
 
+lint-windows: all
+	@scripts/require.sh check
+	+@scripts/windows/lint.sh
+
 format:
 	@python3 tools/format.py --write
 
@@ -84,5 +91,5 @@ clean:
 distclean:
 	rm -rf $(BUILD)
 
-.PHONY: all run test test-packaging distcheck quality bench bundle install uninstall \
-        dist series lint format clean distclean
+.PHONY: all run test test-packaging test-mpv test-pipes distcheck quality bench bundle install \
+        uninstall dist series lint lint-windows format clean distclean
