@@ -145,11 +145,11 @@ static void explain(int x, int y)
     mark(UNEXPLAINED, x, y, !has(PAPER, x, y) && !(has(ENCLOSED, x, y) && has(NEAR_EDGE, x, y)));
 }
 
-/* Runs over the samples of a box that lie inside the plane. */
-#define FOR_BOX(box, u, v)                                                          \
-    for (int (v) = (box).y * CELL; (v) < ((box).y + (box).height) * CELL; (v)++)      \
-        for (int (u) = (box).x * CELL; (u) < ((box).x + (box).width) * CELL; (u)++)   \
-            if (within(u, v))
+/* Runs x and y over the samples of a box that lie inside the plane. */
+#define FOR_BOX(box)                                                          \
+    for (int y = (box).y * CELL; y < ((box).y + (box).height) * CELL; y++)    \
+        for (int x = (box).x * CELL; x < ((box).x + (box).width) * CELL; x++) \
+            if (within(x, y))
 
 static Box grown(Box box, int by)
 {
@@ -166,7 +166,7 @@ static int count(int flag, Box box)
     const int is_slope = flag >= AVDN_TRAIT_RISE_X && flag <= AVDN_TRAIT_FALL_Y;
     int sum            = 0;
 
-    FOR_BOX(box, x, y)
+    FOR_BOX(box)
         sum += has(flag, x, y) && !(is_slope && has(NEAR_EDGE, x, y));
     return sum;
 }
@@ -203,9 +203,9 @@ static void mask_boxes(uint8_t *mask, Box cell)
         if (!within((box.x + box.width - 1) * CELL, (box.y + box.height - 1) * CELL) ||
             !is_clean(box, shape))
             continue;
-        FOR_BOX(box, x, y)
+        FOR_BOX(box)
             mask[sample_at(0, x, y)] |= CLEAN * has(ENCLOSED, x, y);
-        FOR_BOX(grown(box, 1), x, y)
+        FOR_BOX(grown(box, 1))
             mask[sample_at(0, x, y)] |= CLEAN * !has(UNEXPLAINED, x, y);
     }
 }
@@ -240,7 +240,7 @@ static void mask_cell(uint8_t *mask, Box cell)
     const int stroke = !plane && paper >= tuned_constant("MIN_STROKE_PAPER") &&
                        count(AVDN_TRAIT_HARD, cell);
 
-    FOR_BOX(cell, x, y)
+    FOR_BOX(cell)
         mask[sample_at(plane, x, y)] |= BAR * in_bar(x, y, length) | CLEAN * quiet |
                                         INK * (seeded && is_ink(x, y)) | STROKE * stroke;
     if (!plane)

@@ -218,10 +218,12 @@ static double ramp(const char *from, const char *fully, double x)
     return av_clipd((x - start) / (tuned_constant(fully) - start), 0, 1);
 }
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): the argument is declared here. */
 #define FOR_ZONES(zone)                                                   \
-    for (int (zone) = 0; (zone) < AVDN_ZONES; (zone)++)                     \
+    for (int zone = 0; (zone) < AVDN_ZONES; (zone)++)                     \
         if ((zone) % AVDN_ZONE_COLUMNS < zone_count(0, 0) &&              \
             (zone) / AVDN_ZONE_COLUMNS < zone_count(0, 1))
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 /* Of luma. Returns the mean gain, which has been taken out of them. */
 static double expected_gains(double gains[AVDN_ZONES], const AvdnZone zones[AVDN_ZONES], double rho)

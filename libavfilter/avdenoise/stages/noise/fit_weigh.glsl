@@ -34,15 +34,6 @@ const float LOW_LIMIT       = 0.45; /* the same from below: the patch has lost n
 const float NEAR_SUM_LIMIT  = 0.85; /* of the sum, at 5x5 frequencies */
 const float PATCH_SUM_LIMIT = 1.5;
 
-/*
- * The same for the difference in the eight patches round one, each counted up to
- * a cap. Motion that was not matched comes in whole areas, and they show it
- * where it is too faint to see in one patch.
- */
-const float AREA_LIMIT  = 1.15;
-const float AREA_CAP    = 4.0;
-const float AREA_WEIGHT = 0.01; /* that is kept in any case */
-
 /* Texture keeps some weight, or where nothing is flat a few patches would decide. */
 const float TEXTURE_WEIGHT = 0.005;
 
@@ -54,7 +45,6 @@ const float MIN_WEIGHT = 1e-20;
 /* For each patch of the part: its energies, then its share of the sums. */
 shared float table[2 * AVDN_COEFFS][AVDN_NOISE_PART + 1];
 shared vec3  by_row[AVDN_PATCH][AVDN_NOISE_PART];
-shared vec2  around[8][AVDN_NOISE_PART];
 
 /* A patch is judged more by the frequencies that hold its noise: in the others,
  * rounding hides how that grows with brightness. */
@@ -63,34 +53,14 @@ float emphasis(int k)
     return k == 0 ? 0.0 : sqrt(spectrum[k]);
 }
 
-/* The energy of neighbour n of a patch against the guess, and 1; or 0 if it has no noise. */
-vec2 neighbour_energy(int index, int n)
-{
-    int place  = n + int(n >= 4);
-    ivec2 cell = ivec2(index % AVDN_NOISE_COLUMNS + place % 3,
-                       index / AVDN_NOISE_COLUMNS + place / 3) - 1;
-    int other  = inside(cell, sampled_count(plane)) ? cell.y * AVDN_NOISE_COLUMNS + cell.x : index;
-
-    float energy = patch_energy(args.samples, plane, other);
-    float luma   = plane_samples(args.samples, plane).v.luma[other];
-    if (other == index || energy <= 0.0)
-        return vec2(0.0);
-
-    float expected = curve[int(luma) * AVDN_NOISE_BINS / 256] *
-                     max(AVDN_COEFFS - spectrum[0], 1.0) / (AVDN_COEFFS - 1);
-    return vec2(min(energy / expected, AREA_CAP), 1.0);
-}
-
 /* The weights of row u of a patch, whose energies are in the table. */
 void weigh_row(int item, int u, out float weights[AVDN_PATCH])
 {
     vec2 columns[AVDN_PATCH]; /* the difference over 3 rows, the sum over 5 */
     vec3 whole = vec3(0.0);
-    vec2 area  = vec2(1.0);
 
     UNROLLED(v, AVDN_PATCH) {
         whole     += by_row[v][item];
-        area      += around[v][item];
         columns[v] = vec2(0.0);
     }
     UNROLLED(i, 5) {
@@ -103,9 +73,7 @@ void weigh_row(int item, int u, out float weights[AVDN_PATCH])
 
     ivec2 count    = sampled_count(plane);
     float strict   = 1.0 / (1.0 + FEW_PATCHES / max(count.x * count.y, 1));
-    float unrest   = strict * area.x / (area.y * AREA_LIMIT);
-    float flatness = (1.0 / falloff(unrest * unrest) + AREA_WEIGHT) /
-                     falloff(strict * whole.y / (whole.z * PATCH_SUM_LIMIT));
+    float flatness = 1.0 / falloff(strict * whole.y / (whole.z * PATCH_SUM_LIMIT));
     UNROLLED(v, AVDN_PATCH) {
         float own = table[u * AVDN_PATCH + v][item];
         vec2 near = vec2(-own, 0.0);

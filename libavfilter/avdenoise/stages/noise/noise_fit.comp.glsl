@@ -71,7 +71,6 @@ void sum_part(int part)
         row += emphasis(k) * vec3(scaled, 1.0);
     }
     by_row[u][item] = row;
-    around[u][item] = neighbour_energy(index, u);
     barrier();
     weigh_row(item, u, weights);
     barrier();

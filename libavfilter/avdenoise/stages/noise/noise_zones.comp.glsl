@@ -53,7 +53,7 @@ const int HIGH_RING   = 7;
  * and uneven noise, over white water and fine texture.
  */
 const float BAND_SPREAD   = 0.4;
-const float PATCH_SCATTER = 0.5;
+const float PATCH_SCATTER = 0.8;
 const float SUM_RATIO     = 2.5;
 
 /* Above this many octaves, MAX_ENERGY makes anything look like noise. */
