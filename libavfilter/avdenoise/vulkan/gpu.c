@@ -28,6 +28,31 @@ static int refuse(AvdnGpu *gpu, const char *missing)
     return AVERROR(ENOTSUP);
 }
 
+/* Kernels share out their matrices by subgroup, so that must have one size, and not a large one. */
+static int find_matrix(const FFVulkanContext *vk,
+                       const VkPhysicalDeviceVulkan13Properties *props_13)
+{
+    int side = 0;
+
+    if (props_13->minSubgroupSize != props_13->maxSubgroupSize)
+        return 0;
+
+    /* A CPU only imitates them, and takes most of a minute to compile that. */
+    if (vk->props.properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU)
+        return 0;
+
+    for (int i = 0; i < vk->coop_mat_props_nb; i++) {
+        const VkCooperativeMatrixPropertiesKHR *m = &vk->coop_mat_props[i];
+        const VkComponentTypeKHR half             = VK_COMPONENT_TYPE_FLOAT16_KHR;
+
+        if (m->AType == half && m->BType == half && m->CType == half && m->ResultType == half &&
+            m->scope == VK_SCOPE_SUBGROUP_KHR && m->NSize == m->MSize && m->KSize == m->MSize &&
+            (m->MSize == 8 || m->MSize == 16) && props_13->maxSubgroupSize <= 2 * m->MSize)
+            side = FFMAX(side, m->MSize);
+    }
+    return side;
+}
+
 static int check_features(AvdnGpu *gpu, const VkPhysicalDeviceVulkan13Properties *props_13)
 {
     const FFVulkanContext *vk                   = gpu->vk;
@@ -62,6 +87,7 @@ static int check_features(AvdnGpu *gpu, const VkPhysicalDeviceVulkan13Properties
             return refuse(gpu, needs[i].name);
 
     gpu->has_half   = v12->shaderFloat16;
+    gpu->matrix     = v12->vulkanMemoryModel ? find_matrix(vk, props_13) : 0;
     gpu->max_buffer = FFMIN(vk->props_11.maxMemoryAllocationSize, props_13->maxBufferSize);
     return 0;
 }
@@ -78,6 +104,10 @@ int ff_avdn_gpu_init(AvdnGpu *gpu, AVFilterContext *ctx, FFVulkanContext *vk, in
 
     if (vk->props.properties.apiVersion < VK_API_VERSION_1_3)
         return refuse(gpu, "Vulkan 1.3");
+    /* Debian 12's leaves whole planes as they were, and reports no error. */
+    if (vk->driver_props.driverID == VK_DRIVER_ID_MESA_LLVMPIPE &&
+        vk->props.properties.apiVersion < VK_MAKE_API_VERSION(0, 1, 3, 277))
+        return refuse(gpu, "Vulkan 1.3.277");
     if (!family)
         return refuse(gpu, "a compute queue");
 

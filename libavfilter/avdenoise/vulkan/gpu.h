@@ -38,6 +38,7 @@ typedef struct AvdnGpu {
     AvdnQueue        queue;
 
     int      has_half;   ///< arithmetic in 16-bit floats
+    int      matrix;     ///< the side of its cooperative matrices of halves, or 0
     uint64_t max_buffer; ///< bytes
     size_t   memory;     ///< bytes in all buffers
 

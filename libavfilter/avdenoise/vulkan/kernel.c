@@ -23,7 +23,8 @@
 #include "compat.h"
 #include "kernel.h"
 
-#define DEFAULT_COST 4
+#define DEFAULT_COST   4
+#define MAX_WORKGROUPS 65535 ///< along each side of a dispatch, on every device
 
 enum { DESTINATION, SOURCE, NB_FRAMES };
 
@@ -213,8 +214,8 @@ void ff_avdn_dispatch(AvdnGpu *gpu, AvdnKernel *kernel, const void *args,
 
     /* A part is whole rows of workgroups; or a piece of one, if that is over the budget. */
     const int64_t affordable = FFMAX(gpu->queue.budget / cost, 1);
-    const int part_columns   = FFMIN(affordable, columns);
-    const int part_rows      = FFMIN(affordable / part_columns, rows);
+    const int part_columns   = FFMIN3(affordable, columns, MAX_WORKGROUPS);
+    const int part_rows      = FFMIN3(affordable / part_columns, rows, MAX_WORKGROUPS);
 
     av_assert1(gpu->queue.hazards.next.count);
     ff_avdn_kernels_link(gpu);

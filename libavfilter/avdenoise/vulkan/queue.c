@@ -27,7 +27,10 @@
 /* Each command takes at least its share of the budget, and one mark in a profile. */
 #define MAX_COMMANDS (AVDN_PROFILE_MARKS - 1)
 
+#define MAX_UPDATE 65536 ///< bytes that one command may carry
+
 #define STAGES (VK_PIPELINE_STAGE_2_COMPUTE_SHADER_BIT | VK_PIPELINE_STAGE_2_ALL_TRANSFER_BIT)
+#define READS  (VK_ACCESS_2_SHADER_READ_BIT | VK_ACCESS_2_TRANSFER_READ_BIT)
 #define WRITES (VK_ACCESS_2_SHADER_WRITE_BIT | VK_ACCESS_2_TRANSFER_WRITE_BIT)
 
 int ff_avdn_queue_init(AvdnQueue *queue, FFVulkanContext *vk,
@@ -161,7 +164,7 @@ int ff_avdn_queue_start(AvdnQueue *queue, int64_t cost)
 
     queue->spent += cost;
     if (hazard && !queue->error)
-        barrier(queue, STAGES, WRITES | VK_ACCESS_2_SHADER_READ_BIT);
+        barrier(queue, STAGES, WRITES | READS);
     return queue->error;
 }
 
@@ -214,8 +217,9 @@ void ff_avdn_queue_write(AvdnQueue *queue, const AVBufferRef *buffer,
 {
     const FFVkBuffer *to = (const FFVkBuffer *)buffer->data;
 
-    if (start_transfer(queue, to))
-        return;
-    queue->vk->vkfn.CmdUpdateBuffer(queue->exec->buf, to->buf, 0, size, data);
-    ff_avdn_profile_mark(queue->profile, queue->exec, "clear");
+    for (size_t at = 0; at < size && !start_transfer(queue, to); at += MAX_UPDATE) {
+        queue->vk->vkfn.CmdUpdateBuffer(queue->exec->buf, to->buf, at, FFMIN(size - at, MAX_UPDATE),
+                                        (const uint8_t *)data + at);
+        ff_avdn_profile_mark(queue->profile, queue->exec, "clear");
+    }
 }

@@ -86,7 +86,7 @@ int ff_avdn_queue_use_frame(AvdnQueue *queue, AVFrame *frame, VkAccessFlags2 acc
 
 void ff_avdn_queue_clear(AvdnQueue *queue, const AVBufferRef *buffer);
 
-/** @param size a multiple of 4, up to 65536 */
+/** @param size a multiple of 4 */
 void ff_avdn_queue_write(AvdnQueue *queue, const AVBufferRef *buffer,
                          const void *data, size_t size);
 
