@@ -21,6 +21,7 @@
  * A motion-compensated video denoiser that measures the noise itself.
  */
 
+#include "libavutil/bprint.h"
 #include "libavutil/fifo.h"
 #include "libavutil/imgutils.h"
 #include "libavutil/mem.h"
@@ -61,6 +62,9 @@ typedef struct AVDenoiseVulkanContext {
     AVFifo *tasks;      ///< in the order of their frames
     size_t  most_tasks;
     int64_t nb_frames;
+    int64_t nb_output;
+    double  found[3];   ///< sums over those frames, of the variance of the noise
+    double  removed[3]; ///< and of what was taken out
     int     status;     ///< of the input, once it has ended
     int64_t status_pts;
     int     wanted;     ///< the output was waiting for a frame when the filter last ran
@@ -248,6 +252,43 @@ fail:
     return err;
 }
 
+static void add_to_summary(AVDenoiseVulkanContext *s, const AvdnTask *task)
+{
+    const AvdnStatistics *report = ff_avdn_mapping(task->report);
+
+    s->nb_output++;
+    for (int plane = 0; plane < s->plans[0].format.nb_planes; plane++) {
+        if (s->plans[0].measures_noise)
+            s->found[plane] += report->noise[plane].variance;
+        if (task->enabled && task->settings.strength[plane > 0] > 0)
+            s->removed[plane] += report->removed[plane];
+    }
+}
+
+static void print_sigmas(AVBPrint *line, const AVDenoiseVulkanContext *s, const char *name,
+                         const double sums[3])
+{
+    const AvdnFormat *format = &s->plans[0].format;
+
+    av_bprintf(line, "; %s", name);
+    for (int plane = 0; plane < format->nb_planes; plane++)
+        av_bprintf(line, " %.2f", sqrt(sums[plane] / s->nb_output) /
+                                  ff_avdn_noise_gain(format, plane));
+}
+
+static void log_summary(AVFilterContext *ctx)
+{
+    const AVDenoiseVulkanContext *s = ctx->priv;
+    AVBPrint line;
+
+    av_bprint_init(&line, 0, AV_BPRINT_SIZE_AUTOMATIC);
+    if (s->plans[0].measures_noise)
+        print_sigmas(&line, s, "noise found: sigma", s->found);
+    print_sigmas(&line, s, "removed: sigma", s->removed);
+    av_log(ctx, AV_LOG_INFO, "%" PRId64 " frames on %s%s\n", s->nb_output,
+           s->vkctx.props.properties.deviceName, line.str);
+}
+
 static int add_grain(AvdnGrainTable *table, const AvdnTask *task)
 {
     return ff_avdn_grain_add(table, &(AvdnGrainFrame) {
@@ -279,6 +320,7 @@ static int output_task(AVFilterContext *ctx, AvdnTask *task)
 
     RET(ff_avdn_queue_wait(&s->gpu.queue, task->ticket));
     RET(set_metadata(&s->plans[0], task));
+    add_to_summary(s, task);
     if (s->grain)
         RET(add_grain(s->grain, task));
     RET(ff_avdn_frames_return(&s->frames, &task->frame));
@@ -400,6 +442,8 @@ static av_cold void uninit(AVFilterContext *ctx)
     AVDenoiseVulkanContext *s = ctx->priv;
 
     ff_avdn_queue_stop(&s->gpu.queue);
+    if (s->nb_output && !s->error)
+        log_summary(ctx);
     if (s->gpu.queue.profile) {
         const AVHWFramesContext *frames = s->vkctx.frames;
         const size_t frame_size = av_image_get_buffer_size(frames->sw_format, frames->width,
@@ -477,6 +521,7 @@ static const AVOption avdenoise_vulkan_options[] = {
     { "grain_table",     "file to write an AV1 film grain table to", OFFSET(grain_path),              AV_OPT_TYPE_STRING, { .str = NULL }, 0, 0,    FLAGS },
     { "plain",           "use no optional feature of the device",    OFFSET(options.plain),           AV_OPT_TYPE_BOOL,  { .i64 =  0 },  0, 1,    FLAGS },
     { "profile",         "log the GPU time of kernels at the end",   OFFSET(profile),                 AV_OPT_TYPE_BOOL,  { .i64 =  0 },  0, 1,    FLAGS },
+    { "polish",          "run a small network on the result",        OFFSET(options.polish),          AV_OPT_TYPE_BOOL,  { .i64 = -1 }, -1, 1,    FLAGS },
     { NULL }
 };
 

@@ -13,7 +13,7 @@ place() {
     done
 }
 
-for file in libavfilter/avdenoise/Makefile libavfilter/**/*.{c,h,glsl}; do
+for file in libavfilter/avdenoise/Makefile libavfilter/**/*.{c,h,glsl,weights}; do
     echo "$file $file"
 done
 place tests/fate     fate/*.mak

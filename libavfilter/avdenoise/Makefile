@@ -1,5 +1,5 @@
 # The lists name files in libavfilter/avdenoise, less their extension: C files,
-# GLSL files, and headers that both languages include.
+# GLSL files, headers that both languages include, and the weights of networks.
 
 AVDENOISE_LAYOUTS += layout
 AVDENOISE_SOURCES += pixel_format
@@ -10,7 +10,7 @@ AVDENOISE_SOURCES += $(addprefix vulkan/, buffer compiler gpu hazards kernel pro
 AVDENOISE_SHADERS += $(addprefix vulkan/, kernel)
 
 AVDENOISE_SOURCES += $(addprefix stages/, bases picture stage)
-AVDENOISE_SHADERS += $(addprefix stages/, common)
+AVDENOISE_SHADERS += $(addprefix stages/, common real8)
 
 AVDENOISE_SOURCES += $(addprefix stages/io/, io)
 AVDENOISE_SHADERS += $(addprefix stages/io/, ingest.comp output.comp texel)
@@ -28,25 +28,39 @@ AVDENOISE_SOURCES += $(addprefix stages/noise/, noise)
 AVDENOISE_SHADERS += $(addprefix stages/noise/, noise_sample.comp samples noise_model.comp model)
 AVDENOISE_SHADERS += $(addprefix stages/noise/, noise_fit.comp noise_result.comp noise_zones.comp)
 AVDENOISE_SHADERS += $(addprefix stages/noise/, fit fit_start fit_weigh grid model_zones)
+AVDENOISE_SHADERS += $(addprefix stages/noise/, correlation)
 AVDENOISE_LAYOUTS += $(addprefix stages/noise/, noise_layout)
 
 AVDENOISE_SOURCES += $(addprefix stages/collab/, collab)
 AVDENOISE_SHADERS += $(addprefix stages/collab/, group.comp group_track.comp grouping member)
-AVDENOISE_SHADERS += $(addprefix stages/collab/, collab.comp resolve.comp column)
+AVDENOISE_SHADERS += $(addprefix stages/collab/, collab.comp resolve.comp)
 AVDENOISE_SHADERS += $(addprefix stages/collab/, shrink_fitted shrink_threshold shrink_weights)
 AVDENOISE_LAYOUTS += $(addprefix stages/collab/, collab_layout)
 
 AVDENOISE_SOURCES += $(addprefix stages/nlm/, nlm)
 AVDENOISE_SHADERS += $(addprefix stages/nlm/, bilateral.comp nlm.comp)
 
+AVDENOISE_SOURCES += $(addprefix stages/polish/, network polish)
+AVDENOISE_SHADERS += $(addprefix stages/polish/, gather.comp figures.comp evidence tensor)
+AVDENOISE_SHADERS += $(addprefix stages/polish/, embed.comp convolve.comp mix.comp)
+AVDENOISE_SHADERS += $(addprefix stages/polish/, convolve_matrix convolve_plain)
+AVDENOISE_LAYOUTS += $(addprefix stages/polish/, polish_layout)
+AVDENOISE_WEIGHTS += $(addprefix stages/polish/, polish)
+
 AVDENOISE_SOURCES += $(addprefix stages/settle/, settle)
 AVDENOISE_SHADERS += $(addprefix stages/settle/, settle.comp)
 
 AVDENOISE_SOURCES += $(addprefix schedule/, cadence denoiser repeats sweeps window)
+AVDENOISE_SOURCES += $(addprefix stages/tally/, tally)
+AVDENOISE_SHADERS += $(addprefix stages/tally/, tally_rows.comp tally_total.comp)
+AVDENOISE_LAYOUTS += $(addprefix stages/tally/, tally_layout)
+
+AVDENOISE_SOURCES += $(addprefix schedule/, cadence denoiser sweeps window)
 
 AVDENOISE_SOURCES += $(addprefix grain/, file params shape table)
 
-OBJS-$(CONFIG_AVDENOISE_VULKAN_FILTER) += $(AVDENOISE_SOURCES:%=avdenoise/%.o) avdenoise/shaders.o
+OBJS-$(CONFIG_AVDENOISE_VULKAN_FILTER) += $(AVDENOISE_SOURCES:%=avdenoise/%.o) avdenoise/shaders.o \
+                                          $(AVDENOISE_WEIGHTS:%=avdenoise/%.weights.o)
 
 # The shaders are compiled at run time, so their text is embedded: of each file
 # its name and its content, both ending in a zero byte.
@@ -60,8 +74,15 @@ libavfilter/avdenoise/shaders.txt: $(AVDENOISE_TEXT) libavfilter/avdenoise/Makef
 libavfilter/avdenoise/shaders.c: libavfilter/avdenoise/shaders.txt $(BIN2CEXE)
 	$(BIN2C) $< $@ avdenoise_shaders
 
+libavfilter/avdenoise/%.weights.c: libavfilter/avdenoise/%.weights $(BIN2CEXE)
+	$(Q)mkdir -p $(@D)
+	$(BIN2C) $< $@ avdenoise_$(*F)_weights
+
+.SECONDARY: $(AVDENOISE_WEIGHTS:%=libavfilter/avdenoise/%.weights.c)
+
 AVDENOISE_FOLDERS = $(sort $(dir $(AVDENOISE_SOURCES:%=libavfilter/avdenoise/%)))
 
 clean::
 	$(RM) $(foreach folder,$(AVDENOISE_FOLDERS),$(CLEANSUFFIXES:%=$(folder)%))
 	$(RM) libavfilter/avdenoise/shaders.txt libavfilter/avdenoise/shaders.c
+	$(RM) $(AVDENOISE_WEIGHTS:%=libavfilter/avdenoise/%.weights.c)

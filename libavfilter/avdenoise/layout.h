@@ -172,6 +172,7 @@ AVDN_STRUCT(AvdnStatistics) {
     AvdnMeasurement measured[3];
     int32_t         drift[3];   ///< sum of the final residual, in AVDN_DRIFT_UNIT
     int32_t         changed[3]; ///< samples where it is not 0
+    float           removed[3]; ///< its variance there
 };
 
 AVDN_STRUCT(AvdnSlot) {

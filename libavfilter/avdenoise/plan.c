@@ -73,6 +73,7 @@ int ff_avdn_check_options(void *log, const AvdnOptions *o)
         { nlm && pinned,                            "sigma",     "algo=collab or nlmhq"  },
         { nlm && o->prefilter > AVDN_PREFILTER_OFF, "prefilter", "algo=collab or nlmhq"  },
         { nlm && o->motion > AVDN_MOTION_OFF,       "motion",    "algo=collab or nlmhq"  },
+        { nlm && o->polish > 0,                     "polish",    "algo=collab or nlmhq"  },
         { !collab && o->grouping != AVDN_UNSET,     "grouping",  "algo=collab"           },
         { !collab && o->shrink != AVDN_UNSET,       "shrink",    "algo=collab"           },
         { !collab && o->refine != AVDN_UNSET,       "refine",    "algo=collab"           },
@@ -157,6 +158,24 @@ static void plan_matching(AvdnPlan *plan, const AvdnOptions *o)
     }
 }
 
+/* Polishes the residual of the last sweep in place, if the options call for it. */
+static void plan_polish(AvdnPlan *plan, const AvdnOptions *o)
+{
+    const int suits = o->algo == AVDN_ALGO_COLLAB && plan->grouping == AVDN_GROUPING_TRACK;
+    AvdnSweep *last = &plan->sweeps[plan->nb_sweeps - 1];
+
+    if (!value_or(o->polish, suits) || !plan->planes)
+        return;
+
+    last->keeps_window              = 1;
+    plan->sweeps[plan->nb_sweeps++] = (AvdnSweep) {
+        .method        = AVDN_METHOD_POLISH,
+        .reads         = last->writes,
+        .writes        = last->writes,
+        .unless_pinned = o->polish == AVDN_UNSET,
+    };
+}
+
 static void plan_sweeps(AvdnPlan *plan, const AvdnOptions *o)
 {
     const struct Preset *preset = &presets[o->preset];
@@ -176,6 +195,7 @@ static void plan_sweeps(AvdnPlan *plan, const AvdnOptions *o)
         .shrink       = value_or(o->shrink, preset->shrink),
         .mismatch     = FFMAX(o->mismatch, 0),
     };
+    plan_polish(plan, o);
 
     if (twice) {
         plan->sweeps[plan->nb_sweeps++] = (AvdnSweep) {
@@ -185,11 +205,13 @@ static void plan_sweeps(AvdnPlan *plan, const AvdnOptions *o)
             .radius    = plan->radius,
             .span      = plan->radius,
             .rematches = plan->planes & 1,
+            .tallies   = 1,
             .tracks    = 1,
             .scatters  = 1,
             .step      = o->step ? o->step : preset->second_step,
             .shrink    = AVDN_SHRINK_FITTED,
         };
+        plan_polish(plan, o);
     }
 }
 

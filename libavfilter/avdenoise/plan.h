@@ -27,7 +27,7 @@
 #include "pixel_format.h"
 #include "layout.h"
 
-#define AVDN_MAX_SWEEPS 2
+#define AVDN_MAX_SWEEPS 4
 #define AVDN_UNSET      (-1)
 
 enum AvdnPreset {
@@ -79,6 +79,7 @@ typedef struct AvdnOptions {
     int   planes;
     int   show;
     int   plain;
+    int   polish;
 } AvdnOptions;
 
 /** The buffers that a picture can have. docs/design.md says who writes and reads each. */
@@ -100,6 +101,7 @@ enum AvdnBufferKind {
 enum AvdnMethodId {
     AVDN_METHOD_COLLAB,
     AVDN_METHOD_NLM,
+    AVDN_METHOD_POLISH,
     AVDN_NB_METHODS
 };
 
@@ -112,14 +114,19 @@ typedef struct AvdnSweep {
     int radius;       ///< of its window
     int span;         ///< radius of the pictures that it waits for; no less
     int rematches;    ///< guides and pairs are built again, with the residual that it reads
+    int tallies;      ///< the noise model is raised to what that residual removes
     int models_noise; ///< from the measurements within the span
     int tracks;       ///< the centre gets its tracks
+    int keeps_window; ///< it keeps them, and the pixels of its window, for a later sweep
     int scatters;     ///< every picture of the window gets sums
 
     /* For AVDN_METHOD_COLLAB. */
     int   step;       ///< between reference patches
     int   shrink;     ///< AVDN_SHRINK_*
     float mismatch;   ///< scale of the variance of poor matches
+
+    /* For AVDN_METHOD_POLISH. */
+    int unless_pinned; ///< planes with a pinned sigma go without
 } AvdnSweep;
 
 /** Arrays of two are for luma, and then chroma. */
@@ -186,6 +193,12 @@ static inline int ff_avdn_plane_count(const AvdnPlan *plan, int chroma)
 static inline unsigned ff_avdn_plane_mask(const AvdnPlan *plan, int chroma)
 {
     return plan->planes & (chroma ? 6 : 1);
+}
+
+/** The mask of the planes of a picture that are filtered, and have a strength. */
+static inline int ff_avdn_filtered_planes(const AvdnPlan *plan, const AvdnSettings *settings)
+{
+    return plan->planes & ((settings->strength[0] > 0) | (settings->strength[1] > 0) * 6);
 }
 
 #endif /* AVFILTER_AVDENOISE_PLAN_H */

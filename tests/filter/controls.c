@@ -67,7 +67,8 @@ START_TEST(disabled_frames_are_exact)
         const int enabled = (i >= 2 && i <= 4) || i >= 9;
 
         ck_assert_int_eq(out->frames[i]->pts, i);
-        ck_assert_msg(same_frame(out->frames[i], (enabled ? always : in)->frames[i]), "frame %d", i);
+        ck_assert_msg(same_frame(out->frames[i], (enabled ? always : in)->frames[i]), "frame %d",
+                      i);
     }
 }
 END_TEST
@@ -91,15 +92,17 @@ START_TEST(commands_apply_from_the_next_frame)
         { 10, 1, "chroma_sigma",    "0"   },
     };
     const Clip *in       = clip_shoot(SMALL, usual_shot, 12);
-    const Clip *measured = denoise(in, QUICK);
+    const Clip *measured = denoise(in, QUICK ":polish=off");
     Graph g;
 
-    ck_assert_int_ge(graph_open(&g, in->frames[0], FILTER QUICK, driver_device()), 0);
+    /* With polish, the sigma that is reported would depend on the strength. */
+    ck_assert_int_ge(graph_open(&g, in->frames[0], FILTER QUICK ":polish=off", driver_device()), 0);
     for (int i = 0; i <= in->count; i++) {
         for (int c = 0; c < FF_ARRAY_ELEMS(commands); c++)
             if (commands[c].frame == i)
-                ck_assert_int_eq(avfilter_graph_send_command(g.graph, "avdenoise_vulkan", commands[c].option,
-                                                             commands[c].value, NULL, 0, 0) >= 0,
+                ck_assert_int_eq(avfilter_graph_send_command(g.graph, "avdenoise_vulkan",
+                                                             commands[c].option, commands[c].value,
+                                                             NULL, 0, 0) >= 0,
                                  commands[c].accepted);
         ck_assert_int_ge(graph_send(&g, in->frames[i]), 0);
     }
@@ -111,8 +114,12 @@ START_TEST(commands_apply_from_the_next_frame)
 
         ck_assert_int_eq(same_component(in->frames[i], g.out->frames[i], 0), i >= 2 && i < 6);
         ck_assert_int_eq(same_component(in->frames[i], g.out->frames[i], 1), i >= 2 && i < 4);
-        expect_near(reported(g.out, i, "sigma_y"), pinned ? 12 : reported(measured, i, "sigma_y"), 1e-3, "luma", i);
-        expect_near(reported(g.out, i, "sigma_v"), !pinned ? reported(measured, i, "sigma_v") : i < 8 ? 12 : 7,
+        expect_near(reported(g.out, i, "sigma_y"), pinned ? 12 : reported(measured, i, "sigma_y"),
+                    1e-3, "luma", i);
+        expect_near(reported(g.out, i, "sigma_v"),
+                    !pinned ? reported(measured, i, "sigma_v") :
+                    i < 8   ? 12 :
+                              7,
                     1e-3, "chroma", i);
     }
     expect_near(reported(g.out, 8, "rho"), 0.2, 0.01, "rho", 8);
@@ -137,7 +144,8 @@ START_TEST(more_strength_or_sigma_removes_more)
 }
 END_TEST
 
-static void check_noise_and_split(const AVFrame *in, const AVFrame *out, const AVFrame *noise, const AVFrame *split)
+static void check_noise_and_split(const AVFrame *in, const AVFrame *out, const AVFrame *noise,
+                                  const AVFrame *split)
 {
     for (int c = 0; c < 3; c++) {
         const Area area = component_area(in, c);
@@ -170,8 +178,10 @@ START_TEST(show_draws_what_it_names)
 
         /* The arrow from (48, 16) points to where that was a frame ago, and no further. */
         ck_assert_double_eq(area_mean(motion->frames[i], 0, (Area){ 48, 16, 6, 1 }), 235);
-        ck_assert_double_eq(area_error(motion->frames[i], out->frames[i], 0, (Area){ 32, 0, 14, 32 }), 0);
-        ck_assert_double_eq(area_error(motion->frames[i], out->frames[i], 0, (Area){ 57, 0, 7, 32 }), 0);
+        ck_assert_double_eq(
+            area_error(motion->frames[i], out->frames[i], 0, (Area){ 32, 0, 14, 32 }), 0);
+        ck_assert_double_eq(
+            area_error(motion->frames[i], out->frames[i], 0, (Area){ 57, 0, 7, 32 }), 0);
         ck_assert(same_component(motion->frames[i], out->frames[i], 1));
     }
 }

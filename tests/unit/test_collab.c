@@ -18,7 +18,7 @@
 
 /**
  * @file
- * The collaborative pass on random groups, against matrix products in doubles.
+ * The collaborative kernel on random groups, against matrix products in doubles.
  */
 
 #include "libavfilter/avdenoise/stages/collab/collab.h"
@@ -108,10 +108,12 @@ static int member_sample(const Member *m, int plane, int i)
 /* Of coefficient k of a member at its pixel i. */
 static double patch_basis(const Member *m, int k, int i)
 {
-    return (double)bench.bases.rows[m->phase[1]][k / N][i / N] * bench.bases.rows[m->phase[0]][k % N][i % N];
+    return (double)bench.bases.rows[m->phase[1]][k / N][i / N] *
+           bench.bases.rows[m->phase[0]][k % N][i % N];
 }
 
-static void transform(Square spectra[AVDN_MEMBERS], const double *const *pictures, const Group *group, int plane)
+static void transform(Square spectra[AVDN_MEMBERS], const double *const *pictures,
+                      const Group *group, int plane)
 {
     memset(spectra, 0, AVDN_MEMBERS * sizeof(*spectra));
     for (int member = 0; member < AVDN_MEMBERS; member++) {
@@ -131,7 +133,8 @@ static void transform(Square spectra[AVDN_MEMBERS], const double *const *picture
     }
 }
 
-static void invert(Square patches[AVDN_MEMBERS], const Square spectra[AVDN_MEMBERS], const Group *group)
+static void invert(Square patches[AVDN_MEMBERS], const Square spectra[AVDN_MEMBERS],
+                   const Group *group)
 {
     memset(patches, 0, AVDN_MEMBERS * sizeof(*patches));
     for (int member = 0; member < AVDN_MEMBERS; member++) {
@@ -141,7 +144,8 @@ static void invert(Square patches[AVDN_MEMBERS], const Square spectra[AVDN_MEMBE
             for (int p = 0; p < AVDN_MEMBERS; p++)
                 coeff += haar_basis(p, member) * spectra[p].at[k / N][k % N];
             for (int i = 0; i < AVDN_COEFFS; i++)
-                patches[member].at[i / N][i % N] += patch_basis(&group->members[member], k, i) * coeff;
+                patches[member].at[i / N][i % N] +=
+                    patch_basis(&group->members[member], k, i) * coeff;
         }
     }
 }
@@ -190,7 +194,8 @@ static int filter_group(Result *result, const Reference *r, const Group *group, 
         }
     }
     for (int member = 1; member < AVDN_MEMBERS; member++)
-        if (bench.plan.grouping == AVDN_GROUPING_BEST || group->members[member].slot == group->members[0].slot)
+        if (bench.plan.grouping == AVDN_GROUPING_BEST ||
+            group->members[member].slot == group->members[0].slot)
             s.searched += 1.0 / (AVDN_MEMBERS - 1);
 
     if (r->sweep || bench.plan.sweeps[0].shrink == AVDN_SHRINK_FITTED)
@@ -200,8 +205,9 @@ static int filter_group(Result *result, const Reference *r, const Group *group, 
 
     for (int p = 0; p < AVDN_MEMBERS; p++)
         for (int k = 0; k < AVDN_COEFFS; k++)
-            changes[p].at[k / N][k % N] = sigmas[p].at[k / N][k % N] *
-                                          (s.clean[p].at[k / N][k % N] - s.noisy[p].at[k / N][k % N]);
+            changes[p].at[k / N][k % N] =
+                sigmas[p].at[k / N][k % N] *
+                (s.clean[p].at[k / N][k % N] - s.noisy[p].at[k / N][k % N]);
     invert(result->changes, changes, group);
     memcpy(result->weights, s.weights, sizeof(s.weights));
     result->error = precision * (scale + fmin(sigma, 10));
@@ -228,12 +234,15 @@ static void aggregate(Reference *r, const Group *group, int plane, const Result 
         r->weights[m->slot].slack[member_sample(m, plane, 0)] += doubt;
 
         for (int i = 0; i < AVDN_COEFFS; i++) {
-            const double scale  = AVDN_MAX_SUM_SCALE * bench.bases.taper[i / N] * bench.bases.taper[i % N];
-            const double change = av_clipd(result->changes[member].at[i / N][i % N], -AVDN_MAX_RESIDUAL, AVDN_MAX_RESIDUAL);
+            const double scale =
+                AVDN_MAX_SUM_SCALE * bench.bases.taper[i / N] * bench.bases.taper[i % N];
+            const double change = av_clipd(result->changes[member].at[i / N][i % N],
+                                           -AVDN_MAX_RESIDUAL, AVDN_MAX_RESIDUAL);
             const int at        = member_sample(m, plane, i);
 
             r->sums[m->slot].value[at] += scale * weight * change;
-            r->sums[m->slot].slack[at] += scale * (weight * result->error + doubt * fabs(change)) + 0.5;
+            r->sums[m->slot].slack[at] +=
+                scale * (weight * result->error + doubt * fabs(change)) + 0.5;
         }
     }
 }
@@ -275,7 +284,8 @@ static Group add_group(Reference *r, int chroma)
         EXPECT(draw < MAX_DRAWS, "every group is too close to a threshold");
         if (!r->trial->sigma)
             return group;
-        if (filter_group(&results[0], r, &group, chroma) && (!chroma || filter_group(&results[1], r, &group, 2))) {
+        if (filter_group(&results[0], r, &group, chroma) &&
+            (!chroma || filter_group(&results[1], r, &group, 2))) {
             for (int i = 0; i <= chroma; i++)
                 aggregate(r, &group, chroma + i, &results[i]);
             return group;
@@ -315,7 +325,8 @@ static void put_slot(Reference *r, AvdnPicture *picture, int slot)
             const int at = sample_at(plane, x, y);
 
             if (r->trial->content == CONTENT_NATURAL)
-                residual[at] = from_half(to_half(natural_code(plane, x, y) - pixels[at] + residual[at]));
+                residual[at] =
+                    from_half(to_half(natural_code(plane, x, y) - pixels[at] + residual[at]));
             r->pilots[slot][at] = pixels[at] + residual[at];
         }
     }
@@ -363,7 +374,7 @@ static void run_case(const struct Case *c)
     AvdnCollab collab;
     char options[128];
 
-    snprintf(options, sizeof(options), "radius=1:step=8:%s", c->options);
+    snprintf(options, sizeof(options), "radius=1:step=8:polish=off:%s", c->options);
     bench_open("collab", options, c->pix_fmt, WIDTH, HEIGHT, -1);
     ck_assert_int_eq(ff_avdn_collab.init(&collab, &bench.shared, &bench.plan.sweeps[c->sweep]), 0);
     for (int i = 0; i < FF_ARRAY_ELEMS(trials); i++)
@@ -388,6 +399,6 @@ SUITE(collab)
 {
     tcase_add_loop_test(add_case(suite, "collab", NULL), each_rule_adds_what_it_removes_to_the_sums,
                         0, FF_ARRAY_ELEMS(cases));
-    tcase_add_loop_test(add_case(suite, "collab_slow", TAG_SLOW), so_do_the_variants_that_are_slow_to_compile,
-                        0, FF_ARRAY_ELEMS(slow_cases));
+    tcase_add_loop_test(add_case(suite, "collab_slow", TAG_SLOW),
+                        so_do_the_variants_that_are_slow_to_compile, 0, FF_ARRAY_ELEMS(slow_cases));
 }

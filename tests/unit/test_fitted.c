@@ -63,8 +63,10 @@ static const struct Arithmetic {
     double      error;        ///< of a change, in codes
     double      weight_error; ///< as a share of the weight
 } arithmetics[] = {
-    { .options = "radius=1:step=8:preset=slow",         .error = 1,     .weight_error = 0.01  },
-    { .options = "radius=1:step=8:preset=slow:plain=1", .error = 0.001, .weight_error = 0.001 },
+    { .options = "radius=1:step=8:preset=slow:polish=off", .error = 1, .weight_error = 0.01 },
+    { .options = "radius=1:step=8:preset=slow:polish=off:plain=1",
+      .error = 0.001,
+      .weight_error = 0.001 },
 };
 
 /* The members lie side by side, so each sum is that of one sample of one member. */
@@ -172,7 +174,8 @@ END_TEST
 
 START_TEST(the_tool_follows_the_slowest_preset)
 {
-    const AvdnPlan plan = make_plan("preset=veryslow", AV_PIX_FMT_YUV420P, WIDTH, HEIGHT, -1);
+    const AvdnPlan plan =
+        make_plan("preset=veryslow:polish=off", AV_PIX_FMT_YUV420P, WIDTH, HEIGHT, -1);
 
     ck_assert_int_eq(tool.radius, plan.radius);
     ck_assert_int_eq(tool.search, plan.search);

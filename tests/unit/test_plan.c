@@ -33,7 +33,8 @@
 #include "options.h"
 #include "tests/suites.h"
 
-static const char *const presets[AVDN_NB_PRESETS] = { "veryfast", "fast", "medium", "slow", "veryslow" };
+static const char *const presets[AVDN_NB_PRESETS] = { "veryfast", "fast", "medium", "slow",
+                                                      "veryslow" };
 
 static char message[1024];
 
@@ -77,16 +78,18 @@ START_TEST(the_default_is_medium_along_tracks)
     ck_assert_int_eq(plan.motion, AVDN_MOTION_CHAINED);
     ck_assert_int_eq(plan.show, AVDN_SHOW_OUTPUT);
     ck_assert_int_eq(plan.planes, 7);
-    ck_assert_int_eq(plan.nb_sweeps, 1);
+    ck_assert_int_eq(plan.nb_sweeps, 2);
 }
 END_TEST
 
 START_TEST(a_preset_fills_in_everything)
 {
-    const AvdnPlan plan = preset_plan(_i, "");
+    const AvdnPlan plan = preset_plan(_i, "polish=off");
 
-    ck_assert(plan.radius >= 1 && plan.radius <= plan.sweeps[0].span && plan.sweeps[0].span <= AVDN_MAX_RADIUS);
-    ck_assert(plan.sweeps[0].shrink >= 0 && plan.prefilter >= 0 && plan.search > 0 && plan.refine >= 0 && plan.sweeps[0].mismatch >= 0);
+    ck_assert(plan.radius >= 1 && plan.radius <= plan.sweeps[0].span &&
+              plan.sweeps[0].span <= AVDN_MAX_RADIUS);
+    ck_assert(plan.sweeps[0].shrink >= 0 && plan.prefilter >= 0 && plan.search > 0 &&
+              plan.refine >= 0 && plan.sweeps[0].mismatch >= 0);
     ck_assert_int_eq(plan.nb_sweeps, _i >= AVDN_PRESET_SLOW ? 2 : 1);
     for (int sweep = 0; sweep < plan.nb_sweeps; sweep++)
         ck_assert(plan.sweeps[sweep].step >= 1 && plan.sweeps[sweep].step <= AVDN_PATCH);
@@ -104,7 +107,8 @@ static double patches_per_pixel(const AvdnPlan *plan)
 
 START_TEST(a_slower_preset_does_more)
 {
-    const AvdnPlan faster = preset_plan(_i - 1, ""), slower = preset_plan(_i, "");
+    const AvdnPlan faster = preset_plan(_i - 1, "polish=off"),
+                   slower = preset_plan(_i, "polish=off");
 
     ck_assert_mem_ne(&faster, &slower, sizeof(faster));
     ck_assert_double_ge(patches_per_pixel(&slower), patches_per_pixel(&faster));
@@ -114,8 +118,9 @@ END_TEST
 
 START_TEST(options_override_a_preset)
 {
-    const AvdnPlan plan = preset_plan(_i, "radius=7:shrink=pooled:search=13:refine=3:step=5:grouping=best:"
-                                          "motion=direct:prefilter=bilateral:mismatch=1.5:show=split");
+    const AvdnPlan plan =
+        preset_plan(_i, "radius=7:shrink=pooled:search=13:refine=3:step=5:grouping=best:"
+                        "motion=direct:prefilter=bilateral:mismatch=1.5:show=split");
 
     ck_assert_int_eq(plan.radius, 7);
     ck_assert_int_eq(plan.sweeps[0].shrink, AVDN_SHRINK_POOLED);
@@ -180,7 +185,8 @@ START_TEST(a_contradiction_is_refused_by_name)
     const AvdnOptions options = parse_options(contradictions[_i].options);
 
     ck_assert_int_eq(ff_avdn_check_options(NULL, &options), AVERROR(EINVAL));
-    ck_assert_msg(strstr(message, contradictions[_i].blamed), "%s: %s", contradictions[_i].options, message);
+    ck_assert_msg(strstr(message, contradictions[_i].blamed), "%s: %s", contradictions[_i].options,
+                  message);
 }
 END_TEST
 
@@ -212,7 +218,8 @@ static AvdnSettings settings_for(const char *text, enum AVPixelFormat pix_fmt)
 START_TEST(chroma_follows_luma_unless_it_is_set)
 {
     const AvdnSettings same  = settings_for("strength=2:sigma=6:rho=0.5", AV_PIX_FMT_YUV420P10);
-    const AvdnSettings apart = settings_for("strength=2:sigma=6:chroma_strength=0:chroma_sigma=0", AV_PIX_FMT_NV12);
+    const AvdnSettings apart =
+        settings_for("strength=2:sigma=6:chroma_strength=0:chroma_sigma=0", AV_PIX_FMT_NV12);
 
     ck_assert(same.strength[0] == 2 && same.strength[1] == 2 && same.rho == 0.5f);
     ck_assert(same.sigma[0] == 6 && same.sigma[1] == 6 && same.sigma[2] == 6);
@@ -251,7 +258,8 @@ static const struct {
 
 START_TEST(planes_are_filtered_if_asked_for_and_a_patch_fits)
 {
-    const AvdnPlan plan = make_plan(masks[_i].options, masks[_i].pix_fmt, masks[_i].width, masks[_i].height, -1);
+    const AvdnPlan plan =
+        make_plan(masks[_i].options, masks[_i].pix_fmt, masks[_i].width, masks[_i].height, -1);
 
     ck_assert_int_eq(plan.planes, masks[_i].planes);
     ck_assert_int_eq(plan.components, masks[_i].components);
@@ -318,9 +326,11 @@ START_TEST(a_frame_over_the_limit_is_refused)
     AvdnPlan plan = make_plan("", AV_PIX_FMT_GBRPF32, AVDN_MAX_SIZE, AVDN_MAX_SIZE, -1);
 
     ck_assert_int_eq(plan.samples, 3 * AVDN_MAX_SIZE * AVDN_MAX_SIZE);
-    ck_assert_int_eq(ff_avdn_plan_init(NULL, &plan, &options, AV_PIX_FMT_GRAY8, 8193, 16, -1), AVERROR(EINVAL));
+    ck_assert_int_eq(ff_avdn_plan_init(NULL, &plan, &options, AV_PIX_FMT_GRAY8, 8193, 16, -1),
+                     AVERROR(EINVAL));
     ck_assert_msg(strstr(message, "8193x16") && strstr(message, "8192x8192"), "%s", message);
-    ck_assert_int_eq(ff_avdn_plan_init(NULL, &plan, &options, AV_PIX_FMT_GRAY8, 16, 8193, 0), AVERROR(EINVAL));
+    ck_assert_int_eq(ff_avdn_plan_init(NULL, &plan, &options, AV_PIX_FMT_GRAY8, 16, 8193, 0),
+                     AVERROR(EINVAL));
 }
 END_TEST
 
@@ -355,13 +365,16 @@ SUITE(plan)
     tcase_add_loop_test(tcase, options_override_a_preset, 0, AVDN_NB_PRESETS);
     tcase_add_loop_test(tcase, zero_overrides_a_preset_too, 0, AVDN_NB_PRESETS);
     tcase_add_loop_test(tcase, non_local_means_has_its_own_defaults, 0, AVDN_NB_PRESETS);
-    tcase_add_loop_test(tcase, a_contradiction_is_refused_by_name, 0, FF_ARRAY_ELEMS(contradictions));
+    tcase_add_loop_test(tcase, a_contradiction_is_refused_by_name, 0,
+                        FF_ARRAY_ELEMS(contradictions));
     tcase_add_loop_test(tcase, options_that_agree_are_accepted, 0, FF_ARRAY_ELEMS(agreements));
     tcase_add_test(tcase, chroma_follows_luma_unless_it_is_set);
     tcase_add_test(tcase, a_sigma_of_rgb_becomes_that_of_the_mean_and_the_differences);
-    tcase_add_loop_test(tcase, planes_are_filtered_if_asked_for_and_a_patch_fits, 0, FF_ARRAY_ELEMS(masks));
+    tcase_add_loop_test(tcase, planes_are_filtered_if_asked_for_and_a_patch_fits, 0,
+                        FF_ARRAY_ELEMS(masks));
     tcase_add_test(tcase, halves_serve_up_to_ten_bits);
     tcase_add_test(tcase, every_sample_of_every_format_has_its_own_place);
     tcase_add_test(tcase, a_frame_over_the_limit_is_refused);
-    tcase_add_loop_test(tcase, an_unsupported_format_is_named_with_one_that_loses_nothing, 0, FF_ARRAY_ELEMS(unsupported));
+    tcase_add_loop_test(tcase, an_unsupported_format_is_named_with_one_that_loses_nothing, 0,
+                        FF_ARRAY_ELEMS(unsupported));
 }

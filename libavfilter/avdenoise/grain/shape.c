@@ -30,8 +30,8 @@
 
 #define FREQUENCIES 16 ///< along each axis, from 0 to pi
 
-/* More rounds move the correlation of neighbours by under 0.01. */
-#define SHARPEN_ROUNDS 24
+/* More iterations move the correlation of neighbours by under 0.01. */
+#define SHARPEN_ITERATIONS 24
 
 /* White noise added to a spectrum, as a share of its power. It bounds the gain. */
 #define LEAST_WHITE 0.002
@@ -76,7 +76,7 @@ static double leakage(int u, double w)
 }
 
 /*
- * So short a DCT blurs the power spectrum. Richardson-Lucy rounds undo that and,
+ * So short a DCT blurs the power spectrum. Richardson-Lucy iterations undo that and,
  * unlike the exact inverse, keep it positive however rough the measurement is.
  */
 static void sharpen(const double spectrum[AVDN_COEFFS], double power[FREQUENCIES][FREQUENCIES])
@@ -90,7 +90,7 @@ static void sharpen(const double spectrum[AVDN_COEFFS], double power[FREQUENCIES
             power[i][j] = 1;
     }
 
-    for (int round = 0; round < SHARPEN_ROUNDS; round++) {
+    for (int n = 0; n < SHARPEN_ITERATIONS; n++) {
         double factor[FREQUENCIES][FREQUENCIES] = { 0 };
 
         for (int k = 0; k < AVDN_COEFFS; k++) {

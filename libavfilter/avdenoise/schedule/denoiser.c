@@ -42,6 +42,7 @@ struct AvdnDenoiser {
     AvdnEstimator noise;
     AvdnSweeps    sweeps;
     AvdnSettler   settler;
+    AvdnTally     tally;
 
     AVFifo      *tasks;       ///< that have no output yet, oldest first
     AvdnPicture *newest;
@@ -58,12 +59,10 @@ static int deliver(AvdnDenoiser *d, AvdnPicture *picture)
 {
     for (; picture->copies; picture->copies--) {
         AvdnTask *task;
-        int planes = 0;
+        int planes;
 
         av_fifo_read(d->tasks, &task, 1);
-        for (int chroma = 0; chroma < 2; chroma++)
-            if (task->settings.strength[chroma] > 0)
-                planes |= ff_avdn_plane_mask(&d->plan, chroma);
+        planes = ff_avdn_filtered_planes(&d->plan, &task->settings);
         if (task->enabled && (planes || d->plan.show))
             ff_avdn_io_output(&d->io, picture, planes, task->frame);
 
@@ -84,6 +83,7 @@ static int finish(void *opaque, AvdnPicture *picture)
 
     if (d->plan.measures_noise)
         ff_avdn_settle(&d->settler, picture);
+    ff_avdn_tally(&d->tally, picture, AVDN_RESIDUAL, AVDN_REPORT, 1);
     return deliver(d, picture);
 }
 
@@ -106,7 +106,7 @@ int ff_avdn_denoiser_create(AvdnDenoiser **denoiser, AvdnGpu *gpu, const AvdnPla
     d->plan   = *plan;
     d->queue  = &gpu->queue;
     d->sweeps = (AvdnSweeps) {
-        .shared  = &d->shared, .motion = &d->motion, .noise = &d->noise,
+        .shared  = &d->shared, .motion = &d->motion, .noise = &d->noise, .tally = &d->tally,
         .deliver = finish,     .opaque = d,
     };
     d->tasks = av_fifo_alloc2(AVDN_WINDOW_CAPACITY, sizeof(AvdnTask *), AV_FIFO_FLAG_AUTO_GROW);
@@ -121,6 +121,7 @@ int ff_avdn_denoiser_create(AvdnDenoiser **denoiser, AvdnGpu *gpu, const AvdnPla
         RET(ff_avdn_noise_init(&d->noise, &d->shared));
         RET(ff_avdn_settle_init(&d->settler, &d->shared));
     }
+    RET(ff_avdn_tally_init(&d->tally, &d->shared));
     RET(ff_avdn_sweeps_init(&d->sweeps));
     RET(ff_avdn_kernels_link(gpu));
 
@@ -144,6 +145,7 @@ void ff_avdn_denoiser_free(AvdnDenoiser **denoiser)
     av_fifo_freep2(&d->tasks);
 
     ff_avdn_sweeps_uninit(&d->sweeps);
+    ff_avdn_tally_uninit(&d->tally);
     ff_avdn_noise_uninit(&d->noise);
     ff_avdn_graphics_uninit(&d->graphics);
     ff_avdn_motion_uninit(&d->motion);

@@ -20,15 +20,20 @@
 #include "libavutil/refstruct.h"
 
 #include "../stages/collab/collab.h"
+#include "../stages/polish/polish.h"
 #include "sweeps.h"
 
 /* The share of the noise variance that is left in a guide, roughly. */
 #define PREFILTERED_NOISE 0.25f
 #define PILOT_NOISE       0.1f
 
+/* Some noise always stays, so there is more than polish has removed. This is a guess. */
+#define PILOT_MARGIN 1.25f
+
 static const AvdnMethod *const methods[AVDN_NB_METHODS] = {
     [AVDN_METHOD_COLLAB] = &ff_avdn_collab,
     [AVDN_METHOD_NLM]    = &ff_avdn_nlm,
+    [AVDN_METHOD_POLISH] = &ff_avdn_polish,
 };
 
 int ff_avdn_sweeps_init(AvdnSweeps *s)
@@ -87,10 +92,24 @@ static void rematch(AvdnSweeps *s, AvdnRunner *runner, AvdnPicture *picture,
 
 static void join(AvdnSweeps *s, AvdnRunner *runner, AvdnPicture *picture)
 {
+    if (runner->sweep->tallies && picture->polished)
+        ff_avdn_tally(s->tally, picture, runner->sweep->reads, AVDN_STATISTICS, PILOT_MARGIN);
     if (runner->sweep->rematches)
         rematch(s, runner, picture, runner->sweep->reads,
                 picture->settings.strength[0] > 0 ? PILOT_NOISE : 1);
     *in_ring(runner, ff_avdn_window_push(&runner->window)) = av_refstruct_ref(picture);
+}
+
+static int keep_window(AvdnPicture *centre, const AvdnSlots *slots)
+{
+    AvdnKept *kept = &centre->kept;
+    int err        = 0;
+
+    kept->centre = slots->centre;
+    for (; kept->count < slots->nb_real && err >= 0; kept->count++)
+        err = av_buffer_replace(&kept->pixels[kept->count],
+                                slots->pictures[kept->count]->buffers[AVDN_PIXELS]);
+    return err;
 }
 
 static int filter(AvdnSweeps *s, AvdnRunner *runner, const AvdnMove *move)
@@ -123,7 +142,10 @@ static int filter(AvdnSweeps *s, AvdnRunner *runner, const AvdnMove *move)
         ff_avdn_motion_track(s->motion, &slots);
     }
     RET(runner->method->filter(runner->state, &slots));
-    av_buffer_unref(&centre->buffers[AVDN_TRACKS]);
+    if (sweep->keeps_window)
+        RET(keep_window(centre, &slots));
+    else
+        ff_avdn_picture_forget(centre);
 
 fail:
     return err;

@@ -28,6 +28,7 @@
 #include "../stages/motion/motion.h"
 #include "../stages/nlm/nlm.h"
 #include "../stages/noise/noise.h"
+#include "../stages/tally/tally.h"
 #include "window.h"
 
 /** A sweep under way. */
@@ -44,6 +45,7 @@ typedef struct AvdnSweeps {
     AvdnShared    *shared;
     AvdnMotion    *motion;
     AvdnEstimator *noise;
+    AvdnTally     *tally;
     int          (*deliver)(void *opaque, AvdnPicture *picture); ///< after the last sweep
     void          *opaque;
 

@@ -48,20 +48,20 @@ int ff_avdn_stage_kernel(const AvdnShared *shared, AvdnKernel **kernel, const Av
 {
     const AvdnPlan *plan = shared->plan;
     AvdnParameters all   = *AVDN_PARAMETERS(
-        { "WIDTH",          plan->width[0]                            },
-        { "HEIGHT",         plan->height[0]                           },
-        { "CHROMA_WIDTH",   plan->width[1]                            },
-        { "CHROMA_HEIGHT",  plan->height[1]                           },
-        { "CHROMA_SHIFT_X", plan->format.chroma_shift[0]              },
-        { "CHROMA_SHIFT_Y", plan->format.chroma_shift[1]              },
-        { "PLANES",         plan->format.nb_planes                    },
-        { "STRIDE",         plan->stride                              },
-        { "OFFSET_U",       plan->offset[1]                           },
-        { "OFFSET_V",       plan->offset[2]                           },
-        { "SAMPLES",        plan->samples                             },
-        { "SAMPLE_BYTES",   plan->sample_bytes                        },
-        { "RADIUS",         plan->radius                              },
-        { "HALF",           plan->allow_half && shared->gpu->has_half });
+        { "WIDTH",          plan->width[0]               },
+        { "HEIGHT",         plan->height[0]              },
+        { "CHROMA_WIDTH",   plan->width[1]               },
+        { "CHROMA_HEIGHT",  plan->height[1]              },
+        { "CHROMA_SHIFT_X", plan->format.chroma_shift[0] },
+        { "CHROMA_SHIFT_Y", plan->format.chroma_shift[1] },
+        { "PLANES",         plan->format.nb_planes       },
+        { "STRIDE",         plan->stride                 },
+        { "OFFSET_U",       plan->offset[1]              },
+        { "OFFSET_V",       plan->offset[2]              },
+        { "SAMPLES",        plan->samples                },
+        { "SAMPLE_BYTES",   plan->sample_bytes           },
+        { "RADIUS",         plan->radius                 },
+        { "HALF",           ff_avdn_uses_halves(shared)  });
 
     ff_avdn_parameters_add(&all, parameters);
     return ff_avdn_kernel_create(shared->gpu, kernel, info, &all);

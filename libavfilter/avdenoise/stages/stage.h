@@ -40,6 +40,11 @@ typedef struct AvdnShared {
 int ff_avdn_shared_init(AvdnShared *shared, AvdnGpu *gpu, const AvdnPlan *plan);
 void ff_avdn_shared_uninit(AvdnShared *shared);
 
+static inline int ff_avdn_uses_halves(const AvdnShared *shared)
+{
+    return shared->plan->allow_half && shared->gpu->has_half;
+}
+
 /** @param parameters besides those of common.glsl; may be NULL */
 int ff_avdn_stage_kernel(const AvdnShared *shared, AvdnKernel **kernel, const AvdnKernelInfo *info,
                          const AvdnParameters *parameters);

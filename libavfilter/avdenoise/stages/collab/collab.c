@@ -56,9 +56,9 @@ static int has_pilot(const AvdnCollab *collab)
 static int choose_sum_scale(const AvdnPlan *plan, const AvdnSweep *sweep)
 {
     const int per_slot = plan->grouping == AVDN_GROUPING_BEST ? AVDN_MEMBERS - 1 : 1;
-    const double near  = (AVDN_PATCH + 2.0 * plan->search) / sweep->step;
-    const double far   = (AVDN_PATCH + 2.0 * plan->refine) / sweep->step;
-    const double pile  = near * near * AVDN_MEMBERS + far * far * 2 * sweep->radius * per_slot;
+    const double own   = (AVDN_PATCH + 2.0 * plan->search) / sweep->step;
+    const double other = (AVDN_PATCH + 2.0 * plan->refine) / sweep->step;
+    const double pile  = own * own * AVDN_MEMBERS + other * other * 2 * sweep->radius * per_slot;
 
     return av_clip(INT32_MAX / (pile * AVDN_MAX_WEIGHT * AVDN_MAX_RESIDUAL), 1, AVDN_MAX_SUM_SCALE);
 }

@@ -54,7 +54,7 @@ AVDN_STRUCT(AvdnCollabArgs) {
 
 #include "../common.glsl"
 #include "../noise/model.glsl"
-#include "column.glsl"
+#include "../real8.glsl"
 #include "member.glsl"
 
 #extension GL_KHR_memory_scope_semantics : require

@@ -43,6 +43,7 @@ AVDN_STRUCT(AvdnNoiseModelArgs) {
 #define WORKGROUP NOISE_MODEL_WORKGROUP
 
 #include "../common.glsl"
+#include "correlation.glsl"
 #include "grid.glsl"
 
 /*
@@ -178,16 +179,13 @@ void main()
     spectrum[id] = noise.x;
     barrier();
 
-    /* The DCT diagonalises the sum of squared jumps between neighbours, whose
-     * expectation along a row of 8 is 14 sigma^2 (1 - rho). */
     float mean = 0.0, jumps = 0.0;
     UNROLLED(k, AVDN_COEFFS) {
         mean  += spectrum[k] / AVDN_COEFFS;
-        jumps += spectrum[k] * (2.0 - cos(PI / 8 * (k / AVDN_PATCH)) -
-                                      cos(PI / 8 * (k % AVDN_PATCH)));
+        jumps += spectrum[k] * jump_energy(k);
     }
 
-    float rho = noise.z <= 0.0 ? 0.0 : 1.0 - jumps / (mean * 14.0 * AVDN_PATCH);
+    float rho = noise.z <= 0.0 ? 0.0 : correlation_of(jumps, mean);
     noise.yz *= write_zones(counted, rho);
 
     UNROLLED(copy, 2) {

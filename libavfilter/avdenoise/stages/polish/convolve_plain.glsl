@@ -1,0 +1,49 @@
+/*
+ * This file is part of FFmpeg.
+ *
+ * FFmpeg is free software; you can redistribute it and/or
+ * modify it under the terms of the GNU Lesser General Public
+ * License as published by the Free Software Foundation; either
+ * version 2.1 of the License, or (at your option) any later version.
+ *
+ * FFmpeg is distributed in the hope that it will be useful,
+ * but WITHOUT ANY WARRANTY; without even the implied warranty of
+ * MERCHANTABILITY or FITNESS FOR A PARTICULAR PURPOSE.  See the GNU
+ * Lesser General Public License for more details.
+ *
+ * You should have received a copy of the GNU Lesser General Public
+ * License along with FFmpeg; if not, write to the Free Software
+ * Foundation, Inc., 51 Franklin Street, Fifth Floor, Boston, MA 02110-1301 USA
+ */
+
+/* A convolution for any device. An invocation owns a short column of quads in one plane. */
+
+void main()
+{
+    int z       = int(gl_WorkGroupID.z);
+    ivec2 quad  = invocation() * ivec2(1, ROWS);
+    ivec2 first = quad * PITCH - TAPS / 3;
+    real8 sums[ROWS];
+
+    UNROLLED(row, ROWS)
+        sums[row] = unpack8(Tensor(args.biases).v[z]);
+
+    LOOP(i, args.nb_planes * TAPS) {
+        int matrices   = (z * args.nb_planes * TAPS + i) * TAPS;
+        Tensor weights = Tensor(advance(args.weights, matrices * AVDN_CHANNELS * 16));
+        real8 column[READS];
+
+        UNROLLED(y, READS)
+            column[y] = load(i / TAPS, first + ivec2(i % TAPS, y));
+        UNROLLED(y, TAPS) {
+            UNROLLED(channel, AVDN_CHANNELS) {
+                real8 factors = unpack8(weights.v[y * AVDN_CHANNELS + channel]);
+                UNROLLED(row, ROWS)
+                    sums[row] = mad8(factors, AT(column[row * PITCH + y], channel), sums[row]);
+            }
+        }
+    }
+
+    UNROLLED(row, ROWS)
+        store(z, quad + ivec2(0, row), sums[row]);
+}

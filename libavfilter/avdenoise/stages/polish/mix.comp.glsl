@@ -1,0 +1,121 @@
+/*
+ * This file is part of FFmpeg.
+ *
+ * FFmpeg is free software; you can redistribute it and/or
+ * modify it under the terms of the GNU Lesser General Public
+ * License as published by the Free Software Foundation; either
+ * version 2.1 of the License, or (at your option) any later version.
+ *
+ * FFmpeg is distributed in the hope that it will be useful,
+ * but WITHOUT ANY WARRANTY; without even the implied warranty of
+ * MERCHANTABILITY or FITNESS FOR A PARTICULAR PURPOSE.  See the GNU
+ * Lesser General Public License for more details.
+ *
+ * You should have received a copy of the GNU Lesser General Public
+ * License along with FFmpeg; if not, write to the Free Software
+ * Foundation, Inc., 51 Franklin Street, Fifth Floor, Boston, MA 02110-1301 USA
+ */
+
+/*
+ * The last layer of the network. It gives a share of each clue and a correction,
+ * and their sum is added to the residual. The correction is in the units of the
+ * picture, so where no tile has any clue, nothing changes.
+ */
+
+#include "polish_layout.h"
+
+AVDN_STRUCT(AvdnMixArgs) {
+    AvdnAddress tensor;
+    AvdnAddress evidence;
+    AvdnAddress figures;     ///< for the units
+    AvdnAddress weights;     ///< for each plane of outputs, a matrix for each of the tensor
+    AvdnAddress biases;
+    AvdnAddress residual;    ///< changed in place
+    int32_t     nb_planes;   ///< of the tensor
+    int32_t     planes;      ///< mask of those of the picture that change
+    float       strength[2]; ///< luma, chroma
+};
+
+#define MIX_WORKGROUP 32, 4
+
+#ifdef VULKAN
+
+#define ARGS      AvdnMixArgs
+#define WORKGROUP MIX_WORKGROUP
+
+#include "../common.glsl"
+#include "tensor.glsl"
+#include "evidence.glsl"
+
+const ivec2 QUADS          = ivec2(AVDN_QUADS(WIDTH), AVDN_QUADS(HEIGHT));
+const ivec2 CHROMA_SAMPLES = ivec2(2) >> CHROMA_SHIFT;
+
+/*
+ * The network aims at the clean picture whatever the strength. So under 1, its
+ * change is scaled as that of the sweep before is. Over 1, it may undo less and
+ * less of that sweep's work.
+ */
+void apply(int plane, ivec2 p, float change)
+{
+    if ((args.planes >> plane & 1) == 0 || !inside(p, plane_size(plane)))
+        return;
+
+    int at         = sample_index(plane, p);
+    float strength = args.strength[min(plane, 1)];
+    float residual = float(Residuals(args.residual).v[at]);
+    float undone   = clamp(change, min(-residual, 0.0), max(-residual, 0.0));
+
+    change = strength < 1.0 ? change * strength * sqrt(strength) :
+                              change - undone * (1.0 - 1.0 / (strength * strength));
+    Residuals(args.residual).v[at] =
+        float16_t(clamp(residual + change, -AVDN_MAX_RESIDUAL, AVDN_MAX_RESIDUAL));
+}
+
+void main()
+{
+    ivec2 quad = invocation();
+    int index  = quad.y * QUADS.x + quad.x;
+    real8 sums[AVDN_OUTPUT_PLANES];
+
+    if (!inside(2 * quad, plane_size(0)))
+        return;
+
+    UNROLLED(i, AVDN_OUTPUT_PLANES)
+        sums[i] = unpack8(Tensor(args.biases).v[i]);
+    LOOP(plane, args.nb_planes) {
+        real8 values = unpack8(Tensor(args.tensor).v[plane * QUADS.x * QUADS.y + index]);
+        UNROLLED(i, AVDN_OUTPUT_PLANES)
+            sums[i] = weigh(sums[i], values, Tensor(args.weights),
+                            (i * args.nb_planes + plane) * AVDN_CHANNELS);
+    }
+
+    /* Plane 0 has the corrections, and plane 1 a share of the near clues for each sample.
+     * Plane 2 has a share of each clue for luma. Those for chroma end the three planes. */
+    Evidence e  = load_evidence(args.evidence, index, QUADS.x * QUADS.y);
+    vec2 scales = clue_scales(args.figures);
+    vec2 units  = scales - UNITS * MIN_UNIT;
+    vec4 luma   = units.x * vec4(sums[0][0]) +
+                  0.5 * (e.luma[AVDN_CLUE_NEAR] + e.luma[AVDN_CLUE_NEAR + 1]) * vec4(sums[1][0]);
+    vec2 chroma = units.y * vec2(sums[0][1].xy) +
+                  0.5 * (e.chroma[AVDN_CLUE_NEAR] + e.chroma[AVDN_CLUE_NEAR + 1]) *
+                  vec2(sums[1][1].xy);
+
+    UNROLLED(clue, AVDN_CLUES) {
+        /* Far neighbours are often mismatched, so large clues from them count for less. */
+        if (clue >= AVDN_CLUE_FAR) {
+            e.luma[clue]   = scales.x * compress(e.luma[clue] / scales.x);
+            e.chroma[clue] = scales.y * compress(e.chroma[clue].xyxy / scales.y).xy;
+        }
+        luma   += e.luma[clue] * float(AT(sums[2], clue));
+        chroma += e.chroma[clue] * float(sums[clue / 2][1][2 + clue % 2]);
+    }
+
+    UNROLLED(i, 4)
+        apply(0, 2 * quad + ivec2(i & 1, i >> 1), luma[i]);
+    UNROLLED(c, PLANES - 1)
+        UNROLLED(y, CHROMA_SAMPLES.y)
+            UNROLLED(x, CHROMA_SAMPLES.x)
+                apply(1 + c, quad * CHROMA_SAMPLES + ivec2(x, y), chroma[c]);
+}
+
+#endif /* VULKAN */

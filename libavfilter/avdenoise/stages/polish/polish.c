@@ -1,0 +1,141 @@
+/*
+ * This file is part of FFmpeg.
+ *
+ * FFmpeg is free software; you can redistribute it and/or
+ * modify it under the terms of the GNU Lesser General Public
+ * License as published by the Free Software Foundation; either
+ * version 2.1 of the License, or (at your option) any later version.
+ *
+ * FFmpeg is distributed in the hope that it will be useful,
+ * but WITHOUT ANY WARRANTY; without even the implied warranty of
+ * MERCHANTABILITY or FITNESS FOR A PARTICULAR PURPOSE.  See the GNU
+ * Lesser General Public License for more details.
+ *
+ * You should have received a copy of the GNU Lesser General Public
+ * License along with FFmpeg; if not, write to the Free Software
+ * Foundation, Inc., 51 Franklin Street, Fifth Floor, Boston, MA 02110-1301 USA
+ */
+
+#include "polish.h"
+
+#include "gather.comp.glsl"
+
+static int init(void *state, AvdnShared *shared, const AvdnSweep *sweep)
+{
+    static const AvdnKernelInfo gather = {
+        .shader    = "gather", .label = "polish_gather", AVDN_ARGS(AvdnGatherArgs),
+        .workgroup = { GATHER_WORKGROUP },
+    };
+    AvdnPolisher *polisher = state;
+    AvdnEvidence *evidence = &polisher->evidence;
+    size_t size;
+    const uint8_t *weights = ff_avdn_network_weights(&size);
+    int err;
+
+    *polisher = (AvdnPolisher) { .shared = shared, .sweep = sweep };
+
+    RET(ff_avdn_buffer_alloc(shared->gpu, &evidence->tensor,
+                             AVDN_EVIDENCE_PLANES * ff_avdn_tensor_plane(shared->plan, 0)));
+    RET(ff_avdn_buffer_alloc(shared->gpu, &evidence->histograms,
+                             sizeof(uint32_t[AVDN_GAUGES][AVDN_GAUGE_BINS])));
+    ff_avdn_queue_clear(&shared->gpu->queue, evidence->histograms);
+
+    RET(ff_avdn_network_init(&polisher->network, shared, weights, size));
+    polisher->network.residual = sweep->writes;
+    RET(ff_avdn_stage_kernel(shared, &polisher->gather, &gather, NULL));
+
+fail:
+    return err;
+}
+
+static void uninit(void *state)
+{
+    AvdnPolisher *polisher = state;
+
+    ff_avdn_network_uninit(&polisher->network);
+    av_buffer_unref(&polisher->evidence.tensor);
+    av_buffer_unref(&polisher->evidence.histograms);
+}
+
+static void add_neighbour(AvdnGatherArgs *args, AvdnGpu *gpu, const AvdnKept *kept, int slot)
+{
+    args->neighbours[args->count] = ff_avdn_reads(gpu, kept->pixels[slot]);
+    args->slots[args->count / 4] |= slot << 8 * (args->count % 4);
+    args->count++;
+}
+
+/* The first of the slots round the centre, if that many others lie with it in the window. */
+static int first_around(const AvdnKept *kept, int others)
+{
+    return av_clip(kept->centre - others / 2, 0, kept->count - 1 - others);
+}
+
+static void choose_neighbours(AvdnGatherArgs *args, AvdnGpu *gpu, const AvdnKept *kept)
+{
+    const int nb_all  = FFMIN(kept->count - 1, AVDN_MAX_NEIGHBOURS);
+    const int nb_near = FFMIN(nb_all, 2);
+    const int all     = first_around(kept, nb_all);
+    const int closest = first_around(kept, nb_near);
+
+    for (int slot = closest; slot <= closest + nb_near; slot++)
+        if (slot != kept->centre)
+            add_neighbour(args, gpu, kept, slot);
+    for (int slot = all; slot <= all + nb_all; slot++)
+        if (slot < closest || slot > closest + nb_near)
+            add_neighbour(args, gpu, kept, slot);
+
+    /* Every address must be valid, whether it is used or not. */
+    for (int i = args->count; i < AVDN_MAX_NEIGHBOURS; i++)
+        args->neighbours[i] = args->pixels;
+}
+
+/* The network has only learnt from U and V together. */
+static int shown_planes(const AvdnPlan *plan, const AvdnPicture *picture)
+{
+    const int planes = ff_avdn_filtered_planes(plan, &picture->settings);
+
+    return (planes & 6) == 6 ? planes : planes & 1;
+}
+
+static void gather(AvdnPolisher *polisher, const AvdnPicture *picture)
+{
+    const AvdnPlan *plan = polisher->shared->plan;
+    AvdnGpu *gpu         = polisher->shared->gpu;
+    AvdnGatherArgs args  = {
+        .pixels     = ff_avdn_reads(gpu, picture->buffers[AVDN_PIXELS]),
+        .residual   = ff_avdn_reads(gpu, picture->buffers[polisher->sweep->reads]),
+        .tracks     = ff_avdn_reads(gpu, picture->buffers[AVDN_TRACKS]),
+        .evidence   = ff_avdn_writes(gpu, polisher->evidence.tensor),
+        .histograms = ff_avdn_writes(gpu, polisher->evidence.histograms),
+        .planes     = shown_planes(plan, picture),
+    };
+
+    choose_neighbours(&args, gpu, &picture->kept);
+    polisher->evidence.nb_neighbours = args.count;
+    ff_avdn_dispatch(gpu, polisher->gather, &args, AVDN_QUADS(plan->width[0]),
+                     AVDN_QUADS(plan->height[0]), 1);
+}
+
+static int filter(void *state, const AvdnSlots *slots)
+{
+    AvdnPolisher *polisher = state;
+    AvdnPicture *picture   = slots->pictures[slots->centre];
+
+    picture->polished = shown_planes(polisher->shared->plan, picture);
+    for (int plane = 0; plane < 3; plane++)
+        if (polisher->sweep->unless_pinned && picture->settings.sigma[plane] > 0)
+            picture->polished &= ~(1 << plane);
+
+    if (picture->polished) {
+        gather(polisher, picture);
+        ff_avdn_network_run(&polisher->network, &polisher->evidence, picture, picture->polished);
+    }
+    return 0;
+}
+
+const AvdnMethod ff_avdn_polish = {
+    .state_size = sizeof(AvdnPolisher),
+    .init       = init,
+    .uninit     = uninit,
+    .filter     = filter,
+};

@@ -1,0 +1,308 @@
+/*
+ * This file is part of FFmpeg.
+ *
+ * FFmpeg is free software; you can redistribute it and/or
+ * modify it under the terms of the GNU Lesser General Public
+ * License as published by the Free Software Foundation; either
+ * version 2.1 of the License, or (at your option) any later version.
+ *
+ * FFmpeg is distributed in the hope that it will be useful,
+ * but WITHOUT ANY WARRANTY; without even the implied warranty of
+ * MERCHANTABILITY or FITNESS FOR A PARTICULAR PURPOSE.  See the GNU
+ * Lesser General Public License for more details.
+ *
+ * You should have received a copy of the GNU Lesser General Public
+ * License along with FFmpeg; if not, write to the Free Software
+ * Foundation, Inc., 51 Franklin Street, Fifth Floor, Boston, MA 02110-1301 USA
+ */
+
+/**
+ * @file
+ * Polish in the whole filter: when it runs, what it gains, and what it leaves exact.
+ */
+
+#include <math.h>
+#include <string.h>
+
+#include "libavutil/opt.h"
+
+#include "driver.h"
+#include "graph.h"
+
+#define FRAMES 6
+
+/* The correlation of the noise from one frame to the next. */
+#define CARRIED 0.7
+
+/* How far two results can lie apart, in codes, only because each is rounded. */
+#define ROUNDING 0.5
+
+/* A still shot whose soft noise lingers, as after the temporal filter of a camera. */
+static Clip *shoot_sticky(void)
+{
+    Clip *clip = clip_shoot(SMALL, (Shot) { .seed = 1, .sigma = 12, .grain = 1 }, FRAMES);
+
+    for (int i = 1; i < clip->count; i++) {
+        for (int c = 0; c < 3; c++) {
+            const Area area = component_area(clip->frames[i], c);
+
+            for (int n = 0; n < area.width * area.height; n++) {
+                const int x = n % area.width, y = n / area.width;
+                const double clean = sample_get(clip->truth[i], c, x, y);
+                const double old   = sample_get(clip->frames[i - 1], c, x, y) - clean;
+                const double fresh = sample_get(clip->frames[i], c, x, y) - clean;
+
+                sample_set(clip->frames[i], c, x, y,
+                           clean + CARRIED * old + sqrt(1 - CARRIED * CARRIED) * fresh);
+            }
+        }
+    }
+    return clip;
+}
+
+/* The root of the mean square of the difference in a component. */
+static double distance(const Clip *a, const Clip *b, int component)
+{
+    const Area area = component_area(a->frames[0], component);
+    double sum      = 0;
+
+    for (int i = 0; i < a->count; i++)
+        sum += area_error(a->frames[i], b->frames[i], component, area);
+    return sqrt(sum / a->count);
+}
+
+static void expect_gain(const Clip *on, const Clip *off, int component)
+{
+    const double gain = clip_psnr(on, component) - clip_psnr(off, component);
+
+    ck_assert_msg(gain >= 1, "polish gains %.2f dB in component %d", gain, component);
+}
+
+static void send_command(Graph *g, const char *option, const char *value)
+{
+    ck_assert_int_ge(avfilter_graph_send_command(g->graph, "avdenoise_vulkan", option, value,
+                                                 NULL, 0, 0), 0);
+}
+
+START_TEST(polish_removes_carried_noise_with_the_same_bytes_each_time)
+{
+    const Clip *in  = shoot_sticky();
+    const Clip *out = denoise(in, QUICK);
+    const Clip *off = denoise(in, QUICK ":polish=off");
+
+    for (int c = 0; c < 3; c++)
+        expect_gain(out, off, c);
+    expect_same(out, denoise(in, QUICK), "a second run");
+    expect_same(out, denoise(in, QUICK ":polish=on"), "polish=on");
+}
+END_TEST
+
+START_TEST(a_pinned_sigma_goes_without_polish_unless_that_is_asked_for)
+{
+    const Clip *in  = shoot_sticky();
+    const Clip *off = denoise(in, QUICK ":sigma=3:polish=off");
+
+    expect_same(denoise(in, QUICK ":sigma=3"), off, "sigma=3");
+    expect_gain(denoise(in, QUICK ":sigma=3:polish=on"), off, 0);
+
+    const Clip *mixed     = denoise(in, QUICK ":chroma_sigma=3");
+    const Clip *mixed_off = denoise(in, QUICK ":chroma_sigma=3:polish=off");
+
+    expect_gain(mixed, mixed_off, 0);
+    ck_assert(distance(mixed, mixed_off, 1) == 0 && distance(mixed, mixed_off, 2) == 0);
+}
+END_TEST
+
+/* Pins sigma for frames 2 and 3. */
+static const Clip *pin_by_command(const Clip *in, const char *chain)
+{
+    Graph g;
+
+    ck_assert_int_ge(graph_open(&g, in->frames[0], chain, driver_device()), 0);
+    for (int i = 0; i <= in->count; i++) {
+        if (i == 2 || i == 4)
+            send_command(&g, "sigma", i == 2 ? "3" : "0");
+        ck_assert_int_ge(graph_send(&g, in->frames[i]), 0);
+    }
+    graph_close(&g);
+    ck_assert_int_eq(g.out->count, in->count);
+    return g.out;
+}
+
+START_TEST(polish_pauses_while_a_command_pins_sigma)
+{
+    const Clip *in  = shoot_sticky();
+    const Clip *out = pin_by_command(in, FILTER QUICK);
+    const Clip *off = pin_by_command(in, FILTER QUICK ":polish=off");
+
+    for (int i = 0; i < in->count; i++)
+        ck_assert_msg(same_frame(out->frames[i], off->frames[i]) == (i == 2 || i == 3),
+                      "frame %d", i);
+}
+END_TEST
+
+/*
+ * The close values lie at the ends of the rule for strengths under 1, where a jump would be.
+ * Over 1 the change levels off, since little noise is left.
+ */
+static void check_strengths(const char *option, int component)
+{
+    static const double values[] = { 0.02, 0.3, 0.6, 0.98, 1.02, 1.4, 2 };
+    const Clip *in    = clip_part(shoot_sticky(), 0, 3);
+    const Clip *last  = denoise(in, QUICK ":%s=0", option);
+    const double full = distance(in, denoise(in, QUICK), component);
+
+    for (int c = 0; c < 3; c++)
+        ck_assert_msg((distance(in, last, c) == 0) == (c >= component),
+                      "%s=0, component %d", option, c);
+
+    for (int i = 0; i < FF_ARRAY_ELEMS(values); i++) {
+        const Clip *out     = denoise(in, QUICK ":%s=%g", option, values[i]);
+        const double rise   = values[i] - (i ? values[i - 1] : 0);
+        const double growth = distance(in, out, component) - distance(in, last, component);
+        const double jump   = distance(last, out, component);
+
+        ck_assert_msg(growth > (values[i] < 1 && rise > 0.1 ? rise / 10 : -0.01) * full,
+                      "at %s=%g the change grows by %.3f, and at 1 it is %.3f",
+                      option, values[i], growth, full);
+        ck_assert_msg(jump <= 2 * rise * full + ROUNDING,
+                      "at %s=%g the result moves by %.3f, and the change at 1 is %.3f",
+                      option, values[i], jump, full);
+        last = out;
+    }
+    ck_assert_msg(distance(in, last, component) > full, "%s=2 removes no more than 1", option);
+}
+
+START_TEST(strength_scales_the_polished_change_smoothly)
+{
+    check_strengths("strength", 0);
+}
+END_TEST
+
+START_TEST(chroma_strength_scales_the_polished_change_smoothly)
+{
+    check_strengths("chroma_strength", 1);
+}
+END_TEST
+
+/* U or V alone is filtered, but not polished. */
+START_TEST(polish_keeps_to_the_mask_of_planes)
+{
+    static const int masks[] = { 1, 6, 5 };
+    const Clip *in = shoot_sticky();
+
+    for (int i = 0; i < FF_ARRAY_ELEMS(masks); i++) {
+        const Clip *out = denoise(in, QUICK ":planes=%d", masks[i]);
+        const Clip *off = denoise(in, QUICK ":planes=%d:polish=off", masks[i]);
+
+        for (int c = 0; c < 3; c++) {
+            const int polished = !c || (masks[i] & 6) == 6;
+
+            if (masks[i] >> c & 1)
+                ck_assert_msg((distance(out, off, c) > 0) == polished &&
+                              clip_psnr(out, c) > clip_psnr(in, c) + polished,
+                              "planes=%d is wrong for component %d", masks[i], c);
+            else
+                ck_assert_msg(distance(in, out, c) == 0, "planes=%d changes %d", masks[i], c);
+        }
+    }
+}
+END_TEST
+
+/* The network sees chroma, and must not take noise that was left there for detail. */
+START_TEST(luma_gains_though_chroma_keeps_its_noise)
+{
+    static const char *const options[] = { "planes=1", "chroma_strength=0", "chroma_strength=0.1" };
+    const Clip *in = shoot_sticky();
+
+    for (int i = 0; i < FF_ARRAY_ELEMS(options); i++) {
+        const double gain = clip_psnr(denoise(in, QUICK ":%s", options[i]), 0) -
+                            clip_psnr(denoise(in, QUICK ":%s:polish=off", options[i]), 0);
+
+        ck_assert_msg(gain >= 1, "with %s, polish gains %.2f dB in luma", options[i], gain);
+    }
+}
+END_TEST
+
+START_TEST(polish_leaves_bars_exact)
+{
+    static const Area bars[] = {
+        { .width = 96, .height = 10 },
+        { .x = 90, .width = 6, .height = 56 },
+    };
+    Clip *in = shoot_sticky();
+
+    for (int i = 0; i < in->count; i++)
+        for (int b = 0; b < FF_ARRAY_ELEMS(bars); b++)
+            clip_fill(in, i, bars[b], 16);
+
+    const Clip *out = denoise(in, QUICK);
+
+    expect_gain(out, denoise(in, QUICK ":polish=off"), 0);
+    for (int b = 0; b < FF_ARRAY_ELEMS(bars); b++) {
+        for (int c = 0; c < 3; c++) {
+            const int shift = c > 0;
+            const Area bar  = {
+                .x     = bars[b].x >> shift,     .y      = bars[b].y >> shift,
+                .width = bars[b].width >> shift, .height = bars[b].height >> shift,
+            };
+
+            for (int i = 0; i < in->count; i++)
+                ck_assert_msg(area_error(in->frames[i], out->frames[i], c, bar) == 0,
+                              "bar %d changed in component %d of frame %d", b, c, i);
+        }
+    }
+}
+END_TEST
+
+START_TEST(black_and_white_is_polished_and_stays_neutral)
+{
+    const Clip *in = shoot_sticky();
+
+    for (int i = 0; i < in->count; i++)
+        for (int c = 1; c < 3; c++)
+            memset(in->frames[i]->data[c], 128,
+                   (size_t)in->frames[i]->linesize[c] * component_area(in->frames[i], c).height);
+
+    const Clip *out = denoise(in, QUICK);
+
+    expect_gain(out, denoise(in, QUICK ":polish=off"), 0);
+    ck_assert(distance(in, out, 1) == 0 && distance(in, out, 2) == 0);
+}
+END_TEST
+
+START_TEST(polish_with_plain_nlm_is_refused_by_name)
+{
+    Clip *out;
+
+    ck_assert_int_eq(try_chain(clip_shoot(SMALL, usual_shot, 1), FILTER "algo=nlm:polish=on", &out),
+                     AVERROR(EINVAL));
+    ck_assert_msg(strstr(complaint(), "polish") && strstr(complaint(), "algo="), "%s", complaint());
+}
+END_TEST
+
+/* Options can be given by position, so one that is added must not move the released ones. */
+START_TEST(polish_is_the_last_option)
+{
+    const AVClass *class   = avfilter_get_by_name("avdenoise_vulkan")->priv_class;
+    const AVOption *option = av_opt_find(&class, "polish", NULL, 0, AV_OPT_SEARCH_FAKE_OBJ);
+
+    ck_assert_ptr_nonnull(option);
+    ck_assert_ptr_null(av_opt_next(&class, option));
+}
+END_TEST
+
+SUITE(polish)
+{
+    add_filter_test(suite, polish_removes_carried_noise_with_the_same_bytes_each_time, NULL);
+    add_filter_test(suite, a_pinned_sigma_goes_without_polish_unless_that_is_asked_for, TAG_SLOW);
+    add_filter_test(suite, polish_pauses_while_a_command_pins_sigma, NULL);
+    add_filter_test(suite, strength_scales_the_polished_change_smoothly, TAG_SLOW);
+    add_filter_test(suite, chroma_strength_scales_the_polished_change_smoothly, TAG_SLOW);
+    add_filter_test(suite, polish_keeps_to_the_mask_of_planes, TAG_SLOW);
+    add_filter_test(suite, luma_gains_though_chroma_keeps_its_noise, TAG_SLOW);
+    add_filter_test(suite, polish_leaves_bars_exact, TAG_SLOW);
+    add_filter_test(suite, black_and_white_is_polished_and_stays_neutral, TAG_SLOW);
+    add_filter_test(suite, polish_with_plain_nlm_is_refused_by_name, NULL);
+    add_filter_test(suite, polish_is_the_last_option, NULL);
+}

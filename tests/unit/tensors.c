@@ -1,0 +1,72 @@
+/*
+ * This file is part of FFmpeg.
+ *
+ * FFmpeg is free software; you can redistribute it and/or
+ * modify it under the terms of the GNU Lesser General Public
+ * License as published by the Free Software Foundation; either
+ * version 2.1 of the License, or (at your option) any later version.
+ *
+ * FFmpeg is distributed in the hope that it will be useful,
+ * but WITHOUT ANY WARRANTY; without even the implied warranty of
+ * MERCHANTABILITY or FITNESS FOR A PARTICULAR PURPOSE.  See the GNU
+ * Lesser General Public License for more details.
+ *
+ * You should have received a copy of the GNU Lesser General Public
+ * License along with FFmpeg; if not, write to the Free Software
+ * Foundation, Inc., 51 Franklin Street, Fifth Floor, Boston, MA 02110-1301 USA
+ */
+
+#include "numbers.h"
+#include "tensors.h"
+
+static size_t count_values(Tensor tensor)
+{
+    return (size_t)tensor.width * tensor.height * tensor.channels;
+}
+
+static int stored_at(Tensor tensor, int x, int y, int channel)
+{
+    const int plane = channel / AVDN_CHANNELS;
+
+    return ((plane * tensor.height + y) * tensor.width + x) * AVDN_CHANNELS +
+           channel % AVDN_CHANNELS;
+}
+
+Tensor alloc_tensor(int size, int channels)
+{
+    Tensor tensor = {
+        .width    = AVDN_QUADS(bench.plan.width[0]) >> size,
+        .height   = AVDN_QUADS(bench.plan.height[0]) >> size,
+        .channels = channels,
+    };
+
+    tensor.values = bench_alloc(count_values(tensor) * sizeof(double));
+    return tensor;
+}
+
+Tensor get_tensor(const AVBufferRef *buffer, int size, int channels)
+{
+    const uint16_t *halves = bench_download(buffer);
+    const Tensor tensor    = alloc_tensor(size, channels);
+
+    FOR_QUADS(tensor, x, y)
+        for (int c = 0; c < channels; c++)
+            quad_at(tensor, x, y)[c] = from_half(halves[stored_at(tensor, x, y, c)]);
+    return tensor;
+}
+
+AvdnEvidence put_evidence(Tensor evidence, const Histograms *histograms, int nb_neighbours)
+{
+    const size_t size = count_values(evidence) * sizeof(uint16_t);
+    uint16_t *halves  = bench_alloc(size);
+
+    FOR_QUADS(evidence, x, y)
+        for (int c = 0; c < evidence.channels; c++)
+            halves[stored_at(evidence, x, y, c)] = to_half(quad_at(evidence, x, y)[c]);
+
+    return (AvdnEvidence) {
+        .tensor        = bench_buffer(halves, size),
+        .histograms    = bench_buffer(histograms, sizeof(*histograms)),
+        .nb_neighbours = nb_neighbours,
+    };
+}
