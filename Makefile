@@ -56,6 +56,9 @@ quality: all
 bench: all
 	@$(MEASURE)
 
+capture: all
+	+@$(SUBMAKE) -f tools/polish/capture.mk
+
 bundle: all
 	@scripts/bundle.sh $(BUILD)/bundle
 
@@ -85,11 +88,11 @@ format:
 	@python3 tools/format.py --write
 
 clean:
-	rm -rf $(addprefix $(BUILD)/,bundle cache demo dist drivers series tests)
+	rm -rf $(addprefix $(BUILD)/,bundle cache demo dist drivers polish/bundle polish/capture series tests)
 	+@[ ! -f $(BUILD)/config.mk ] || $(SUBMAKE) -C $(TREE) clean
 
 distclean:
 	rm -rf $(BUILD)
 
-.PHONY: all run test test-packaging test-mpv test-pipes distcheck quality bench bundle install \
+.PHONY: all run test test-packaging test-mpv test-pipes distcheck quality bench capture bundle install \
         uninstall dist series lint lint-windows format clean distclean

@@ -60,10 +60,13 @@ def view(dice: Dice, source: Tensor, at: Tensor, scale: float, aliasing: float) 
     return read(image, torch.addcmul(centre, at, step))
 
 
-def moving(dice: Dice, source: Tensor, at: Tensor) -> Tensor:
+def moving(dice: Dice, shot: Shot, source: Tensor, at: Tensor) -> Tensor:
     """A view at a random scale, at times enlarged and so soft, at times with motion blur."""
     largest = min(source.shape[2:]) / SIDE
     scale = dice.log_uniform(0.35, 1) if dice.chance(0.2) else dice.uniform(1, min(largest, 3.2))
+    if shot.harsh:
+        scale = max(min(largest, 4) * dice.uniform(0.55, 1), 1)
+        return view(dice, source, at, scale, dice.uniform(1.6, 3.5))
     layer = view(dice, source, at, scale, dice.uniform(1, 1.8))
     if len(at) > 1 and dice.chance(0.25):
         half_way = (at[1] - at[0]) * (dice.uniform(0.1, 0.25) * 2 / SIDE)
@@ -87,7 +90,7 @@ def footage(dice: Dice, shot: Shot, excerpt: Tensor) -> Tensor:
     start = dice.randint(0, len(excerpt) - shot.frames)
     frames = excerpt[start : start + shot.frames]
     if shot.interlaced or dice.chance(0.5):
-        return moving(dice, frames, positions(dice, shot, dice.log_uniform(0.1, 6)))
+        return moving(dice, shot, frames, positions(dice, shot, dice.log_uniform(0.1, 6)))
     top, left = (dice.randint(0, side - SIDE) for side in frames.shape[2:])
     return frames[..., top : top + SIDE, left : left + SIDE] / 255
 

@@ -21,6 +21,8 @@ class Shot:
     monochrome: bool
     interlaced: bool  # The frames are the fields of one parity.
     full_range: bool
+    harsh: bool  # The camera aliases and sharpens, so that fine detail shimmers like noise.
+    restless: bool  # Most of the picture moves in ways that cannot be followed.
     dirt: bool  # Dirt is to be removed.
 
     @property

@@ -46,23 +46,26 @@ def cartoon(dice: Dice) -> Tensor:
 
 
 def background(dice: Dice, shot: Shot, sources: Sources) -> Tensor:
-    if not shot.static and dice.chance(0.36):
+    if not shot.static and dice.chance(0.1 if shot.restless else 0.42):
         return layers.footage(dice, shot, dice.choice(sources.excerpts))
     if dice.chance(0.3 if shot.static else 0.08):
         source = wall(dice)
     else:
         source = cartoon(dice) if dice.chance(0.05) else sources.photo(dice)
     speed = 0 if shot.static or dice.chance(0.1) else dice.log_uniform(0.1, 12)
-    churn = not shot.static and dice.chance(0.18)
-    return layers.moving(dice, source, layers.positions(dice, shot, speed, churn))
+    churn = not shot.static and dice.chance(0.9 if shot.restless else 0.15)
+    return layers.moving(dice, shot, source, layers.positions(dice, shot, speed, churn))
 
 
 def with_object(dice: Dice, shot: Shot, rgb: Tensor, sources: Sources) -> Tensor:
-    at = layers.positions(dice, shot, dice.log_uniform(0.4, 16), churn=dice.chance(0.35))
+    churn = dice.chance(0.8 if shot.restless else 0.35)
+    at = layers.positions(dice, shot, dice.log_uniform(0.4, 16), churn)
     cover = layers.outline(dice, at)
-    if dice.chance(0.15):  # Shadows, smoke and reflections let the background through.
+    if shot.restless and dice.chance(0.6):  # Water shows several layers at once.
+        cover = cover * dice.uniform(0.3, 1) + dice.uniform(0, 0.3) * (1 - cover)
+    elif dice.chance(0.15):  # Shadows, smoke and reflections let the background through.
         cover *= dice.log_uniform(0.08, 0.6)
-    return rgb.lerp(layers.moving(dice, sources.photo(dice), at), cover)
+    return rgb.lerp(layers.moving(dice, shot, sources.photo(dice), at), cover)
 
 
 def patches(dice: Dice) -> Tensor:
@@ -157,12 +160,13 @@ def with_changing_light(dice: Dice, shot: Shot, rgb: Tensor) -> Tensor:
 
 def compose(dice: Dice, shot: Shot, sources: Sources) -> Tensor:
     rgb, busy = background(dice, shot, sources), 0.2 if shot.static else 1
-    for _ in range(dice.choice((1, 1, 2, 3)) * dice.chance(0.5 * busy)):
+    wild = busy * (5 if shot.restless else 1)
+    for _ in range(dice.choice((1, 1, 2, 3)) * dice.chance(min(0.5 * wild, 0.9))):
         rgb = with_object(dice, shot, rgb, sources)
     for effect, probability in (
         (with_stars, 0.12 if shot.static or shot.night else 0.03),
-        (with_foam, 0.06 * busy),
-        (with_spray, 0.11 * busy),
+        (with_foam, 0.06 * wild),
+        (with_spray, 0.09 * wild),
         (with_particles, 0.08 * busy),
         (with_ball, 0.35 if shot.dirt else 0.07),
     ):
@@ -177,9 +181,9 @@ def compose(dice: Dice, shot: Shot, sources: Sources) -> Tensor:
 
 def lens(dice: Dice, shot: Shot, rgb: Tensor) -> Tensor:
     """Softens or sharpens, and mirrors in space, time and colour."""
-    if dice.chance(0.42):
+    if dice.chance(0.6 if shot.harsh else 0.42):
         around = F.avg_pool2d(rgb, 3, 1, 1, count_include_pad=False)
-        soft = dice.chance(0.6 if shot.night else 0.25)
+        soft = not shot.harsh and dice.chance(0.6 if shot.night else 0.25)
         rgb = rgb.lerp(around, dice.uniform(0.4, 0.9) if soft else -dice.uniform(0, 1.2))
     mirrored = [axis for axis, p in enumerate((0.5, 0.2, 0.3, 0.5)) if dice.chance(p)]
     rgb = rgb.flip(mirrored) if mirrored else rgb

@@ -3,9 +3,7 @@
 
 from __future__ import annotations
 
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from pathlib import Path
 
 import torch
 from torch import Tensor
@@ -16,17 +14,16 @@ from .dice import Dice
 from .footage import EXCERPT
 from .picture import SIDE, Planes, Shot, from_codes, split
 from .render import render
-from .sources import Sources, load
+from .sources import Sources
 from .spoil import Noise, Range, with_dirt, with_noise
 
 FRAMES = 12
 CODED_TOGETHER = 32  # This many scenes share an encoder's process.
-PROCESSES = 8  # Each has several threads for each of its scenes, so more would only crowd.
 
 
 @dataclass(frozen=True)
 class Scene:
-    """Y, U and V planes, each [frame, row, column] in 8-bit codes, on the GPU if there is one."""
+    """Y, U and V planes, each [frame, row, column] in 8-bit codes."""
 
     clean: list[Tensor]  # float32, not rounded
     noisy: list[Tensor]  # uint8
@@ -48,10 +45,10 @@ class Kind:
 
 
 KINDS = {
-    "clean": Kind(share=0.13, noise=None, coded=0),
-    "mastered": Kind(share=0.05, noise=None, coded=1, crf=(10, 21)),
+    "clean": Kind(share=0.14, noise=None, coded=0),
+    "mastered": Kind(share=0.07, noise=None, coded=1, crf=(10, 19)),
     "white": Kind(
-        share=0.2,
+        share=0.13,
         noise=Noise(
             sigma=(2, 36),
             width=(0, 0),
@@ -60,21 +57,22 @@ KINDS = {
             blotchy=0.25,
             graded=0.3,
             uneven=0.28,
-            pattern=0.2,
+            sticky=0.2,
+            pattern=0.3,
         ),
         coded=0.12,
     ),
     "film": Kind(
-        share=0.17,
+        share=0.18,
         noise=Noise(sigma=(1.8, 14), width=(0.45, 1.1), alike=0.25, blotchy=0.25, graded=0.4),
         coded=0.55,
         crf=(14, 26),
         monochrome=0.25,
     ),
     "sensor": Kind(
-        share=0.21,
+        share=0.25,
         noise=Noise(
-            sigma=(2.5, 18), width=(0.25, 0.8), blotchy=0.85, graded=0.75, sticky=0.5, pattern=0.08
+            sigma=(2.5, 18), width=(0.25, 0.8), blotchy=0.85, graded=0.75, sticky=0.6, pattern=0.08
         ),
         coded=0.6,
         crf=(17, 28),
@@ -82,13 +80,13 @@ KINDS = {
         monochrome=0.03,
     ),
     "coarse": Kind(
-        share=0.08,
+        share=0.07,
         noise=Noise(sigma=(2, 11), width=(-0.4, 0.9), coarse=(0.6, 1.1), blotchy=0.9, graded=0.35),
         coded=0.25,
         monochrome=0.12,
     ),
     "night": Kind(
-        share=0.1,
+        share=0.09,
         noise=Noise(
             sigma=(2.5, 13),
             width=(0.35, 1.3),
@@ -106,7 +104,7 @@ KINDS = {
     ),
     # An encoder at a low rate holds a still scene's grain from one key frame to the next.
     "frozen": Kind(
-        share=0.045,
+        share=0.04,
         noise=Noise(sigma=(2, 7), width=(0.4, 1.2), sticky=0.3),
         coded=1,
         crf=(24, 32),
@@ -175,7 +173,7 @@ def spoil(dice: Dice, shot: Shot, noise: Noise | None, sources: Sources) -> tupl
     if noise:
         noisy = with_noise(dice, shot, noisy, noise)
     elif dice.chance(0.4):  # Footage that people call clean has a trace of noise, which may stay.
-        trace = dice.uniform(0.2, 1) * dice.field(clean.luma.shape, dice.uniform(0, 0.7))
+        trace = dice.uniform(0.2, 1.5) * dice.field(clean.luma.shape, dice.uniform(0, 0.7))
         clean, noisy = (Planes(p.luma + trace, p.chroma) for p in (clean, noisy))
 
     overlays = []
@@ -202,7 +200,9 @@ def draft(dice: Dice, sources: Sources) -> Draft:
         monochrome=dice.chance(kind.monochrome),
         interlaced=dice.chance(0.5 if name == "tape" else 0.04),
         full_range=dice.chance(0.12),
-        dirt=dice.chance(0.3 if name == "film" else 0.08),
+        harsh=dice.chance(0.12 if kind.noise else 0.4),
+        restless=dice.chance(0.1 if kind.noise else 0.3),
+        dirt=name != "mastered" and dice.chance(0.15 if name == "film" else 0.04),
     )
     clean, noisy = spoil(dice, shot, kind.noise, sources)
 
@@ -221,28 +221,19 @@ def finish(scene: Draft) -> Scene:
     noisy = scene.noisy[-scene.frames :]
     if scene.enlargement:
         noisy = from_codes(noisy).enlarged(*scene.enlargement).codes()
+    if scene.kind == "mastered":  # What a good encoder has done cannot be told from the picture.
+        return Scene(split(noisy.float()), split(noisy), scene.dirt, scene.kind)
     return Scene(split(scene.clean), split(noisy), scene.dirt, scene.kind)
 
 
-def make(sources: Path, count: int, seed: int, ffmpeg: str) -> list[Scene]:
-    """Renders on this thread while encoders run beside it.
-
-    `sources` is the folder that footage.py prepared, and `ffmpeg` needs the encoders of CODECS.
-    """
-    dice = Dice(seed, torch.device("cuda" if torch.cuda.is_available() else "cpu"))
-    footage = load(sources, ffmpeg, dice.device)
-    drafts, waiting, batches = [], [], []
-    with ThreadPoolExecutor(PROCESSES) as pool:
-        for n in range(count):
-            drafts.append(scene := draft(dice, footage))
-            if scene.codings:
-                waiting.append(scene)
-            if waiting and (len(waiting) == CODED_TOGETHER or n == count - 1):
-                frames = [scene.noisy.cpu().numpy() for scene in waiting]
-                codings = [scene.codings for scene in waiting]
-                batches.append((waiting, pool.submit(coding.transcode, ffmpeg, frames, codings)))
-                waiting = []
-        for batch, coded in batches:
-            for scene, result in zip(batch, coded.result()):
-                scene.noisy = torch.from_numpy(result).to(dice.device)
+def make(sources: Sources, count: int, seed: int, ffmpeg: str) -> list[Scene]:
+    """Renders on the CPU. `ffmpeg` needs the encoders of CODECS."""
+    dice = Dice(seed, torch.device("cpu"))
+    drafts = [draft(dice, sources) for _ in range(count)]
+    coded = [scene for scene in drafts if scene.codings]
+    for first in range(0, len(coded), CODED_TOGETHER):
+        batch = coded[first : first + CODED_TOGETHER]
+        frames, codings = [s.noisy.numpy() for s in batch], [s.codings for s in batch]
+        for scene, result in zip(batch, coding.transcode(ffmpeg, frames, codings)):
+            scene.noisy = torch.from_numpy(result)
     return [finish(scene) for scene in drafts]

@@ -15,7 +15,7 @@ from torch.nn import functional as F
 
 from .picture import SIDE
 from .scenes import KINDS, Scene, make
-from .sources import to_rgb
+from .sources import load, to_rgb
 
 COLUMNS, ROWS = 8, 6
 
@@ -50,7 +50,8 @@ def main() -> None:
     args = parser.parse_args()
 
     start = time.monotonic()
-    scenes = make(args.sources, args.scenes, args.seed, args.ffmpeg)
+    sources = load(args.sources, args.ffmpeg, torch.device("cpu"))
+    scenes = make(sources, args.scenes, args.seed, args.ffmpeg)
     print(f"{len(scenes)} scenes in {time.monotonic() - start:.1f} s")
     draw(scenes).save(args.sheet)
     print("kind, scenes, then the lowest, median and highest PSNR of Y and of U")

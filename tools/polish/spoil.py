@@ -171,7 +171,7 @@ def with_noise(dice: Dice, shot: Shot, clean: Planes, noise: Noise) -> Planes:
         luma = luma + min(sigma, 8) * offsets(dice, luma)
         if not shot.monochrome and dice.chance(0.25):
             chroma = chroma + min(sigma, 8) / 2 * offsets(dice, chroma)
-    if dice.chance(0.6 if patterned else 0.025):
+    if dice.chance(0.7 if patterned else 0.05):
         luma = luma + hot_pixels(dice)
 
     luma = clean.luma + luma
