@@ -84,9 +84,10 @@ static int open_graph(Pipeline *p, const char *options)
     if (!p->graph)
         return AVERROR(ENOMEM);
 
-    snprintf(args, sizeof(args), "video_size=%dx%d:pix_fmt=%d:time_base=%d/%d:colorspace=%d:range=%d",
-             par->width, par->height, par->format, p->stream->time_base.num,
-             p->stream->time_base.den, par->color_space, par->color_range);
+    snprintf(args, sizeof(args),
+             "video_size=%dx%d:pix_fmt=%d:time_base=%d/%d:colorspace=%d:range=%d", par->width,
+             par->height, par->format, p->stream->time_base.num, p->stream->time_base.den,
+             par->color_space, par->color_range);
     TRY(avfilter_graph_create_filter(&p->source, avfilter_get_by_name("buffer"),
                                      "source", args, NULL, p->graph));
     TRY(avfilter_graph_create_filter(&denoiser, avfilter_get_by_name("avdenoise_vulkan"),

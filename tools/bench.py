@@ -2,7 +2,7 @@
 """Measures speed on the speed clip: the given clips tiled, with white noise of sigma 6.
 
 Its 24 frames are uploaded once and repeated. The rate comes from the difference
-between two run lengths, so start-up drops out. Time per pass and memory come from
+between two run lengths, so start-up drops out. Time per kernel and memory come from
 one more run, with profile=1.
 
 cases (1080p yuv420p, frames resident on the GPU, default preset, unless named):
@@ -135,7 +135,7 @@ def parse_arguments() -> argparse.Namespace:
     add("--with", dest="shared", default="", metavar="OPTIONS", help="options for every case")
     add("--size", type=frame_size, default=(1920, 1080), help="WxH in place of 1920x1080")
     add("--seconds", type=duration, default=2, help="length of the timed part of a case (2)")
-    add("--no-profile", action="store_true", help="skip the time per pass")
+    add("--no-profile", action="store_true", help="skip the time per kernel")
     return parser.parse_intermixed_args()
 
 

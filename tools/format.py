@@ -19,6 +19,10 @@ from command import ToolError, run, run_tool
 ROOT = Path(__file__).resolve().parent.parent
 FOLDERS = ("libavfilter", "tests", "examples", "tools")
 
+# A row of the option table stays on one line, as in all of FFmpeg.
+MAX_COLUMNS = 100
+OPTION_ROW = re.compile(r"OFFSET\(|CHOICE\(")
+
 STATEMENT_END = re.compile(rb"([;{}]|\S:|\*/|\belse|\b(if|for|while) \(.*\))$")
 
 
@@ -53,6 +57,14 @@ def formatted(path: Path) -> bytes:
     return text
 
 
+def long_lines(path: Path) -> list[str]:
+    return [
+        f"{path.relative_to(ROOT)}:{number}"
+        for number, line in enumerate(path.read_text().splitlines(), 1)
+        if len(line) > MAX_COLUMNS and not OPTION_ROW.search(line)
+    ]
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--write", action="store_true", help="change the files")
@@ -72,6 +84,11 @@ def main() -> None:
             sys.stdout.writelines(difflib.unified_diff(next(lines), next(lines), name, name, n=1))
     if untidy:
         raise ToolError(f"{untidy} files are not formatted: run make format")
+
+    paths = (path for folder in FOLDERS for path in (ROOT / folder).rglob("*"))
+    sources = sorted(path for path in paths if path.suffix in (".c", ".h", ".glsl"))
+    if places := [place for path in sources for place in long_lines(path)]:
+        raise ToolError(f"these lines are over {MAX_COLUMNS} columns: " + " ".join(places))
 
 
 if __name__ == "__main__":

@@ -28,20 +28,27 @@ static VkDevice open_device(void)
     VkPhysicalDevicePipelineExecutablePropertiesFeaturesKHR executable = {
         .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PIPELINE_EXECUTABLE_PROPERTIES_FEATURES_KHR,
     };
-    VkPhysicalDeviceVulkan13Features v13 = { VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_3_FEATURES, &executable };
-    VkPhysicalDeviceVulkan12Features v12 = { VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES, &v13 };
-    VkPhysicalDeviceVulkan11Features v11 = { VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_FEATURES, &v12 };
+    VkPhysicalDeviceVulkan13Features v13 = { VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_3_FEATURES,
+                                             &executable };
+    VkPhysicalDeviceVulkan12Features v12 = { VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES,
+                                             &v13 };
+    VkPhysicalDeviceVulkan11Features v11 = { VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_FEATURES,
+                                             &v12 };
     VkPhysicalDeviceFeatures2 features   = { VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2, &v11 };
-    const VkApplicationInfo application  = { VK_STRUCTURE_TYPE_APPLICATION_INFO, .apiVersion = VK_API_VERSION_1_3 };
-    const VkInstanceCreateInfo instance_info = { VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO, .pApplicationInfo = &application };
-    const VkDeviceQueueCreateInfo queue      = { VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO, .queueCount = 1, .pQueuePriorities = &(float) { 1 } };
-    const VkDeviceCreateInfo device_info     = {
-        .sType                   = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
-        .pNext                   = &features,
-        .queueCreateInfoCount    = 1,
-        .pQueueCreateInfos       = &queue,
-        .enabledExtensionCount   = 1,
-        .ppEnabledExtensionNames = (const char *[]) { VK_KHR_PIPELINE_EXECUTABLE_PROPERTIES_EXTENSION_NAME },
+    const VkApplicationInfo application = { VK_STRUCTURE_TYPE_APPLICATION_INFO,
+                                            .apiVersion = VK_API_VERSION_1_3 };
+    const VkInstanceCreateInfo instance_info = { VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
+                                                 .pApplicationInfo = &application };
+    const VkDeviceQueueCreateInfo queue = { VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
+                                            .queueCount = 1, .pQueuePriorities = &(float){ 1 } };
+    const VkDeviceCreateInfo device_info = {
+        .sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
+        .pNext = &features,
+        .queueCreateInfoCount = 1,
+        .pQueueCreateInfos = &queue,
+        .enabledExtensionCount = 1,
+        .ppEnabledExtensionNames =
+            (const char *[]){ VK_KHR_PIPELINE_EXECUTABLE_PROPERTIES_EXTENSION_NAME },
     };
     VkInstance instance;
     VkPhysicalDevice physical;
@@ -51,7 +58,8 @@ static VkDevice open_device(void)
     check(vkEnumeratePhysicalDevices(instance, &(uint32_t) { 1 }, &physical), "find a device");
     vkGetPhysicalDeviceFeatures2(physical, &features);
     features.features.robustBufferAccess = v13.robustImageAccess = VK_FALSE; /* as in FFmpeg */
-    check(vkCreateDevice(physical, &device_info, NULL, &device), "open a device that reports statistics");
+    check(vkCreateDevice(physical, &device_info, NULL, &device),
+          "open a device that reports statistics");
     return device;
 }
 
@@ -63,7 +71,9 @@ static VkPipelineLayout create_layout(VkDevice device)
         { 1, VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE, 4, VK_SHADER_STAGE_COMPUTE_BIT },
     };
     const VkDescriptorSetLayoutCreateInfo set_info = {
-        VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO, .bindingCount = 2, .pBindings = bindings,
+        VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
+        .bindingCount = 2,
+        .pBindings = bindings,
     };
     VkDescriptorSetLayout set;
     const VkPipelineLayoutCreateInfo layout_info = {
@@ -83,11 +93,13 @@ static VkPipelineLayout create_layout(VkDevice device)
 static VkPipeline create_pipeline(VkDevice device, VkPipelineLayout layout, const char *path)
 {
     static uint32_t code[MAX_WORDS];
-    VkShaderModuleCreateInfo module_info = { VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO, .pCode = code };
-    VkComputePipelineCreateInfo info     = {
-        .sType  = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
-        .flags  = VK_PIPELINE_CREATE_CAPTURE_STATISTICS_BIT_KHR,
-        .stage  = { VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO, .stage = VK_SHADER_STAGE_COMPUTE_BIT, .pName = "main" },
+    VkShaderModuleCreateInfo module_info = { VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
+                                             .pCode = code };
+    VkComputePipelineCreateInfo info = {
+        .sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
+        .flags = VK_PIPELINE_CREATE_CAPTURE_STATISTICS_BIT_KHR,
+        .stage = { VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
+                   .stage = VK_SHADER_STAGE_COMPUTE_BIT, .pName = "main" },
         .layout = layout,
     };
     FILE *file = fopen(path, "rb");
@@ -101,19 +113,24 @@ static VkPipeline create_pipeline(VkDevice device, VkPipelineLayout layout, cons
     fclose(file);
 
     check(vkCreateShaderModule(device, &module_info, NULL, &info.stage.module), "load the SPIR-V");
-    check(vkCreateComputePipelines(device, VK_NULL_HANDLE, 1, &info, NULL, &pipeline), "compile it");
+    check(vkCreateComputePipelines(device, VK_NULL_HANDLE, 1, &info, NULL, &pipeline),
+          "compile it");
     return pipeline;
 }
 
 static void print_statistics(VkDevice device, VkPipeline pipeline)
 {
-    const VkPipelineExecutableInfoKHR info = { VK_STRUCTURE_TYPE_PIPELINE_EXECUTABLE_INFO_KHR, .pipeline = pipeline };
+    const VkPipelineExecutableInfoKHR info = { VK_STRUCTURE_TYPE_PIPELINE_EXECUTABLE_INFO_KHR,
+                                               .pipeline = pipeline };
     VkPipelineExecutableStatisticKHR statistics[MAX_STATISTICS];
     uint32_t count = MAX_STATISTICS;
 
     for (int i = 0; i < MAX_STATISTICS; i++)
-        statistics[i] = (VkPipelineExecutableStatisticKHR) { VK_STRUCTURE_TYPE_PIPELINE_EXECUTABLE_STATISTIC_KHR };
-    check(LOAD(device, vkGetPipelineExecutableStatisticsKHR)(device, &info, &count, statistics), "read statistics");
+        statistics[i] = (VkPipelineExecutableStatisticKHR){
+            VK_STRUCTURE_TYPE_PIPELINE_EXECUTABLE_STATISTIC_KHR
+        };
+    check(LOAD(device, vkGetPipelineExecutableStatisticsKHR)(device, &info, &count, statistics),
+          "read statistics");
 
     for (uint32_t i = 0; i < count; i++)
         if (statistics[i].format == VK_PIPELINE_EXECUTABLE_STATISTIC_FORMAT_UINT64_KHR)

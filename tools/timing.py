@@ -68,7 +68,7 @@ def throughput(job: Job, seconds: float) -> tuple[float, int]:
 
 
 def profile(job: Job, frames: int) -> list[str]:
-    """What a filter with profile=1 logs: the time of each pass, and its memory."""
+    """What a filter with profile=1 logs: the time of each kernel, and its memory."""
     return [" ".join(line.split()) for line in re.findall(r"profile: (.*)", job.run(frames).log)]
 
 

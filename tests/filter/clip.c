@@ -46,7 +46,8 @@ Area component_area(const AVFrame *frame, int component)
 
 static uint8_t *sample_at(const AVFrame *frame, const AVComponentDescriptor *c, int x, int y)
 {
-    return frame->data[c->plane] + (ptrdiff_t)y * frame->linesize[c->plane] + x * c->step + c->offset;
+    return frame->data[c->plane] + (ptrdiff_t)y * frame->linesize[c->plane] + x * c->step +
+           c->offset;
 }
 
 double sample_get(const AVFrame *frame, int component, int x, int y)

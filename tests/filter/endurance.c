@@ -79,7 +79,8 @@ static void check_long_run(int count, const char *chain)
 
         if (i < count)
             *usage = (Usage){ FFMAX(usage->host, host_bytes()), driver_allocated(),
-                              FFMAX(usage->objects, driver_objects()), FFMAX(usage->delay, i + 1 - received) };
+                              FFMAX(usage->objects, driver_objects()),
+                              FFMAX(usage->delay, i + 1 - received) };
     }
     graph_close(&g);
 
@@ -106,14 +107,18 @@ END_TEST
 
 START_TEST(instances_do_not_meet)
 {
-    static const char *const options[] = { "strength=1", "strength=2", "sigma=5", "chroma_strength=0" };
+    static const char *const options[] = { "strength=1", "strength=2", "sigma=5",
+                                           "chroma_strength=0" };
     const Clip *in                     = clip_shoot(SMALL, usual_shot, 12);
     char chain[1024];
     const Clip *together;
 
-    snprintf(chain, sizeof(chain), "split=4[a][b][c][d];"
-             "[a]" FILTER QUICK ":%s[e];[b]" FILTER QUICK ":%s[f];[c]" FILTER QUICK ":%s[g];[d]" FILTER QUICK ":%s[h];"
-             "[e][f][g][h]vstack=4", options[0], options[1], options[2], options[3]);
+    snprintf(chain, sizeof(chain),
+             "split=4[a][b][c][d];"
+             "[a]" FILTER QUICK ":%s[e];[b]" FILTER QUICK ":%s[f];[c]" FILTER QUICK
+             ":%s[g];[d]" FILTER QUICK ":%s[h];"
+             "[e][f][g][h]vstack=4",
+             options[0], options[1], options[2], options[3]);
     together = run_chain(in, chain);
 
     for (int i = 0; i < FF_ARRAY_ELEMS(options); i++) {

@@ -44,9 +44,11 @@ static void check_noise(double sigma, int grain, double share, const char *what)
 
         for (int i = 0; i < LENGTH; i++) {
             expect_sigma(out, i, c, sigma, share, what);
-            moved += (area_mean(out->frames[i], c, all) - area_mean(in->frames[i], c, all)) / LENGTH;
+            moved +=
+                (area_mean(out->frames[i], c, all) - area_mean(in->frames[i], c, all)) / LENGTH;
         }
-        ck_assert_msg(fabs(moved) <= 0.05, "%s: the mean of component %d moves by %.3f", what, c, moved);
+        ck_assert_msg(fabs(moved) <= 0.05, "%s: the mean of component %d moves by %.3f", what, c,
+                      moved);
     }
     ck_assert_double_eq_tol(reported(out, LENGTH / 2, "rho"), grain ? 2.0 / 3 : 0, 0.1);
     expect_filtered(in, out, 7, what);
@@ -66,7 +68,8 @@ static void check_clean(Shot shot)
     const Clip *out = denoise(clip_shoot(LARGE, shot, 6), DEFAULTS);
 
     for (int c = 0; c < 3; c++)
-        ck_assert_msg(clip_psnr(out, c) >= 55, "seed %u, component %d: %.2f dB", shot.seed, c, clip_psnr(out, c));
+        ck_assert_msg(clip_psnr(out, c) >= 55, "seed %u, component %d: %.2f dB", shot.seed, c,
+                      clip_psnr(out, c));
 }
 
 START_TEST(clean_video_is_not_harmed)

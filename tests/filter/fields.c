@@ -46,8 +46,10 @@ static Clip *weave(const Clip *top, const Clip *bottom, int flags)
     Clip *clip = clip_new();
 
     for (; clip->count < top->count; clip->count++) {
-        clip->frames[clip->count] = weave_frame(top->frames[clip->count], bottom->frames[clip->count], flags);
-        clip->truth[clip->count]  = weave_frame(top->truth[clip->count], bottom->truth[clip->count], flags);
+        clip->frames[clip->count] =
+            weave_frame(top->frames[clip->count], bottom->frames[clip->count], flags);
+        clip->truth[clip->count] =
+            weave_frame(top->truth[clip->count], bottom->truth[clip->count], flags);
     }
     return clip;
 }
@@ -71,9 +73,11 @@ START_TEST(fields_stay_apart)
 
     for (int i = 0; i < 2 * LENGTH; i++)
         clip_append(fields[i & 1], moments, i, 1, 1);
-    check_fields(fields[0], fields[1], AV_FRAME_FLAG_INTERLACED | AV_FRAME_FLAG_TOP_FIELD_FIRST, FILTER QUICK);
+    check_fields(fields[0], fields[1], AV_FRAME_FLAG_INTERLACED | AV_FRAME_FLAG_TOP_FIELD_FIRST,
+                 FILTER QUICK);
     check_fields(fields[1], fields[0], AV_FRAME_FLAG_INTERLACED, FILTER QUICK);
-    check_fields(fields[0], fields[1], 0, "hwupload," FILTER QUICK ":fields=on,hwdownload,format=yuv420p");
+    check_fields(fields[0], fields[1], 0,
+                 "hwupload," FILTER QUICK ":fields=on,hwdownload,format=yuv420p");
 
     /* Telecine repeats each field at another time. */
     for (int i = 0; i < 8; i++)

@@ -30,7 +30,8 @@ static void expect_same_sigma(const Clip *out, const Clip *plain, double share, 
 {
     for (int i = 0; i < out->count; i++)
         for (int c = 0; c < 3; c++)
-            expect_sigma(out, i, c, reported_sigma(plain, i * plain->count / out->count, c), share, what);
+            expect_sigma(out, i, c, reported_sigma(plain, i * plain->count / out->count, c), share,
+                         what);
 }
 
 static void check_bars(const Clip *source, const Clip *plain, const Area bars[2], const char *what)
@@ -47,7 +48,8 @@ static void check_bars(const Clip *source, const Clip *plain, const Area bars[2]
     for (int i = 0; i < 2 * LENGTH; i++) {
         for (int c = 0; c < 3; c++) {
             const Area bar  = bars[i % 2];
-            const Area area = c ? (Area){ bar.x / 2, bar.y / 2, bar.width / 2, bar.height / 2 } : bar;
+            const Area area =
+                c ? (Area){ bar.x / 2, bar.y / 2, bar.width / 2, bar.height / 2 } : bar;
 
             ck_assert_msg(area_error(in->frames[i / 2], out->frames[i / 2], c, area) == 0,
                           "%s: bar %d of frame %d changed in component %d", what, i % 2, i / 2, c);
@@ -66,7 +68,8 @@ START_TEST(bars_and_logo_do_not_move_sigma)
 
     for (int i = 0; i < LENGTH; i++)
         for (int ring = 0; ring < 6; ring++)
-            clip_fill(logo, i, (Area){ 190 + 3 * ring, 8 + 3 * ring, 56 - 6 * ring, 40 - 6 * ring }, ring & 1 ? 60 : 220);
+            clip_fill(logo, i, (Area){ 190 + 3 * ring, 8 + 3 * ring, 56 - 6 * ring, 40 - 6 * ring },
+                      ring & 1 ? 60 : 220);
     expect_same_sigma(denoise(logo, DEFAULTS), plain, 0.05, "logo");
 }
 END_TEST
@@ -110,7 +113,8 @@ START_TEST(repeats_count_once)
         expect_same_sigma(out, plain, 0.1, cadences[c].name);
         ck_assert_double_eq_tol(clip_psnr(out, 0), clip_psnr(plain, 0), 0.7);
         for (int i = 1; i < in->count; i++)
-            ck_assert_int_eq(same_frame(out->frames[i], out->frames[i - 1]), same_frame(in->frames[i], in->frames[i - 1]));
+            ck_assert_int_eq(same_frame(out->frames[i], out->frames[i - 1]),
+                             same_frame(in->frames[i], in->frames[i - 1]));
     }
 }
 END_TEST

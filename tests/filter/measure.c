@@ -42,7 +42,8 @@ double area_error(const AVFrame *a, const AVFrame *b, int component, Area area)
 
     for (int y = area.y; y < area.y + area.height; y++) {
         for (int x = area.x; x < area.x + area.width; x++) {
-            const double difference = sample_get(a, component, x, y) - sample_get(b, component, x, y);
+            const double difference =
+                sample_get(a, component, x, y) - sample_get(b, component, x, y);
             sum += difference * difference;
         }
     }
@@ -58,7 +59,8 @@ double frame_psnr(const Clip *clip, int index, int component)
 {
     const AVFrame *frame = clip->frames[index];
 
-    return decibels(area_error(frame, clip->truth[index], component, component_area(frame, component)));
+    return decibels(
+        area_error(frame, clip->truth[index], component, component_area(frame, component)));
 }
 
 double area_psnr(const Clip *clip, int component, Area area)
@@ -89,7 +91,8 @@ int same_frame(const AVFrame *a, const AVFrame *b)
         const int bytes = av_image_get_linesize(a->format, a->width, plane);
 
         for (ptrdiff_t y = 0; y < component_area(a, plane).height; y++)
-            if (memcmp(a->data[plane] + y * a->linesize[plane], b->data[plane] + y * b->linesize[plane], bytes))
+            if (memcmp(a->data[plane] + y * a->linesize[plane],
+                       b->data[plane] + y * b->linesize[plane], bytes))
                 return 0;
     }
     return 1;
@@ -122,11 +125,13 @@ void expect_same(const Clip *a, const Clip *b, const char *what)
 
 void expect_near(double value, double target, double share, const char *what, int index)
 {
-    ck_assert_msg(fabs(value - target) <= share * target, "%s: %.3f in frame %d is not within %g%% of %.3f",
-                  what, value, index, 100 * share, target);
+    ck_assert_msg(fabs(value - target) <= share * target,
+                  "%s: %.3f in frame %d is not within %g%% of %.3f", what, value, index,
+                  100 * share, target);
 }
 
-void expect_sigma(const Clip *clip, int index, int component, double target, double share, const char *what)
+void expect_sigma(const Clip *clip, int index, int component, double target, double share,
+                  const char *what)
 {
     char text[128];
 

@@ -47,7 +47,8 @@ double reported_sigma(const Clip *clip, int index, int component);
 /* These fail the test, with a message that starts with what. */
 void expect_same(const Clip *a, const Clip *b, const char *what);
 void expect_near(double value, double target, double share, const char *what, int index);
-void expect_sigma(const Clip *clip, int index, int component, double target, double share, const char *what);
+void expect_sigma(const Clip *clip, int index, int component, double target, double share,
+                  const char *what);
 
 /** The components in the mask are denoised, and all others exact in each frame. */
 void expect_filtered(const Clip *in, const Clip *out, int mask, const char *what);

@@ -85,11 +85,12 @@ static Clip *random_clip(Shape shape)
 static int must_be_exact(const Trial *t, int index, int c)
 {
     const AVPixFmtDescriptor *desc = av_pix_fmt_desc_get(t->shape.format);
-    const int bit                  = av_pix_fmt_count_planes(t->shape.format) >= 3 ? desc->comp[c].plane : c;
+    const int bit = av_pix_fmt_count_planes(t->shape.format) >= 3 ? desc->comp[c].plane : c;
 
     if (c == 3 || !(t->planes >> bit & 1) || (t->period && index % t->period == 0))
         return 1;
-    return desc->flags & AV_PIX_FMT_FLAG_RGB ? !t->strengths[0] && !t->strengths[1] : !t->strengths[c > 0];
+    return desc->flags & AV_PIX_FMT_FLAG_RGB ? !t->strengths[0] && !t->strengths[1] :
+                                               !t->strengths[c > 0];
 }
 
 static void check_frames(const Trial *t, const Clip *in, const Clip *out, const char *what)
@@ -127,14 +128,16 @@ static void run_trial(Trial *t)
         av_strlcatf(options, sizeof(options), ":enable='mod(n,%d)'", t->period);
 
     out = denoise(in, "%s", options);
-    snprintf(text, sizeof(text), "%d frames of %dx%d %s, %s", in->count, t->shape.width, t->shape.height, format, options);
+    snprintf(text, sizeof(text), "%d frames of %dx%d %s, %s", in->count, t->shape.width,
+             t->shape.height, format, options);
     check_frames(t, in, out, text);
 
     /* hwupload itself mangles subsampled frames of an odd size. */
     if (!((t->shape.width | t->shape.height) & 1)) {
         char chain[512];
 
-        snprintf(chain, sizeof(chain), "hwupload," FILTER "%s,hwdownload,format=%s", options, format);
+        snprintf(chain, sizeof(chain), "hwupload," FILTER "%s,hwdownload,format=%s", options,
+                 format);
         expect_same(out, run_chain(in, chain), text);
     } else {
         expect_same(out, denoise(in, "%s", options), text);
@@ -145,8 +148,10 @@ static void run_trial(Trial *t)
 /* These share their largest shaders with other tests. */
 START_TEST(random_trials)
 {
-    static const enum AVPixelFormat formats[] = { AV_PIX_FMT_YUV420P, AV_PIX_FMT_NV12, AV_PIX_FMT_YUVA420P, AV_PIX_FMT_P010 };
-    static const char *const options[]        = { QUICK, QUICK ":step=5", QUICK ":motion=direct", QUICK ":sigma=6" };
+    static const enum AVPixelFormat formats[] = { AV_PIX_FMT_YUV420P, AV_PIX_FMT_NV12,
+                                                  AV_PIX_FMT_YUVA420P, AV_PIX_FMT_P010 };
+    static const char *const options[] = { QUICK, QUICK ":step=5", QUICK ":motion=direct",
+                                           QUICK ":sigma=6" };
 
     seed_generator();
     for (int i = 0; i < 2; i++) {
@@ -167,9 +172,11 @@ END_TEST
 START_TEST(many_random_trials)
 {
     static const char *const algorithms[] = {
-        "preset=veryfast", "preset=medium", "preset=slow", "shrink=hard:step=3", "shrink=pooled:plain=1",
-        "grouping=best:search=3", "prefilter=nlm", "prefilter=bilateral", "motion=direct", "motion=off",
-        "sigma=6:rho=0.1", "algo=nlm", "algo=nlmhq"
+        "preset=veryfast",    "preset=medium",         "preset=slow",
+        "shrink=hard:step=3", "shrink=pooled:plain=1", "grouping=best:search=3",
+        "prefilter=nlm",      "prefilter=bilateral",   "motion=direct",
+        "motion=off",         "sigma=6:rho=0.1",       "algo=nlm",
+        "algo=nlmhq"
     };
     static const char *const fields[] = { "auto", "auto", "on", "off" };
     int nb_formats                    = 1;

@@ -40,7 +40,9 @@ START_TEST(nothing_crosses_a_cut)
     int at = 0;
 
     for (int s = 0; s < FF_ARRAY_ELEMS(scenes); s++) {
-        const Clip *scene = clip_shoot(LARGE, (Shot){ .seed = 10 + s, .sigma = scenes[s].sigma, .dx = s - 2.5 }, scenes[s].length);
+        const Clip *scene =
+            clip_shoot(LARGE, (Shot){ .seed = 10 + s, .sigma = scenes[s].sigma, .dx = s - 2.5 },
+                       scenes[s].length);
 
         clip_append(in, scene, 0, scene->count, 1);
         alone[s] = denoise(scene, DEFAULTS);
@@ -49,8 +51,10 @@ START_TEST(nothing_crosses_a_cut)
 
     for (int s = 0; s < FF_ARRAY_ELEMS(scenes); s++) {
         for (int i = 0; i < scenes[s].length; i++, at++) {
-            ck_assert_msg(reported(out, at, "scene_cut") == (s && !i), "the flag of frame %d is wrong", at);
-            ck_assert_msg(same_frame(out->frames[at], alone[s]->frames[i]), "frame %d is not that of its scene alone", at);
+            ck_assert_msg(reported(out, at, "scene_cut") == (s && !i),
+                          "the flag of frame %d is wrong", at);
+            ck_assert_msg(same_frame(out->frames[at], alone[s]->frames[i]),
+                          "frame %d is not that of its scene alone", at);
             expect_near(reported(out, at, "sigma_y"), scenes[s].sigma, 0.1, "sigma", at);
         }
     }
@@ -69,7 +73,8 @@ static double flash(double value, int component, int x, int y, int time)
     return value + (!component && time == LENGTH / 2 ? 30 : 0);
 }
 
-static void check_lighting(const Clip *steady, double (*paint)(double, int, int, int, int), const char *what)
+static void check_lighting(const Clip *steady, double (*paint)(double, int, int, int, int),
+                           const char *what)
 {
     Shot shot = usual_shot;
     const Clip *in, *out;
@@ -108,12 +113,13 @@ static double crossing(double value, int component, int x, int y, int time)
 {
     const Area o = object_at(time);
 
-    return 128 + CONTRAST * (!component && x >= o.x && x < o.x + o.width && y >= o.y && y < o.y + o.height);
+    return 128 + CONTRAST * (!component && x >= o.x && x < o.x + o.width && y >= o.y &&
+                             y < o.y + o.height);
 }
 
 START_TEST(faint_object_leaves_no_trail)
 {
-    const Clip *in  = clip_shoot(LARGE, (Shot){ .seed = 1, .sigma = 10, .paint = crossing }, LENGTH);
+    const Clip *in = clip_shoot(LARGE, (Shot){ .seed = 1, .sigma = 10, .paint = crossing }, LENGTH);
     const Clip *out = denoise(in, DEFAULTS);
     double moved[3] = { 0 };
 
@@ -123,12 +129,15 @@ START_TEST(faint_object_leaves_no_trail)
             Area area = object_at(i);
 
             area.x += (side - 1) * area.width;
-            moved[side] += (area_mean(out->frames[i], 0, area) - area_mean(in->frames[i], 0, area)) / LENGTH;
+            moved[side] +=
+                (area_mean(out->frames[i], 0, area) - area_mean(in->frames[i], 0, area)) / LENGTH;
         }
     }
     expect_filtered(in, out, 7, "flat field");
-    ck_assert_msg(fabs(moved[0]) < 0.05 * CONTRAST && fabs(moved[1]) < 0.1 * CONTRAST && fabs(moved[2]) < 0.05 * CONTRAST,
-                  "the mean moves by %.2f behind, %.2f on it and %.2f ahead", moved[0], moved[1], moved[2]);
+    ck_assert_msg(fabs(moved[0]) < 0.05 * CONTRAST && fabs(moved[1]) < 0.1 * CONTRAST &&
+                      fabs(moved[2]) < 0.05 * CONTRAST,
+                  "the mean moves by %.2f behind, %.2f on it and %.2f ahead", moved[0], moved[1],
+                  moved[2]);
 }
 END_TEST
 
@@ -145,7 +154,8 @@ static void check_reach(Shape shape, double dx, double dy, const char *options)
     const double loss = area_psnr(clip_part(rest, 2, 1), 0, middle) - psnr;
 
     for (int i = 0; i < fast->count; i++)
-        ck_assert_msg(!reported(fast, i, "scene_cut"), "a pan of %g, %g has a cut at frame %d", dx, dy, i);
+        ck_assert_msg(!reported(fast, i, "scene_cut"), "a pan of %g, %g has a cut at frame %d", dx,
+                      dy, i);
     ck_assert_msg(gain >= FRAME_GAIN, "a pan of %g, %g gains %.2f dB", dx, dy, gain);
     ck_assert_msg(loss < 1, "a pan of %g, %g loses %.2f dB", dx, dy, loss);
     expect_near(reported(fast, 2, "sigma_y"), 10, 0.05, "pan", 2);
@@ -161,7 +171,8 @@ START_TEST(motion_reaches_64_pixels_at_1080p)
 {
     for (int i = 0; i < 9; i++)
         if (i != 4)
-            check_reach((Shape){ AV_PIX_FMT_YUV420P, 1920, 1080 }, (i % 3 - 1) * 64, (int)(i / 3 - 1) * 64, DEFAULTS);
+            check_reach((Shape){ AV_PIX_FMT_YUV420P, 1920, 1080 }, (i % 3 - 1) * 64,
+                        (int)(i / 3 - 1) * 64, DEFAULTS);
 }
 END_TEST
 

@@ -68,11 +68,13 @@ static void check_size(Shape shape, int count, const char *options)
         mask |= 1 << c;
 
         for (int side = 0; side < 4; side++) {
-            const double strip = removed(in, out, c, edge(all, side, STRIP)) / removed(in, out, c, all);
+            const double strip =
+                removed(in, out, c, edge(all, side, STRIP)) / removed(in, out, c, all);
             const double line  = removed(in, out, c, edge(all, side, 1)) / removed(in, out, c, all);
 
             ck_assert_msg(strip >= STRIP_SHARE && line >= LINE_SHARE,
-                          "%s, component %d, side %d: the strip has %.3f, its last line %.3f", size, c, side, strip, line);
+                          "%s, component %d, side %d: the strip has %.3f, its last line %.3f", size,
+                          c, side, strip, line);
         }
     }
     expect_filtered(in, out, mask, size);
@@ -92,10 +94,10 @@ END_TEST
 
 START_TEST(more_sizes_at_defaults)
 {
-    static const int sizes[][2] = {
-        { 1, 1 }, { 2, 2 }, { 1, 40 }, { 7, 64 }, { 8, 8 }, { 15, 15 }, { 17, 9 }, { 56, 48 }, { 64, 48 }, { 66, 50 },
-        { 72, 48 }, { 129, 65 }, { 8192, 16 }, { 16, 4320 }, { 1921, 1081 }
-    };
+    static const int sizes[][2] = { { 1, 1 },     { 2, 2 },     { 1, 40 },     { 7, 64 },
+                                    { 8, 8 },     { 15, 15 },   { 17, 9 },     { 56, 48 },
+                                    { 64, 48 },   { 66, 50 },   { 72, 48 },    { 129, 65 },
+                                    { 8192, 16 }, { 16, 4320 }, { 1921, 1081 } };
 
     for (int i = 0; i < FF_ARRAY_ELEMS(sizes); i++)
         check_size((Shape){ AV_PIX_FMT_YUV420P, sizes[i][0], sizes[i][1] }, 24, "preset=medium");

@@ -45,14 +45,17 @@ uint64_t hash_bytes(uint64_t hash, const void *data, size_t size)
 WRAP(shaderc_compile_options_t, shaderc_compile_options_initialize, void)
 {
     macros = 0;
-    return inject("shaderc_compile_options_initialize") ? NULL : __real_shaderc_compile_options_initialize();
+    return inject("shaderc_compile_options_initialize") ?
+               NULL :
+               __real_shaderc_compile_options_initialize();
 }
 
 WRAP(void, shaderc_compile_options_add_macro_definition, shaderc_compile_options_t options,
      const char *name, size_t name_length, const char *value, size_t value_length)
 {
     macros = hash_bytes(hash_bytes(macros, name, name_length), value, value_length);
-    __real_shaderc_compile_options_add_macro_definition(options, name, name_length, value, value_length);
+    __real_shaderc_compile_options_add_macro_definition(options, name, name_length, value,
+                                                        value_length);
 }
 
 WRAP(void, shaderc_result_release, shaderc_compilation_result_t result)

@@ -54,9 +54,11 @@ void bench_open(const char *shaders, const char *options, enum AVPixelFormat pix
     bench.plan = make_plan(options, pix_fmt, width, height, field);
 
     bench.graph = avfilter_graph_alloc();
-    AVFilterContext *filter = avfilter_graph_alloc_filter(bench.graph, avfilter_get_by_name("null"), NULL);
+    AVFilterContext *filter =
+        avfilter_graph_alloc_filter(bench.graph, avfilter_get_by_name("null"), NULL);
 
-    ck_assert_int_eq(av_hwdevice_ctx_create(&bench.device, AV_HWDEVICE_TYPE_VULKAN, NULL, NULL, 0), 0);
+    ck_assert_int_eq(av_hwdevice_ctx_create(&bench.device, AV_HWDEVICE_TYPE_VULKAN, NULL, NULL, 0),
+                     0);
     ck_assert_int_eq(ff_vk_init(&bench.vk, NULL, bench.device, NULL), 0);
     ck_assert_int_eq(ff_avdn_gpu_init(&bench.gpu, filter, &bench.vk, 0), 0);
     ck_assert_int_eq(ff_avdn_shared_init(&bench.shared, &bench.gpu, &bench.plan), 0);
@@ -101,7 +103,8 @@ static const FFVkBuffer *vulkan_buffer(const AVBufferRef *buffer)
 
 static void wait_for_gpu(void)
 {
-    EXPECT(!ff_avdn_queue_wait(&bench.gpu.queue, ff_avdn_queue_ticket(&bench.gpu.queue)), "the device failed");
+    EXPECT(!ff_avdn_queue_wait(&bench.gpu.queue, ff_avdn_queue_ticket(&bench.gpu.queue)),
+           "the device failed");
 }
 
 /* Gives a command buffer in which a transfer may write to a buffer. */
@@ -128,8 +131,8 @@ static VkCommandBuffer start_transfer(const AVBufferRef *to)
 
 static void copy_buffer(const AVBufferRef *to, const AVBufferRef *from, size_t size)
 {
-    bench.vk.vkfn.CmdCopyBuffer(start_transfer(to), vulkan_buffer(from)->buf, vulkan_buffer(to)->buf,
-                                1, &(VkBufferCopy){ .size = size });
+    bench.vk.vkfn.CmdCopyBuffer(start_transfer(to), vulkan_buffer(from)->buf,
+                                vulkan_buffer(to)->buf, 1, &(VkBufferCopy){ .size = size });
     wait_for_gpu();
 }
 
@@ -190,7 +193,8 @@ AvdnPicture *bench_picture(void)
     for (int kind = 0; kind < AVDN_NB_BUFFERS; kind++) {
         EXPECT(!ff_avdn_picture_need(&bench.shared.pictures, picture, kind), "out of memory");
         bench.vk.vkfn.CmdFillBuffer(start_transfer(picture->buffers[kind]),
-                                    vulkan_buffer(picture->buffers[kind])->buf, 0, VK_WHOLE_SIZE, RUBBISH);
+                                    vulkan_buffer(picture->buffers[kind])->buf, 0, VK_WHOLE_SIZE,
+                                    RUBBISH);
     }
     picture->settings = (AvdnSettings){ .strength = { 1, 1 } };
     return picture;

@@ -52,7 +52,8 @@ size_t guide_bytes(void)
     return level0 + level0 / 2 + (guide_levels() > AVDN_LEVELS ? level0 : 0);
 }
 
-static int box_mean(const double *pixels, const double *residual, int left, int top, int width, int height)
+static int box_mean(const double *pixels, const double *residual, int left, int top, int width,
+                    int height)
 {
     int sum = 0;
 
@@ -76,7 +77,8 @@ uint8_t *make_guide(const double *pixels, const double *residual)
 
         for (int y = -AVDN_GUIDE_MARGIN; y < bottom; y += height)
             for (int x = -AVDN_GUIDE_MARGIN; x < right; x += width)
-                guide[guide_at(level, x / width, y / height)] = box_mean(pixels, residual, x, y, width, height);
+                guide[guide_at(level, x / width, y / height)] =
+                    box_mean(pixels, residual, x, y, width, height);
     }
     return guide;
 }
@@ -96,6 +98,7 @@ double patch_luma(const uint8_t *guide, int plane, int left, int top)
 
     for (int y = top + 2; y < top + AVDN_PATCH; y += 4)
         for (int x = left + 2; x < left + AVDN_PATCH; x += 4)
-            sum += guide[guide_at(level, x << plane_shift(plane, 0) >> level, y << plane_shift(plane, 1) >> level)];
+            sum += guide[guide_at(level, x << plane_shift(plane, 0) >> level,
+                                  y << plane_shift(plane, 1) >> level)];
     return sum / 4;
 }

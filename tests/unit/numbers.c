@@ -65,7 +65,9 @@ double from_half(uint16_t half)
 {
     const int exponent = half >> 10 & 31;
     const int mantissa = half & 1023;
-    const double size  = exponent == 31 ? NAN : exponent ? ldexp(1024 + mantissa, exponent - 25) : ldexp(mantissa, -24);
+    const double size = exponent == 31 ? NAN :
+                        exponent       ? ldexp(1024 + mantissa, exponent - 25) :
+                                         ldexp(mantissa, -24);
 
     return half >> 15 ? -size : size;
 }

@@ -28,19 +28,23 @@
 AvdnOptions parse_options(const char *text)
 {
     AVFilterGraph *graph    = avfilter_graph_alloc();
-    AVFilterContext *filter = avfilter_graph_alloc_filter(graph, avfilter_get_by_name("avdenoise_vulkan"), NULL);
+    AVFilterContext *filter =
+        avfilter_graph_alloc_filter(graph, avfilter_get_by_name("avdenoise_vulkan"), NULL);
 
-    ck_assert_msg(av_set_options_string(filter->priv, text, "=", ":") >= 0, "cannot parse %s", text);
+    ck_assert_msg(av_set_options_string(filter->priv, text, "=", ":") >= 0, "cannot parse %s",
+                  text);
 
     /* The filter's slots is private, but its option table tells where they lie. */
-    const int offset = av_opt_find(filter->priv, "preset", NULL, 0, 0)->offset - offsetof(AvdnOptions, preset);
+    const int offset =
+        av_opt_find(filter->priv, "preset", NULL, 0, 0)->offset - offsetof(AvdnOptions, preset);
     const AvdnOptions options = *(const AvdnOptions *)((const char *)filter->priv + offset);
 
     avfilter_graph_free(&graph);
     return options;
 }
 
-AvdnPlan make_plan(const char *options, enum AVPixelFormat pix_fmt, int width, int height, int field)
+AvdnPlan make_plan(const char *options, enum AVPixelFormat pix_fmt, int width, int height,
+                   int field)
 {
     const AvdnOptions parsed = parse_options(options);
     AvdnPlan plan;

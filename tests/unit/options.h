@@ -30,6 +30,7 @@
 AvdnOptions parse_options(const char *text);
 
 /** Fails the test if the options or the format are refused. */
-AvdnPlan make_plan(const char *options, enum AVPixelFormat pix_fmt, int width, int height, int field);
+AvdnPlan make_plan(const char *options, enum AVPixelFormat pix_fmt, int width, int height,
+                   int field);
 
 #endif /* TESTS_UNIT_OPTIONS_H */

@@ -56,7 +56,8 @@ double quantise(double code)
 {
     const double step = ldexp(256, -bench.plan.format.depth);
 
-    return bench.plan.format.is_float ? (float)code : av_clipd(rint(code / step) * step, 0, 256 - step);
+    return bench.plan.format.is_float ? (float)code :
+                                        av_clipd(rint(code / step) * step, 0, 256 - step);
 }
 
 double *alloc_samples(void)

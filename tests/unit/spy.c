@@ -118,7 +118,8 @@ int __wrap_ff_avdn_compile(void *log, shaderc_compiler_t compiler, const char *n
         shaderc_result_release(*spirv);
     }
 
-    *spirv = shaderc_compile_into_spv(compiler, empty, sizeof(empty) - 1, shaderc_compute_shader, name, "main", NULL);
+    *spirv = shaderc_compile_into_spv(compiler, empty, sizeof(empty) - 1, shaderc_compute_shader,
+                                      name, "main", NULL);
     return *spirv ? 0 : AVERROR(ENOMEM);
 }
 

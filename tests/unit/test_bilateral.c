@@ -70,7 +70,8 @@ START_TEST(a_pixel_becomes_the_mean_of_those_near_in_place_and_value)
         FOR_SAMPLES(0, x, y) {
             const double expected = bilateral(pixels, x, y) - pixels[sample_at(0, x, y)];
 
-            EXPECT_NEAR(residual[sample_at(0, x, y)], expected, 1e-3 + HALF_STEP * fabs(expected), "pixel %d,%d", x, y);
+            EXPECT_NEAR(residual[sample_at(0, x, y)], expected, 1e-3 + HALF_STEP * fabs(expected),
+                        "pixel %d,%d", x, y);
         }
     }
     bench_close();
@@ -79,5 +80,6 @@ END_TEST
 
 SUITE(bilateral)
 {
-    tcase_add_test(add_case(suite, "bilateral", NULL), a_pixel_becomes_the_mean_of_those_near_in_place_and_value);
+    tcase_add_test(add_case(suite, "bilateral", NULL),
+                   a_pixel_becomes_the_mean_of_those_near_in_place_and_value);
 }

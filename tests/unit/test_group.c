@@ -18,7 +18,7 @@
 
 /**
  * @file
- * The two group passes, against a sorted list of all candidates.
+ * The two group kernels, against a sorted list of all candidates.
  */
 
 #include <stdlib.h>
@@ -99,10 +99,12 @@ static void add_square(Search *s, Member middle, int reach)
             const int x = middle.position[0] + dx, y = middle.position[1] + dy;
             Candidate c = { middle, spatial && track, 0, spatial ? AVDN_MAX_SLOTS : middle.slot };
 
-            if (x < 0 || y < 0 || x > last_start(s, 0) || y > last_start(s, 1) || (spatial && !dx && !dy))
+            if (x < 0 || y < 0 || x > last_start(s, 0) || y > last_start(s, 1) ||
+                (spatial && !dx && !dy))
                 continue;
             if (dx || dy)
-                c.member = (Member){ middle.slot, { x, y }, { UNSHIFTED, UNSHIFTED }, middle.mismatch };
+                c.member =
+                    (Member){ middle.slot, { x, y }, { UNSHIFTED, UNSHIFTED }, middle.mismatch };
             for (int i = 0; i < AVDN_COEFFS; i++)
                 c.distance += square(guide_pixel(s, centre, s->origin, i) -
                                      guide_pixel(s, middle.slot, c.member.position, i));
@@ -120,10 +122,13 @@ static void add_square(Search *s, Member middle, int reach)
 
 static void add_neighbour(Search *s, int slot)
 {
-    const Vector vector   = nearest_vector(s->tracks, slot, s->plane, s->origin[0] + 4, s->origin[1] + 4);
+    const Vector vector =
+        nearest_vector(s->tracks, slot, s->plane, s->origin[0] + 4, s->origin[1] + 4);
     const double variance = variance_at(&s->noise[0], reference_luma(s));
-    const double trust    = confidence(vector, variance * s->slots->pictures[s->slots->centre]->guide_noise);
-    const double mismatch = M_PI_2 * square(MISMATCH_LIMIT * bench.plan.sweeps[0].mismatch) * (1 - trust) / (1 + trust);
+    const double trust =
+        confidence(vector, variance * s->slots->pictures[s->slots->centre]->guide_noise);
+    const double mismatch =
+        M_PI_2 * square(MISMATCH_LIMIT * bench.plan.sweeps[0].mismatch) * (1 - trust) / (1 + trust);
     Member member         = { slot, .mismatch = fmin(mismatch, MAX_MISMATCH * variance) };
 
     for (int axis = 0; axis < 2; axis++) {
@@ -152,12 +157,14 @@ static int ranks_as(const Candidate *a, const Candidate *b)
 {
     const double doubt = 2 * match_precision() * b->distance;
 
-    return doubt ? a->filler == b->filler && abs(a->distance - b->distance) <= doubt : !by_rank(a, b);
+    return doubt ? a->filler == b->filler && abs(a->distance - b->distance) <= doubt :
+                   !by_rank(a, b);
 }
 
 static int same_patch(const Member *a, const Member *b)
 {
-    return a->slot == b->slot && a->position[0] == b->position[0] && a->position[1] == b->position[1];
+    return a->slot == b->slot && a->position[0] == b->position[0] &&
+           a->position[1] == b->position[1];
 }
 
 static int same_member(const Member *a, const Member *b)
@@ -180,7 +187,9 @@ static const Candidate *find_candidate(const Search *s, const Member *member)
 /* Equally close patches of one slot may come in any order. */
 static void check_group(Search *s, const Group *group)
 {
-    const Member reference = { s->slots->centre, { s->origin[0], s->origin[1] }, { UNSHIFTED, UNSHIFTED } };
+    const Member reference = { s->slots->centre,
+                               { s->origin[0], s->origin[1] },
+                               { UNSHIFTED, UNSHIFTED } };
 
     s->nb_all = s->nb_ranked = 0;
     add_square(s, reference, bench.plan.search);
@@ -193,7 +202,8 @@ static void check_group(Search *s, const Group *group)
 
     EXPECT_NEAR(group->repeats, repeats, 0, WHERE "repeats", WHERE_ARGS);
     EXPECT_NEAR(group->luma, floor(reference_luma(s)), 0, WHERE "luma", WHERE_ARGS);
-    EXPECT(same_member(&group->members[0], &reference), WHERE "the reference is not first", WHERE_ARGS);
+    EXPECT(same_member(&group->members[0], &reference), WHERE "the reference is not first",
+           WHERE_ARGS);
 
     for (int i = 1; i < AVDN_MEMBERS; i++) {
         const Member *m = &group->members[i];
@@ -205,12 +215,14 @@ static void check_group(Search *s, const Group *group)
 
         const Candidate *found = find_candidate(s, m), *due = &s->ranked[i / repeats - 1];
 
-        EXPECT(found, WHERE "member %d, slot %d at %d,%d phase %d,%d mismatch %g, is no candidate", WHERE_ARGS,
-               i, m->slot, m->position[0], m->position[1], m->phase[0], m->phase[1], m->mismatch);
-        EXPECT(ranks_as(found, due), WHERE "member %d is from slot %d at distance %d, not %d at %d", WHERE_ARGS,
-               i, m->slot, found->distance, due->member.slot, due->distance);
+        EXPECT(found, WHERE "member %d, slot %d at %d,%d phase %d,%d mismatch %g, is no candidate",
+               WHERE_ARGS, i, m->slot, m->position[0], m->position[1], m->phase[0], m->phase[1],
+               m->mismatch);
+        EXPECT(ranks_as(found, due), WHERE "member %d is from slot %d at distance %d, not %d at %d",
+               WHERE_ARGS, i, m->slot, found->distance, due->member.slot, due->distance);
         for (int j = 0; j < i; j++)
-            EXPECT(!same_patch(m, &group->members[j]), WHERE "member %d comes twice", WHERE_ARGS, i);
+            EXPECT(!same_patch(m, &group->members[j]), WHERE "member %d comes twice", WHERE_ARGS,
+                   i);
     }
 }
 
@@ -253,7 +265,8 @@ START_TEST(a_group_holds_the_closest_candidates_in_order)
 {
     AvdnCollab collab;
 
-    bench_open("group group_track", cases[_i].options, cases[_i].pix_fmt, cases[_i].width, cases[_i].height, -1);
+    bench_open("group group_track", cases[_i].options, cases[_i].pix_fmt, cases[_i].width,
+               cases[_i].height, -1);
     ck_assert_int_eq(ff_avdn_collab.init(&collab, &bench.shared, bench.plan.sweeps), 0);
 
     const int nb_slots = 2 * bench.plan.radius + 1;
@@ -270,6 +283,6 @@ END_TEST
 
 SUITE(group)
 {
-    tcase_add_loop_test(add_case(suite, "group", NULL), a_group_holds_the_closest_candidates_in_order,
-                        0, FF_ARRAY_ELEMS(cases));
+    tcase_add_loop_test(add_case(suite, "group", NULL),
+                        a_group_holds_the_closest_candidates_in_order, 0, FF_ARRAY_ELEMS(cases));
 }

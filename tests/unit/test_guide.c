@@ -18,7 +18,7 @@
 
 /**
  * @file
- * The guide pass, bit for bit, margins included.
+ * The guide kernel, bit for bit, margins included.
  */
 
 #include "libavfilter/avdenoise/stages/motion/motion.h"

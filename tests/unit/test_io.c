@@ -144,7 +144,9 @@ static Values *make_values(void)
     FOR_VALUES(c, x, y) {
         const double value = random_real(-0.5, 1.5);
 
-        values->at[c][y][x] = bench.plan.format.is_float ? (float)value : rint(av_clipd(value, 0, 1) * highest_value());
+        values->at[c][y][x] = bench.plan.format.is_float ?
+                                  (float)value :
+                                  rint(av_clipd(value, 0, 1) * highest_value());
     }
     if (bench.plan.format.is_float) {
         values->at[0][0][0]  = NAN;
@@ -185,13 +187,15 @@ static Values *download(AVFrame *frame)
     AVFrame *host  = av_frame_alloc();
 
     ck_assert_ptr_nonnull(host);
-    ck_assert_int_eq(ff_avdn_queue_wait(&bench.gpu.queue, ff_avdn_queue_ticket(&bench.gpu.queue)), 0);
+    ck_assert_int_eq(ff_avdn_queue_wait(&bench.gpu.queue, ff_avdn_queue_ticket(&bench.gpu.queue)),
+                     0);
     ck_assert_int_eq(av_hwframe_transfer_data(host, frame, 0), 0);
 
     FOR_VALUES(c, x, y) {
         uint32_t bits;
 
-        av_read_image_line2(&bits, (const uint8_t **)host->data, host->linesize, desc, x, y, c, 1, 0, sizeof(bits));
+        av_read_image_line2(&bits, (const uint8_t **)host->data, host->linesize, desc, x, y, c, 1,
+                            0, sizeof(bits));
         values->at[c][y][x] = bench.plan.format.is_float ? av_int2float(bits) : (double)bits;
     }
     av_frame_free(&host);
@@ -213,8 +217,9 @@ static double component_code(const Values *values, int c, int x, int y)
         double sum = 0, count = 0;
 
         for (int i = 0; i < 9; i++) {
-            const double near = values->at[c][frame_row(av_clip(y + i / 3 - 1, 0, plane_height(c) - 1))]
-                                             [av_clip(x + i % 3 - 1, 0, plane_width(c) - 1)];
+            const double near =
+                values->at[c][frame_row(av_clip(y + i / 3 - 1, 0, plane_height(c) - 1))]
+                          [av_clip(x + i % 3 - 1, 0, plane_width(c) - 1)];
             sum   += isfinite(near) ? near : 0;
             count += isfinite(near) != 0;
         }
@@ -235,8 +240,9 @@ static double plane_code(const Values *values, int plane, int x, int y)
     return plane == 0 ? (r + g + b) / 3 : 128 + (plane == 1 ? (r - b) / 2 : (r - 2 * g + b) / 4);
 }
 
-/* Returns whether the pass saw a change. */
-static int ingest(AvdnPicture *picture, const AvdnPicture *previous, const Values *values, int in_place)
+/* Returns whether the kernel saw a change. */
+static int ingest(AvdnPicture *picture, const AvdnPicture *previous, const Values *values,
+                  int in_place)
 {
     const Values *before = in_place ? values : make_values();
     AVFrame *in          = upload(values);
@@ -306,7 +312,8 @@ static const double *put_change(AvdnPicture *picture, double limit, int nb_chang
         statistics.drift[plane]   = random_int(-1000, 1000);
         FOR_SAMPLES(plane, x, y)
             if (residual[sample_at(plane, x, y)] && nb_changed >= MANY_SAMPLES)
-                residual[sample_at(plane, x, y)] -= (double)statistics.drift[plane] * AVDN_DRIFT_UNIT / nb_changed;
+                residual[sample_at(plane, x, y)] -=
+                    (double)statistics.drift[plane] * AVDN_DRIFT_UNIT / nb_changed;
     }
     bench_upload(picture->buffers[AVDN_STATISTICS], &statistics, sizeof(statistics));
     return residual;
@@ -335,8 +342,10 @@ static double distance_to_arrow(const AvdnVector *pair, int x, int y)
     double distance     = hypot(x - centre[0], y - centre[1]) - 1.5;
 
     for (int i = 0; i <= 256; i++)
-        distance = fmin(distance, hypot(centre[0] + vector.offset[0] * i / (256.0 * AVDN_SUBPEL) - x,
-                                        centre[1] + vector.offset[1] * i / (256.0 * AVDN_SUBPEL) - y) - 0.75);
+        distance =
+            fmin(distance, hypot(centre[0] + vector.offset[0] * i / (256.0 * AVDN_SUBPEL) - x,
+                                 centre[1] + vector.offset[1] * i / (256.0 * AVDN_SUBPEL) - y) -
+                               0.75);
     return distance;
 }
 
@@ -360,7 +369,8 @@ static void check_output(int planes, double limit, int nb_changed)
         const int y      = bench.plan.field < 0 ? row : row / 2;
         const int kept   = c == 3 || !in_field(row) || !isfinite(old) ||
                            (show == AVDN_SHOW_SPLIT && x < plane_width(c) / 2);
-        const double change = kept ? 0 : component_change(residual, planes, c, x, y) / codes_per_unit();
+        const double change =
+            kept ? 0 : component_change(residual, planes, c, x, y) / codes_per_unit();
         const double arrow  = show == AVDN_SHOW_MOTION && !c ? distance_to_arrow(pair, x, y) : 1;
         double expected     = old + change;
 
@@ -372,11 +382,13 @@ static void check_output(int planes, double limit, int nb_changed)
         if (fabs(arrow) < 0.01)
             continue;
         if (identical(expected, old))
-            EXPECT(identical(actual, old), "component %d at %d,%d went from %g to %g", c, x, row, old, actual);
+            EXPECT(identical(actual, old), "component %d at %d,%d went from %g to %g", c, x, row,
+                   old, actual);
         else if (bench.plan.format.is_float)
             EXPECT_NEAR(actual, expected, 1e-5, "component %d at %d,%d", c, x, row);
         else
-            EXPECT_NEAR(actual, av_clipd(expected, 0, highest_value()), 0.52, "component %d at %d,%d", c, x, row);
+            EXPECT_NEAR(actual, av_clipd(expected, 0, highest_value()), 0.52,
+                        "component %d at %d,%d", c, x, row);
     }
 }
 

@@ -65,8 +65,8 @@ static int square_centre(int x)
 }
 
 /* In the variances of each plane, which are 1 for algo=nlm. */
-static double patch_distance(const Reference *r, const double variances[3], int chroma, int x, int y,
-                             int slot, int dx, int dy)
+static double patch_distance(const Reference *r, const double variances[3], int chroma, int x,
+                             int y, int slot, int dx, int dy)
 {
     const double *own = r->pixels[r->slots.centre], *other = r->pixels[slot];
     double sum = 0;
@@ -75,7 +75,9 @@ static double patch_distance(const Reference *r, const double variances[3], int 
     for (int plane = chroma; plane <= 2 * chroma; plane++)
         for (int j = y - r->patch; j <= y + r->patch; j++)
             for (int i = x - r->patch; i <= x + r->patch; i++, count++)
-                sum += square(own[sample_at(plane, i, j)] - other[sample_at(plane, i + dx, j + dy)]) / variances[plane];
+                sum +=
+                    square(own[sample_at(plane, i, j)] - other[sample_at(plane, i + dx, j + dy)]) /
+                    variances[plane];
     return sum / count;
 }
 
@@ -91,7 +93,8 @@ static void add_slot(Mean *mean, const Reference *r, int chroma, int x, int y, i
                            gain_at(r->noise, plane, square_centre(x) - 4, square_centre(y) - 4);
 
     if (r->noise && !spatial) {
-        const Vector vector = nearest_vector(r->tracks, slot, chroma, square_centre(x), square_centre(y));
+        const Vector vector =
+            nearest_vector(r->tracks, slot, chroma, square_centre(x), square_centre(y));
 
         motion[0] = whole_pixels(vector.offset[0]);
         motion[1] = whole_pixels(vector.offset[1]);
@@ -106,7 +109,9 @@ static void add_slot(Mean *mean, const Reference *r, int chroma, int x, int y, i
             if (spatial && !dx && !dy)
                 continue;
 
-            const double of_noise = !r->noise ? 0 : spatial ? 2 - 2 * pow(r->noise[chroma].rho, hypot(dx, dy)) : 2;
+            const double of_noise = !r->noise ? 0 :
+                                    spatial   ? 2 - 2 * pow(r->noise[chroma].rho, hypot(dx, dy)) :
+                                                2;
             const double distance = patch_distance(r, variances, chroma, x, y, slot, dx, dy);
             const double weight   = trust * exp(-fmax(distance - of_noise, 0) / square(r->h));
 
@@ -135,9 +140,11 @@ static void check_planes(const Reference *r, int chroma)
         for (int plane = chroma; plane <= 2 * chroma; plane++) {
             const int at          = sample_at(plane, x, y);
             const double own      = r->pixels[r->slots.centre][at];
-            const double expected = total > MIN_DENOMINATOR ? (mean.sums[plane] + mean.largest * own) / total - own : 0;
+            const double expected =
+                total > MIN_DENOMINATOR ? (mean.sums[plane] + mean.largest * own) / total - own : 0;
 
-            EXPECT_NEAR(residual[at], expected, 0.01 + 2 * HALF_STEP * fabs(expected), "plane %d at %d,%d", plane, x, y);
+            EXPECT_NEAR(residual[at], expected, 0.01 + 2 * HALF_STEP * fabs(expected),
+                        "plane %d at %d,%d", plane, x, y);
         }
     }
 }
@@ -227,6 +234,7 @@ SUITE(nlm)
 {
     TCase *tcase = add_case(suite, "nlm", NULL);
 
-    tcase_add_loop_test(tcase, a_pixel_becomes_the_mean_of_those_with_similar_patches, 0, FF_ARRAY_ELEMS(algorithms));
+    tcase_add_loop_test(tcase, a_pixel_becomes_the_mean_of_those_with_similar_patches, 0,
+                        FF_ARRAY_ELEMS(algorithms));
     tcase_add_test(tcase, the_prefilter_does_so_within_one_frame);
 }

@@ -74,9 +74,11 @@ static void scatter_patches(Pile *pile, int rarity)
 {
     for (int plane = 0; plane < 3; plane++) {
         FOR_SAMPLES(plane, x, y) {
-            if (x + N <= plane_width(plane) && y + N <= plane_height(plane) && !random_int(0, rarity - 1)) {
+            if (x + N <= plane_width(plane) && y + N <= plane_height(plane) &&
+                !random_int(0, rarity - 1)) {
                 const int weight = random_int(1, AVDN_MAX_WEIGHT);
-                add_patch(pile, plane, x, y, weight, random_real(-AVDN_MAX_RESIDUAL, AVDN_MAX_RESIDUAL));
+                add_patch(pile, plane, x, y, weight,
+                          random_real(-AVDN_MAX_RESIDUAL, AVDN_MAX_RESIDUAL));
             }
         }
     }
@@ -100,9 +102,11 @@ static const double *resolve(const Pile *pile)
 static void expect_mean(const Pile *pile, const double *residual, int plane, int x, int y)
 {
     const int at      = sample_at(plane, x, y);
-    const double mean = pile->weights[at] ? pile->sums[at] / AVDN_MAX_SUM_SCALE / pile->weights[at] : 0;
+    const double mean =
+        pile->weights[at] ? pile->sums[at] / AVDN_MAX_SUM_SCALE / pile->weights[at] : 0;
 
-    EXPECT_NEAR(residual[at], mean, 1.1 * HALF_STEP * fabs(mean) + 1e-4, "plane %d at %d,%d", plane, x, y);
+    EXPECT_NEAR(residual[at], mean, 1.1 * HALF_STEP * fabs(mean) + 1e-4, "plane %d at %d,%d", plane,
+                x, y);
 }
 
 START_TEST(a_pixel_gets_the_weighted_mean_or_without_weight_nothing)

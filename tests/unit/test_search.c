@@ -19,7 +19,7 @@
 /**
  * @file
  * The motion search: its top level against an exhaustive one, the whole against
- * known motion, and the scene pass that judges what it found.
+ * known motion, and the scene kernel that judges what it found.
  */
 
 #include "libavutil/intfloat.h"
@@ -51,7 +51,8 @@ static AvdnMotion motion;
 
 static void open_motion(int plain)
 {
-    bench_open("search search_coarse scene", plain ? "radius=1:motion=direct:plain=1" : "radius=1:motion=direct",
+    bench_open("search search_coarse scene",
+               plain ? "radius=1:motion=direct:plain=1" : "radius=1:motion=direct",
                AV_PIX_FMT_GRAY8, WIDTH, HEIGHT, -1);
     ck_assert_int_eq(ff_avdn_motion_init(&motion, &bench.shared), 0);
 }
@@ -80,9 +81,11 @@ typedef struct Range {
 } Range;
 
 /* As far as the arithmetic can tell. The top level ignores a change of brightness. */
-static Range match_error(const Pair *pair, int level, int field, int column, int row, int dx, int dy)
+static Range match_error(const Pair *pair, int level, int field, int column, int row, int dx,
+                         int dy)
 {
-    const Difference d = block_difference(pair->from[field], pair->from[!field], level, column, row, dx, dy);
+    const Difference d =
+        block_difference(pair->from[field], pair->from[!field], level, column, row, dx, dy);
     const double error = d.energy - (level == TOP) * square(d.mean);
     const double doubt = (match_precision() + 1e-6) * d.energy;
 
@@ -101,7 +104,8 @@ static double pulled_cost(double error, int dx, int dy)
 }
 
 /* A vector lies within half a pixel of a match that has its error. Returns the cost of that. */
-static double check_error(const Pair *pair, const AvdnVector *vectors, int level, int field, int column, int row)
+static double check_error(const Pair *pair, const AvdnVector *vectors, int level, int field,
+                          int column, int row)
 {
     const Vector v = block_vector(vectors, level, field, column, row);
     double cost    = INFINITY;
@@ -114,8 +118,9 @@ static double check_error(const Pair *pair, const AvdnVector *vectors, int level
                 cost = fmin(cost, pulled_cost(error.low, dx, dy));
         }
     }
-    EXPECT(isfinite(cost), "level %d, field %d, block %d,%d: no match at %d,%d eighths has the error %g",
-           level, field, column, row, v.offset[0], v.offset[1], v.error);
+    EXPECT(isfinite(cost),
+           "level %d, field %d, block %d,%d: no match at %d,%d eighths has the error %g", level,
+           field, column, row, v.offset[0], v.offset[1], v.error);
     return cost;
 }
 
@@ -129,7 +134,9 @@ static double lowest_cost(const Pair *pair, int field, int column, int row)
 
             if (FFMIN(x, y) >= -TOP_OVERHANG &&
                 x + 16 <= (WIDTH >> TOP) + TOP_OVERHANG && y + 16 <= (HEIGHT >> TOP) + TOP_OVERHANG)
-                lowest = fmin(lowest, pulled_cost(match_error(pair, TOP, field, column, row, dx, dy).high, dx, dy));
+                lowest = fmin(
+                    lowest,
+                    pulled_cost(match_error(pair, TOP, field, column, row, dx, dy).high, dx, dy));
         }
     }
     return lowest;
@@ -141,15 +148,17 @@ static void check_against_guides(const Pair *pair)
 
     for (int field = 0; field < 2; field++) {
         FOR_BLOCKS(TOP, column, row) {
-            const Difference own  = block_difference(pair->from[field], NULL, TOP, column, row, 0, 0);
+            const Difference own =
+                block_difference(pair->from[field], NULL, TOP, column, row, 0, 0);
             const double variance = own.energy - square(own.mean);
             const double cost     = check_error(pair, top, TOP, field, column, row);
             const double lowest   = lowest_cost(pair, field, column, row);
 
             EXPECT(cost <= lowest * (1 + 1e-5), "field %d, top block %d,%d costs %g, not %g",
                    field, column, row, cost, lowest);
-            EXPECT_NEAR(block_vector(top, TOP, field, column, row).variance, variance, HALF_STEP * variance + 0.02,
-                        "the variance of field %d, top block %d,%d", field, column, row);
+            EXPECT_NEAR(block_vector(top, TOP, field, column, row).variance, variance,
+                        HALF_STEP * variance + 0.02, "the variance of field %d, top block %d,%d",
+                        field, column, row);
         }
         FOR_BLOCKS(0, column, row)
             check_error(pair, pair->vectors, 0, field, column, row);
@@ -157,7 +166,8 @@ static void check_against_guides(const Pair *pair)
 }
 
 /* Of the blocks in a range of columns whose match is in view. */
-static double share_found(const AvdnVector *vectors, int field, int first, int last, double dx, double dy, double tolerance)
+static double share_found(const AvdnVector *vectors, int field, int first, int last, double dx,
+                          double dy, double tolerance)
 {
     int found = 0, count = 0;
 
@@ -182,7 +192,8 @@ static void check_any_content(void)
 
         check_against_guides(&pair);
         for (int field = 0; content == CONTENT_FLAT && field < 2; field++)
-            EXPECT_NEAR(share_found(pair.vectors, field, 0, INT_MAX, 0, 0, 0), 1, 0, "the share of ties that stay put");
+            EXPECT_NEAR(share_found(pair.vectors, field, 0, INT_MAX, 0, 0, 0), 1, 0,
+                        "the share of ties that stay put");
     }
 }
 
@@ -213,7 +224,8 @@ static void check_pans(void)
         for (int field = 0; field < 2; field++) {
             const int sign = field == AVDN_BACKWARD ? 1 : -1;
 
-            EXPECT_NEAR(share_found(pair.vectors, field, 0, INT_MAX, sign * dx, sign * dy, pans[i].tolerance),
+            EXPECT_NEAR(share_found(pair.vectors, field, 0, INT_MAX, sign * dx, sign * dy,
+                                    pans[i].tolerance),
                         1, 1 - pans[i].share, "the share found in field %d", field);
         }
     }
@@ -231,8 +243,10 @@ static void check_two_layers(void)
             newer[sample_at(0, x, y)] = right[sample_at(0, x, y)];
     const Pair pair = search(make_view(0, 0, 0), newer);
 
-    EXPECT_NEAR(share_found(pair.vectors, AVDN_BACKWARD, 0, seam - 2, 11, -5, 0), 1, 0.1, "the share on the left");
-    EXPECT_NEAR(share_found(pair.vectors, AVDN_BACKWARD, seam, INT_MAX, -14, 9, 0), 1, 0.1, "the share on the right");
+    EXPECT_NEAR(share_found(pair.vectors, AVDN_BACKWARD, 0, seam - 2, 11, -5, 0), 1, 0.1,
+                "the share on the left");
+    EXPECT_NEAR(share_found(pair.vectors, AVDN_BACKWARD, seam, INT_MAX, -14, 9, 0), 1, 0.1,
+                "the share on the right");
 }
 
 static void check_direct_tracks(void)
@@ -278,11 +292,14 @@ static AvdnSummary summarise(const double *older, const double *newer, uint32_t 
     const AvdnStatistics *statistics = bench_download(pair.picture->buffers[AVDN_STATISTICS]);
     const AvdnStatistics *report     = ff_avdn_mapping(pair.picture->buffers[AVDN_REPORT]);
 
-    EXPECT(statistics->summary.repeat == report->summary.repeat && statistics->summary.cut == report->summary.cut &&
-           statistics->summary.hash == report->summary.hash, "the report differs");
+    EXPECT(statistics->summary.repeat == report->summary.repeat &&
+               statistics->summary.cut == report->summary.cut &&
+               statistics->summary.hash == report->summary.hash,
+           "the report differs");
     EXPECT(!*(const uint32_t *)bench_download(flag), "the flag of change is left set");
     for (int plane = 0; plane < 3; plane++)
-        EXPECT(!statistics->drift[plane] && !statistics->changed[plane], "the drift of plane %d is not cleared", plane);
+        EXPECT(!statistics->drift[plane] && !statistics->changed[plane],
+               "the drift of plane %d is not cleared", plane);
     return statistics->summary;
 }
 
@@ -318,10 +335,12 @@ START_TEST(only_an_unrelated_picture_is_a_cut)
     for (int i = 0; i < FF_ARRAY_ELEMS(changes); i++) {
         bench_trial("%s", changes[i].name);
         const double *older = graded_view(0, 128, changes[i].contrast, changes[i].sigma);
-        const double *newer = graded_view(changes[i].left, changes[i].level, changes[i].contrast, changes[i].sigma);
+        const double *newer =
+            graded_view(changes[i].left, changes[i].level, changes[i].contrast, changes[i].sigma);
         const AvdnSummary summary = summarise(older, newer, 1, 0);
 
-        EXPECT(summary.cut == changes[i].cut && !summary.repeat, "cut %u, repeat %u", summary.cut, summary.repeat);
+        EXPECT(summary.cut == changes[i].cut && !summary.repeat, "cut %u, repeat %u", summary.cut,
+               summary.repeat);
     }
 
     bench_trial("repeats and first frames");
@@ -329,8 +348,10 @@ START_TEST(only_an_unrelated_picture_is_a_cut)
     const AvdnSummary repeat = summarise(one, one, 0, 0);
     const AvdnSummary first  = summarise(other, one, 0, 1);
 
-    EXPECT(repeat.repeat && !repeat.cut, "a repeat has cut %u, repeat %u", repeat.cut, repeat.repeat);
-    EXPECT(!first.repeat && !first.cut, "a first frame has cut %u, repeat %u", first.cut, first.repeat);
+    EXPECT(repeat.repeat && !repeat.cut, "a repeat has cut %u, repeat %u", repeat.cut,
+           repeat.repeat);
+    EXPECT(!first.repeat && !first.cut, "a first frame has cut %u, repeat %u", first.cut,
+           first.repeat);
     EXPECT(first.hash == repeat.hash, "the hash depends on more than the picture");
     EXPECT(summarise(one, other, 1, 0).hash != first.hash, "two pictures have one hash");
     EXPECT_NEAR(summarise(one, other, av_float2int(3.5f), 0).change, 3.5, 0, "the change");

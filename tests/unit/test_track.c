@@ -18,7 +18,7 @@
 
 /**
  * @file
- * The track pass, in each of its three modes.
+ * The track kernel, in each of its three modes.
  */
 
 #include "libavfilter/avdenoise/stages/motion/motion.h"
@@ -61,12 +61,14 @@ static void expect_vector(const AvdnVector *tracks, int slot, int column, int ro
     const Vector v = block_vector(tracks, 0, slot, column, row);
 
     for (int axis = 0; axis < 2; axis++)
-        EXPECT_NEAR(v.offset[axis], expected.offset[axis], 0, "slot %d, block %d,%d: axis %d", slot, column, row, axis);
+        EXPECT_NEAR(v.offset[axis], expected.offset[axis], 0, "slot %d, block %d,%d: axis %d", slot,
+                    column, row, axis);
     EXPECT_NEAR(v.error, expected.error, (HALF_STEP + match_precision()) * expected.error,
                 "slot %d, block %d,%d: the error", slot, column, row);
 }
 
-/* Each hop takes the vector under the point that it has reached. The worst of their errors counts. */
+/* Each hop takes the vector under the point that it has reached. The worst of their errors counts.
+ */
 static Vector follow(const AvdnVector *const *pairs, int from, int to, int column, int row)
 {
     Vector sum = { 0 };
@@ -96,14 +98,16 @@ START_TEST(a_chain_adds_up_the_vectors_on_its_way)
 
             for (int slot = 1; slot < nb_real; slot++) {
                 pairs[slot] = make_vectors(2, 100, 1000);
-                bench_upload(slots.pictures[slot]->buffers[AVDN_PAIR], pairs[slot], 2 * ff_avdn_map_size(&bench.plan, 0));
+                bench_upload(slots.pictures[slot]->buffers[AVDN_PAIR], pairs[slot],
+                             2 * ff_avdn_map_size(&bench.plan, 0));
             }
             const AvdnVector *tracks = track(&slots);
 
             for (int slot = 0; slot < SLOTS; slot++)
                 FOR_BLOCKS(0, column, row)
-                    expect_vector(tracks, slot, column, row,
-                                  follow(pairs, centre, slot < nb_real ? slot : centre, column, row));
+                    expect_vector(
+                        tracks, slot, column, row,
+                        follow(pairs, centre, slot < nb_real ? slot : centre, column, row));
         }
     }
     close_motion();
@@ -127,11 +131,13 @@ START_TEST(a_search_after_each_hop_mends_its_mistake)
     const AvdnVector *tracks = track(&slots);
 
     for (int slot = 0; slot < SLOTS; slot++) {
-        const int dx = views[slots.centre][0] - views[slot][0], dy = views[slots.centre][1] - views[slot][1];
+        const int dx = views[slots.centre][0] - views[slot][0],
+                  dy = views[slots.centre][1] - views[slot][1];
 
         FOR_BLOCKS(0, column, row)
             if (stays_in_view(column, row, dx, dy))
-                expect_vector(tracks, slot, column, row, (Vector){ { dx * AVDN_SUBPEL, dy * AVDN_SUBPEL } });
+                expect_vector(tracks, slot, column, row,
+                              (Vector){ { dx * AVDN_SUBPEL, dy * AVDN_SUBPEL } });
     }
     close_motion();
 }
@@ -152,7 +158,8 @@ START_TEST(without_motion_only_the_errors_are_found)
 
         for (int slot = 0; slot < SLOTS; slot++) {
             FOR_BLOCKS(0, column, row) {
-                const Difference d = block_difference(guides[slots.centre], guides[slot], 0, column, row, 0, 0);
+                const Difference d =
+                    block_difference(guides[slots.centre], guides[slot], 0, column, row, 0, 0);
                 expect_vector(tracks, slot, column, row, (Vector){ .error = d.energy });
             }
         }

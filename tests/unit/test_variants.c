@@ -47,7 +47,8 @@ static void start_gpu(AvdnGpu *gpu)
     gpu->has_half = 1;
 }
 
-static void compile_all_stages(const char *options, enum AVPixelFormat pix_fmt, int width, int height, int field)
+static void compile_all_stages(const char *options, enum AVPixelFormat pix_fmt, int width,
+                               int height, int field)
 {
     const AvdnPlan plan = make_plan(options, pix_fmt, width, height, field);
     AvdnDenoiser *denoiser;
@@ -61,7 +62,8 @@ static void compile_all_stages(const char *options, enum AVPixelFormat pix_fmt, 
     ff_avdn_gpu_uninit(&gpu);
 }
 
-static void compile_io_stage(const char *options, enum AVPixelFormat pix_fmt, int field, int in_place)
+static void compile_io_stage(const char *options, enum AVPixelFormat pix_fmt, int field,
+                             int in_place)
 {
     const AvdnPlan plan = make_plan(options, pix_fmt, WIDTH, HEIGHT, field);
     AvdnShared shared;
@@ -81,12 +83,30 @@ static void compile_io_stage(const char *options, enum AVPixelFormat pix_fmt, in
 START_TEST(every_choice_of_algorithm_compiles)
 {
     static const char *const choices[] = {
-        "preset=veryfast", "preset=fast", "preset=medium", "preset=slow", "preset=veryslow",
-        "preset=slow:plain=1", "preset=slow:grouping=best", "grouping=best:plain=1:mismatch=1",
-        "shrink=hard", "shrink=hard:plain=1", "shrink=pooled", "shrink=pooled:plain=1",
-        "mismatch=10:refine=8:search=16", "refine=0:search=0:grouping=best",
-        "motion=off", "motion=direct", "prefilter=nlm", "prefilter=bilateral", "radius=0", "radius=8",
-        "algo=nlm", "algo=nlm:radius=0:patch=0", "algo=nlmhq", "algo=nlmhq:radius=0:patch=5:search=16",
+        "preset=veryfast",
+        "preset=fast",
+        "preset=medium",
+        "preset=slow",
+        "preset=veryslow",
+        "preset=slow:plain=1",
+        "preset=slow:grouping=best",
+        "grouping=best:plain=1:mismatch=1",
+        "shrink=hard",
+        "shrink=hard:plain=1",
+        "shrink=pooled",
+        "shrink=pooled:plain=1",
+        "mismatch=10:refine=8:search=16",
+        "refine=0:search=0:grouping=best",
+        "motion=off",
+        "motion=direct",
+        "prefilter=nlm",
+        "prefilter=bilateral",
+        "radius=0",
+        "radius=8",
+        "algo=nlm",
+        "algo=nlm:radius=0:patch=0",
+        "algo=nlmhq",
+        "algo=nlmhq:radius=0:patch=5:search=16",
     };
 
     for (int i = 0; i < FF_ARRAY_ELEMS(choices); i++)
@@ -122,7 +142,8 @@ END_TEST
 /* The formats take turns at the choices that do not depend on them. */
 START_TEST(ingest_and_output_compile_for_every_format)
 {
-    static const char *const shows[] = { "show=output", "show=noise", "show=motion", "show=split", "planes=2" };
+    static const char *const shows[] = { "show=output", "show=noise", "show=motion", "show=split",
+                                         "planes=2" };
     int count = 0;
 
     for (const enum AVPixelFormat *p = ff_avdn_pix_fmts + 1; *p != AV_PIX_FMT_NONE; p++, count++)

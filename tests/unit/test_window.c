@@ -36,12 +36,12 @@ typedef struct Scene {
     int         finished;
 } Scene;
 
-#define HOLDS(scene, condition)                                                                     \
-    do {                                                                                            \
-        if (!(condition))                                                                           \
-            ck_abort_msg("radius %d, span %d, length %d, %d pushed, %d filtered, %d finished: %s",  \
-                         (scene)->window->radius, (scene)->window->span, (scene)->length,           \
-                         (scene)->pushed, (scene)->filtered, (scene)->finished, #condition);        \
+#define HOLDS(scene, condition)                                                                    \
+    do {                                                                                           \
+        if (!(condition))                                                                          \
+            ck_abort_msg("radius %d, span %d, length %d, %d pushed, %d filtered, %d finished: %s", \
+                         (scene)->window->radius, (scene)->window->span, (scene)->length,          \
+                         (scene)->pushed, (scene)->filtered, (scene)->finished, #condition);       \
     } while (0)
 
 /* Of the 2 * reach + 1 pictures round a centre, slid to lie in the scene. */
@@ -98,9 +98,11 @@ static void run_scene(AvdnWindow *window, int length)
         HOLDS(&scene, scene.pushed - scene.finished <= AVDN_WINDOW_CAPACITY);
         make_moves(&scene);
 
-        /* Nothing waits longer than it must: the scene may end here, and slide the last window back. */
+        /* Nothing waits longer than it must: the scene may end here, and slide the last window
+         * back. */
         HOLDS(&scene, scene.pushed - scene.finished <= 2 * window->span + 1);
-        HOLDS(&scene, scene.pushed <= 2 * window->span || scene.filtered == scene.pushed - window->span);
+        HOLDS(&scene,
+              scene.pushed <= 2 * window->span || scene.filtered == scene.pushed - window->span);
     }
 
     ff_avdn_window_end(window);
@@ -137,6 +139,7 @@ SUITE(window)
 {
     TCase *tcase = add_case(suite, "window", NULL);
 
-    tcase_add_loop_test(tcase, a_scene_of_any_length_is_filtered_and_finished_in_order, 0, AVDN_MAX_RADIUS + 1);
+    tcase_add_loop_test(tcase, a_scene_of_any_length_is_filtered_and_finished_in_order, 0,
+                        AVDN_MAX_RADIUS + 1);
     tcase_add_loop_test(tcase, a_scene_leaves_nothing_to_the_next, 0, AVDN_MAX_RADIUS + 1);
 }

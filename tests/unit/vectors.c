@@ -30,7 +30,8 @@ int block_count(int level, int axis)
 
 Vector block_vector(const AvdnVector *fields, int level, int field, int column, int row)
 {
-    const AvdnVector v = fields[(field * block_count(level, 1) + row) * block_count(level, 0) + column];
+    const AvdnVector v =
+        fields[(field * block_count(level, 1) + row) * block_count(level, 0) + column];
 
     return (Vector){
         .offset   = { (int16_t)v.offset, (int16_t)(v.offset >> 16) },
@@ -42,12 +43,14 @@ Vector block_vector(const AvdnVector *fields, int level, int field, int column, 
 /* Block n has its centre at 8 n + 8. */
 static int nearest_block(int plane, int axis, int position)
 {
-    return av_clip((int)floor(ldexp(position, plane_shift(plane, axis)) / 8 - 0.5), 0, block_count(0, axis) - 1);
+    return av_clip((int)floor(ldexp(position, plane_shift(plane, axis)) / 8 - 0.5), 0,
+                   block_count(0, axis) - 1);
 }
 
 Vector nearest_vector(const AvdnVector *fields, int field, int plane, int x, int y)
 {
-    Vector vector = block_vector(fields, 0, field, nearest_block(plane, 0, x), nearest_block(plane, 1, y));
+    Vector vector =
+        block_vector(fields, 0, field, nearest_block(plane, 0, x), nearest_block(plane, 1, y));
 
     for (int axis = 0; axis < 2; axis++)
         vector.offset[axis] = lround(ldexp(vector.offset[axis], -plane_shift(plane, axis)));
@@ -64,10 +67,12 @@ double confidence(Vector vector, double variance)
     /* The mean magnitude of a Gaussian is sqrt(2 / pi) of its sigma. */
     const double excess = sqrt(2 / M_PI) * fmax(sqrt(vector.error) - sqrt(2 * variance), 0);
 
-    return fmax((square(MISMATCH_LIMIT) - square(excess)) / (square(MISMATCH_LIMIT) + square(excess)), 0);
+    return fmax(
+        (square(MISMATCH_LIMIT) - square(excess)) / (square(MISMATCH_LIMIT) + square(excess)), 0);
 }
 
-Difference block_difference(const uint8_t *from, const uint8_t *to, int level, int column, int row, int dx, int dy)
+Difference block_difference(const uint8_t *from, const uint8_t *to, int level, int column, int row,
+                            int dx, int dy)
 {
     Difference result = { 0 };
 

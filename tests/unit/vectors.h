@@ -63,7 +63,8 @@ typedef struct Difference {
 } Difference;
 
 /** @param to NULL for a black one */
-Difference block_difference(const uint8_t *from, const uint8_t *to, int level, int column, int row, int dx, int dy);
+Difference block_difference(const uint8_t *from, const uint8_t *to, int level, int column, int row,
+                            int dx, int dy);
 
 /** Whether a block of level 0 lies in the picture both before and after it has moved. */
 int stays_in_view(int column, int row, double dx, double dy);
