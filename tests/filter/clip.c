@@ -23,6 +23,7 @@
 #include "libavutil/intreadwrite.h"
 #include "libavutil/intfloat.h"
 #include "libavutil/mem.h"
+#include "libavutil/slicethread.h"
 
 #include "clip.h"
 
@@ -197,19 +198,35 @@ void clips_free(void)
     }
 }
 
+typedef struct Shoot {
+    Clip *clip;
+    Shape shape;
+    Shot  shot;
+} Shoot;
+
+/* Even jobs are the frames, and odd ones their truth. */
+static void shoot_job(void *priv, int job, int thread, int nb_jobs, int nb_threads)
+{
+    const Shoot *shoot = priv;
+    AVFrame **frames   = job % 2 ? shoot->clip->truth : shoot->clip->frames;
+    Shot shot          = shoot->shot;
+
+    shot.sigma      = job % 2 ? 0 : shot.sigma;
+    frames[job / 2] = frame_shoot(shoot->shape, shot, job / 2);
+}
+
+/* Large clips take far longer to draw than a GPU takes to filter them. */
 Clip *clip_shoot(Shape shape, Shot shot, int count)
 {
-    Clip *clip = clip_new();
-    Shot clean = shot;
+    Shoot shoot = { .clip = clip_new(), .shape = shape, .shot = shot };
+    AVSliceThread *threads;
 
-    av_assert0(count <= CLIP_CAPACITY);
-    clean.sigma = 0;
-    clip->count = count;
-    for (int i = 0; i < count; i++) {
-        clip->frames[i] = frame_shoot(shape, shot, i);
-        clip->truth[i]  = frame_shoot(shape, clean, i);
-    }
-    return clip;
+    av_assert0(count > 0 && count <= CLIP_CAPACITY);
+    av_assert0(avpriv_slicethread_create(&threads, &shoot, shoot_job, NULL, 0) > 0);
+    avpriv_slicethread_execute(threads, 2 * count, 0);
+    avpriv_slicethread_free(&threads);
+    shoot.clip->count = count;
+    return shoot.clip;
 }
 
 static AVFrame *copy_frame(const AVFrame *source, int64_t pts)

@@ -67,10 +67,10 @@ static void check_size(Shape shape, int count, const char *options)
             continue;
         mask |= 1 << c;
 
+        const double whole = removed(in, out, c, all);
         for (int side = 0; side < 4; side++) {
-            const double strip =
-                removed(in, out, c, edge(all, side, STRIP)) / removed(in, out, c, all);
-            const double line  = removed(in, out, c, edge(all, side, 1)) / removed(in, out, c, all);
+            const double strip = removed(in, out, c, edge(all, side, STRIP)) / whole;
+            const double line  = removed(in, out, c, edge(all, side, 1)) / whole;
 
             ck_assert_msg(strip >= STRIP_SHARE && line >= LINE_SHARE,
                           "%s, component %d, side %d: the strip has %.3f, its last line %.3f", size,

@@ -310,8 +310,10 @@ static double mix_sample(const Twin *twin, const double *evidence, const double 
         const double value = evidence[clue_channel(clue, sample)];
         const int share    = sample < 4 ? 2 * AVDN_CHANNELS + clue :
                                           clue / 2 * AVDN_CHANNELS + QUAD_SAMPLES + clue % 2;
+        const double most  = clue == AVDN_CLUE_INPUT ? 0.125 : INFINITY;
 
-        change += outputs[share] * (clue < AVDN_CLUE_FAR ? value : scale * compress(value / scale));
+        change += fmin(outputs[share], most) *
+                  (clue < AVDN_CLUE_FAR ? value : scale * compress(value / scale));
     }
     return change;
 }

@@ -406,12 +406,14 @@ END_TEST
 
 START_TEST(the_residual_of_a_plane_that_is_not_filtered_is_ignored)
 {
+    static const int masks[] = { 1, 3, 5, 6 }; /* U and V are polished only together */
     AvdnPolisher polisher;
 
     open_polisher(&polisher, geometries[0].format, geometries[0].width, geometries[0].height);
-    for (bench.plan.planes = 1; bench.plan.planes < 7; bench.plan.planes++) {
-        const Scene scene = make_scene((Window) { .count = 2 }, CONTENT_NATURAL);
+    for (int i = 0; i < FF_ARRAY_ELEMS(masks); i++) {
+        bench.plan.planes = masks[i];
 
+        const Scene scene = make_scene((Window) { .count = 2 }, CONTENT_NATURAL);
         check_scene(&polisher, &scene);
     }
     close_polisher(&polisher);

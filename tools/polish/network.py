@@ -23,6 +23,7 @@ UNIT_FIGURE = 16  # This and the next are half the log2 of the units.
 DIRT_FIGURE = 19  # 1 asks the network to remove dust and dropouts too. The filter gives it 0.
 
 UNITS, MIN_UNIT = 4.0, 1 / 1024
+MAX_INPUT_SHARE = 0.125
 MAX_FEATURE, MIN_MAGNITUDE = 16.0, 1 / 32
 
 
@@ -74,6 +75,8 @@ def mix(outputs: Tensor, luma: Tensor, chroma: Tensor, units: Tensor) -> Tensor:
     changes = []
     for i, (clues, part) in enumerate(((luma, slice(0, 4)), (chroma, slice(4, 6)))):
         share = planes[..., 6:].flatten(-2) if i else shares[..., :CLUES]
+        limited = share[..., INPUT : INPUT + 1].clamp(max=MAX_INPUT_SHARE)
+        share = torch.cat([share[..., :INPUT], limited, share[..., INPUT + 1 :]], -1)
         changes.append(
             units[..., i : i + 1] * correction[..., part]
             + clues[..., NEAR:FAR, :].mean(-2) * near[..., part]

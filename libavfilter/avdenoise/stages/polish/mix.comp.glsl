@@ -51,6 +51,12 @@ const ivec2 QUADS          = ivec2(AVDN_QUADS(WIDTH), AVDN_QUADS(HEIGHT));
 const ivec2 CHROMA_SAMPLES = ivec2(2) >> CHROMA_SHIFT;
 
 /*
+ * The input may count about as much as each of its neighbours. With more, the
+ * network puts back faint noise, and noise that is only in a part of the picture.
+ */
+const float MAX_INPUT_SHARE = 0.125;
+
+/*
  * The network aims at the clean picture whatever the strength. So under 1, its
  * change is scaled as that of the sweep before is. Over 1, it may undo less and
  * less of that sweep's work.
@@ -101,13 +107,18 @@ void main()
                   vec2(sums[1][1].xy);
 
     UNROLLED(clue, AVDN_CLUES) {
+        vec2 shares = vec2(AT(sums[2], clue), sums[clue / 2][1][2 + clue % 2]);
+
+        if (clue == AVDN_CLUE_INPUT)
+            shares = min(shares, MAX_INPUT_SHARE);
+
         /* Far neighbours are often mismatched, so large clues from them count for less. */
         if (clue >= AVDN_CLUE_FAR) {
             e.luma[clue]   = scales.x * compress(e.luma[clue] / scales.x);
             e.chroma[clue] = scales.y * compress(e.chroma[clue].xyxy / scales.y).xy;
         }
-        luma   += e.luma[clue] * float(AT(sums[2], clue));
-        chroma += e.chroma[clue] * float(sums[clue / 2][1][2 + clue % 2]);
+        luma   += e.luma[clue] * shares.x;
+        chroma += e.chroma[clue] * shares.y;
     }
 
     UNROLLED(i, 4)

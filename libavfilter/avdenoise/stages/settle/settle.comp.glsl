@@ -83,6 +83,15 @@ bool is_kept(int plane, ivec2 p)
 
     if (args.pinned != 0)
         return in_bar(args.mask, plane, p);
+
+    /* Lettering can be too dense for a mask, and polish would not leave it alone. */
+    float variance = from.v.noise[plane].variance;
+    if (from.v.noise[0].graphics == 0)
+        UNROLLED(i, PLANES)
+            variance += from.v.noise[i].variance;
+    if (variance == 0.0)
+        return true;
+
     return from.v.noise[plane].graphics != 0 || in_graphics(args.mask, plane, p) ||
            from.v.noise[0].variance <= MAX_INK_SIGMA * MAX_INK_SIGMA && in_ink(args.mask, plane, p);
 }

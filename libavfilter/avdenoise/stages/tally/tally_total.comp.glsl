@@ -104,7 +104,10 @@ void main()
     }
     if (id == 0)
         Statistics(args.statistics).v.removed[plane] = energy / max(count, 1.0);
-    if (args.gains[plane] > 0.0 && energy > 1e-12)
+
+    /* Whatever was taken from a page of graphics was no noise. */
+    bool graphics = Statistics(args.statistics).v.noise[0].graphics != 0;
+    if (args.gains[plane] > 0.0 && energy > 1e-12 && !graphics)
         raise_model(energy / count, count);
 }
 
