@@ -172,7 +172,7 @@ static void plan_polish(AvdnPlan *plan, const AvdnOptions *o)
         .method        = AVDN_METHOD_POLISH,
         .reads         = last->writes,
         .writes        = last->writes,
-        .unless_pinned = o->polish == AVDN_UNSET,
+        .optional = o->polish == AVDN_UNSET,
     };
 }
 

@@ -126,7 +126,7 @@ typedef struct AvdnSweep {
     float mismatch;   ///< scale of the variance of poor matches
 
     /* For AVDN_METHOD_POLISH. */
-    int unless_pinned; ///< planes with a pinned sigma go without
+    int optional; ///< lone pictures and planes with a pinned sigma go without
 } AvdnSweep;
 
 /** Arrays of two are for luma, and then chroma. */

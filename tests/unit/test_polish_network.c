@@ -94,6 +94,12 @@ static void start_trial(Trial *t, const AvdnNetworkShape *shape, double limit,
 
 static void run_trial(Trial *t, AvdnPicture *picture, int planes)
 {
+    AvdnStatistics statistics = { 0 };
+
+    for (int plane = 0; plane < 3; plane++)
+        for (int zone = 0; zone < AVDN_ZONES; zone++)
+            statistics.gains[plane][zone] = plane - 1;
+    bench_upload(picture->buffers[AVDN_STATISTICS], &statistics, sizeof(statistics));
     t->told = put_evidence(t->evidence, &t->histograms, t->nb_neighbours);
     ff_avdn_network_run(&t->network, &t->told, picture, planes);
     ck_assert_uint_eq(t->network.next, t->twin.size);
@@ -208,14 +214,14 @@ START_TEST(embed_weighs_the_features_of_each_quad)
 }
 END_TEST
 
-static double scale_change(double change, double residual, double strength)
+static double scale_change(double change, double residual, double strength, double gain)
 {
     /* This much of the change takes back what the sweep before did. */
     const double undone = change * residual < 0 ?
                           copysign(fmin(fabs(change), fabs(residual)), change) : 0;
 
-    return strength < 1 ? change * pow(strength, 1.5) :
-                          change - undone + undone / square(strength);
+    return (change - undone + undone / square(fmax(strength, 1) * fmax(gain, 1))) *
+           pow(fmin(strength, 1), 1.5);
 }
 
 /* How large the terms of a change can be. Its error is in proportion, since they may cancel. */
@@ -259,7 +265,7 @@ static void check_run(Trial *t, int planes, float luma_strength, float chroma_st
             const int at     = sample_at(plane, x, y);
 
             expected[at] += scale_change(quad_at(changes, column, row)[sample], before[at],
-                                         picture->settings.strength[plane > 0]);
+                                         picture->settings.strength[plane > 0], exp2(plane - 1));
             expected[at]  = av_clipd(expected[at], -AVDN_MAX_RESIDUAL, AVDN_MAX_RESIDUAL);
             errors[at]    = HALF_STEP * fabs(expected[at]) +
                             (bench_uses_halves() ? 8 * HALF_STEP : 1e-4) * gain *

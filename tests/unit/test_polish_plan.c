@@ -28,18 +28,18 @@
 #include "options.h"
 #include "tests/suites.h"
 
-enum Runs { NEVER, UNLESS_PINNED, ALWAYS };
+enum Runs { NEVER, WHERE_IT_HELPS, ALWAYS };
 
 /* A command can release a pinned sigma, so the sweep is planned for that too. */
 static const struct {
     const char *options;
     enum Runs   runs;
 } cases[] = {
-    { "",                           UNLESS_PINNED },
-    { "polish=auto",                UNLESS_PINNED },
-    { "algo=collab:grouping=track", UNLESS_PINNED },
-    { "radius=0",                   UNLESS_PINNED },
-    { "sigma=5",                    UNLESS_PINNED },
+    { "",                           WHERE_IT_HELPS },
+    { "polish=auto",                WHERE_IT_HELPS },
+    { "algo=collab:grouping=track", WHERE_IT_HELPS },
+    { "radius=0",                   WHERE_IT_HELPS },
+    { "sigma=5",                    WHERE_IT_HELPS },
     { "grouping=best",              NEVER         },
     { "algo=nlmhq",                 NEVER         },
     { "algo=nlm",                   NEVER         },
@@ -67,7 +67,7 @@ static enum Runs runs_polish(const char *options)
 
         /* Were it to reach further, chunks would need a larger overlap. */
         ck_assert_msg(!sweep->radius && !sweep->span, "%s: the reach of sweep %d", options, i);
-        runs = sweep->unless_pinned ? UNLESS_PINNED : ALWAYS;
+        runs = sweep->optional ? WHERE_IT_HELPS : ALWAYS;
     }
     ck_assert_msg(runs == NEVER || plan.sweeps[plan.nb_sweeps - 1].method == AVDN_METHOD_POLISH,
                   "%s: the last sweep is not polished", options);

@@ -89,6 +89,7 @@ static void check_vector(const Vector *vector)
     size_t size;
     const uint8_t *weights = ff_avdn_network_weights(&size);
     const uint32_t crc = ~av_crc(av_crc_get_table(AV_CRC_32_IEEE_LE), UINT32_MAX, weights, size);
+    static const AvdnStatistics even;
     AvdnNetwork network;
 
     ck_assert_msg(crc == vector->checksum,
@@ -99,6 +100,7 @@ static void check_vector(const Vector *vector)
     AvdnPicture *picture        = bench_picture();
 
     put_residual(picture, AVDN_RESIDUAL, alloc_samples());
+    bench_upload(picture->buffers[AVDN_STATISTICS], &even, sizeof(even));
     ck_assert_int_eq(ff_avdn_network_init(&network, &bench.shared, weights, size), 0);
     ff_avdn_network_run(&network, &evidence, picture, 7);
     EXPECT(network.next == size, "the layers take %zu of its %zu bytes", network.next, size);

@@ -53,12 +53,15 @@ typedef struct Trial {
     int         pinned;
     int         graphics; ///< a bit for each plane that is
     int         heavy;    ///< noise that ink cannot be told from
+    int         silent;   ///< a bit for each plane that has no noise
 } Trial;
 
 static int is_kept(const Trial *trial, const uint8_t *mask, int plane, int x, int y)
 {
     if (trial->pinned)
         return mask[sample_at(plane, x, y)] & BAR;
+    if (trial->silent == 7 || (trial->graphics & 1 && trial->silent >> plane & 1))
+        return 1;
     return trial->graphics >> plane & 1 || in_graphics(mask, plane, x, y) ||
            (!trial->heavy && mask[luma_under(plane, x, y)] & INK);
 }
@@ -66,6 +69,7 @@ static int is_kept(const Trial *trial, const uint8_t *mask, int plane, int x, in
 static void check_trial(AvdnSettler *settler, const Trial *trial)
 {
     bench_trial("%s", trial->name);
+    const double sigma = tuned_constant("MAX_INK_SIGMA") + trial->heavy;
     const double *before      = make_residual(AVDN_MAX_RESIDUAL);
     AvdnPicture *picture      = bench_picture();
     AvdnStatistics statistics = { 0 };
@@ -76,8 +80,9 @@ static void check_trial(AvdnSettler *settler, const Trial *trial)
     for (int plane = 0; plane < 3; plane++) {
         picture->settings.sigma[plane]   = trial->pinned;
         statistics.noise[plane].graphics = trial->graphics >> plane & 1;
+        if (!(trial->silent >> plane & 1))
+            statistics.noise[plane].variance = square(sigma);
     }
-    statistics.noise[0].variance = square(tuned_constant("MAX_INK_SIGMA") + trial->heavy);
 
     put_mask(picture, mask);
     put_residual(picture, AVDN_RESIDUAL, before);
@@ -103,6 +108,9 @@ START_TEST(what_is_masked_loses_its_residual_and_the_rest_drifts)
         { .name = "pinned noise",         .pinned   = 1 },
         { .name = "heavy noise",          .heavy    = 1 },
         { .name = "Y and V are graphics", .graphics = 5 },
+        { .name = "no noise",             .silent   = 7 },
+        { .name = "noise in V alone",     .silent   = 3 },
+        { .name = "a page, noise in V",   .silent   = 3, .graphics = 1 },
     };
     AvdnSettler settler;
 

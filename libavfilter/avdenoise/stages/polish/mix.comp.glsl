@@ -28,6 +28,7 @@ AVDN_STRUCT(AvdnMixArgs) {
     AvdnAddress tensor;
     AvdnAddress evidence;
     AvdnAddress figures;     ///< for the units
+    AvdnAddress statistics;
     AvdnAddress weights;     ///< for each plane of outputs, a matrix for each of the tensor
     AvdnAddress biases;
     AvdnAddress residual;    ///< changed in place
@@ -44,6 +45,7 @@ AVDN_STRUCT(AvdnMixArgs) {
 #define WORKGROUP MIX_WORKGROUP
 
 #include "../common.glsl"
+#include "../noise/model.glsl"
 #include "tensor.glsl"
 #include "evidence.glsl"
 
@@ -59,9 +61,10 @@ const float MAX_INPUT_SHARE = 0.125;
 /*
  * The network aims at the clean picture whatever the strength. So under 1, its
  * change is scaled as that of the sweep before is. Over 1, it may undo less and
- * less of that sweep's work.
+ * less of that sweep's work. So too where the noise is above the picture's mean
+ * by some gain, since the network has one unit and takes much of that for detail.
  */
-void apply(int plane, ivec2 p, float change)
+void apply(int plane, ivec2 p, float change, float gain)
 {
     if ((args.planes >> plane & 1) == 0 || !inside(p, plane_size(plane)))
         return;
@@ -70,9 +73,11 @@ void apply(int plane, ivec2 p, float change)
     float strength = args.strength[min(plane, 1)];
     float residual = float(Residuals(args.residual).v[at]);
     float undone   = clamp(change, min(-residual, 0.0), max(-residual, 0.0));
+    float excess   = max(strength, 1.0) * max(gain, 1.0);
 
-    change = strength < 1.0 ? change * strength * sqrt(strength) :
-                              change - undone * (1.0 - 1.0 / (strength * strength));
+    change -= undone * (1.0 - 1.0 / (excess * excess));
+    if (strength < 1.0)
+        change *= strength * sqrt(strength);
     Residuals(args.residual).v[at] =
         float16_t(clamp(residual + change, -AVDN_MAX_RESIDUAL, AVDN_MAX_RESIDUAL));
 }
@@ -121,12 +126,16 @@ void main()
         chroma += e.chroma[clue] * shares.y;
     }
 
+    float gain = noise_gain(args.statistics, 0, 2 * quad - AVDN_PATCH / 2);
     UNROLLED(i, 4)
-        apply(0, 2 * quad + ivec2(i & 1, i >> 1), luma[i]);
-    UNROLLED(c, PLANES - 1)
+        apply(0, 2 * quad + ivec2(i & 1, i >> 1), luma[i], gain);
+
+    UNROLLED(c, PLANES - 1) {
+        gain = noise_gain(args.statistics, 1 + c, quad * CHROMA_SAMPLES - AVDN_PATCH / 2);
         UNROLLED(y, CHROMA_SAMPLES.y)
             UNROLLED(x, CHROMA_SAMPLES.x)
-                apply(1 + c, quad * CHROMA_SAMPLES + ivec2(x, y), chroma[c]);
+                apply(1 + c, quad * CHROMA_SAMPLES + ivec2(x, y), chroma[c], gain);
+    }
 }
 
 #endif /* VULKAN */

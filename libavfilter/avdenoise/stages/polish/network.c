@@ -242,6 +242,7 @@ static void mix(AvdnNetwork *network, const AvdnEvidence *evidence, AvdnPicture 
         .tensor    = ff_avdn_reads(gpu, network->tensors[0]),
         .evidence  = ff_avdn_reads(gpu, evidence->tensor),
         .figures   = ff_avdn_reads(gpu, network->figures),
+        .statistics = ff_avdn_reads(gpu, picture->buffers[AVDN_STATISTICS]),
         .weights   = take_weights(network, AVDN_OUTPUT_PLANES * nb_planes * MATRIX_BYTES),
         .residual  = ff_avdn_writes(gpu, picture->buffers[network->residual]),
         .nb_planes = nb_planes,

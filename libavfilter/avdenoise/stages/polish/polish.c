@@ -122,8 +122,10 @@ static int filter(void *state, const AvdnSlots *slots)
     AvdnPicture *picture   = slots->pictures[slots->centre];
 
     picture->polished = shown_planes(polisher->shared->plan, picture);
-    for (int plane = 0; plane < 3; plane++)
-        if (polisher->sweep->unless_pinned && picture->settings.sigma[plane] > 0)
+
+    /* With no neighbour to give clues, the network gains little, and loses on smooth pictures. */
+    for (int plane = 0; plane < 3 && polisher->sweep->optional; plane++)
+        if (picture->settings.sigma[plane] > 0 || picture->kept.count == 1)
             picture->polished &= ~(1 << plane);
 
     if (picture->polished) {
