@@ -50,12 +50,11 @@ AVDENOISE_WEIGHTS += $(addprefix stages/polish/, polish)
 AVDENOISE_SOURCES += $(addprefix stages/settle/, settle)
 AVDENOISE_SHADERS += $(addprefix stages/settle/, settle.comp)
 
-AVDENOISE_SOURCES += $(addprefix schedule/, cadence denoiser repeats sweeps window)
 AVDENOISE_SOURCES += $(addprefix stages/tally/, tally)
 AVDENOISE_SHADERS += $(addprefix stages/tally/, tally_rows.comp tally_total.comp)
 AVDENOISE_LAYOUTS += $(addprefix stages/tally/, tally_layout)
 
-AVDENOISE_SOURCES += $(addprefix schedule/, cadence denoiser sweeps window)
+AVDENOISE_SOURCES += $(addprefix schedule/, cadence denoiser repeats sweeps window)
 
 AVDENOISE_SOURCES += $(addprefix grain/, file params shape table)
 

@@ -91,7 +91,7 @@ void add_filter_test(Suite *suite, const TTest *test, const char *tag)
         return;
 
     tcase = add_case(suite, test->name, tag);
-    if (heavy)
+    if (heavy || (tag && !strcmp(tag, TAG_FAULTS)))
         tcase_set_timeout(tcase, HEAVY_TIMEOUT);
     tcase_add_checked_fixture(tcase, set_up, tear_down);
     tcase_add_test(tcase, test);

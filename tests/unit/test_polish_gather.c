@@ -350,7 +350,7 @@ static Scene make_scene(Window window, enum Content content)
 
 static void open_polisher(AvdnPolisher *polisher, enum AVPixelFormat format, int width, int height)
 {
-    bench_open("gather", "radius=8", format, width, height, -1);
+    bench_open("gather", "radius=8:polish=on", format, width, height, -1);
     ck_assert_int_eq(ff_avdn_polish.init(polisher, &bench.shared,
                                          &bench.plan.sweeps[bench.plan.nb_sweeps - 1]), 0);
 }

@@ -53,7 +53,8 @@ class Variations:
         span, ways = torch.arange(side, device=ways.device), ways[:, None, None]
         y = torch.where(ways & 4 > 0, span, span[:, None])
         x = torch.where(ways & 4 > 0, span[:, None], span)
-        return torch.where(ways & 2 > 0, side - 1 - y, y), torch.where(ways & 1 > 0, side - 1 - x, x)
+        last = side - 1
+        return torch.where(ways & 2 > 0, last - y, y), torch.where(ways & 1 > 0, last - x, x)
 
     def apply(
         self, ways: Tensor, evidence: Tensor, wanted: Tensor, figures: Tensor, units: Tensor

@@ -56,7 +56,7 @@ typedef struct AvdnKernelInfo {
  * Compiles a kernel, which lives as long as the AvdnGpu. The same shader with
  * the same parameters is compiled only once.
  */
-int ff_avdn_kernel_create(AvdnGpu *gpu, AvdnKernel **kernel, const AvdnKernelInfo *info,
+int ff_avdn_kernel_create(AvdnGpu *gpu, AvdnKernel **created, const AvdnKernelInfo *info,
                           const AvdnParameters *parameters);
 
 /** Hands all new kernels to the driver, on the filter's threads. Else their first use does. */
