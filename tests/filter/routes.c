@@ -34,7 +34,7 @@
 #define SURFACES 3 ///< what a decoder may have to spare
 #define DOWNLOAD "hwdownload,format=yuv420p"
 
-static AVBufferRef *decoder_pool(Shape coded)
+static AVBufferRef *frame_pool(Shape shape)
 {
     AVBufferRef *pool = av_hwframe_ctx_alloc(driver_device());
     AVHWFramesContext *frames;
@@ -42,10 +42,17 @@ static AVBufferRef *decoder_pool(Shape coded)
     ck_assert(pool);
     frames            = (AVHWFramesContext *)pool->data;
     frames->format    = AV_PIX_FMT_VULKAN;
-    frames->sw_format = coded.format;
-    frames->width     = coded.width;
-    frames->height    = coded.height;
+    frames->sw_format = shape.format;
+    frames->width     = shape.width;
+    frames->height    = shape.height;
     ck_assert_int_ge(av_hwframe_ctx_init(pool), 0);
+    return pool;
+}
+
+static AVBufferRef *decoder_pool(Shape coded)
+{
+    AVBufferRef *pool         = frame_pool(coded);
+    AVHWFramesContext *frames = (AVHWFramesContext *)pool->data;
 
     /* Only now, since starting the pool adds every usage that the format allows.
      * Without host transfers, every driver uploads through a queue, as NVIDIA's does. */
@@ -189,17 +196,8 @@ END_TEST
 START_TEST(results_come_from_the_pool_of_the_link)
 {
     const Clip *in    = clip_shoot(SMALL, usual_shot, 2);
-    AVBufferRef *pool = av_hwframe_ctx_alloc(driver_device());
-    AVHWFramesContext *frames;
+    AVBufferRef *pool = frame_pool(SMALL);
     Graph g;
-
-    ck_assert(pool);
-    frames            = (AVHWFramesContext *)pool->data;
-    frames->format    = AV_PIX_FMT_VULKAN;
-    frames->sw_format = SMALL.format;
-    frames->width     = SMALL.width;
-    frames->height    = SMALL.height;
-    ck_assert_int_ge(av_hwframe_ctx_init(pool), 0);
 
     ck_assert_int_ge(graph_open(&g, in->frames[0], "hwupload," FILTER QUICK, driver_device()), 0);
     ck_assert_int_ge(av_buffer_replace(&ff_filter_link(g.sink->inputs[0])->hw_frames_ctx, pool), 0);
@@ -208,7 +206,7 @@ START_TEST(results_come_from_the_pool_of_the_link)
     graph_close(&g);
 
     for (int i = 0; i < g.out->count; i++)
-        ck_assert_ptr_eq(g.out->frames[i]->hw_frames_ctx->data, frames);
+        ck_assert_ptr_eq(g.out->frames[i]->hw_frames_ctx->data, pool->data);
     download(g.out, SMALL);
     expect_same(g.out, denoise(in, QUICK), "another pool");
     av_buffer_unref(&pool);
