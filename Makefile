@@ -56,6 +56,10 @@ quality: all
 bench: all
 	@$(MEASURE)
 
+shader-stats: all
+	+@$(SUBMAKE) -s -f tools/shader_stats.mk
+	@scripts/with-env.sh python3 -B tools/shader_stats.py $(BUILD)/tools/shader_stats $(ARGS)
+
 capture: all
 	+@$(SUBMAKE) -f tools/polish/capture.mk
 
@@ -88,11 +92,11 @@ format:
 	@python3 tools/format.py --write
 
 clean:
-	rm -rf $(addprefix $(BUILD)/,bundle cache demo dist drivers polish/bundle polish/capture series tests)
+	rm -rf $(addprefix $(BUILD)/,bundle cache demo dist drivers polish/bundle polish/capture series tests tools)
 	+@[ ! -f $(BUILD)/config.mk ] || $(SUBMAKE) -C $(TREE) clean
 
 distclean:
 	rm -rf $(BUILD)
 
-.PHONY: all run test test-packaging test-mpv test-pipes distcheck quality bench capture bundle install \
-        uninstall dist series lint lint-windows format clean distclean
+.PHONY: all run test test-packaging test-mpv test-pipes distcheck quality bench shader-stats capture \
+        bundle install uninstall dist series lint lint-windows format clean distclean
