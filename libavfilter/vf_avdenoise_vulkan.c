@@ -255,13 +255,14 @@ fail:
 static void add_to_summary(AVDenoiseVulkanContext *s, const AvdnTask *task)
 {
     const AvdnStatistics *report = ff_avdn_mapping(task->report);
+    const float share            = 1 - task->settings.keep;
 
     s->nb_output++;
     for (int plane = 0; plane < s->plans[0].format.nb_planes; plane++) {
         if (s->plans[0].measures_noise)
             s->found[plane] += report->noise[plane].variance;
         if (task->enabled && task->settings.strength[plane > 0] > 0)
-            s->removed[plane] += report->removed[plane];
+            s->removed[plane] += share * share * report->removed[plane];
     }
 }
 
@@ -522,6 +523,11 @@ static const AVOption avdenoise_vulkan_options[] = {
     { "plain",           "use no optional feature of the device",    OFFSET(options.plain),           AV_OPT_TYPE_BOOL,  { .i64 =  0 },  0, 1,    FLAGS },
     { "profile",         "log the GPU time of kernels at the end",   OFFSET(profile),                 AV_OPT_TYPE_BOOL,  { .i64 =  0 },  0, 1,    FLAGS },
     { "polish",          "run a small network on the result",        OFFSET(options.polish),          AV_OPT_TYPE_BOOL,  { .i64 = -1 }, -1, 1,    FLAGS },
+    { "limit",           "largest change in codes, 0 for any",       OFFSET(options.limit),           AV_OPT_TYPE_FLOAT, { .dbl =  0 },  0, 255,  RUNTIME },
+    { "keep",            "share of the removed noise to leave in",   OFFSET(options.keep),            AV_OPT_TYPE_FLOAT, { .dbl =  0 },  0, 1,    RUNTIME },
+    { "dither",          "round in a fine pattern, against bands",   OFFSET(options.dither),          AV_OPT_TYPE_BOOL,  { .i64 =  0 },  0, 1,    RUNTIME },
+    { "show_gain",       "contrast of show=noise",                   OFFSET(options.show_gain),       AV_OPT_TYPE_FLOAT, { .dbl =  1 },  1, 64,   RUNTIME },
+    { "divider",         "place of a line in show=split, or -1",     OFFSET(options.divider),         AV_OPT_TYPE_FLOAT, { .dbl = -1 }, -1, 1,    RUNTIME },
     { NULL }
 };
 

@@ -48,7 +48,7 @@ AVDENOISE_LAYOUTS += $(addprefix stages/polish/, polish_layout)
 AVDENOISE_WEIGHTS += $(addprefix stages/polish/, polish)
 
 AVDENOISE_SOURCES += $(addprefix stages/settle/, settle)
-AVDENOISE_SHADERS += $(addprefix stages/settle/, settle.comp)
+AVDENOISE_SHADERS += $(addprefix stages/settle/, settle.comp settled)
 
 AVDENOISE_SOURCES += $(addprefix stages/tally/, tally)
 AVDENOISE_SHADERS += $(addprefix stages/tally/, tally_rows.comp tally_total.comp)

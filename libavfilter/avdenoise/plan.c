@@ -63,6 +63,8 @@ int ff_avdn_check_options(void *log, const AvdnOptions *o)
 {
     const int collab = o->algo == AVDN_ALGO_COLLAB;
     const int nlm    = o->algo == AVDN_ALGO_NLM;
+    const int noise  = o->show == AVDN_SHOW_NOISE;
+    const int split  = o->show == AVDN_SHOW_SPLIT;
     const int pinned = o->sigma > 0 || o->chroma_sigma > 0;
     const struct {
         int         broken;
@@ -81,6 +83,8 @@ int ff_avdn_check_options(void *log, const AvdnOptions *o)
         { !collab && o->mismatch >= 0,              "mismatch",  "algo=collab"           },
         { collab && o->patch != AVDN_UNSET,         "patch",     "algo=nlm or nlmhq"     },
         { !collab && !o->search && !o->radius,      "search=0",  "a radius above 0"      },
+        { o->show_gain > 1 && !noise,               "show_gain", "show=noise"            },
+        { o->divider >= 0 && !split,                "divider",   "show=split"            },
     };
 
     for (int i = 0; i < FF_ARRAY_ELEMS(rules); i++) {
@@ -252,8 +256,13 @@ AvdnSettings ff_avdn_settings(const AvdnOptions *o, const AvdnFormat *format)
 {
     const float chroma_sigma = o->chroma_sigma < 0 ? o->sigma : o->chroma_sigma;
     AvdnSettings settings = {
-        .strength = { o->strength, o->chroma_strength < 0 ? o->strength : o->chroma_strength },
-        .rho      = o->rho,
+        .strength  = { o->strength, o->chroma_strength < 0 ? o->strength : o->chroma_strength },
+        .rho       = o->rho,
+        .limit     = o->limit,
+        .keep      = o->keep,
+        .dither    = o->dither,
+        .show_gain = o->show_gain,
+        .divider   = o->divider,
     };
 
     for (int p = 0; p < 3; p++)

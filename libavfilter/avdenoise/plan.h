@@ -80,6 +80,11 @@ typedef struct AvdnOptions {
     int   show;
     int   plain;
     int   polish;
+    float limit;
+    float keep;
+    int   dither;
+    float show_gain;
+    float divider;
 } AvdnOptions;
 
 /** The buffers that a picture can have. docs/design.md says who writes and reads each. */
@@ -165,6 +170,13 @@ typedef struct AvdnSettings {
     float strength[2];
     float sigma[3]; ///< in each plane of a picture, or 0 to measure it
     float rho;
+
+    /* These act only on the output, so the frames that show one picture may differ in them. */
+    float limit;    ///< 0 for none
+    float keep;
+    int   dither;
+    float show_gain;
+    float divider;  ///< negative for none
 } AvdnSettings;
 
 /** Refuses options that contradict each other. */

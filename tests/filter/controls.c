@@ -187,6 +187,62 @@ START_TEST(show_draws_what_it_names)
 }
 END_TEST
 
+START_TEST(limit_and_keep_hold_the_change_back)
+{
+    const Clip *in      = clip_shoot(SMALL, usual_shot, 3);
+    const Clip *full    = denoise(in, QUICK);
+    const Clip *limited = denoise(in, QUICK ":limit=3.9:dither=1");
+    double most         = 0;
+
+    for (int y = 0; y < SMALL.height; y++)
+        for (int x = 0; x < SMALL.width; x++)
+            most = fmax(most, fabs(sample_get(limited->frames[1], 0, x, y) -
+                                   sample_get(in->frames[1], 0, x, y)));
+    ck_assert_double_eq(most, 3);
+    ck_assert_double_gt(clip_psnr(limited, 0), clip_psnr(in, 0) + 1.5);
+
+    expect_near(removed(in, denoise(in, QUICK ":keep=0.5"), 1), removed(in, full, 1) / 4, 0.02,
+                "what keep=0.5 removes", 1);
+    expect_same(in, denoise(in, QUICK ":keep=1:dither=1"), "keep=1");
+}
+END_TEST
+
+static double ramp(int x)
+{
+    return 60 + 4.0 * x / SMALL.width;
+}
+
+static double paint_ramp(double value, int component, int x, int y, int time)
+{
+    return ramp(x);
+}
+
+/* The root mean square of what the means of the columns are off by. */
+static double banding(const Clip *clip)
+{
+    double sum = 0;
+
+    for (int x = 0; x < SMALL.width; x++) {
+        double mean = 0;
+
+        for (int i = 0; i < clip->count; i++)
+            mean += area_mean(clip->frames[i], 0, (Area){ x, 0, 1, SMALL.height }) / clip->count;
+        sum += (mean - ramp(x)) * (mean - ramp(x));
+    }
+    return sqrt(sum / SMALL.width);
+}
+
+START_TEST(dither_leaves_no_bands)
+{
+    const Clip *in       = clip_shoot(SMALL, (Shot){ .sigma = 1, .paint = paint_ramp }, 9);
+    const Clip *dithered = denoise(in, QUICK ":strength=2:dither=1");
+
+    ck_assert_double_gt(banding(denoise(in, QUICK ":strength=2")), 0.15);
+    ck_assert_double_lt(banding(dithered), 0.1);
+    ck_assert_double_gt(clip_psnr(dithered, 0), clip_psnr(in, 0) + DENOISED);
+}
+END_TEST
+
 SUITE(filter_controls)
 {
     add_filter_test(suite, zero_strength_is_exact, NULL);
@@ -195,4 +251,6 @@ SUITE(filter_controls)
     add_filter_test(suite, planes_are_chosen_by_mask, TAG_SLOW);
     add_filter_test(suite, more_strength_or_sigma_removes_more, TAG_SLOW);
     add_filter_test(suite, show_draws_what_it_names, TAG_SLOW);
+    add_filter_test(suite, limit_and_keep_hold_the_change_back, TAG_SLOW);
+    add_filter_test(suite, dither_leaves_no_bands, TAG_SLOW);
 }

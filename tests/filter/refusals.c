@@ -99,6 +99,8 @@ START_TEST(contradictory_options)
     expect_refusal(SMALL, FILTER "algo=nlmhq:shrink=hard", NULL, "shrink needs algo=collab",
                    "leave shrink out");
     expect_refusal(SMALL, FILTER "patch=2", NULL, "patch needs algo=nlm", "leave patch out");
+    expect_refusal(SMALL, FILTER "show_gain=4", NULL, "needs show=noise", "leave show_gain out");
+    expect_refusal(SMALL, FILTER "divider=0.5", NULL, "needs show=split", "leave divider out");
 }
 END_TEST
 

@@ -349,7 +349,24 @@ static double distance_to_arrow(const AvdnVector *pair, int x, int y)
     return distance;
 }
 
-static void check_output(int planes, double limit, int nb_changed)
+/* In the units of the frame. */
+static double tempered(double change, const AvdnSettings *settings)
+{
+    const double units = settings->limit / codes_per_unit();
+    const double limit = bench.plan.format.is_float ? units : floor(units);
+
+    change *= (1 - settings->keep) / codes_per_unit();
+    return settings->limit ? av_clipd(change, -limit, limit) : change;
+}
+
+static int split_column(int c, const AvdnSettings *settings)
+{
+    if (settings->divider < 0)
+        return plane_width(c) / 2;
+    return (int)(settings->divider * plane_width(0)) >> is_chroma(c) * desc->log2_chroma_w;
+}
+
+static void check_output(int planes, double limit, int nb_changed, const AvdnSettings *settings)
 {
     bench_trial("output of planes %d, %d residuals up to %g", planes, nb_changed, limit);
 
@@ -361,22 +378,24 @@ static void check_output(int planes, double limit, int nb_changed)
     AVFrame *frame         = upload(before);
 
     bench_upload(picture->buffers[AVDN_PAIR], pair, 2 * ff_avdn_map_size(&bench.plan, 0));
-    ff_avdn_io_output(&image, picture, planes, frame);
+    ff_avdn_io_output(&image, picture, planes, settings, frame);
     const Values *after = download(frame);
 
     FOR_VALUES(c, x, row) {
         const double old = before->at[c][row][x], actual = after->at[c][row][x];
         const int y      = bench.plan.field < 0 ? row : row / 2;
         const int kept   = c == 3 || !in_field(row) || !isfinite(old) ||
-                           (show == AVDN_SHOW_SPLIT && x < plane_width(c) / 2);
+                           (show == AVDN_SHOW_SPLIT && x < split_column(c, settings));
         const double change =
-            kept ? 0 : component_change(residual, planes, c, x, y) / codes_per_unit();
+            kept ? 0 : tempered(component_change(residual, planes, c, x, y), settings);
+        const int divides   = show == AVDN_SHOW_SPLIT && !kept && !c && settings->divider >= 0 &&
+                              x == split_column(c, settings);
         const double arrow  = show == AVDN_SHOW_MOTION && !c ? distance_to_arrow(pair, x, y) : 1;
         double expected     = old + change;
 
         if (show == AVDN_SHOW_NOISE && !kept)
-            expected = 128 / codes_per_unit() - change;
-        if (arrow < 0)
+            expected = 128 / codes_per_unit() - settings->show_gain * change;
+        if (arrow < 0 || divides)
             expected = 235 / codes_per_unit();
 
         if (fabs(arrow) < 0.01)
@@ -394,11 +413,17 @@ static void check_output(int planes, double limit, int nb_changed)
 
 START_TEST(a_frame_goes_in_and_takes_its_residual)
 {
+    static const AvdnSettings usual = { .show_gain = 1, .divider = -1 };
+    static const AvdnSettings tuned = {
+        .limit = 2.6f, .keep = 0.25f, .show_gain = 4, .divider = 0.3f,
+    };
+
     open_image(&cases[_i]);
     check_ingest(cases[_i].in_place);
-    check_output(bench.plan.planes, 3, MANY_SAMPLES);
-    check_output(bench.plan.planes, AVDN_MAX_RESIDUAL, FEW_SAMPLES);
-    check_output(bench.plan.planes & 6, 3, 0);
+    check_output(bench.plan.planes, 3, MANY_SAMPLES, &usual);
+    check_output(bench.plan.planes, 6, MANY_SAMPLES, &tuned);
+    check_output(bench.plan.planes, AVDN_MAX_RESIDUAL, FEW_SAMPLES, &usual);
+    check_output(bench.plan.planes & 6, 3, 0, &usual);
     close_image();
 }
 END_TEST

@@ -102,11 +102,12 @@ void ff_avdn_grain_free(AvdnGrainTable **table)
 static float removed_share(const AvdnPlan *plan, const AvdnGrainFrame *frame, int plane)
 {
     const float strength = FFMIN(frame->settings.strength[plane > 0], 1);
+    const float keep     = frame->settings.keep;
+    const int collab     = plan->sweeps[0].method == AVDN_METHOD_COLLAB;
 
     if (!frame->enabled || !(plan->planes >> plane & 1))
         return 0;
-    return powf(strength,
-                plan->sweeps[0].method == AVDN_METHOD_COLLAB ? COLLAB_POWER : NLMHQ_POWER);
+    return powf(strength, collab ? COLLAB_POWER : NLMHQ_POWER) * (1 - keep * keep);
 }
 
 /* Where a timestamp is missing or goes back, frames follow at the nominal rate. */

@@ -64,7 +64,7 @@ static int deliver(AvdnDenoiser *d, AvdnPicture *picture)
         av_fifo_read(d->tasks, &task, 1);
         planes = ff_avdn_filtered_planes(&d->plan, &task->settings);
         if (task->enabled && (planes || d->plan.show))
-            ff_avdn_io_output(&d->io, picture, planes, task->frame);
+            ff_avdn_io_output(&d->io, picture, planes, &task->settings, task->frame);
 
         task->cut           |= (int)picture->summary.cut;
         task->ticket         = ff_avdn_queue_ticket(d->queue);

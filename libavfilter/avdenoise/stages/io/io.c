@@ -21,6 +21,8 @@
 #include "ingest.comp.glsl"
 #include "output.comp.glsl"
 
+#define NO_LIMIT (16 * AVDN_MAX_RESIDUAL)
+
 static int create_kernel(AvdnIo *io, AvdnKernel **kernel, AvdnKernelInfo info,
                          const AvdnParameters *parameters)
 {
@@ -90,7 +92,8 @@ void ff_avdn_io_ingest(AvdnIo *io, AvdnPicture *picture, const AvdnPicture *prev
     ff_avdn_dispatch(gpu, io->ingest, &args, plan->width[0], plan->height[0], 1);
 }
 
-void ff_avdn_io_output(AvdnIo *io, const AvdnPicture *picture, int planes, AVFrame *out)
+void ff_avdn_io_output(AvdnIo *io, const AvdnPicture *picture, int planes,
+                       const AvdnSettings *settings, AVFrame *out)
 {
     const AvdnPlan *plan      = io->shared->plan;
     AvdnGpu *gpu              = io->shared->gpu;
@@ -99,6 +102,11 @@ void ff_avdn_io_output(AvdnIo *io, const AvdnPicture *picture, int planes, AVFra
         .statistics = ff_avdn_reads(gpu, picture->buffers[AVDN_STATISTICS]),
         .pair       = picture->first ? 0 : ff_avdn_reads(gpu, picture->buffers[AVDN_PAIR]),
         .planes     = planes,
+        .share      = 1 - settings->keep,
+        .limit      = settings->limit > 0 ? settings->limit : NO_LIMIT,
+        .dither     = settings->dither,
+        .show_gain  = settings->show_gain,
+        .divider    = settings->divider,
     };
 
     ff_avdn_kernel_bind(io->output, out, out);

@@ -45,7 +45,8 @@ void ff_avdn_io_uninit(AvdnIo *io);
 void ff_avdn_io_ingest(AvdnIo *io, AvdnPicture *picture, const AvdnPicture *previous,
                        AVFrame *in, AVFrame *out);
 
-/** Adds the residual of a mask of planes to that copy. */
-void ff_avdn_io_output(AvdnIo *io, const AvdnPicture *picture, int planes, AVFrame *out);
+/** Adds the residual of a mask of planes to that copy, as the settings of the frame say. */
+void ff_avdn_io_output(AvdnIo *io, const AvdnPicture *picture, int planes,
+                       const AvdnSettings *settings, AVFrame *out);
 
 #endif /* AVFILTER_AVDENOISE_STAGES_IO_IO_H */

@@ -25,6 +25,11 @@ AVDN_STRUCT(AvdnOutputArgs) {
     AvdnAddress statistics; ///< with the drift to take off
     AvdnAddress pair;       ///< for show=motion; may be 0
     int32_t     planes;     ///< mask of those that have a residual
+    float       share;      ///< of the residual that is applied
+    float       limit;      ///< of the change that it makes to a sample
+    int32_t     dither;
+    float       show_gain;  ///< for show=noise
+    float       divider;    ///< for show=split: a share of the width, or negative for no line
 };
 
 #define OUTPUT_WORKGROUP 32, 4
@@ -41,13 +46,12 @@ AVDN_STRUCT(AvdnOutputArgs) {
 #include "../common.glsl"
 #include "texel.glsl"
 #include "../motion/vectors.glsl"
+#include "../settle/settled.glsl"
 
 STATIC_ASSERT(the_area_fits, ivec2(OUTPUT_AREA) == ivec2(LOCAL_X, LOCAL_Y * ROWS));
 
-const int ARROW_CELL = 32;
-
-/* The mean of fewer samples is too much noise itself. */
-const int MIN_DRIFT_SAMPLES = 1024;
+const int   ARROW_CELL = 32;
+const float WHITE      = 235.0;
 
 vec3 drifts;
 
@@ -56,23 +60,33 @@ vec4 texels[IMAGES];
 bool altered[IMAGES];
 
 /*
- * Noise has no mean. What the residual has is a fade or a flash that the
- * neighbouring frames have pulled at, so it is given back.
+ * Between -1/2 and 1/2, and evenly so in any small area, row or column: the
+ * factors are 2^32 over the plastic number and over its square. The pattern is
+ * the same in every frame, which costs an encoder least.
  */
-float drift(int plane)
+float dither_at(ivec2 p)
 {
-    int count = Statistics(args.statistics).v.changed[plane];
-    float sum = float(Statistics(args.statistics).v.drift[plane]) * AVDN_DRIFT_UNIT;
-    return count >= MIN_DRIFT_SAMPLES ? sum / count : 0.0;
+    uvec2 at = uvec2(texel_at(p));
+    return float(at.x * 0xC13FA9A9u + at.y * 0x91E10DA5u >> 16) / 65536.0 - 0.5;
 }
 
-float load_residual(int plane, ivec2 p)
+/* What a residual changes a sample by. The limit is in whole steps, so rounding stays within it. */
+float temper(float residual, ivec2 p)
 {
-    if ((args.planes >> plane & 1) == 0)
-        return 0.0;
+    float limit = FLOAT_SAMPLES != 0 ? args.limit : floor(args.limit / CODE_SCALE) * CODE_SCALE;
 
-    float residual = float(Residuals(args.residual).v[sample_index(plane, p)]);
-    return residual != 0.0 ? residual - drifts[plane] : 0.0;
+    residual *= args.share;
+    if (FLOAT_SAMPLES == 0 && args.dither != 0 && residual != 0.0)
+        residual += dither_at(p) * CODE_SCALE;
+    return clamp(residual, -limit, limit);
+}
+
+/* The first column of a component that show=split gives the result. */
+int split_column(int component)
+{
+    if (args.divider < 0.0)
+        return plane_size(component).x / 2;
+    return min(int(args.divider * WIDTH), WIDTH - 1) >> plane_shift(component).x;
 }
 
 /* Each cell shows a line from its centre to where that was a frame ago. */
@@ -93,17 +107,20 @@ bool on_arrow(ivec2 p)
 void apply(int component, ivec2 p, float residual)
 {
     float old  = texels[IMAGE[component]][CHANNEL[component]];
-    float code = texel_to_code(old) + residual;
+    float code = texel_to_code(old) + temper(residual, p);
+    bool drawn = component == 0 || RGB != 0; /* lines are in luma only */
 
     if ((COMPONENTS >> component & 1) == 0)
         code = texel_to_code(old);
-    else if (SHOW == AVDN_SHOW_SPLIT && p.x < plane_size(component).x / 2)
+    else if (SHOW == AVDN_SHOW_SPLIT && p.x < split_column(component))
         return;
 
     if (SHOW == AVDN_SHOW_NOISE)
-        code = 128.0 + texel_to_code(old) - code;
-    else if (SHOW == AVDN_SHOW_MOTION && (component == 0 || RGB != 0) && on_arrow(p))
-        code = 235.0;
+        code = 128.0 + args.show_gain * (texel_to_code(old) - code);
+    else if (SHOW == AVDN_SHOW_MOTION && drawn && on_arrow(p))
+        code = WHITE;
+    else if (SHOW == AVDN_SHOW_SPLIT && drawn && args.divider >= 0.0 && p.x == split_column(0))
+        code = WHITE;
     else if (!finite(old) || code == texel_to_code(old))
         return;
 
@@ -122,7 +139,7 @@ void output_pixel(ivec2 p)
     }
     UNROLLED(plane, PLANES)
         if (inside(p, plane_size(plane)))
-            residual[plane] = load_residual(plane, p);
+            residual[plane] = settled_residual(args.residual, args.planes, plane, p, drifts[plane]);
     if (RGB != 0)
         residual = FROM_OPPONENT * residual;
 
@@ -137,7 +154,7 @@ void output_pixel(ivec2 p)
 void main()
 {
     UNROLLED(plane, PLANES)
-        drifts[plane] = drift(plane);
+        drifts[plane] = drift(args.statistics, plane);
     UNROLLED(row, ROWS)
         output_pixel(invocation() * ivec2(1, ROWS) + ivec2(0, row));
 }
