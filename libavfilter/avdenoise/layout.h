@@ -43,6 +43,15 @@ typedef uint64_t AvdnAddress;
 #define AVDN_MAX_INVOCATIONS 256
 #define AVDN_PUSH_HEADER     8 ///< bytes before its own push constants
 
+/** The size of a picture, and where its planes lie. common.glsl names the members. */
+AVDN_STRUCT(AvdnGeometry) {
+    int32_t width[2];
+    int32_t height[2];
+    int32_t stride;
+    int32_t offset[2];
+    int32_t samples;
+};
+
 #define AVDN_MAX_SIZE   8192 ///< of either side of a frame
 #define AVDN_MAX_RADIUS 8
 #define AVDN_MAX_SLOTS  (2 * AVDN_MAX_RADIUS + 1)
@@ -72,7 +81,7 @@ typedef uint64_t AvdnAddress;
 #define AVDN_SCENE_LEVEL  3 ///< at which cuts are judged
 #define AVDN_GUIDE_MARGIN 64
 #define AVDN_GUIDE_SIZE(n) \
-    (((n) > 128 ? ((n) + 63) / 64 * 64 : 128) + 2 * AVDN_GUIDE_MARGIN)
+    (((n) > 128 ? ((n) + 63) & ~63 : 128) + 2 * AVDN_GUIDE_MARGIN)
 
 /**
  * Motion blocks, 16x16 at step 8, along n pixels of level 0. That level has two

@@ -32,17 +32,17 @@
 static int64_t budget; ///< or 0 for the filter's own
 static uint64_t submitted;
 
-WRAP(int, ff_avdn_queue_start, AvdnQueue *queue, int64_t cost)
+WRAP(void *, ff_avdn_queue_add, AvdnQueue *queue, const AvdnCommand *command)
 {
-    const int err = __real_ff_avdn_queue_start(queue, cost);
+    void *data = __real_ff_avdn_queue_add(queue, command);
 
     /* The first command is no dispatch, so all of those see this budget. */
-    if (budget && queue->budget == budget && queue->spent > FFMAX(budget, cost))
+    if (budget && queue->budget == budget && queue->spent > FFMAX(budget, command->cost))
         ck_abort_msg("a submission has %" PRId64 " of work", queue->spent);
     if (budget)
         queue->budget = budget;
     submitted = queue->submitted;
-    return err;
+    return data;
 }
 
 START_TEST(a_small_budget_gives_the_same_bytes)

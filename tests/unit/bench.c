@@ -107,32 +107,43 @@ static void wait_for_gpu(void)
            "the device failed");
 }
 
-/* Gives a command buffer in which a transfer may write to a buffer. */
-static VkCommandBuffer start_transfer(const AVBufferRef *to)
-{
-    const VkMemoryBarrier2 barrier = {
-        .sType         = VK_STRUCTURE_TYPE_MEMORY_BARRIER_2,
-        .srcStageMask  = VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT,
-        .srcAccessMask = VK_ACCESS_2_MEMORY_WRITE_BIT,
-        .dstStageMask  = VK_PIPELINE_STAGE_2_ALL_TRANSFER_BIT,
-        .dstAccessMask = VK_ACCESS_2_TRANSFER_READ_BIT | VK_ACCESS_2_TRANSFER_WRITE_BIT,
-    };
-    const VkDependencyInfo dependency = {
-        .sType              = VK_STRUCTURE_TYPE_DEPENDENCY_INFO,
-        .memoryBarrierCount = 1,
-        .pMemoryBarriers    = &barrier,
-    };
+typedef struct Transfer {
+    VkBuffer to;
+    VkBuffer from; ///< or none, for rubbish
+    size_t   size;
+} Transfer;
 
-    ff_avdn_queue_clear(&bench.gpu.queue, to);
-    EXPECT(!bench.gpu.queue.error, "the device failed");
-    bench.vk.vkfn.CmdPipelineBarrier2(bench.gpu.queue.exec->buf, &dependency);
-    return bench.gpu.queue.exec->buf;
+static int emit_transfer(FFVulkanContext *vk, FFVkExecContext *exec, const AvdnCommand *command)
+{
+    const Transfer *t = command->data;
+
+    if (t->from)
+        vk->vkfn.CmdCopyBuffer(exec->buf, t->from, t->to, 1, &(VkBufferCopy){ .size = t->size });
+    else
+        vk->vkfn.CmdFillBuffer(exec->buf, t->to, 0, VK_WHOLE_SIZE, RUBBISH);
+    return 0;
+}
+
+static void transfer(const AVBufferRef *to, const AVBufferRef *from, size_t size)
+{
+    const AvdnCommand command = { .emit = emit_transfer, .size = sizeof(Transfer) };
+
+    ff_avdn_reads(&bench.gpu, from);
+    ff_avdn_writes(&bench.gpu, to);
+    Transfer *t = ff_avdn_queue_add(&bench.gpu.queue, &command);
+
+    EXPECT(t, "the device failed");
+    *t = (Transfer){
+        .to   = vulkan_buffer(to)->buf,
+        .from = from ? vulkan_buffer(from)->buf : VK_NULL_HANDLE,
+        .size = size,
+    };
 }
 
 static void copy_buffer(const AVBufferRef *to, const AVBufferRef *from, size_t size)
 {
-    bench.vk.vkfn.CmdCopyBuffer(start_transfer(to), vulkan_buffer(from)->buf,
-                                vulkan_buffer(to)->buf, 1, &(VkBufferCopy){ .size = size });
+    ff_avdn_queue_clear(&bench.gpu.queue, to);
+    transfer(to, from, size);
     wait_for_gpu();
 }
 
@@ -192,9 +203,7 @@ AvdnPicture *bench_picture(void)
 
     for (int kind = 0; kind < AVDN_NB_BUFFERS; kind++) {
         EXPECT(!ff_avdn_picture_need(&bench.shared.pictures, picture, kind), "out of memory");
-        bench.vk.vkfn.CmdFillBuffer(start_transfer(picture->buffers[kind]),
-                                    vulkan_buffer(picture->buffers[kind])->buf, 0, VK_WHOLE_SIZE,
-                                    RUBBISH);
+        transfer(picture->buffers[kind], NULL, 0);
     }
     picture->settings = (AvdnSettings){ .strength = { 1, 1 } };
     return picture;

@@ -18,19 +18,20 @@
 
 /**
  * @file
- * A barrier comes where two commands conflict, and nowhere else.
+ * A command comes after those that it conflicts with, and otherwise as early as it can.
  */
 
 #include "libavfilter/avdenoise/vulkan/hazards.h"
 
 #include "tests/suites.h"
 
-static const char buffers[2 * AVDN_MAX_USES];
+static const char buffers[AVDN_MAX_TRACKED + 1];
 
 static int command(AvdnHazards *hazards, int buffer, unsigned read, unsigned written)
 {
+    hazards->nb_uses = 0;
     ff_avdn_hazards_declare(hazards, &buffers[buffer], read, written);
-    return ff_avdn_hazards_start(hazards);
+    return ff_avdn_hazards_place(hazards, 0);
 }
 
 static const struct {
@@ -57,25 +58,34 @@ START_TEST(two_commands_conflict_if_one_writes_what_the_other_uses)
 }
 END_TEST
 
-START_TEST(a_use_counts_until_the_next_barrier)
+START_TEST(a_command_passes_those_that_it_does_not_depend_on)
 {
     AvdnHazards hazards = { 0 };
 
-    ck_assert(!command(&hazards, 0, 0, 1));
-    ck_assert(!command(&hazards, 1, 0, 1));
-    ck_assert(!command(&hazards, 0, 2, 0));
-    ck_assert(command(&hazards, 0, 1, 0));
-    ck_assert(!command(&hazards, 1, 1, 0));
-    ck_assert(command(&hazards, 0, 0, 1));
+    for (int tier = 0; tier < 3; tier++)
+        ck_assert_int_eq(command(&hazards, 0, 0, 1), tier);
+    ck_assert_int_eq(command(&hazards, 1, 0, 1), 0);
+    ck_assert_int_eq(command(&hazards, 0, 2, 0), 0);
+
+    /* A late reader holds back the next writer, even if an early one is recorded after it. */
+    ff_avdn_hazards_declare(&hazards, &buffers[0], 1, 0);
+    ff_avdn_hazards_declare(&hazards, &buffers[1], 1, 0);
+    ck_assert_int_eq(ff_avdn_hazards_place(&hazards, 0), 3);
+    ck_assert_int_eq(command(&hazards, 1, 1, 0), 1);
+    ck_assert_int_eq(command(&hazards, 1, 0, 1), 4);
 }
 END_TEST
 
-START_TEST(a_full_list_is_emptied_by_a_barrier)
+START_TEST(a_reset_empties_a_full_list)
 {
     AvdnHazards hazards = { 0 };
 
-    for (int i = 0; i < 2 * AVDN_MAX_USES; i++)
-        ck_assert_int_eq(command(&hazards, i, 0, 1), i == AVDN_MAX_USES);
+    for (int i = 0; i < AVDN_MAX_TRACKED; i++)
+        ck_assert_int_eq(command(&hazards, i, 0, 1), 0);
+    ck_assert(ff_avdn_hazards_full(&hazards));
+
+    ff_avdn_hazards_reset(&hazards);
+    ck_assert_int_eq(command(&hazards, 0, 0, 1), 0);
 }
 END_TEST
 
@@ -85,6 +95,6 @@ SUITE(hazards)
 
     tcase_add_loop_test(tcase, two_commands_conflict_if_one_writes_what_the_other_uses,
                         0, sizeof(pairs) / sizeof(*pairs));
-    tcase_add_test(tcase, a_use_counts_until_the_next_barrier);
-    tcase_add_test(tcase, a_full_list_is_emptied_by_a_barrier);
+    tcase_add_test(tcase, a_command_passes_those_that_it_does_not_depend_on);
+    tcase_add_test(tcase, a_reset_empties_a_full_list);
 }

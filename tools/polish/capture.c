@@ -80,15 +80,34 @@ static int64_t number_of(const AvdnPicture *picture)
     return number;
 }
 
+typedef struct Copy {
+    VkBuffer     from;
+    VkBuffer     to;
+    VkBufferCopy region;
+} Copy;
+
+static int emit_copy(FFVulkanContext *vk, FFVkExecContext *exec, const AvdnCommand *command)
+{
+    const Copy *c = command->data;
+
+    vk->vkfn.CmdCopyBuffer(exec->buf, c->from, c->to, 1, &c->region);
+    return 0;
+}
+
 static void copy(AvdnGpu *gpu, const AVBufferRef *to, size_t offset, const AVBufferRef *from)
 {
+    const AvdnCommand command = { .emit = emit_copy, .label = "capture", .size = sizeof(Copy) };
     const FFVkBuffer *source  = (const FFVkBuffer *)from->data;
-    const VkBufferCopy region = { .dstOffset = offset, .size = source->size };
+    Copy *c;
 
     ff_avdn_reads(gpu, from);
-    check(ff_avdn_queue_start(&gpu->queue, 0), "record a copy");
-    gpu->vk->vkfn.CmdCopyBuffer(gpu->queue.exec->buf, source->buf,
-                                ((const FFVkBuffer *)to->data)->buf, 1, &region);
+    c = ff_avdn_queue_add(&gpu->queue, &command);
+    check(c ? 0 : gpu->queue.error, "record a copy");
+    *c = (Copy) {
+        .from   = source->buf,
+        .to     = ((const FFVkBuffer *)to->data)->buf,
+        .region = { .dstOffset = offset, .size = source->size },
+    };
 }
 
 static void write_record(struct Record *record)

@@ -284,10 +284,13 @@ int ff_avdn_denoiser_send(AvdnDenoiser *d, AvdnTask *task, AVFrame *in)
     AvdnPicture *picture;
     int err;
 
-    if (d->nb_unread == LAG)
-        RET(receive_picture(d));
-
+    /* With buffers that the sweeps have only just let go of, it could not run beside them. */
     RET(ff_avdn_picture_alloc(&d->shared.pictures, &picture));
+    if (d->nb_unread == LAG && (err = receive_picture(d)) < 0) {
+        av_refstruct_unref(&picture);
+        goto fail;
+    }
+
     picture->settings         = task->settings;
     picture->first            = !d->newest;
     d->unread[d->nb_unread++] = picture;

@@ -18,22 +18,39 @@
 
 /* What the kernels of all stages share: the geometry of the plan, and ways into its buffers. */
 
-#pragma parameter WIDTH          /* of luma, in a picture */
-#pragma parameter HEIGHT
-#pragma parameter CHROMA_WIDTH
-#pragma parameter CHROMA_HEIGHT
+#pragma parameter ANY_SIZE       /* whether the geometry is pushed; else the next eight hold it */
+#pragma parameter FIXED_WIDTH_0
+#pragma parameter FIXED_WIDTH_1
+#pragma parameter FIXED_HEIGHT_0
+#pragma parameter FIXED_HEIGHT_1
+#pragma parameter FIXED_STRIDE
+#pragma parameter FIXED_OFFSET_0
+#pragma parameter FIXED_OFFSET_1
+#pragma parameter FIXED_SAMPLES
 #pragma parameter CHROMA_SHIFT_X /* log2 of the subsampling */
 #pragma parameter CHROMA_SHIFT_Y
 #pragma parameter PLANES         /* 1 or 3 */
-#pragma parameter STRIDE         /* in samples, of every plane */
-#pragma parameter OFFSET_U       /* in samples */
-#pragma parameter OFFSET_V
-#pragma parameter SAMPLES        /* in a picture, with the gaps */
 #pragma parameter SAMPLE_BYTES
 #pragma parameter RADIUS         /* of the window */
 #pragma parameter HALF           /* whether to compute in 16-bit floats */
 
 #include "../vulkan/kernel.glsl"
+
+#if ANY_SIZE
+#define GEOMETRY(pushed, fixed) geometry.pushed
+#else
+#define GEOMETRY(pushed, fixed) fixed
+#endif
+
+#define WIDTH         GEOMETRY(width[0],  FIXED_WIDTH_0)  /* of luma, in a picture */
+#define HEIGHT        GEOMETRY(height[0], FIXED_HEIGHT_0)
+#define CHROMA_WIDTH  GEOMETRY(width[1],  FIXED_WIDTH_1)
+#define CHROMA_HEIGHT GEOMETRY(height[1], FIXED_HEIGHT_1)
+#define STRIDE        GEOMETRY(stride,    FIXED_STRIDE)   /* in samples, of every plane */
+#define OFFSET_U      GEOMETRY(offset[0], FIXED_OFFSET_0) /* in samples */
+#define OFFSET_V      GEOMETRY(offset[1], FIXED_OFFSET_1)
+#define SAMPLES       GEOMETRY(samples,   FIXED_SAMPLES)  /* in a picture, with the gaps */
+#define GUIDE_SIZE    ivec2(AVDN_GUIDE_SIZE(WIDTH), AVDN_GUIDE_SIZE(HEIGHT))
 
 /*
  * An integer under the exponent of a power of two is a float, which is faster
@@ -68,7 +85,6 @@ POINTER(SlotTable, AvdnSlotTable, 8);
 const float PI           = 3.14159265358979;
 const int   SLOTS        = 2 * RADIUS + 1;
 const ivec2 CHROMA_SHIFT = ivec2(CHROMA_SHIFT_X, CHROMA_SHIFT_Y);
-const ivec2 GUIDE_SIZE   = ivec2(AVDN_GUIDE_SIZE(WIDTH), AVDN_GUIDE_SIZE(HEIGHT));
 
 ivec2 plane_size(int plane)
 {

@@ -24,7 +24,15 @@ int ff_avdn_shared_init(AvdnShared *shared, AvdnGpu *gpu, const AvdnPlan *plan)
     AvdnBases bases;
     int err;
 
-    *shared = (AvdnShared) { .gpu = gpu, .plan = plan };
+    *shared          = (AvdnShared) { .gpu = gpu, .plan = plan };
+    shared->geometry = (AvdnGeometry) {
+        .width   = { plan->width[0],  plan->width[1]  },
+        .height  = { plan->height[0], plan->height[1] },
+        .stride  = plan->stride,
+        .offset  = { plan->offset[1], plan->offset[2] },
+        .samples = plan->samples,
+    };
+    gpu->luma_share = (float)plan->offset[1] / (float)plan->samples;
 
     RET(ff_avdn_picture_pool_init(&shared->pictures, gpu, plan));
     RET(ff_avdn_buffer_alloc(gpu, &shared->table, sizeof(AvdnSlotTable)));
@@ -46,25 +54,29 @@ void ff_avdn_shared_uninit(AvdnShared *shared)
 int ff_avdn_stage_kernel(const AvdnShared *shared, AvdnKernel **kernel, const AvdnKernelInfo *info,
                          const AvdnParameters *parameters)
 {
-    const AvdnPlan *plan = shared->plan;
-    AvdnParameters all   = *AVDN_PARAMETERS(
-        { "WIDTH",          plan->width[0]               },
-        { "HEIGHT",         plan->height[0]              },
-        { "CHROMA_WIDTH",   plan->width[1]               },
-        { "CHROMA_HEIGHT",  plan->height[1]              },
+    const AvdnPlan *plan     = shared->plan;
+    const AvdnGeometry fixed = info->any_size ? (AvdnGeometry) { 0 } : shared->geometry;
+    AvdnKernelInfo sized     = *info;
+    AvdnParameters all       = *AVDN_PARAMETERS(
+        { "ANY_SIZE",       info->any_size               },
+        { "FIXED_WIDTH_0",  fixed.width[0]               },
+        { "FIXED_WIDTH_1",  fixed.width[1]               },
+        { "FIXED_HEIGHT_0", fixed.height[0]              },
+        { "FIXED_HEIGHT_1", fixed.height[1]              },
+        { "FIXED_STRIDE",   fixed.stride                 },
+        { "FIXED_OFFSET_0", fixed.offset[0]              },
+        { "FIXED_OFFSET_1", fixed.offset[1]              },
+        { "FIXED_SAMPLES",  fixed.samples                },
         { "CHROMA_SHIFT_X", plan->format.chroma_shift[0] },
         { "CHROMA_SHIFT_Y", plan->format.chroma_shift[1] },
         { "PLANES",         plan->format.nb_planes       },
-        { "STRIDE",         plan->stride                 },
-        { "OFFSET_U",       plan->offset[1]              },
-        { "OFFSET_V",       plan->offset[2]              },
-        { "SAMPLES",        plan->samples                },
         { "SAMPLE_BYTES",   plan->sample_bytes           },
         { "RADIUS",         plan->radius                 },
         { "HALF",           ff_avdn_uses_halves(shared)  });
 
     ff_avdn_parameters_add(&all, parameters);
-    return ff_avdn_kernel_create(shared->gpu, kernel, info, &all);
+    sized.geometry = info->any_size ? &shared->geometry : NULL;
+    return ff_avdn_kernel_create(shared->gpu, kernel, &sized, &all);
 }
 
 /* The table is only an index, so it declares no use: those who follow it do. */

@@ -32,6 +32,7 @@
 typedef struct AvdnShared {
     AvdnGpu        *gpu;
     const AvdnPlan *plan;
+    AvdnGeometry    geometry;
     AvdnPicturePool pictures;
     AVBufferRef    *bases; ///< an AvdnBases
     AVBufferRef    *table; ///< the AvdnSlotTable that was published last
@@ -45,7 +46,13 @@ static inline int ff_avdn_uses_halves(const AvdnShared *shared)
     return shared->plan->allow_half && shared->gpu->has_half;
 }
 
-/** @param parameters besides those of common.glsl; may be NULL */
+/**
+ * With any_size in its info, the shader is the same for every size of picture,
+ * so that the driver's cache has it after the first. WIDTH, STRIDE and the like
+ * are then no constants, and take 32 bytes of the push constants.
+ *
+ * @param parameters besides those of common.glsl; may be NULL
+ */
 int ff_avdn_stage_kernel(const AvdnShared *shared, AvdnKernel **kernel, const AvdnKernelInfo *info,
                          const AvdnParameters *parameters);
 

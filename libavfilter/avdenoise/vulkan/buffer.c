@@ -74,12 +74,36 @@ int ff_avdn_buffer_alloc(AvdnGpu *gpu, AVBufferRef **buffer, size_t size)
     return err;
 }
 
+static AvdnAddress declare(AvdnGpu *gpu, const AVBufferRef *buffer, unsigned read,
+                           unsigned written, size_t bytes)
+{
+    if (read | written)
+        ff_avdn_hazards_declare(&gpu->queue.hazards, buffer->data, read, written);
+    ff_avdn_profile_count(gpu->queue.profile, bytes);
+    return ((const FFVkBuffer *)buffer->data)->address;
+}
+
+static size_t bytes_in(const AvdnGpu *gpu, const AVBufferRef *buffer, unsigned planes)
+{
+    const size_t size = ((const FFVkBuffer *)buffer->data)->size;
+    const size_t luma = (size_t)((float)size * gpu->luma_share);
+
+    if (planes == AVDN_WHOLE)
+        return size;
+    return (planes & 1) * luma + av_popcount(planes & 6) * (size - FFMIN(luma, size)) / 2;
+}
+
 AvdnAddress ff_avdn_uses(AvdnGpu *gpu, const AVBufferRef *buffer, unsigned read, unsigned written)
 {
     if (!buffer)
         return 0;
+    return declare(gpu, buffer, read, written,
+                   bytes_in(gpu, buffer, read) + bytes_in(gpu, buffer, written));
+}
 
-    if (read | written)
-        ff_avdn_hazards_declare(&gpu->queue.hazards, buffer->data, read, written);
-    return ((const FFVkBuffer *)buffer->data)->address;
+AvdnAddress ff_avdn_reads_some(AvdnGpu *gpu, const AVBufferRef *buffer, size_t bytes)
+{
+    if (!buffer)
+        return 0;
+    return declare(gpu, buffer, AVDN_WHOLE, 0, FFMIN(bytes, bytes_in(gpu, buffer, AVDN_WHOLE)));
 }

@@ -52,6 +52,8 @@ int ff_avdn_buffer_alloc(AvdnGpu *gpu, AVBufferRef **buffer, size_t size);
 
 /**
  * Declares that the next dispatch reads and writes these parts of a buffer.
+ * The profile takes the first three for planes, and counts their bytes once if
+ * they are read, and once if they are written.
  *
  * @return its address; 0 for no buffer
  */
@@ -62,10 +64,18 @@ static inline AvdnAddress ff_avdn_reads(AvdnGpu *gpu, const AVBufferRef *buffer)
     return ff_avdn_uses(gpu, buffer, AVDN_WHOLE, 0);
 }
 
-/** It may read the buffer as well. */
+/** The same to the barriers, but the profile counts only so many bytes. */
+AvdnAddress ff_avdn_reads_some(AvdnGpu *gpu, const AVBufferRef *buffer, size_t bytes);
+
+/** It may read a little of the buffer as well. */
 static inline AvdnAddress ff_avdn_writes(AvdnGpu *gpu, const AVBufferRef *buffer)
 {
     return ff_avdn_uses(gpu, buffer, 0, AVDN_WHOLE);
+}
+
+static inline AvdnAddress ff_avdn_changes(AvdnGpu *gpu, const AVBufferRef *buffer)
+{
+    return ff_avdn_uses(gpu, buffer, AVDN_WHOLE, AVDN_WHOLE);
 }
 
 static inline void *ff_avdn_mapping(const AVBufferRef *buffer)

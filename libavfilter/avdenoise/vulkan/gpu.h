@@ -41,6 +41,7 @@ typedef struct AvdnGpu {
     int      matrix;     ///< the side of its cooperative matrices of halves, or 0
     uint64_t max_buffer; ///< bytes
     size_t   memory;     ///< bytes in all buffers
+    float    luma_share; ///< of the bytes of a picture, for the profile
 
     shaderc_compiler_t compiler;
     AvdnKernel       **kernels;

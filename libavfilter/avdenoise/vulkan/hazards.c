@@ -17,59 +17,65 @@
  */
 
 #include "libavutil/avassert.h"
+#include "libavutil/macros.h"
 
 #include "hazards.h"
-
-/* Returns the count if the buffer is not listed. */
-static int find(const AvdnUses *uses, const void *buffer)
-{
-    int i = 0;
-
-    while (i < uses->count && uses->list[i].buffer != buffer)
-        i++;
-    return i;
-}
-
-static void add(AvdnUses *uses, struct AvdnUse use)
-{
-    const int i = find(uses, use.buffer);
-
-    if (i < uses->count) {
-        uses->list[i].read    |= use.read;
-        uses->list[i].written |= use.written;
-    } else {
-        av_assert0(uses->count < AVDN_MAX_USES);
-        uses->list[uses->count++] = use;
-    }
-}
-
-static int conflicts(const AvdnUses *running, struct AvdnUse use)
-{
-    const int i = find(running, use.buffer);
-
-    return i < running->count && (running->list[i].written & (use.read | use.written) ||
-                                  running->list[i].read & use.written);
-}
 
 void ff_avdn_hazards_declare(AvdnHazards *hazards, const void *buffer,
                              unsigned read, unsigned written)
 {
-    add(&hazards->next, (struct AvdnUse) { .buffer = buffer, .read = read, .written = written });
+    struct AvdnUse *use = hazards->uses;
+
+    av_assert1((read | written) <= AVDN_WHOLE);
+    while (use < hazards->uses + hazards->nb_uses && use->buffer != buffer)
+        use++;
+
+    if (use == hazards->uses + hazards->nb_uses) {
+        av_assert0(hazards->nb_uses < AVDN_MAX_USES);
+        hazards->uses[hazards->nb_uses++] = (struct AvdnUse) { .buffer = buffer };
+    }
+    use->read    |= read;
+    use->written |= written;
 }
 
-int ff_avdn_hazards_start(AvdnHazards *hazards)
+static struct AvdnTracked *track(AvdnHazards *hazards, const void *buffer)
 {
-    AvdnUses *running = &hazards->running;
-    AvdnUses *next    = &hazards->next;
-    int barrier       = running->count + next->count > AVDN_MAX_USES;
+    for (int i = hazards->nb_tracked - 1; i >= 0; i--)
+        if (hazards->tracked[i].buffer == buffer)
+            return &hazards->tracked[i];
 
-    for (int i = 0; i < next->count; i++)
-        barrier |= conflicts(running, next->list[i]);
-    if (barrier)
-        running->count = 0;
+    hazards->tracked[hazards->nb_tracked] = (struct AvdnTracked) { .buffer = buffer };
+    return &hazards->tracked[hazards->nb_tracked++];
+}
 
-    for (int i = 0; i < next->count; i++)
-        add(running, next->list[i]);
-    next->count = 0;
-    return barrier;
+int ff_avdn_hazards_place(AvdnHazards *hazards, int earliest)
+{
+    struct AvdnTracked *tracked[AVDN_MAX_USES];
+    const int count = hazards->nb_uses;
+    int tier        = earliest;
+
+    av_assert0(!ff_avdn_hazards_full(hazards));
+    for (int i = 0; i < count; i++) {
+        const struct AvdnUse use = hazards->uses[i];
+
+        tracked[i] = track(hazards, use.buffer);
+        for (int part = 0; part < AVDN_PARTS; part++) {
+            if (use.written >> part & 1)
+                tier = FFMAX(tier, tracked[i]->writable[part]);
+            else if (use.read >> part & 1)
+                tier = FFMAX(tier, tracked[i]->readable[part]);
+        }
+    }
+
+    for (int i = 0; i < count; i++) {
+        const struct AvdnUse use = hazards->uses[i];
+
+        for (int part = 0; part < AVDN_PARTS; part++) {
+            if (use.written >> part & 1)
+                tracked[i]->readable[part] = tier + 1;
+            if ((use.read | use.written) >> part & 1)
+                tracked[i]->writable[part] = FFMAX(tracked[i]->writable[part], tier + 1);
+        }
+    }
+    return tier;
 }

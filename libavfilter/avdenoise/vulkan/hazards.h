@@ -18,41 +18,63 @@
 
 /**
  * @file
- * Decides from what each command reads and writes whether it needs a barrier.
+ * Sorts commands into tiers by what they read and write. Those of one tier may
+ * run side by side, and a barrier goes between two tiers.
  */
 
 #ifndef AVFILTER_AVDENOISE_VULKAN_HAZARDS_H
 #define AVFILTER_AVDENOISE_VULKAN_HAZARDS_H
 
-#define AVDN_MAX_USES 128
+#include <stdint.h>
+
+#define AVDN_MAX_USES    128 ///< buffers of one command
+#define AVDN_MAX_TRACKED 384 ///< buffers of all commands
 
 /**
  * The parts of a buffer are the bits of a mask. Those who use the buffer agree
  * on what they stand for; in a picture, they are its planes.
  */
-#define AVDN_WHOLE (~0u)
+#define AVDN_PARTS 8
+#define AVDN_WHOLE ((1u << AVDN_PARTS) - 1)
 
-/** Which parts of which buffers are read and written. */
-typedef struct AvdnUses {
-    int count;
+/** Zero it to start. */
+typedef struct AvdnHazards {
     struct AvdnUse {
         const void *buffer;
         unsigned    read;
         unsigned    written;
-    } list[AVDN_MAX_USES];
-} AvdnUses;
+    } uses[AVDN_MAX_USES]; ///< of the next command
+    int nb_uses;
 
-/** Zero it to start. */
-typedef struct AvdnHazards {
-    AvdnUses running; ///< by the commands since the last barrier
-    AvdnUses next;    ///< by the next command
+    /* The first tiers in which each part may be read, and written. */
+    struct AvdnTracked {
+        const void *buffer;
+        uint16_t    readable[AVDN_PARTS];
+        uint16_t    writable[AVDN_PARTS];
+    } tracked[AVDN_MAX_TRACKED];
+    int nb_tracked;
 } AvdnHazards;
 
 /** Adds to what the next command uses. */
 void ff_avdn_hazards_declare(AvdnHazards *hazards, const void *buffer,
                              unsigned read, unsigned written);
 
-/** Counts the next command as running. Returns whether a barrier must come before it. */
-int ff_avdn_hazards_start(AvdnHazards *hazards);
+/** If so, the next command cannot be placed before ff_avdn_hazards_reset(). */
+static inline int ff_avdn_hazards_full(const AvdnHazards *hazards)
+{
+    return hazards->nb_tracked + hazards->nb_uses > AVDN_MAX_TRACKED;
+}
+
+/**
+ * Puts the next command in the first tier, from earliest on, that comes after
+ * every command that it conflicts with, and returns that tier.
+ */
+int ff_avdn_hazards_place(AvdnHazards *hazards, int earliest);
+
+/** Starts again at tier 0, which must then run after all that was placed so far. */
+static inline void ff_avdn_hazards_reset(AvdnHazards *hazards)
+{
+    hazards->nb_tracked = 0;
+}
 
 #endif /* AVFILTER_AVDENOISE_VULKAN_HAZARDS_H */

@@ -18,6 +18,7 @@
 
 #include "libavfilter/filters.h"
 #include "libavutil/avassert.h"
+#include "libavutil/imgutils.h"
 #include "libavutil/mem.h"
 
 #include "compat.h"
@@ -40,9 +41,16 @@ struct AvdnKernel {
     uint64_t bound;             ///< the ticket of the submission that has its descriptors
 };
 
-static int is_same(const AvdnKernel *kernel, const char *shader, const AvdnParameters *parameters)
+static int push_size(const AvdnKernelInfo *info)
 {
-    int same = !strcmp(kernel->info.shader, shader);
+    return AVDN_PUSH_HEADER + info->args_size + (info->geometry ? sizeof(*info->geometry) : 0);
+}
+
+static int is_same(const AvdnKernel *kernel, const AvdnKernelInfo *info,
+                   const AvdnParameters *parameters)
+{
+    int same = !strcmp(kernel->info.shader, info->shader) &&
+               kernel->info.geometry == info->geometry;
 
     for (int i = 0; same && parameters->list[i].name; i++)
         same = kernel->parameters.list[i].value == parameters->list[i].value;
@@ -59,9 +67,10 @@ static int describe(AvdnGpu *gpu, AvdnKernel *kernel)
     };
     int err;
 
+    av_assert0(push_size(info) <= AVDN_PUSH_SIZE);
     RET(ff_vk_shader_load(&kernel->shader, stage, NULL,
                           (uint32_t[]) { info->workgroup[0], info->workgroup[1], 1 }, 0));
-    RET(ff_vk_shader_add_push_const(&kernel->shader, 0, AVDN_PUSH_HEADER + info->args_size, stage));
+    RET(ff_vk_shader_add_push_const(&kernel->shader, 0, push_size(info), stage));
     if (info->nb_images)
         RET(ff_avdn_add_descriptor_set(gpu->vk, &kernel->shader, bindings, NB_FRAMES));
 
@@ -80,7 +89,7 @@ int ff_avdn_kernel_create(AvdnGpu *gpu, AvdnKernel **created, const AvdnKernelIn
     int err;
 
     for (int i = 0; i < gpu->nb_kernels; i++) {
-        if (is_same(gpu->kernels[i], info->shader, parameters)) {
+        if (is_same(gpu->kernels[i], info, parameters)) {
             *created = gpu->kernels[i];
             return 0;
         }
@@ -156,52 +165,92 @@ void ff_avdn_kernel_bind(AvdnKernel *kernel, AVFrame *destination, AVFrame *sour
     kernel->frames[SOURCE]      = source;
 }
 
-static int bind_frames(AvdnQueue *queue, AvdnKernel *kernel)
+static int bind_frames(FFVulkanContext *vk, FFVkExecContext *exec, AvdnKernel *kernel,
+                       AVFrame *const frames[NB_FRAMES])
 {
-    AVFrame *const *frames = kernel->frames;
     VkImageView views[AV_NUM_DATA_POINTERS];
-    int err;
-
-    RET(ff_avdn_queue_use_frame(queue, frames[DESTINATION],
-                                VK_ACCESS_2_SHADER_READ_BIT | VK_ACCESS_2_SHADER_WRITE_BIT));
-    if (frames[SOURCE] != frames[DESTINATION])
-        RET(ff_avdn_queue_use_frame(queue, frames[SOURCE], VK_ACCESS_2_SHADER_READ_BIT));
+    int err = 0;
 
     for (int i = 0; i < NB_FRAMES; i++) {
         if (!i || frames[i] != frames[i - 1])
-            RET(ff_vk_create_imageviews(queue->vk, queue->exec, views, frames[i], FF_VK_REP_FLOAT));
-        ff_vk_shader_update_img_array(queue->vk, queue->exec, &kernel->shader, frames[i], views,
+            RET(ff_vk_create_imageviews(vk, exec, views, frames[i], FF_VK_REP_FLOAT));
+        ff_vk_shader_update_img_array(vk, exec, &kernel->shader, frames[i], views,
                                       0, i, VK_IMAGE_LAYOUT_GENERAL, VK_NULL_HANDLE);
     }
-    kernel->bound = ff_avdn_queue_ticket(queue);
 
 fail:
-    return ff_avdn_queue_fail(queue, err);
+    return err;
+}
+
+/** Some workgroups of a dispatch. */
+typedef struct Part {
+    AvdnKernel *kernel;
+    int         count[3];
+    uint8_t     push[AVDN_PUSH_SIZE];
+} Part;
+
+static int emit_part(FFVulkanContext *vk, FFVkExecContext *exec, const AvdnCommand *command)
+{
+    Part *part         = command->data;
+    AvdnKernel *kernel = part->kernel;
+    int err            = 0;
+
+    if (command->destination)
+        RET(bind_frames(vk, exec, kernel, (AVFrame *[]) { command->destination, command->source }));
+
+    ff_vk_exec_bind_shader(vk, exec, &kernel->shader);
+    ff_vk_shader_update_push_const(vk, exec, &kernel->shader, VK_SHADER_STAGE_COMPUTE_BIT, 0,
+                                   push_size(&kernel->info), part->push);
+    vk->vkfn.CmdDispatch(exec->buf, part->count[0], part->count[1], part->count[2]);
+
+fail:
+    return err;
 }
 
 /* Runs count[0] x count[1] x count[2] workgroups, from first[0], first[1] on. */
-static void dispatch_part(AvdnQueue *queue, AvdnKernel *kernel, const void *args,
-                          const int32_t first[2], const int count[3], int64_t cost)
+static void add_part(AvdnQueue *queue, AvdnKernel *kernel, const void *args,
+                     const int32_t first[2], const int count[3], int64_t cost, int continued)
 {
-    const int args_size = kernel->info.args_size;
-    uint8_t push[AVDN_PUSH_SIZE];
+    const AvdnKernelInfo *info = &kernel->info;
+    Part *part;
 
     /* Without push descriptors, a shader has one set of them in each submission. */
     if (kernel->bound > queue->submitted)
         ff_avdn_queue_submit(queue);
-    if (ff_avdn_queue_start(queue, cost) || (kernel->info.nb_images && bind_frames(queue, kernel)))
+
+    part = ff_avdn_queue_add(queue, &(AvdnCommand) {
+        .emit        = emit_part,
+        .label       = info->label,
+        .cost        = cost,
+        .size        = sizeof(*part),
+        .destination = kernel->frames[DESTINATION],
+        .source      = kernel->frames[SOURCE],
+        .continued   = continued,
+    });
+    if (!part)
         return;
+    if (info->nb_images)
+        kernel->bound = ff_avdn_queue_ticket(queue);
 
     static_assert(AVDN_PUSH_HEADER == sizeof(int32_t[2]), "the header is the first workgroup");
-    memcpy(push, first, AVDN_PUSH_HEADER);
-    memcpy(push + AVDN_PUSH_HEADER, args, args_size);
+    part->kernel = kernel;
+    memcpy(part->count, count, sizeof(part->count));
+    memcpy(part->push, first, AVDN_PUSH_HEADER);
+    memcpy(part->push + AVDN_PUSH_HEADER, args, info->args_size);
+    if (info->geometry)
+        memcpy(part->push + AVDN_PUSH_HEADER + info->args_size, info->geometry,
+               sizeof(*info->geometry));
+}
 
-    ff_vk_exec_bind_shader(queue->vk, queue->exec, &kernel->shader);
-    ff_vk_shader_update_push_const(queue->vk, queue->exec, &kernel->shader,
-                                   VK_SHADER_STAGE_COMPUTE_BIT, 0, AVDN_PUSH_HEADER + args_size,
-                                   push);
-    queue->vk->vkfn.CmdDispatch(queue->exec->buf, count[0], count[1], count[2]);
-    ff_avdn_profile_mark(queue->profile, queue->exec, kernel->info.label);
+/* A kernel reads its source and writes its destination, even if they are the same. */
+static void count_frames(AvdnProfile *profile, const AvdnKernel *kernel)
+{
+    for (int i = 0; i < NB_FRAMES && profile && kernel->frames[i]; i++) {
+        const AVHWFramesContext *pool = (AVHWFramesContext *)kernel->frames[i]->hw_frames_ctx->data;
+
+        ff_avdn_profile_count(profile, av_image_get_buffer_size(pool->sw_format, pool->width,
+                                                                pool->height, 1));
+    }
 }
 
 void ff_avdn_dispatch(AvdnGpu *gpu, AvdnKernel *kernel, const void *args,
@@ -217,16 +266,17 @@ void ff_avdn_dispatch(AvdnGpu *gpu, AvdnKernel *kernel, const void *args,
     const int part_columns   = FFMIN3(affordable, columns, MAX_WORKGROUPS);
     const int part_rows      = FFMIN3(affordable / part_columns, rows, MAX_WORKGROUPS);
 
-    av_assert1(gpu->queue.hazards.next.count);
+    av_assert1(gpu->queue.hazards.nb_uses);
     ff_avdn_kernels_link(gpu);
+    count_frames(gpu->queue.profile, kernel);
 
     for (int y = 0; y < rows; y += part_rows) {
         for (int x = 0; x < columns; x += part_columns) {
             const int count[3] = {
                 FFMIN(part_columns, columns - x), FFMIN(part_rows, rows - y), depth,
             };
-            dispatch_part(&gpu->queue, kernel, args, (const int32_t[]) { x, y }, count,
-                          cost * count[0] * count[1]);
+            add_part(&gpu->queue, kernel, args, (const int32_t[]) { x, y }, count,
+                     cost * count[0] * count[1], x + count[0] < columns || y + count[1] < rows);
         }
     }
 }

@@ -40,6 +40,9 @@ layout (local_size_x = LOCAL_X, local_size_y = LOCAL_Y) in;
 layout (push_constant, scalar) uniform Push {
     ivec2 first_workgroup; /* long work is dispatched in parts */
     layout (offset = AVDN_PUSH_HEADER) ARGS args;
+#if ANY_SIZE
+    AvdnGeometry geometry;
+#endif
 };
 
 /* These declare a type that turns an address into an array `v`, or into one value `v`. */

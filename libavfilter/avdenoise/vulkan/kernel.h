@@ -43,6 +43,10 @@ typedef struct AvdnKernelInfo {
     int         area[2];      ///< items that a workgroup covers, if not one for each invocation
     int         cost;         ///< thousands of operations of an invocation, if over 4
     int         nb_images;    ///< of a frame, if the kernel reads one and writes one
+    int         any_size;     ///< it takes the size of pictures at run time: see stage.h
+
+    /** Pushed after the arguments, or NULL. It must outlive the kernel's dispatches. */
+    const AvdnGeometry *geometry;
 } AvdnKernelInfo;
 
 /** Names the push constants of a kernel. Does not compile unless they fit. */

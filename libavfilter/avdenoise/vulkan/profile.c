@@ -22,14 +22,18 @@
 
 #include "profile.h"
 
-#define MAX_NAMES 32
+#define MAX_NAMES 64
 
 struct AvdnProfile {
     FFVulkanContext         *vk;
     PFN_vkCmdWriteTimestamp2 write_timestamp;
 
-    const char *names[MAX_NAMES];
-    uint64_t    ticks[MAX_NAMES];
+    struct Account {
+        const char *name;
+        uint64_t    ticks;
+        uint64_t    bytes;
+    } accounts[MAX_NAMES]; ///< the last also takes those that find no room
+    uint64_t counted;      ///< bytes that are not yet charged to any
 
     struct Marks {
         int         count;
@@ -61,14 +65,27 @@ void ff_avdn_profile_mark(AvdnProfile *profile, const FFVkExecContext *exec, con
     marks->names[marks->count++] = name;
 }
 
-static void charge(AvdnProfile *profile, const char *name, uint64_t ticks)
+static struct Account *account(AvdnProfile *profile, const char *name)
 {
-    for (int i = 0; i < MAX_NAMES; i++) {
-        if (!profile->names[i] || !strcmp(profile->names[i], name)) {
-            profile->names[i]  = name;
-            profile->ticks[i] += ticks;
-            return;
-        }
+    struct Account *a = profile->accounts;
+
+    while (a < profile->accounts + MAX_NAMES - 1 && a->name && strcmp(a->name, name))
+        a++;
+    a->name = name;
+    return a;
+}
+
+void ff_avdn_profile_count(AvdnProfile *profile, size_t bytes)
+{
+    if (profile)
+        profile->counted += bytes;
+}
+
+void ff_avdn_profile_charge(AvdnProfile *profile, const char *name)
+{
+    if (profile) {
+        account(profile, name)->bytes += profile->counted;
+        profile->counted               = 0;
     }
 }
 
@@ -86,15 +103,30 @@ void ff_avdn_profile_collect(AvdnProfile *profile, const FFVkExecContext *exec)
                                                 marks->count, sizeof(times), times,
                                                 sizeof(*times), VK_QUERY_RESULT_64_BIT);
     for (int i = 1; ret == VK_SUCCESS && i < marks->count; i++)
-        charge(profile, marks->names[i], times[i] > times[i - 1] ? times[i] - times[i - 1] : 0);
+        account(profile, marks->names[i])->ticks += FFMAX(times[i], times[i - 1]) - times[i - 1];
     marks->count = 0;
+}
+
+static void print_account(const AvdnProfile *profile, const struct Account *a, void *log,
+                          double frames)
+{
+    const double tick = profile->vk->props.properties.limits.timestampPeriod * 1e-6;
+
+    av_log(log, AV_LOG_INFO, "profile: %s %.4f ms, %.1f MB\n", a->name,
+           (double)a->ticks * tick / frames, (double)a->bytes * 1e-6 / frames);
 }
 
 void ff_avdn_profile_print(const AvdnProfile *profile, void *log, int64_t frames)
 {
-    for (int i = 0; profile && frames && i < MAX_NAMES && profile->names[i]; i++) {
-        const double tick = profile->vk->props.properties.limits.timestampPeriod * 1e-6;
-        av_log(log, AV_LOG_INFO, "profile: %s %.4f ms\n", profile->names[i],
-               (double)profile->ticks[i] * tick / (double)frames);
+    struct Account total = { .name = "total" };
+
+    if (!profile || !frames)
+        return;
+
+    for (int i = 0; i < MAX_NAMES && profile->accounts[i].name; i++) {
+        print_account(profile, &profile->accounts[i], log, (double)frames);
+        total.ticks += profile->accounts[i].ticks;
+        total.bytes += profile->accounts[i].bytes;
     }
+    print_account(profile, &total, log, (double)frames);
 }

@@ -18,7 +18,8 @@
 
 /**
  * @file
- * Time per kernel, from GPU timestamps. Every call accepts a NULL profile.
+ * Time per kernel, from GPU timestamps, and the bytes that each moves, from what
+ * it declares. Every call accepts a NULL profile.
  */
 
 #ifndef AVFILTER_AVDENOISE_VULKAN_PROFILE_H
@@ -40,6 +41,12 @@ AvdnProfile *ff_avdn_profile_alloc(FFVulkanContext *vk, int nb_contexts);
  * @param name must outlive the profile; NULL for the first mark
  */
 void ff_avdn_profile_mark(AvdnProfile *profile, const FFVkExecContext *exec, const char *name);
+
+/** Counts bytes that the next command reads or writes. */
+void ff_avdn_profile_count(AvdnProfile *profile, size_t bytes);
+
+/** Charges the bytes that were counted since the last call to a name, which outlives it. */
+void ff_avdn_profile_charge(AvdnProfile *profile, const char *name);
 
 /** Reads the marks of a submission that has completed. */
 void ff_avdn_profile_collect(AvdnProfile *profile, const FFVkExecContext *exec);

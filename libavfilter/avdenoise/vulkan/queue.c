@@ -16,6 +16,8 @@
  * Foundation, Inc., 51 Franklin Street, Fifth Floor, Boston, MA 02110-1301 USA
  */
 
+#include <string.h>
+
 #include "libavutil/mem.h"
 
 #include "queue.h"
@@ -24,10 +26,8 @@
  * submission. This is 5 ms at 15 TFLOP/s, so a GPU a hundred times slower is safe. */
 #define BUDGET (75 * 1000 * 1000)
 
-/* Each command takes at least its share of the budget, and one mark in a profile. */
-#define MAX_COMMANDS (AVDN_PROFILE_MARKS - 1)
-
-#define MAX_UPDATE 65536 ///< bytes that one command may carry
+#define MAX_UPDATE 65536            ///< bytes that Vulkan lets one command carry
+#define MAX_DATA   (4 * MAX_UPDATE) ///< bytes of all commands in a submission
 
 #define STAGES (VK_PIPELINE_STAGE_2_COMPUTE_SHADER_BIT | VK_PIPELINE_STAGE_2_ALL_TRANSFER_BIT)
 #define READS  (VK_ACCESS_2_SHADER_READ_BIT | VK_ACCESS_2_TRANSFER_READ_BIT)
@@ -38,8 +38,8 @@ int ff_avdn_queue_init(AvdnQueue *queue, FFVulkanContext *vk,
 {
     AVVulkanDeviceQueueFamily one_queue = *family;
 
-    *queue = (AvdnQueue) { .vk = vk, .budget = BUDGET };
-    if (profile && !(queue->profile = ff_avdn_profile_alloc(vk, AVDN_IN_FLIGHT)))
+    *queue = (AvdnQueue) { .vk = vk, .budget = BUDGET, .data = av_malloc(MAX_DATA) };
+    if (!queue->data || (profile && !(queue->profile = ff_avdn_profile_alloc(vk, AVDN_IN_FLIGHT))))
         return AVERROR(ENOMEM);
 
     one_queue.num = 1;
@@ -49,10 +49,7 @@ int ff_avdn_queue_init(AvdnQueue *queue, FFVulkanContext *vk,
 
 void ff_avdn_queue_stop(AvdnQueue *queue)
 {
-    if (queue->exec)
-        ff_vk_exec_discard_deps(queue->vk, queue->exec);
-    queue->exec = NULL;
-
+    queue->nb_commands = 0;
     for (; queue->completed < queue->submitted; queue->completed++) {
         FFVkExecContext *exec = queue->in_flight[queue->completed % AVDN_IN_FLIGHT];
 
@@ -67,6 +64,7 @@ void ff_avdn_queue_uninit(AvdnQueue *queue)
     if (queue->pool.pool_size)
         ff_vk_exec_pool_free(queue->vk, &queue->pool);
     av_freep(&queue->profile);
+    av_freep(&queue->data);
 }
 
 int ff_avdn_queue_fail(AvdnQueue *queue, int err)
@@ -77,7 +75,8 @@ int ff_avdn_queue_fail(AvdnQueue *queue, int err)
 }
 
 /* Orders all commands so far before these stages, and shows them what was written. */
-static void barrier(AvdnQueue *queue, VkPipelineStageFlags2 stages, VkAccessFlags2 access)
+static void barrier(FFVulkanContext *vk, FFVkExecContext *exec, VkPipelineStageFlags2 stages,
+                    VkAccessFlags2 access)
 {
     const VkMemoryBarrier2 memory = {
         .sType         = VK_STRUCTURE_TYPE_MEMORY_BARRIER_2,
@@ -87,33 +86,107 @@ static void barrier(AvdnQueue *queue, VkPipelineStageFlags2 stages, VkAccessFlag
         .dstAccessMask = access,
     };
 
-    queue->vk->vkfn.CmdPipelineBarrier2(queue->exec->buf, &(VkDependencyInfo) {
+    vk->vkfn.CmdPipelineBarrier2(exec->buf, &(VkDependencyInfo) {
         .sType              = VK_STRUCTURE_TYPE_DEPENDENCY_INFO,
         .memoryBarrierCount = 1,
         .pMemoryBarriers    = &memory,
     });
 }
 
-int ff_avdn_queue_submit(AvdnQueue *queue)
+/* Makes a frame ready for compute shaders, and keeps its images until they are done. */
+static int use_frame(FFVulkanContext *vk, FFVkExecContext *exec, AVFrame *frame,
+                     VkAccessFlags2 access)
 {
-    if (!queue->exec)
+    const VkPipelineStageFlags2 all = VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT;
+    VkImageMemoryBarrier2 barriers[AV_NUM_DATA_POINTERS];
+    int nb_barriers = 0;
+    int owned, err;
+
+    /* A frame goes back to its frames context, so that is released after it. */
+    RET(ff_vk_exec_add_dep_frame(vk, exec, frame, all, all));
+    RET(ff_vk_exec_add_dep_buf(vk, exec, &frame->hw_frames_ctx, 1, 1));
+
+    /* On a device with one family, naming any other would ask for a change of owner. */
+    owned = ((const AVVkFrame *)frame->data[0])->queue_family[0] == exec->qf;
+    ff_vk_frame_barrier(vk, exec, frame, barriers, &nb_barriers, all,
+                        VK_PIPELINE_STAGE_2_COMPUTE_SHADER_BIT, access, VK_IMAGE_LAYOUT_GENERAL,
+                        owned ? exec->qf : VK_QUEUE_FAMILY_IGNORED);
+    vk->vkfn.CmdPipelineBarrier2(exec->buf, &(VkDependencyInfo) {
+        .sType                   = VK_STRUCTURE_TYPE_DEPENDENCY_INFO,
+        .imageMemoryBarrierCount = nb_barriers,
+        .pImageMemoryBarriers    = barriers,
+    });
+
+fail:
+    return err;
+}
+
+static int emit_commands(AvdnQueue *queue, FFVkExecContext *exec)
+{
+    const AvdnCommand *end = queue->commands + queue->nb_commands;
+    FFVulkanContext *vk    = queue->vk;
+    int tier               = -1;
+    int err                = 0;
+
+    /* The barrier of an image waits for all work before it, so these come first. */
+    for (const AvdnCommand *c = queue->commands; c < end; c++) {
+        if (c->destination)
+            RET(use_frame(vk, exec, c->destination,
+                          VK_ACCESS_2_SHADER_READ_BIT | VK_ACCESS_2_SHADER_WRITE_BIT));
+        if (c->source != c->destination)
+            RET(use_frame(vk, exec, c->source, VK_ACCESS_2_SHADER_READ_BIT));
+    }
+
+    ff_avdn_profile_mark(queue->profile, exec, NULL);
+    for (const AvdnCommand *c = queue->commands; c < end; c++) {
+        if (c->tier != tier)
+            barrier(vk, exec, STAGES, WRITES | READS);
+        tier = c->tier;
+        RET(c->emit(vk, exec, c));
+        ff_avdn_profile_mark(queue->profile, exec, c->label);
+    }
+    barrier(vk, exec, VK_PIPELINE_STAGE_2_HOST_BIT, VK_ACCESS_2_HOST_READ_BIT);
+
+fail:
+    return err;
+}
+
+static int submit(AvdnQueue *queue)
+{
+    FFVkExecContext *exec;
+    int err;
+
+    if (queue->submitted >= AVDN_IN_FLIGHT &&
+        ff_avdn_queue_wait(queue, queue->submitted + 1 - AVDN_IN_FLIGHT))
         return queue->error;
 
-    if (!queue->error) {
-        barrier(queue, VK_PIPELINE_STAGE_2_HOST_BIT, VK_ACCESS_2_HOST_READ_BIT);
-        ff_avdn_queue_fail(queue, ff_vk_exec_submit(queue->vk, queue->exec));
-    }
-    if (queue->error)
-        ff_vk_exec_discard_deps(queue->vk, queue->exec);
-    else
-        queue->in_flight[queue->submitted++ % AVDN_IN_FLIGHT] = queue->exec;
-    queue->exec = NULL;
+    exec = ff_vk_exec_get(queue->vk, &queue->pool);
+    RET(ff_vk_exec_start(queue->vk, exec));
+    RET(emit_commands(queue, exec));
+    RET(ff_vk_exec_submit(queue->vk, exec));
+    queue->in_flight[queue->submitted++ % AVDN_IN_FLIGHT] = exec;
+    return 0;
+
+fail:
+    ff_vk_exec_discard_deps(queue->vk, exec);
+    return err;
+}
+
+int ff_avdn_queue_submit(AvdnQueue *queue)
+{
+    if (queue->nb_commands && !queue->error)
+        ff_avdn_queue_fail(queue, submit(queue));
+
+    queue->nb_commands = 0;
+    queue->data_used   = 0;
+    queue->spent       = 0;
+    ff_avdn_hazards_reset(&queue->hazards);
     return queue->error;
 }
 
 uint64_t ff_avdn_queue_ticket(const AvdnQueue *queue)
 {
-    return queue->submitted + !!queue->exec;
+    return queue->submitted + !!queue->nb_commands;
 }
 
 int ff_avdn_queue_wait(AvdnQueue *queue, uint64_t ticket)
@@ -139,87 +212,98 @@ int ff_avdn_queue_wait(AvdnQueue *queue, uint64_t ticket)
     return queue->error;
 }
 
-static void start_submission(AvdnQueue *queue)
+/* In a tier the small commands go first, so that they wait on memory while the large ones run. */
+static void insert(AvdnQueue *queue, AvdnCommand command)
 {
-    if (queue->submitted >= AVDN_IN_FLIGHT)
-        ff_avdn_queue_wait(queue, queue->submitted + 1 - AVDN_IN_FLIGHT);
-    if (queue->error)
-        return;
+    AvdnCommand *at = queue->commands + queue->nb_commands;
 
-    queue->exec  = ff_vk_exec_get(queue->vk, &queue->pool);
-    queue->spent = 0;
-    if (!ff_avdn_queue_fail(queue, ff_vk_exec_start(queue->vk, queue->exec)))
-        ff_avdn_profile_mark(queue->profile, queue->exec, NULL);
+    /* A profile keeps the order of the recording, or it could not tell the kernels apart. */
+    command.tier = ff_avdn_hazards_place(&queue->hazards,
+                                         queue->profile && queue->nb_commands ? at[-1].tier : 0);
+    for (; at > queue->commands && !queue->profile; at--) {
+        if (at[-1].tier == command.tier ? at[-1].cost <= command.cost : at[-1].tier < command.tier)
+            break;
+        at[0] = at[-1];
+    }
+    *at = command;
+    queue->nb_commands++;
 }
 
-int ff_avdn_queue_start(AvdnQueue *queue, int64_t cost)
+void *ff_avdn_queue_add(AvdnQueue *queue, const AvdnCommand *command)
 {
-    const int hazard = ff_avdn_hazards_start(&queue->hazards);
+    const size_t size = FFALIGN(command->size, sizeof(uint64_t));
+    AvdnCommand added = *command;
 
-    cost = FFMAX(cost, queue->budget / MAX_COMMANDS + 1);
-    if (queue->spent + cost > queue->budget)
+    if (command->destination) {
+        ff_avdn_hazards_declare(&queue->hazards, command->destination->data[0], 0, AVDN_WHOLE);
+        ff_avdn_hazards_declare(&queue->hazards, command->source->data[0], AVDN_WHOLE, 0);
+    }
+    if (queue->spent + command->cost > queue->budget || queue->nb_commands == AVDN_MAX_COMMANDS ||
+        queue->data_used + size > MAX_DATA || ff_avdn_hazards_full(&queue->hazards))
         ff_avdn_queue_submit(queue);
-    if (!queue->exec)
-        start_submission(queue);
 
-    queue->spent += cost;
-    if (hazard && !queue->error)
-        barrier(queue, STAGES, WRITES | READS);
-    return queue->error;
+    added.data        = queue->data + queue->data_used;
+    queue->data_used += size;
+    queue->spent     += command->cost;
+    insert(queue, added);
+    ff_avdn_profile_charge(queue->profile, command->label);
+    if (!command->continued)
+        queue->hazards.nb_uses = 0;
+    return queue->error ? NULL : added.data;
 }
 
-int ff_avdn_queue_use_frame(AvdnQueue *queue, AVFrame *frame, VkAccessFlags2 access)
+typedef struct Transfer {
+    VkBuffer buffer;
+    size_t   offset;
+    uint8_t  bytes[]; ///< none to clear the buffer
+} Transfer;
+
+static int emit_transfer(FFVulkanContext *vk, FFVkExecContext *exec, const AvdnCommand *command)
 {
-    const VkPipelineStageFlags2 all = VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT;
-    FFVkExecContext *exec           = queue->exec;
-    VkImageMemoryBarrier2 barriers[AV_NUM_DATA_POINTERS];
-    int nb_barriers = 0;
-    int owned, err;
+    const Transfer *transfer = command->data;
+    const size_t size        = command->size - sizeof(*transfer);
 
-    /* A frame goes back to its frames context, so that is released after it. */
-    RET(ff_vk_exec_add_dep_frame(queue->vk, exec, frame, all, all));
-    RET(ff_vk_exec_add_dep_buf(queue->vk, exec, &frame->hw_frames_ctx, 1, 1));
+    if (size)
+        vk->vkfn.CmdUpdateBuffer(exec->buf, transfer->buffer, transfer->offset, size,
+                                 transfer->bytes);
+    else
+        vk->vkfn.CmdFillBuffer(exec->buf, transfer->buffer, 0, VK_WHOLE_SIZE, 0);
+    return 0;
+}
 
-    /* On a device with one family, naming any other would ask for a change of owner. */
-    owned = ((const AVVkFrame *)frame->data[0])->queue_family[0] == exec->qf;
-    ff_vk_frame_barrier(queue->vk, exec, frame, barriers, &nb_barriers, all,
-                        VK_PIPELINE_STAGE_2_COMPUTE_SHADER_BIT, access, VK_IMAGE_LAYOUT_GENERAL,
-                        owned ? exec->qf : VK_QUEUE_FAMILY_IGNORED);
-    queue->vk->vkfn.CmdPipelineBarrier2(exec->buf, &(VkDependencyInfo) {
-        .sType                   = VK_STRUCTURE_TYPE_DEPENDENCY_INFO,
-        .imageMemoryBarrierCount = nb_barriers,
-        .pImageMemoryBarriers    = barriers,
+static Transfer *add_transfer(AvdnQueue *queue, const AVBufferRef *buffer, size_t offset,
+                              size_t size)
+{
+    const FFVkBuffer *to = (const FFVkBuffer *)buffer->data;
+    const size_t bytes   = size ? size : to->size;
+    Transfer *transfer;
+
+    ff_avdn_hazards_declare(&queue->hazards, to, 0, AVDN_WHOLE);
+    ff_avdn_profile_count(queue->profile, bytes);
+    transfer = ff_avdn_queue_add(queue, &(AvdnCommand) {
+        .emit  = emit_transfer,
+        .label = "clear",
+        .cost  = bytes / 25, /* a byte costs as much as 40 operations where memory is slow */
+        .size  = sizeof(*transfer) + size,
     });
-
-fail:
-    return ff_avdn_queue_fail(queue, err);
-}
-
-/* A byte costs as much as 40 operations on a GPU whose memory is slow. */
-static int start_transfer(AvdnQueue *queue, const FFVkBuffer *buffer)
-{
-    ff_avdn_hazards_declare(&queue->hazards, buffer, 0, AVDN_WHOLE);
-    return ff_avdn_queue_start(queue, buffer->size / 25);
+    if (transfer)
+        *transfer = (Transfer) { .buffer = to->buf, .offset = offset };
+    return transfer;
 }
 
 void ff_avdn_queue_clear(AvdnQueue *queue, const AVBufferRef *buffer)
 {
-    const FFVkBuffer *to = (const FFVkBuffer *)buffer->data;
-
-    if (start_transfer(queue, to))
-        return;
-    queue->vk->vkfn.CmdFillBuffer(queue->exec->buf, to->buf, 0, VK_WHOLE_SIZE, 0);
-    ff_avdn_profile_mark(queue->profile, queue->exec, "clear");
+    add_transfer(queue, buffer, 0, 0);
 }
 
 void ff_avdn_queue_write(AvdnQueue *queue, const AVBufferRef *buffer,
                          const void *data, size_t size)
 {
-    const FFVkBuffer *to = (const FFVkBuffer *)buffer->data;
+    for (size_t at = 0; at < size; at += MAX_UPDATE) {
+        const size_t part  = FFMIN(size - at, MAX_UPDATE);
+        Transfer *transfer = add_transfer(queue, buffer, at, part);
 
-    for (size_t at = 0; at < size && !start_transfer(queue, to); at += MAX_UPDATE) {
-        queue->vk->vkfn.CmdUpdateBuffer(queue->exec->buf, to->buf, at, FFMIN(size - at, MAX_UPDATE),
-                                        (const uint8_t *)data + at);
-        ff_avdn_profile_mark(queue->profile, queue->exec, "clear");
+        if (transfer)
+            memcpy(transfer->bytes, (const uint8_t *)data + at, part);
     }
 }

@@ -20,9 +20,11 @@
  * @file
  * Recording and submitting commands, on one queue.
  *
- * Commands take effect in the order in which they are recorded: each declares
- * the buffers that it reads and writes, and the barriers follow from that. So a
- * buffer may go back to its pool as soon as its last use is recorded.
+ * Commands take effect as if they ran in the order in which they are recorded.
+ * So a buffer may go back to its pool as soon as its last use is recorded. But
+ * each declares the buffers that it reads and writes, and is kept until the
+ * submission, which runs it as early as those allow. Chains of small kernels
+ * that have nothing to do with each other thus share their barriers.
  *
  * Recording cannot fail on the spot. The first error is kept, later calls do
  * nothing, and ff_avdn_queue_submit() returns it.
@@ -38,13 +40,38 @@
 
 #define AVDN_IN_FLIGHT 6 ///< submissions at most
 
-typedef struct AvdnQueue {
+#define AVDN_MAX_COMMANDS (AVDN_PROFILE_MARKS - 1) ///< in a submission
+
+typedef struct AvdnQueue AvdnQueue;
+
+typedef struct AvdnCommand {
+    /** Writes the command into exec. Its frames are ready for compute shaders. */
+    int (*emit)(FFVulkanContext *vk, FFVkExecContext *exec, const struct AvdnCommand *command);
+
+    const char *label;       ///< in the profile
+    int64_t     cost;        ///< in thousands of operations
+    size_t      size;        ///< of its data
+    AVFrame    *destination; ///< may be NULL; else both must live until they are submitted
+    AVFrame    *source;
+    int         continued;   ///< the next command does more of the same, with the same buffers
+
+    /* Set by the queue. */
+    void *data;
+    int   tier;
+} AvdnCommand;
+
+struct AvdnQueue {
     FFVulkanContext *vk;
     AvdnProfile     *profile;
     FFVkExecPool     pool;
-    FFVkExecContext *exec;                      ///< being recorded, or NULL
     FFVkExecContext *in_flight[AVDN_IN_FLIGHT]; ///< by their number
-    AvdnHazards      hazards;
+
+    /* The submission that is being recorded. */
+    AvdnHazards hazards;
+    AvdnCommand commands[AVDN_MAX_COMMANDS]; ///< in the order in which they will run
+    int         nb_commands;
+    uint8_t    *data;                        ///< that they carry
+    size_t      data_used;
 
     /* Submissions are numbered from 1. Such a number is a ticket. */
     uint64_t submitted;
@@ -55,7 +82,7 @@ typedef struct AvdnQueue {
     int64_t spent;  ///< in the one being recorded
 
     int error;
-} AvdnQueue;
+};
 
 /** @param profile whether to time the commands */
 int ff_avdn_queue_init(AvdnQueue *queue, FFVulkanContext *vk,
@@ -76,13 +103,12 @@ uint64_t ff_avdn_queue_ticket(const AvdnQueue *queue);
 int ff_avdn_queue_wait(AvdnQueue *queue, uint64_t ticket);
 
 /**
- * Makes queue->exec ready for a command, after the barrier that its declared
- * uses call for. Submits first if the command would overrun the budget.
+ * Records a command, with the buffers that were declared since the last one.
+ * Submits first if it would overrun the budget.
+ *
+ * @return its data, for the caller to fill; NULL after an error
  */
-int ff_avdn_queue_start(AvdnQueue *queue, int64_t cost);
-
-/** Makes a frame ready for compute shaders, and keeps its images until they are done. */
-int ff_avdn_queue_use_frame(AvdnQueue *queue, AVFrame *frame, VkAccessFlags2 access);
+void *ff_avdn_queue_add(AvdnQueue *queue, const AvdnCommand *command);
 
 void ff_avdn_queue_clear(AvdnQueue *queue, const AVBufferRef *buffer);
 
