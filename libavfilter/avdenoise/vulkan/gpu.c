@@ -20,6 +20,7 @@
 #include "kernel.h"
 
 #define SHARED_MEMORY 32768
+#define VENDOR_INTEL  0x8086
 
 static int refuse(AvdnGpu *gpu, const char *missing)
 {
@@ -86,7 +87,8 @@ static int check_features(AvdnGpu *gpu, const VkPhysicalDeviceVulkan13Properties
         if (!needs[i].met)
             return refuse(gpu, needs[i].name);
 
-    gpu->has_half   = v12->shaderFloat16;
+    /* Intel's GPUs work on each half by itself, so pairs of them only make the code longer. */
+    gpu->has_half   = v12->shaderFloat16 && vk->props.properties.vendorID != VENDOR_INTEL;
     gpu->matrix     = v12->vulkanMemoryModel ? find_matrix(vk, props_13) : 0;
     gpu->max_buffer = FFMIN(vk->props_11.maxMemoryAllocationSize, props_13->maxBufferSize);
     return 0;

@@ -37,7 +37,7 @@ typedef struct AvdnGpu {
     FFVulkanContext *vk;
     AvdnQueue        queue;
 
-    int      has_half;   ///< arithmetic in 16-bit floats
+    int      has_half;   ///< arithmetic in 16-bit floats, and it pays
     int      matrix;     ///< the side of its cooperative matrices of halves, or 0
     uint64_t max_buffer; ///< bytes
     size_t   memory;     ///< bytes in all buffers
