@@ -41,7 +41,8 @@ typedef uint64_t AvdnAddress;
 
 /* Of every kernel. */
 #define AVDN_MAX_INVOCATIONS 256
-#define AVDN_PUSH_HEADER     8 ///< bytes before its own push constants
+#define AVDN_PUSH_HEADER     8  ///< bytes before its own push constants
+#define AVDN_PUSH_GEOMETRY   96 ///< bytes before an AvdnGeometry, if it takes one
 
 /** The size of a picture, and where its planes lie. common.glsl names the members. */
 AVDN_STRUCT(AvdnGeometry) {

@@ -43,7 +43,8 @@ struct AvdnKernel {
 
 static int push_size(const AvdnKernelInfo *info)
 {
-    return AVDN_PUSH_HEADER + info->args_size + (info->geometry ? sizeof(*info->geometry) : 0);
+    static_assert(AVDN_PUSH_GEOMETRY + sizeof(AvdnGeometry) == AVDN_PUSH_SIZE, "it comes last");
+    return info->geometry ? AVDN_PUSH_SIZE : AVDN_PUSH_HEADER + info->args_size;
 }
 
 static int is_same(const AvdnKernel *kernel, const AvdnKernelInfo *info,
@@ -67,7 +68,6 @@ static int describe(AvdnGpu *gpu, AvdnKernel *kernel)
     };
     int err;
 
-    av_assert0(push_size(info) <= AVDN_PUSH_SIZE);
     RET(ff_vk_shader_load(&kernel->shader, stage, NULL,
                           (uint32_t[]) { info->workgroup[0], info->workgroup[1], 1 }, 0));
     RET(ff_vk_shader_add_push_const(&kernel->shader, 0, push_size(info), stage));
@@ -233,13 +233,11 @@ static void add_part(AvdnQueue *queue, AvdnKernel *kernel, const void *args,
         kernel->bound = ff_avdn_queue_ticket(queue);
 
     static_assert(AVDN_PUSH_HEADER == sizeof(int32_t[2]), "the header is the first workgroup");
-    part->kernel = kernel;
-    memcpy(part->count, count, sizeof(part->count));
+    *part = (Part) { .kernel = kernel, .count = { count[0], count[1], count[2] } };
     memcpy(part->push, first, AVDN_PUSH_HEADER);
     memcpy(part->push + AVDN_PUSH_HEADER, args, info->args_size);
     if (info->geometry)
-        memcpy(part->push + AVDN_PUSH_HEADER + info->args_size, info->geometry,
-               sizeof(*info->geometry));
+        memcpy(part->push + AVDN_PUSH_GEOMETRY, info->geometry, sizeof(*info->geometry));
 }
 
 /* A kernel reads its source and writes its destination, even if they are the same. */

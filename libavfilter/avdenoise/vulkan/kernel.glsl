@@ -41,7 +41,7 @@ layout (push_constant, scalar) uniform Push {
     ivec2 first_workgroup; /* long work is dispatched in parts */
     layout (offset = AVDN_PUSH_HEADER) ARGS args;
 #if ANY_SIZE
-    AvdnGeometry geometry;
+    layout (offset = AVDN_PUSH_GEOMETRY) AvdnGeometry geometry;
 #endif
 };
 

@@ -45,7 +45,7 @@ typedef struct AvdnKernelInfo {
     int         nb_images;    ///< of a frame, if the kernel reads one and writes one
     int         any_size;     ///< it takes the size of pictures at run time: see stage.h
 
-    /** Pushed after the arguments, or NULL. It must outlive the kernel's dispatches. */
+    /** Pushed too, unless it is NULL. It must outlive the kernel's dispatches. */
     const AvdnGeometry *geometry;
 } AvdnKernelInfo;
 
