@@ -33,7 +33,7 @@ AVDENOISE_LAYOUTS += $(addprefix stages/noise/, noise_layout)
 
 AVDENOISE_SOURCES += $(addprefix stages/collab/, collab)
 AVDENOISE_SHADERS += $(addprefix stages/collab/, group.comp group_track.comp grouping member)
-AVDENOISE_SHADERS += $(addprefix stages/collab/, collab.comp resolve.comp)
+AVDENOISE_SHADERS += $(addprefix stages/collab/, collab.comp exchange resolve.comp)
 AVDENOISE_SHADERS += $(addprefix stages/collab/, shrink_fitted shrink_threshold shrink_weights)
 AVDENOISE_LAYOUTS += $(addprefix stages/collab/, collab_layout)
 

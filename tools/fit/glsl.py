@@ -36,14 +36,11 @@ def inputs(network: str) -> str:
     prefix, table = network.upper(), rule.INPUTS[network]
     names = [f"{prefix}_{x.name.upper()}" for x in table]
     width = max(map(len, names))
-    uniform = " | ".join(f"1 << {n}" for n, x in zip(names, table, strict=True) if x.is_uniform)
     scales = textwrap.wrap(", ".join(f"1.0/{x.terms}" for x in table), 88)
     lines = [
         f"\n/* The inputs of the {network}. */",
         *(f"#define {name:{width}} {i}" for i, name in enumerate(names)),
         f"#define {prefix + '_MAX_INPUTS':{width}} {len(names)}",
-        "\n/* A bit for each that is the same at every frequency. */",
-        f"#define {prefix}_UNIFORM \\\n    ({uniform})",
         "\n/* What turns each from a sum into a mean. */",
         f"const float {network}_scales[{prefix}_MAX_INPUTS] = {{",
         *(f"    {line}" for line in scales),

@@ -107,11 +107,6 @@ class Input(NamedTuple):
         return self.signal in ("pilot", "removed", "faint")
 
     @property
-    def is_uniform(self) -> bool:
-        """Whether it is the same at every frequency."""
-        return self.signal == "searched" or "plane" in self.poolings
-
-    @property
     def terms(self) -> int:
         return math.prod(POOLINGS[name].terms for name in self.poolings)
 

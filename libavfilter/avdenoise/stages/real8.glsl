@@ -26,6 +26,7 @@
 #extension GL_EXT_shader_explicit_arithmetic_types_float16 : require
 
 #define real   float16_t
+#define real2  f16vec2
 #define real4  f16vec4
 #define real8  f16mat2x4
 #define Stored uvec4
@@ -43,6 +44,7 @@ real8 from_stored(Stored s)
 }
 #else
 #define real           float
+#define real2          vec2
 #define real4          vec4
 #define real8          mat2x4
 #define Stored         mat2x4

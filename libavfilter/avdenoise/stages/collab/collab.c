@@ -104,7 +104,8 @@ static int create_filtering(AvdnCollab *collab)
         .shader    = "collab", AVDN_ARGS(AvdnCollabArgs),
         .workgroup = { COLLAB_WORKGROUP }, .area = { COLLAB_AREA },
         .label     = has_pilot(collab) ? "collab_pilot" : NULL,
-        .cost      = has_pilot(collab) ? 24 : 8,
+        .cost      = has_pilot(collab) ? 16 : 8,
+        .any_size  = 1,
     };
     int err;
 
@@ -179,7 +180,7 @@ static void filter_groups(AvdnCollab *collab, const AvdnSlots *slots, int chroma
     const AvdnPicture *centre = slots->pictures[slots->centre];
     const unsigned planes     = ff_avdn_plane_mask(shared->plan, chroma);
     const AvdnCollabArgs args = {
-        .slots      = ff_avdn_slots_use(shared, slots, AVDN_SUMS, 0, planes),
+        .slots      = ff_avdn_slots_use(shared, slots, AVDN_SUMS, planes, planes),
         .statistics = ff_avdn_reads(shared->gpu, centre->buffers[AVDN_STATISTICS]),
         .members    = ff_avdn_reads(shared->gpu, collab->members[chroma]),
         .bases      = ff_avdn_reads(shared->gpu, shared->bases),

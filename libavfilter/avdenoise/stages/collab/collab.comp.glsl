@@ -20,10 +20,10 @@
  * Collaborative filtering: transforms a group, shrinks it, inverts what was
  * removed, and adds that to the sums of each member's own picture.
  *
- * Eight lanes own a group. In a patch a lane holds one column; in a spectrum,
- * one horizontal frequency. They meet in shared memory, so any size of subgroup
- * will do, and use little of it, so that many workgroups run at once. Groups
- * past the end of a row stay alive for the barriers, and only skip their writes.
+ * 32 lanes own a group, so that each holds little. While patches are transformed,
+ * a team of four has one member. While they are shrunk, a team has one horizontal
+ * frequency, and each of its lanes two vertical ones, in all members. Groups past
+ * the end of a row stay alive for the barriers, and only skip their writes.
  */
 
 #include "collab_layout.h"
@@ -55,78 +55,47 @@ AVDN_STRUCT(AvdnCollabArgs) {
 #include "../common.glsl"
 #include "../noise/model.glsl"
 #include "../real8.glsl"
+#include "exchange.glsl"
 #include "member.glsl"
 
-#extension GL_KHR_memory_scope_semantics : require
-#extension GL_KHR_shader_subgroup_basic : require
+ARRAY(BasisLines, mat2x4, 16);
 
-ARRAY(Columns, mat2x4, 16);
-
-const int GROUPS = LOCAL_X / AVDN_PATCH;
+const int GROUPS = LOCAL_X / AVDN_MEMBERS;
 STATIC_ASSERT(the_area_fits, ivec2(COLLAB_AREA) == ivec2(GROUPS, 1));
-STATIC_ASSERT(a_lane_looks_up_a_member, AVDN_MEMBERS == AVDN_PATCH);
+STATIC_ASSERT(a_team_has_a_member, AVDN_MEMBERS == AVDN_PATCH);
 
 /* In sigmas. Keeps halves finite; every rule passes what is this large. */
 const float MAX_COEFF = 4096.0;
 const float MIN_SIGMA = 1.0 / 4096.0;
 
-/* The spare entries put neighbouring rows of these into different banks. */
-shared Stored basis_rows[AVDN_PHASES][AVDN_PATCH + 1];
-shared Stored basis_columns[AVDN_PHASES][AVDN_PATCH + 1];
-shared Stored exchange[GROUPS][2 * AVDN_PATCH + 1];
+const int FORWARD = 0;
+const int INVERSE = 1;
+
+/* The spare entries put neighbouring rows into different banks. */
+shared Line bases[2][AVDN_PHASES][AVDN_PATCH + 1];
 
 /* Of each member: the addresses of its corner, and AvdnMember.source. */
-shared AvdnAddress pixels_at[GROUPS][AVDN_MEMBERS + 1];
-shared AvdnAddress pilot_at[GROUPS][AVDN_MEMBERS + 1];
-shared AvdnAddress sums_at[GROUPS][AVDN_MEMBERS + 1];
-shared uint        sources[GROUPS][AVDN_MEMBERS + 1];
+shared AvdnAddress pixels_at[GROUPS][AVDN_MEMBERS];
+shared AvdnAddress pilot_at[GROUPS][AVDN_MEMBERS];
+shared AvdnAddress sums_at[GROUPS][AVDN_MEMBERS];
+shared uint        sources[GROUPS][AVDN_MEMBERS];
 
-int group, lane;
-int turn = 0;
+/* Of each group: the variance of its noise, and a sample that is taken off all others. */
+shared vec2 levels[GROUPS];
+shared vec2 spectrum[AVDN_PATCH][TEAM];
 
-/*
- * Shows a column to the group, until the next but one. The two halves of
- * `exchange` take turns, so one barrier is enough.
- */
-void publish(real8 column)
+int group; /* in the workgroup */
+
+/* Whether this lane's first frequency is the spatial DC. */
+bool has_dc()
 {
-    turn ^= AVDN_PATCH;
-    exchange[group][turn + lane] = to_stored(column);
-
-    if (gl_SubgroupSize >= AVDN_PATCH)
-        controlBarrier(gl_ScopeSubgroup, gl_ScopeSubgroup, gl_StorageSemanticsShared,
-                       gl_SemanticsAcquireRelease);
-    else
-        barrier();
-}
-
-real8 published(int by)
-{
-    return from_stored(exchange[group][turn + by]);
-}
-
-/* The sum of the lanes' columns, each times its factor. */
-real8 combine(real8 column, real8 factors)
-{
-    publish(column);
-
-    real8 sum = published(0) * factors[0].x;
-    UNROLLED(i, AVDN_PATCH - 1)
-        sum = mad8(published(i + 1), AT(factors, i + 1), sum);
-    return sum;
-}
-
-real8 group_total(real8 share)
-{
-    return combine(share, ZERO + real(1.0));
+    return team == 0 && seat == 0;
 }
 
 /* The spatial DC lends nothing to the frequencies round it. */
-real8 without_dc(real8 energies)
+real2 without_dc(real2 energies)
 {
-    if (lane == 0)
-        energies[0].x = real(0.0);
-    return energies;
+    return has_dc() ? real2(0.0, energies.y) : energies;
 }
 
 int slot_of(int m)
@@ -135,9 +104,9 @@ int slot_of(int m)
 }
 
 /*
- * A rule is shrink(). It replaces coefficients, which are in sigmas, by the
- * change to them, and returns the weight of member `lane`, up to 1. The pilot
- * is given as its change to the input.
+ * A rule is prepare_rule() and shrink(). That replaces coefficients, which are in
+ * sigmas, by the change to them, and returns the weight of member `team`, up to 1.
+ * The pilot is given as its change to the input.
  */
 #if SHRINK == AVDN_SHRINK_FITTED
 #include "shrink_fitted.glsl"
@@ -145,67 +114,106 @@ int slot_of(int m)
 #include "shrink_threshold.glsl"
 #endif
 
-ivec2 phase_of(int m)
+/* Each invocation looks up one member. */
+void load_members(int plane, int id)
 {
-    return source_phase(sources[group][m]);
-}
-
-/* Each lane looks up one member. */
-void load_members(int plane, int index)
-{
-    SlotTable table = SlotTable(args.slots);
-    uvec2 member    = Members(args.members).v[index * AVDN_MEMBERS + lane];
+    SlotTable slots = SlotTable(args.slots);
+    int own         = id / AVDN_MEMBERS, m = id % AVDN_MEMBERS;
+    int column      = min(workgroup().x * GROUPS + own, args.columns - 1);
+    uvec2 member    = Members(args.members).v[(workgroup().y * args.columns + column) *
+                                              AVDN_MEMBERS + m];
     int slot        = source_slot(member.y);
-    int corner      = sample_index(plane, unpack_point(member.x));
+    ivec2 origin    = unpack_point(member.x);
+    int corner      = sample_index(plane, origin);
+    AvdnAddress at  = advance(slots.v.slots[slot].pixels, corner * SAMPLE_BYTES);
 
-    sources[group][lane]   = member.y;
-    pixels_at[group][lane] = advance(table.v.slots[slot].pixels, corner * SAMPLE_BYTES);
-    sums_at[group][lane]   = advance(table.v.slots[slot].sums, corner * 4);
+    sources[own][m]   = member.y;
+    pixels_at[own][m] = at;
+    sums_at[own][m]   = advance(slots.v.slots[slot].sums, corner * 4);
 #if PILOT
-    pilot_at[group][lane]  = advance(table.v.slots[slot].pilot, corner * 2);
+    pilot_at[own][m]  = advance(slots.v.slots[slot].pilot, corner * 2);
 #endif
+    if (m == 0)
+        levels[own] = vec2(noise_variance(args.statistics, plane, source_luma(member.y)) *
+                           noise_gain(args.statistics, plane, origin),
+                           SAMPLE(Samples(at).v[4 * STRIDE + 4]));
 }
 
 /* Three levels of butterflies in place: the sum ends up in 0, and the coarsest difference in 4. */
-void haar(inout real8 spectra[AVDN_MEMBERS], bool inverse)
+void haar(inout Strip planes, int direction)
 {
     UNROLLED(level, 3) {
-        int gap = inverse ? 4 >> level : 1 << level;
+        int gap = direction == INVERSE ? 4 >> level : 1 << level;
         UNROLLED(pair, 4) {
             int i = 2 * gap * pair;
             if (i < AVDN_MEMBERS) {
-                real8 a = spectra[i] * real(sqrt(0.5));
-                real8 b = spectra[(i + gap) % AVDN_MEMBERS];
-                spectra[i]                        = mad8(b, real(sqrt(0.5)), a);
-                spectra[(i + gap) % AVDN_MEMBERS] = mad8(b, real(-sqrt(0.5)), a);
+                real2 a = planes[i] * real(sqrt(0.5));
+                real2 b = planes[(i + gap) % AVDN_MEMBERS];
+                planes[i]                        = mad2(b, real(sqrt(0.5)), a);
+                planes[(i + gap) % AVDN_MEMBERS] = mad2(b, real(-sqrt(0.5)), a);
             }
         }
     }
 }
 
-/* The spectra of the pixels less `base`, or of the pilot's residual. */
-void transform(bool pilot, float base, out real8 spectra[AVDN_MEMBERS])
+/* Of both lines of a strip. */
+Strip dct(Strip strip, int direction, int phase)
 {
-    UNROLLED(m, AVDN_MEMBERS) {
-        Samples pixels = Samples(advance(pixels_at[group][m], lane * SAMPLE_BYTES));
-        Residuals rest = Residuals(pilot ? advance(pilot_at[group][m], lane * 2) : uvec2(0));
+    Strip result;
 
-        UNROLLED(y, AVDN_PATCH)
-            AT(spectra[m], y) = pilot ? real(rest.v[y * STRIDE]) :
-                                        real(SAMPLE(pixels.v[y * STRIDE]) - base);
+    UNROLLED(k, AVDN_PATCH) {
+        real8 factors = from_line(bases[direction][phase][k]);
+
+        result[k] = strip[0] * factors[0].x;
+        UNROLLED(i, AVDN_PATCH - 1)
+            result[k] = mad2(strip[i + 1], AT(factors, i + 1), result[k]);
     }
+    return result;
+}
 
-    UNROLLED(m, AVDN_MEMBERS) {
-        ivec2 phase  = phase_of(m);
-        real8 column = from_stored(basis_columns[phase.y][0]) * spectra[m][0].x;
+/* From two columns of a member to two frequencies of each plane of the group's spectrum. */
+Strip transform(Strip columns)
+{
+    ivec2 phase = source_phase(sources[group][team]);
+    Strip planes;
 
-        UNROLLED(y, AVDN_PATCH - 1)
-            column = mad8(from_stored(basis_columns[phase.y][y + 1]), AT(spectra[m], y + 1),
-                          column);
-        spectra[m] = combine(column, from_stored(basis_rows[phase.x][lane]));
-    }
+    publish(dct(transposed(dct(columns, FORWARD, phase.y)), FORWARD, phase.x), AVDN_PATCH);
+    UNROLLED(m, AVDN_MEMBERS)
+        planes[m] = published_pair(team, m);
+    haar(planes, FORWARD);
+    return planes;
+}
 
-    haar(spectra, false);
+/* And back, to two rows of a member. */
+Strip invert(Strip planes)
+{
+    ivec2 phase = source_phase(sources[group][team]);
+
+    haar(planes, INVERSE);
+    publish(planes, AVDN_MEMBERS);
+    Strip spectrum = zip(published(team, 2 * seat), published(team, 2 * seat + 1));
+    return dct(transposed(dct(spectrum, INVERSE, phase.y)), INVERSE, phase.x);
+}
+
+Strip load_pixels(float base)
+{
+    Samples pixels = Samples(advance(pixels_at[group][team], 2 * seat * SAMPLE_BYTES));
+    Strip columns;
+
+    UNROLLED(y, AVDN_PATCH)
+        columns[y] = real2(vec2(SAMPLE(pixels.v[y * STRIDE]), SAMPLE(pixels.v[y * STRIDE + 1])) -
+                           base);
+    return columns;
+}
+
+Strip load_pilot()
+{
+    Residuals pilot = Residuals(advance(pilot_at[group][team], 2 * seat * 2));
+    Strip columns;
+
+    UNROLLED(y, AVDN_PATCH)
+        columns[y] = real2(float(pilot.v[y * STRIDE]), float(pilot.v[y * STRIDE + 1]));
+    return columns;
 }
 
 /* a * b, under 2^22, rounded by the addition: many GPUs convert slowly. */
@@ -216,42 +224,37 @@ uint nearest_integer(float a, float b)
     return floatBitsToUint(sum) - floatBitsToUint(MAGIC);
 }
 
-void scatter(real8 spectra[AVDN_MEMBERS], float share, bool writes)
+/* Eight lanes side by side add to a row, so that they touch the least memory. */
+void scatter(Strip rows, float share, bool writes)
 {
     /* Halves hold a weight exactly. */
-    real weight = real(clamp(roundEven(share * AVDN_MAX_WEIGHT), 1.0, AVDN_MAX_WEIGHT));
-    real8 weights;
-    float scales[AVDN_PATCH];
+    float weight = clamp(roundEven(share * AVDN_MAX_WEIGHT), 1.0, AVDN_MAX_WEIGHT);
+    int x        = (team & 1) * TEAM + seat;
+    float taper[AVDN_PATCH];
 
-    if (writes)
-        atomicAdd(Words(sums_at[group][lane]).v[SAMPLES], uint(weight));
-    publish(ZERO + weight);
-    UNROLLED(i, AVDN_PATCH) {
-        Bases bases    = Bases(args.bases);
-        AT(weights, i) = published(i)[0].x;
-        scales[i]      = bases.v.taper[i] * bases.v.taper[lane] * args.sum_scale;
-    }
+    if (writes && seat == 0)
+        atomicAdd(Words(sums_at[group][team]).v[SAMPLES], uint(weight));
+    leave_note(real(weight));
+    publish(rows, AVDN_PATCH);
 
-    haar(spectra, true);
-    UNROLLED(m, AVDN_MEMBERS) {
-        ivec2 phase    = phase_of(m);
-        real8 spectrum = combine(spectra[m], from_stored(basis_columns[phase.x][lane]));
-        real8 column   = from_stored(basis_rows[phase.y][0]) * spectrum[0].x;
+    UNROLLED(y, AVDN_PATCH)
+        taper[y] = Bases(args.bases).v.taper[y] * (Bases(args.bases).v.taper[x] * args.sum_scale);
 
-        UNROLLED(u, AVDN_PATCH - 1)
-            column = mad8(from_stored(basis_rows[phase.y][u + 1]), AT(spectrum, u + 1), column);
-        column = clamp8(column, -AVDN_MAX_RESIDUAL, AVDN_MAX_RESIDUAL);
+    UNROLLED(i, 2) {
+        int m        = (team >> 1) + i * AVDN_MEMBERS / 2;
+        real8 column = clamp8(published(x, m), -AVDN_MAX_RESIDUAL, AVDN_MAX_RESIDUAL);
+        Words sums   = Words(advance(sums_at[group][m], x * 4));
 
-        Words sums = Words(advance(sums_at[group][m], lane * 4));
+        weight = float(note_of(m).x);
         if (writes)
             UNROLLED(y, AVDN_PATCH)
                 atomicAdd(sums.v[y * STRIDE],
-                          nearest_integer(float(AT(column, y)) * scales[y], float(AT(weights, m))));
+                          nearest_integer(float(AT(column, y)) * taper[y], weight));
     }
 }
 
 /* The sigma of this lane's coefficients in plane m of the group's spectrum. */
-mat2x4 coefficient_sigma(mat2x4 variance, int m)
+vec2 coefficient_sigma(vec2 variance, int m)
 {
     if (MISMATCH != 0) {
         /* A butterfly gives both its outputs the mean variance of its inputs. */
@@ -264,63 +267,78 @@ mat2x4 coefficient_sigma(mat2x4 variance, int m)
         variance += extra / span;
     }
     variance *= args.strength * args.strength * source_repeats(sources[group][0]);
-    return mat2x4(max(sqrt(variance[0]), MIN_SIGMA), max(sqrt(variance[1]), MIN_SIGMA));
+    return max(sqrt(variance), MIN_SIGMA);
+}
+
+/* Of this lane's two frequencies. */
+vec2 variances()
+{
+    return levels[group].x * spectrum[team][seat];
+}
+
+void filter_group()
+{
+    /* Only the group's DC sees the base taken off, and halves gain precision. */
+    float base   = levels[group].y;
+    Strip planes = transform(load_pixels(base));
+    Strip pilot;
+
+#if PILOT
+    pilot = transform(load_pilot());
+#endif
+
+    /* The fitted rule reads the energy of the group's DC, though it keeps it whole. */
+    if (has_dc())
+        planes[0].x += real(base * sqrt(float(AVDN_MEMBERS * AVDN_COEFFS)));
+
+    vec2 variance = variances();
+    UNROLLED(m, AVDN_MEMBERS) {
+        real2 inverse = real2(1.0 / coefficient_sigma(variance, m));
+        planes[m] = clamp2(planes[m] * inverse, -MAX_COEFF, MAX_COEFF);
+        pilot[m]  = PILOT == 0 ? real2(0.0) : clamp2(pilot[m] * inverse, -MAX_COEFF, MAX_COEFF);
+    }
+
+    float share = shrink(planes, pilot);
+
+    variance = variances();
+    UNROLLED(m, AVDN_MEMBERS)
+        planes[m] *= real2(coefficient_sigma(variance, m));
+
+    scatter(invert(planes), share,
+            workgroup().x * GROUPS + group < args.columns && levels[group].x > 0.0);
+}
+
+/* Lanes are counted through all groups of the workgroup. */
+void take_place(uint lane)
+{
+    group = int(lane / LANES);
+    table = int(lane % LOCAL_X / LANES);
+    team  = int(lane % LANES / TEAM);
+    seat  = int(lane % TEAM);
 }
 
 void main()
 {
-    /* Where a subgroup lies within one group, the compiler may know it. */
-    int first = int(gl_SubgroupID * gl_SubgroupSize);
-    int id    = first + int(gl_SubgroupInvocationID);
-    group     = gl_SubgroupSize <= AVDN_PATCH ? first / AVDN_PATCH : id / AVDN_PATCH;
-    lane      = id % AVDN_PATCH;
+    int id    = int(gl_SubgroupID * gl_SubgroupSize + gl_SubgroupInvocationID);
+    int plane = args.plane + int(gl_WorkGroupID.z);
 
-    int plane  = args.plane + int(gl_WorkGroupID.z);
-    int column = workgroup().x * GROUPS + group;
-    int index  = workgroup().y * args.columns + min(column, args.columns - 1);
-
-    for (int i = id; i < AVDN_PHASES * AVDN_PATCH; i += LOCAL_X) {
-        Columns bases = Columns(args.bases);
-        int phase = i / AVDN_PATCH, line = i % AVDN_PATCH;
-        basis_rows[phase][line]    = to_stored(real8(bases.v[i]));
-        basis_columns[phase][line] = to_stored(real8(bases.v[i + AVDN_PHASES * AVDN_PATCH]));
-    }
-    load_members(plane, index);
+    take_place(id);
+    for (int i = id; i < 2 * AVDN_PHASES * AVDN_PATCH; i += LOCAL_X)
+        bases[i / AVDN_PATCH / AVDN_PHASES][i / AVDN_PATCH % AVDN_PHASES][i % AVDN_PATCH] =
+            to_line(real8(BasisLines(args.bases).v[i]));
+    load_members(plane, id);
+    if (id < LANES)
+        UNROLLED(i, 2)
+            spectrum[team][seat][i] = noise_spectrum(args.statistics, plane,
+                                                     (2 * seat + i) * AVDN_PATCH + team);
+    prepare_rule();
     barrier();
 
-    /* Only the group's DC sees this sample taken off, and halves gain precision. */
-    float base = SAMPLE(Samples(pixels_at[group][0]).v[4 * STRIDE + 4]);
-
-    real8 spectra[AVDN_MEMBERS], pilot[AVDN_MEMBERS];
-    transform(false, base, spectra);
-#if PILOT
-    transform(true, 0.0, pilot);
-#endif
-
-    /* The fitted rule reads the energy of the group's DC, though it keeps it whole. */
-    if (lane == 0)
-        spectra[0][0].x += real(base * sqrt(float(AVDN_MEMBERS * AVDN_COEFFS)));
-
-    ivec2 origin = unpack_point(Members(args.members).v[index * AVDN_MEMBERS].x);
-    float level  = noise_variance(args.statistics, plane, source_luma(sources[group][0])) *
-                   noise_gain(args.statistics, plane, origin);
-    mat2x4 variance;
-    UNROLLED(u, AVDN_PATCH)
-        AT(variance, u) = level * noise_spectrum(args.statistics, plane, u * AVDN_PATCH + lane);
-
-    UNROLLED(m, AVDN_MEMBERS) {
-        real8 inverse = real8(1.0 / coefficient_sigma(variance, m));
-        spectra[m] = clamp8(matrixCompMult(spectra[m], inverse), -MAX_COEFF, MAX_COEFF);
-        pilot[m]   = PILOT == 0 ? ZERO :
-                     clamp8(matrixCompMult(pilot[m], inverse), -MAX_COEFF, MAX_COEFF);
+    /* The place is found anew each time, lest all that follows from it be kept in registers. */
+    LOOP(i, GROUPS * LANES / LOCAL_X) {
+        take_place(i * LOCAL_X + id);
+        filter_group();
     }
-
-    float share = shrink(spectra, pilot);
-
-    UNROLLED(m, AVDN_MEMBERS)
-        spectra[m] = matrixCompMult(spectra[m], real8(coefficient_sigma(variance, m)));
-
-    scatter(spectra, share, column < args.columns && level > 0.0);
 }
 
 #endif /* VULKAN */

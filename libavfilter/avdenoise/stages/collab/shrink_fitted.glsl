@@ -46,10 +46,6 @@ const int BRANCH_INPUTS = WEIGHTS(branch).length() / BRANCH_UNITS;
 #define TRUNK_WEIGHT(n, i)  real(WEIGHTS(trunk)[(n) * TRUNK_INPUTS + (i)] * trunk_scales[i])
 #define BRANCH_WEIGHT(n, i) real(WEIGHTS(branch)[(n) * BRANCH_INPUTS + (i)] * branch_scales[i])
 
-#if BRANCH_UNIFORM != 1 << BRANCH_NOISY_PLANE
-#error "run_branch() expects the energy of the plane to be its one uniform input"
-#endif
-
 /* The rule counts the planes of the Haar transform from coarse to fine. */
 const int RULE_ORDER[AVDN_MEMBERS] = { 0, 4, 2, 5, 1, 6, 3, 7 };
 
@@ -57,194 +53,223 @@ const int RULE_ORDER[AVDN_MEMBERS] = { 0, 4, 2, 5, 1, 6, 3, 7 };
 const int SIGNAL_NOISY   = 0;
 const int SIGNAL_PILOT   = 1;
 const int SIGNAL_REMOVED = 2;
+const int SIGNALS        = PILOT != 0 ? 3 : 1;
 
-real8 energy_of(int signal, real8 noisy, real8 pilot_change)
-{
-    real8 coeffs    = signal == SIGNAL_NOISY ? noisy :
-                      signal == SIGNAL_PILOT ? noisy + pilot_change : pilot_change;
-    real8 magnitude = min8(abs8(coeffs), MAX_MAGNITUDE);
-    return matrixCompMult(magnitude, magnitude);
-}
+/* The energies of one signal in each plane, alone and in a box of 3x3 frequencies. */
+struct Pooled {
+    Strip own;
+    Strip box;
+    real2 rest; /* rest_of() each */
+    real2 rest_box;
+};
 
-real8 faintness(real8 noisy, real8 pilot_change)
-{
-    return min8(abs8(noisy + pilot_change), MAX_FAINT);
-}
-
-/* The sum over 3x3 frequencies, with the edges repeated. */
-real8 box(real8 energy)
-{
-    energy  = without_dc(energy);
-    energy += neighbours8(energy, energy[0].x, energy[1].w);
-    publish(energy);
-    return energy + published(max(lane - 1, 0)) + published(min(lane + 1, AVDN_PATCH - 1));
-}
+shared vec2 positions[AVDN_PATCH][TEAM];
 
 /* By selection, since a table that is indexed by the lane would go to memory. */
-real8 position_input()
+void prepare_rule()
 {
-    real8 own = ZERO;
+    vec2 own = vec2(0.0);
 
-    UNROLLED(v, AVDN_PATCH) {
-        real8 column;
-        UNROLLED(u, AVDN_PATCH)
-            AT(column, u) = real(WEIGHTS(position)[u * AVDN_PATCH + v]);
-        own = mad8(column, real(lane == v), own);
+    if (group > 0)
+        return;
+    UNROLLED(i, LANES) {
+        int k = i % TEAM * 2 * AVDN_PATCH + i / TEAM;
+        own   = team * TEAM + seat != i ? own :
+                vec2(WEIGHTS(position)[k], WEIGHTS(position)[k + AVDN_PATCH]);
     }
-    return own;
+    positions[team][seat] = own;
+}
+
+real2 faintness(real2 noisy, real2 pilot_change)
+{
+    return min(abs(noisy + pilot_change), real(MAX_FAINT));
 }
 
 /*
- * One signal in the members' mean and in the rest, each alone and in a box.
- * Returns this lane's part of its total in each plane.
+ * Publishes sums over 3x3 frequencies, with the edges repeated, of the first
+ * planes. Those of the other planes last. A team takes one plane, and notes its
+ * total if it has one of all.
  */
-real8 pool_signal(int signal, real8 spectra[AVDN_MEMBERS], real8 pilot[AVDN_MEMBERS],
-                  out real8 mean, out real8 mean_box, out real8 rest, out real8 rest_box)
+void publish_boxes(Strip energies, int count)
 {
-    real8 totals;
+    real8 sums[2];
 
-    UNROLLED(m, AVDN_MEMBERS) {
-        real8 energy  = energy_of(signal, spectra[m], pilot[m]);
-        AT(totals, m) = sum8(without_dc(energy));
-        if (m == 0)
-            mean = energy;
-        else
-            rest = m == 1 ? energy : rest + energy;
+    UNROLLED(m, count)
+        energies[m] = without_dc(energies[m]);
+    publish(energies, count);
+
+    real8 middle = published(team, 2 * seat) + published(team, 2 * seat + 1);
+    if (count == AVDN_MEMBERS)
+        leave_note(team_total(sum8(middle)));
+    UNROLLED(i, 2) {
+        sums[i]  = middle + published(team, clamp(2 * seat - 1 + 3 * i, 0, AVDN_PATCH - 1));
+        sums[i] += neighbours8(sums[i], sums[i][0].x, sums[i][1].w);
     }
-    mean_box = box(mean);
-    rest_box = box(rest);
-    return totals;
+
+    meet();
+    if (team < count)
+        UNROLLED(i, 2)
+            exchange[table][team][2 * seat + i] = to_line(sums[i]);
+    meet();
 }
 
-/* Also returns the energy of each whole plane. */
-real8 trunk_inputs(real8 spectra[AVDN_MEMBERS], real8 pilot[AVDN_MEMBERS],
-                   out real8 inputs[TRUNK_MAX_INPUTS])
+/* The sum over the differences between members. */
+real2 rest_of(Strip planes)
 {
-    real8 totals = pool_signal(SIGNAL_NOISY, spectra, pilot,
-                               inputs[TRUNK_NOISY_MEAN], inputs[TRUNK_NOISY_MEAN_BOX],
-                               inputs[TRUNK_NOISY_REST], inputs[TRUNK_NOISY_REST_BOX]);
+    return (planes[1] + planes[2] + planes[3]) + (planes[4] + planes[5]) + (planes[6] + planes[7]);
+}
+
+Pooled pool(int signal, Strip planes, Strip pilot)
+{
+    Pooled pooled;
+
+    UNROLLED(m, AVDN_MEMBERS) {
+        real2 coeffs    = signal == SIGNAL_NOISY ? planes[m] :
+                          signal == SIGNAL_PILOT ? planes[m] + pilot[m] : pilot[m];
+        real2 magnitude = min(abs(coeffs), real(MAX_MAGNITUDE));
+        pooled.own[m]   = magnitude * magnitude;
+    }
+    pooled.rest = rest_of(pooled.own);
+
+    publish_boxes(pooled.own, AVDN_MEMBERS);
+    UNROLLED(m, AVDN_MEMBERS)
+        pooled.box[m] = published_pair(m, team);
+    pooled.rest_box = rest_of(pooled.box);
+    return pooled;
+}
+
+void trunk_inputs(Pooled signals[SIGNALS], real2 noisy, real2 pilot_change,
+                  out real2 inputs[TRUNK_MAX_INPUTS])
+{
+#define SIGNAL_INPUTS(name)                                               \
+    inputs[TRUNK_##name##_MEAN]     = signals[SIGNAL_##name].own[0];      \
+    inputs[TRUNK_##name##_MEAN_BOX] = signals[SIGNAL_##name].box[0];      \
+    inputs[TRUNK_##name##_REST]     = signals[SIGNAL_##name].rest;        \
+    inputs[TRUNK_##name##_REST_BOX] = signals[SIGNAL_##name].rest_box
+
+    SIGNAL_INPUTS(NOISY);
 #if PILOT
-    pool_signal(SIGNAL_PILOT, spectra, pilot,
-                inputs[TRUNK_PILOT_MEAN], inputs[TRUNK_PILOT_MEAN_BOX],
-                inputs[TRUNK_PILOT_REST], inputs[TRUNK_PILOT_REST_BOX]);
-    pool_signal(SIGNAL_REMOVED, spectra, pilot,
-                inputs[TRUNK_REMOVED_MEAN], inputs[TRUNK_REMOVED_MEAN_BOX],
-                inputs[TRUNK_REMOVED_REST], inputs[TRUNK_REMOVED_REST_BOX]);
+    SIGNAL_INPUTS(PILOT);
+    SIGNAL_INPUTS(REMOVED);
 #endif
-    inputs[TRUNK_NOISY_MEAN_WIDE] = box(inputs[TRUNK_NOISY_MEAN_BOX]);
-    inputs[TRUNK_NOISY_REST_WIDE] = box(inputs[TRUNK_NOISY_REST_BOX]);
-    totals                        = group_total(totals);
+
+    Strip boxes = signals[SIGNAL_NOISY].box, totals;
+    boxes[1]    = inputs[TRUNK_NOISY_REST_BOX];
+    publish_boxes(boxes, 2);
+    UNROLLED(m, AVDN_MEMBERS)
+        totals[m] = note_of(m);
 
     int searched = 0;
     UNROLLED(m, AVDN_MEMBERS)
         searched += int(m > 0 && (GROUPING == AVDN_GROUPING_BEST || slot_of(m) == slot_of(0)));
-    real rest = totals[0].y + totals[0].z + totals[0].w + dot(totals[1], real4(1.0));
 
-    inputs[TRUNK_NOISY_MEAN_PLANE] = ZERO + totals[0].x;
-    inputs[TRUNK_NOISY_REST_PLANE] = ZERO + rest;
-    inputs[TRUNK_POSITION]         = position_input();
-    inputs[TRUNK_DC]               = (ZERO + real(1.0)) - without_dc(ZERO + real(1.0));
-    inputs[TRUNK_SEARCHED_REST]    = ZERO + real(searched);
-    inputs[TRUNK_FAINT_MEAN]       = faintness(spectra[0], pilot[0]);
-    return totals;
+    inputs[TRUNK_NOISY_MEAN_WIDE]  = published_pair(0, team);
+    inputs[TRUNK_NOISY_REST_WIDE]  = published_pair(1, team);
+    inputs[TRUNK_NOISY_MEAN_PLANE] = totals[0];
+    inputs[TRUNK_NOISY_REST_PLANE] = rest_of(totals);
+    inputs[TRUNK_POSITION]         = real2(positions[team][seat]);
+    inputs[TRUNK_DC]               = real2(has_dc(), 0.0);
+    inputs[TRUNK_SEARCHED_REST]    = real2(searched);
+    inputs[TRUNK_FAINT_MEAN]       = faintness(noisy, pilot_change);
 }
 
 /* Gives the outputs for the members' mean, and what each unit of the branch starts from. */
-void run_trunk(real8 inputs[TRUNK_MAX_INPUTS], out real8 outputs[OUTPUTS],
-               out real8 links[BRANCH_UNITS])
+void run_trunk(real2 inputs[TRUNK_MAX_INPUTS], out real2 outputs[OUTPUTS],
+               out real2 links[BRANCH_UNITS])
 {
     UNROLLED(o, OUTPUTS)
-        outputs[o] = ZERO + real(WEIGHTS(mean_bias)[o]);
+        outputs[o] = real2(WEIGHTS(mean_bias)[o]);
     UNROLLED(b, BRANCH_UNITS)
-        links[b] = ZERO;
+        links[b] = real2(0.0);
 
     UNROLLED(t, TRUNK_UNITS) {
-        /* Inputs that are the same at every frequency are added up first, as scalars. */
-        real uniform_part = real(WEIGHTS(trunk_bias)[t]);
+        real2 unit = real2(WEIGHTS(trunk_bias)[t]);
         UNROLLED(i, TRUNK_INPUTS)
-            if ((TRUNK_UNIFORM >> i & 1) != 0)
-                uniform_part += inputs[i][0].x * TRUNK_WEIGHT(t, i);
-        real8 unit = ZERO + uniform_part;
-        UNROLLED(i, TRUNK_INPUTS)
-            if ((TRUNK_UNIFORM >> i & 1) == 0)
-                unit = mad8(inputs[i], TRUNK_WEIGHT(t, i), unit);
-        unit = max8(unit, ZERO);
+            unit = mad2(inputs[i], TRUNK_WEIGHT(t, i), unit);
+        unit = max(unit, real(0.0));
 
         UNROLLED(o, OUTPUTS)
-            outputs[o] = mad8(unit, real(WEIGHTS(mean)[o * TRUNK_UNITS + t]), outputs[o]);
+            outputs[o] = mad2(unit, real(WEIGHTS(mean)[o * TRUNK_UNITS + t]), outputs[o]);
         UNROLLED(b, BRANCH_UNITS)
-            links[b] = mad8(unit, real(WEIGHTS(link)[b * TRUNK_UNITS + t]), links[b]);
+            links[b] = mad2(unit, real(WEIGHTS(link)[b * TRUNK_UNITS + t]), links[b]);
     }
 }
 
-/* Gives the outputs for plane m, a difference between members, whose energy is `total`. */
-void run_branch(int m, real8 noisy, real8 pilot_change, real total, real8 links[BRANCH_UNITS],
-                out real8 outputs[OUTPUTS])
+/*
+ * Gives the outputs for plane m, a difference between members. What it needs of
+ * the input is made or read anew, which frees registers for the trunk.
+ */
+void run_branch(int m, Pooled signals[SIGNALS], real2 noisy, real2 faint,
+                real2 links[BRANCH_UNITS], out real2 outputs[OUTPUTS])
 {
-    real8 inputs[BRANCH_MAX_INPUTS];
+    real2 inputs[BRANCH_MAX_INPUTS];
+    real2 limited = clamp2(noisy, -MAX_MAGNITUDE, MAX_MAGNITUDE);
 
-    inputs[BRANCH_NOISY]       = energy_of(SIGNAL_NOISY, noisy, pilot_change);
-    inputs[BRANCH_NOISY_BOX]   = box(inputs[BRANCH_NOISY]);
+    inputs[BRANCH_NOISY]       = limited * limited;
+    inputs[BRANCH_NOISY_BOX]   = m < 2 ? signals[SIGNAL_NOISY].box[m] : published_pair(m, team);
+    inputs[BRANCH_NOISY_PLANE] = note_of(m);
 #if PILOT
-    inputs[BRANCH_PILOT]       = energy_of(SIGNAL_PILOT, noisy, pilot_change);
-    inputs[BRANCH_PILOT_BOX]   = box(inputs[BRANCH_PILOT]);
-    inputs[BRANCH_REMOVED]     = energy_of(SIGNAL_REMOVED, noisy, pilot_change);
-    inputs[BRANCH_REMOVED_BOX] = box(inputs[BRANCH_REMOVED]);
-    inputs[BRANCH_FAINT]       = faintness(noisy, pilot_change);
+    inputs[BRANCH_PILOT]       = signals[SIGNAL_PILOT].own[m];
+    inputs[BRANCH_PILOT_BOX]   = signals[SIGNAL_PILOT].box[m];
+    inputs[BRANCH_REMOVED]     = signals[SIGNAL_REMOVED].own[m];
+    inputs[BRANCH_REMOVED_BOX] = signals[SIGNAL_REMOVED].box[m];
+    inputs[BRANCH_FAINT]       = faint;
 #endif
 
     UNROLLED(o, OUTPUTS)
-        outputs[o] = ZERO + real(WEIGHTS(rest_bias)[o]);
+        outputs[o] = real2(WEIGHTS(rest_bias)[o]);
     UNROLLED(b, BRANCH_UNITS) {
-        real bias  = real(WEIGHTS(branch_bias)[(RULE_ORDER[m] - 1) * BRANCH_UNITS + b]);
-        real8 unit = links[b] + (bias + total * BRANCH_WEIGHT(b, BRANCH_NOISY_PLANE));
+        real2 unit = links[b] + real(WEIGHTS(branch_bias)[(RULE_ORDER[m] - 1) * BRANCH_UNITS + b]);
         UNROLLED(i, BRANCH_INPUTS)
-            if (i != BRANCH_NOISY_PLANE)
-                unit = mad8(inputs[i], BRANCH_WEIGHT(b, i), unit);
-        unit = max8(unit, ZERO);
+            unit = mad2(inputs[i], BRANCH_WEIGHT(b, i), unit);
+        unit = max(unit, real(0.0));
 
         UNROLLED(o, OUTPUTS)
-            outputs[o] = mad8(unit, real(WEIGHTS(rest)[o * BRANCH_UNITS + b]), outputs[o]);
+            outputs[o] = mad2(unit, real(WEIGHTS(rest)[o * BRANCH_UNITS + b]), outputs[o]);
     }
 }
 
-/* Turns coefficients into the change to them, and returns this lane's kept variance. */
-real apply_gain(inout real8 coeffs, real8 pilot_change, real8 outputs[OUTPUTS], bool mean)
+/* Turns coefficients into the change to them, and returns the variance that they keep. */
+real2 apply_gain(inout real2 coeffs, real2 pilot_change, real2 outputs[OUTPUTS], bool mean)
 {
-    real8 gain = clamp8(max8(outputs[0], abs8(coeffs) - real(KEEP_FROM)), 0.0, 1.0);
-    if (mean && lane == 0)
-        gain[0].x = real(1.0);
+    real2 gain = clamp2(max(outputs[0], abs(coeffs) - real(KEEP_FROM)), 0.0, 1.0);
+    if (mean && has_dc())
+        gain.x = real(1.0);
 
     /* What is taken from the input is made up from the pilot, in part. */
-    real8 target = -coeffs;
+    real2 target = -coeffs;
     if (PILOT != 0)
-        target += matrixCompMult(clamp8(outputs[OUTPUTS - 1], 0.0, 1.0), coeffs + pilot_change);
-    coeffs = target - matrixCompMult(gain, target);
-    return sum8(matrixCompMult(gain, gain));
+        target += clamp2(outputs[OUTPUTS - 1], 0.0, 1.0) * (coeffs + pilot_change);
+    coeffs = target - gain * target;
+    return gain * gain;
 }
 
-float shrink(inout real8 spectra[AVDN_MEMBERS], real8 pilot[AVDN_MEMBERS])
+float shrink(inout Strip planes, Strip pilot)
 {
-    real8 inputs[TRUNK_MAX_INPUTS], outputs[OUTPUTS], links[BRANCH_UNITS], kept;
-    real8 totals = trunk_inputs(spectra, pilot, inputs);
+    real2 inputs[TRUNK_MAX_INPUTS], outputs[OUTPUTS], links[BRANCH_UNITS];
+    Pooled signals[SIGNALS];
+    Strip kept, variances;
 
+    /* The input is last, so that its boxes stay published. */
+    UNROLLED(i, SIGNALS)
+        signals[SIGNALS - 1 - i] = pool(SIGNALS - 1 - i, planes, pilot);
+
+    trunk_inputs(signals, planes[0], pilot[0], inputs);
     run_trunk(inputs, outputs, links);
-    kept[0].x = apply_gain(spectra[0], pilot[0], outputs, true);
+    meet(); /* keeps the compiler from reading ahead */
 
-    UNROLLED(n, AVDN_MEMBERS - 1) {
-        int m = n + 1;
-
-        run_branch(m, spectra[m], pilot[m], AT(totals, m), links, outputs);
-        AT(kept, m) = apply_gain(spectra[m], pilot[m], outputs, false);
+    UNROLLED(m, AVDN_MEMBERS) {
+        if (m > 0)
+            run_branch(m, signals, planes[m], faintness(planes[m], pilot[m]), links, outputs);
+        kept[m] = apply_gain(planes[m], pilot[m], outputs, m == 0);
     }
 
     /*
      * A member weighs by the variance that the inverse transform gives it: that of
      * the mean, of the coarsest difference, and of those in its own half and pair.
      */
-    mat2x4 planes  = mat2x4(group_total(kept));
-    vec4 own       = lane < 4 ? planes[0] : planes[1];
-    float pair     = (lane & 2) == 0 ? own.y : own.w;
-    float variance = planes[0].x + planes[1].x + 2.0 * own.z + 4.0 * pair;
-    return max(pow(variance, -WEIGHTS(power)[0]), MIN_WEIGHT);
+    UNROLLED(m, AVDN_MEMBERS)
+        variances[m] = mad2(kept[m | 1], real(4.0),
+                            mad2(kept[m & 4 | 2], real(2.0), kept[0] + kept[4]));
+    return max(pow(float(totals(variances)), -WEIGHTS(power)[0]), MIN_WEIGHT);
 }

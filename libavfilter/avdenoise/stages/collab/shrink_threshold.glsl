@@ -25,46 +25,66 @@ const float POOLED_THRESHOLD = 1.85;
 /* Far above any threshold, and five of its squares still fit a half. */
 const float MAX_MAGNITUDE = 64.0;
 
-real8 energy_of(real8 coeffs)
-{
-    coeffs = clamp8(coeffs, -MAX_MAGNITUDE, MAX_MAGNITUDE);
-    return matrixCompMult(coeffs, coeffs);
-}
+real2 threshold;
 
 /* The sum over each coefficient and its four neighbours, where they exist. */
-real8 pool(real8 own)
+Strip pool(Strip own)
 {
-    real8 lent = without_dc(own);
+    Strip sums;
 
-    publish(lent);
-    real8 sum = lent + neighbours8(lent, real(0.0), real(0.0)) +
-                published(max(lane - 1, 0)) * real(lane > 0) +
-                published(min(lane + 1, AVDN_PATCH - 1)) * real(lane < AVDN_PATCH - 1);
-    if (lane == 0)
-        sum[0].x = own[0].x;
-    return sum;
+    UNROLLED(m, AVDN_MEMBERS)
+        sums[m] = without_dc(own[m]);
+    publish(sums, AVDN_MEMBERS);
+
+    UNROLLED(m, AVDN_MEMBERS) {
+        real above = from_entry(exchange[table][m][team][max(seat - 1, 0)]).y;
+        real below = from_entry(exchange[table][m][team][min(seat + 1, TEAM - 1)]).x;
+
+        sums[m] += sums[m].yx + real2(above, below) * real2(seat > 0, seat < TEAM - 1) +
+                   published_pair(m, max(team - 1, 0)) * real(team > 0) +
+                   published_pair(m, min(team + 1, AVDN_PATCH - 1)) * real(team < AVDN_PATCH - 1);
+        if (has_dc())
+            sums[m].x = own[m].x;
+    }
+    return sums;
 }
 
-float shrink(inout real8 spectra[AVDN_MEMBERS], real8 pilot[AVDN_MEMBERS])
+void prepare_rule()
 {
 #if SHRINK == AVDN_SHRINK_POOLED
-    real8 threshold = pool(ZERO + real(1.0)) * real(POOLED_THRESHOLD * POOLED_THRESHOLD);
+    Strip ones;
+
+    UNROLLED(m, AVDN_MEMBERS)
+        ones[m] = real2(1.0);
+    threshold = pool(ones)[0] * real(POOLED_THRESHOLD * POOLED_THRESHOLD);
 #else
-    real8 threshold = ZERO + real(HARD_THRESHOLD * HARD_THRESHOLD);
+    threshold = real2(HARD_THRESHOLD * HARD_THRESHOLD);
+#endif
+}
+
+float shrink(inout Strip planes, Strip pilot)
+{
+    real2 kept = real2(0.0);
+    Strip energies;
+
+    UNROLLED(m, AVDN_MEMBERS) {
+        energies[m]  = clamp2(planes[m], -MAX_MAGNITUDE, MAX_MAGNITUDE);
+        energies[m] *= energies[m];
+    }
+#if SHRINK == AVDN_SHRINK_POOLED
+    energies = pool(energies);
 #endif
 
-    real8 kept = ZERO;
     UNROLLED(m, AVDN_MEMBERS) {
-        real8 energy = energy_of(spectra[m]);
-#if SHRINK == AVDN_SHRINK_POOLED
-        energy = pool(energy);
-#endif
-        real8 gain = real8(step(threshold[0], energy[0]), step(threshold[1], energy[1]));
-        if (m == 0 && lane == 0)
-            gain[0].x = real(1.0); /* the group's DC always stays */
+        real2 gain = step(threshold, energies[m]);
+        if (m == 0 && has_dc())
+            gain.x = real(1.0); /* the group's DC always stays */
         kept      += gain;
-        spectra[m] = matrixCompMult(spectra[m], gain - real(1.0));
+        planes[m] *= gain - real(1.0);
     }
 
-    return 1.0 / float(sum8(group_total(kept)));
+    /* Every member weighs by the count of the whole group. */
+    UNROLLED(m, AVDN_MEMBERS)
+        energies[m] = kept;
+    return 1.0 / float(totals(energies));
 }

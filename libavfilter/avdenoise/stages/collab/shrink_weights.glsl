@@ -56,10 +56,6 @@
 #define TRUNK_FAINT_MEAN       19
 #define TRUNK_MAX_INPUTS       20
 
-/* A bit for each that is the same at every frequency. */
-#define TRUNK_UNIFORM \
-    (1 << TRUNK_NOISY_MEAN_PLANE | 1 << TRUNK_NOISY_REST_PLANE | 1 << TRUNK_SEARCHED_REST)
-
 /* What turns each from a sum into a mean. */
 const float trunk_scales[TRUNK_MAX_INPUTS] = {
     1.0/1, 1.0/9, 1.0/81, 1.0/64, 1.0/7, 1.0/63, 1.0/567, 1.0/448, 1.0/1, 1.0/1, 1.0/7,
@@ -76,10 +72,6 @@ const float trunk_scales[TRUNK_MAX_INPUTS] = {
 #define BRANCH_REMOVED_BOX 6
 #define BRANCH_FAINT       7
 #define BRANCH_MAX_INPUTS  8
-
-/* A bit for each that is the same at every frequency. */
-#define BRANCH_UNIFORM \
-    (1 << BRANCH_NOISY_PLANE)
 
 /* What turns each from a sum into a mean. */
 const float branch_scales[BRANCH_MAX_INPUTS] = {
