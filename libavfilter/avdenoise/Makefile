@@ -45,7 +45,7 @@ AVDENOISE_SHADERS += $(addprefix stages/polish/, gather.comp figures.comp eviden
 AVDENOISE_SHADERS += $(addprefix stages/polish/, embed.comp convolve.comp mix.comp)
 AVDENOISE_SHADERS += $(addprefix stages/polish/, convolve_matrix convolve_plain)
 AVDENOISE_LAYOUTS += $(addprefix stages/polish/, polish_layout)
-AVDENOISE_WEIGHTS += $(addprefix stages/polish/, polish)
+AVDENOISE_WEIGHTS += $(addprefix stages/polish/, small large)
 
 AVDENOISE_SOURCES += $(addprefix stages/settle/, settle)
 AVDENOISE_SHADERS += $(addprefix stages/settle/, settle.comp settled)

@@ -38,20 +38,17 @@
 /* A half holds the difference of two samples of this depth exactly. */
 #define MAX_HALF_DEPTH 10
 
-#define THOROUGH .shrink = AVDN_SHRINK_FITTED, .thorough = 1
-
 static const struct Preset {
-    int shrink;
     int search;
     int thorough;
-    int step;
-    int second_step; ///< of a second sweep, or 0
+    int steps[2]; ///< of each collaborative sweep; 0 for none
+    int large[2]; ///< its polish has the large network
 } presets[AVDN_NB_PRESETS] = {
-    [AVDN_PRESET_VERYFAST] = { .shrink = AVDN_SHRINK_POOLED, .search = 4, .step = 8 },
-    [AVDN_PRESET_FAST]     = { THOROUGH, .search = 7, .step = 6 },
-    [AVDN_PRESET_MEDIUM]   = { THOROUGH, .search = 9, .step = 4 },
-    [AVDN_PRESET_SLOW]     = { THOROUGH, .search = 9, .step = 5, .second_step = 4 },
-    [AVDN_PRESET_VERYSLOW] = { THOROUGH, .search = 9, .step = 4, .second_step = 3 },
+    [AVDN_PRESET_VERYFAST] = { .search = 4, .steps = { 8 } },
+    [AVDN_PRESET_FAST]     = { .search = 7, .steps = { 6 },    .thorough = 1 },
+    [AVDN_PRESET_MEDIUM]   = { .search = 9, .steps = { 5 },    .thorough = 1 },
+    [AVDN_PRESET_SLOW]     = { .search = 9, .steps = { 5, 4 }, .thorough = 1, .large = { 0, 1 } },
+    [AVDN_PRESET_VERYSLOW] = { .search = 9, .steps = { 4, 3 }, .thorough = 1, .large = { 1, 1 } },
 };
 
 static int value_or(int value, int fallback)
@@ -163,7 +160,7 @@ static void plan_matching(AvdnPlan *plan, const AvdnOptions *o)
 }
 
 /* Polishes the residual of the last sweep in place, if the options call for it. */
-static void plan_polish(AvdnPlan *plan, const AvdnOptions *o)
+static void plan_polish(AvdnPlan *plan, const AvdnOptions *o, int second)
 {
     const int suits = o->algo == AVDN_ALGO_COLLAB && plan->grouping == AVDN_GROUPING_TRACK;
     AvdnSweep *last = &plan->sweeps[plan->nb_sweeps - 1];
@@ -173,10 +170,12 @@ static void plan_polish(AvdnPlan *plan, const AvdnOptions *o)
 
     last->keeps_window              = 1;
     plan->sweeps[plan->nb_sweeps++] = (AvdnSweep) {
-        .method        = AVDN_METHOD_POLISH,
-        .reads         = last->writes,
-        .writes        = last->writes,
-        .optional = o->polish == AVDN_UNSET,
+        .method    = AVDN_METHOD_POLISH,
+        .reads     = last->writes,
+        .writes    = last->writes,
+        .optional  = o->polish == AVDN_UNSET,
+        .is_second = second,
+        .large     = presets[o->preset].large[second],
     };
 }
 
@@ -184,7 +183,7 @@ static void plan_sweeps(AvdnPlan *plan, const AvdnOptions *o)
 {
     const struct Preset *preset = &presets[o->preset];
     const int collab = o->algo == AVDN_ALGO_COLLAB;
-    const int twice  = collab && preset->second_step;
+    const int twice  = collab && preset->steps[1];
 
     plan->sweeps[plan->nb_sweeps++] = (AvdnSweep) {
         .method       = collab ? AVDN_METHOD_COLLAB : AVDN_METHOD_NLM,
@@ -195,11 +194,11 @@ static void plan_sweeps(AvdnPlan *plan, const AvdnOptions *o)
         .models_noise = plan->measures_noise,
         .tracks       = 1,
         .scatters     = collab,
-        .step         = o->step ? o->step : preset->step,
-        .shrink       = value_or(o->shrink, preset->shrink),
+        .step         = o->step ? o->step : preset->steps[0],
+        .shrink       = value_or(o->shrink, AVDN_SHRINK_FITTED),
         .mismatch     = FFMAX(o->mismatch, 0),
     };
-    plan_polish(plan, o);
+    plan_polish(plan, o, 0);
 
     if (twice) {
         plan->sweeps[plan->nb_sweeps++] = (AvdnSweep) {
@@ -212,10 +211,10 @@ static void plan_sweeps(AvdnPlan *plan, const AvdnOptions *o)
             .tallies   = 1,
             .tracks    = 1,
             .scatters  = 1,
-            .step      = o->step ? o->step : preset->second_step,
+            .step      = o->step ? o->step : preset->steps[1],
             .shrink    = AVDN_SHRINK_FITTED,
         };
-        plan_polish(plan, o);
+        plan_polish(plan, o, 1);
     }
 }
 

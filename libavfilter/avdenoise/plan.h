@@ -131,7 +131,9 @@ typedef struct AvdnSweep {
     float mismatch;   ///< scale of the variance of poor matches
 
     /* For AVDN_METHOD_POLISH. */
-    int optional; ///< lone pictures and planes with a pinned sigma go without
+    int optional;  ///< lone pictures and planes with a pinned sigma go without
+    int is_second; ///< the sweep before had a pilot
+    int large;     ///< it has the large network
 } AvdnSweep;
 
 /** Arrays of two are for luma, and then chroma. */

@@ -32,6 +32,16 @@ static int stored_at(Tensor tensor, int x, int y, int channel)
            channel % AVDN_CHANNELS;
 }
 
+static int evidence_at(Tensor evidence, int x, int y, int channel)
+{
+    const int quads  = evidence.width * evidence.height, quad = y * evidence.width + x;
+    const int chroma = channel - clue_channel(0, 4);
+
+    if (chroma >= 0 && channel < LEVEL_CHANNEL)
+        return ((AVDN_EVIDENCE_CHROMA + chroma / 2) * quads + quad) * 2 + channel % 2;
+    return (FFMIN(channel / 4, AVDN_EVIDENCE_LEVEL) * quads + quad) * 4 + channel % 4;
+}
+
 Tensor alloc_tensor(int size, int channels)
 {
     Tensor tensor = {
@@ -55,6 +65,17 @@ Tensor get_tensor(const AVBufferRef *buffer, int size, int channels)
     return tensor;
 }
 
+Tensor get_evidence(const AVBufferRef *buffer)
+{
+    const uint16_t *halves = bench_download(buffer);
+    const Tensor evidence  = alloc_tensor(0, EVIDENCE_CHANNELS);
+
+    FOR_QUADS(evidence, x, y)
+        for (int c = 0; c < evidence.channels; c++)
+            quad_at(evidence, x, y)[c] = from_half(halves[evidence_at(evidence, x, y, c)]);
+    return evidence;
+}
+
 AvdnEvidence put_evidence(Tensor evidence, const Histograms *histograms, int nb_neighbours)
 {
     const size_t size = count_values(evidence) * sizeof(uint16_t);
@@ -62,7 +83,7 @@ AvdnEvidence put_evidence(Tensor evidence, const Histograms *histograms, int nb_
 
     FOR_QUADS(evidence, x, y)
         for (int c = 0; c < evidence.channels; c++)
-            halves[stored_at(evidence, x, y, c)] = to_half(quad_at(evidence, x, y)[c]);
+            halves[evidence_at(evidence, x, y, c)] = to_half(quad_at(evidence, x, y)[c]);
 
     return (AvdnEvidence) {
         .tensor        = bench_buffer(halves, size),

@@ -66,6 +66,8 @@ Tensor alloc_tensor(int size, int channels);
 
 Tensor get_tensor(const AVBufferRef *buffer, int size, int channels);
 
+Tensor get_evidence(const AVBufferRef *buffer);
+
 AvdnEvidence put_evidence(Tensor evidence, const Histograms *histograms, int nb_neighbours);
 
 #endif /* TESTS_UNIT_TENSORS_H */

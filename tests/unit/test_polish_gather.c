@@ -37,8 +37,9 @@
 /* The highest code that float input can bring. */
 #define MAX_CODE 16320
 
-/* The error of sums of floats, as a share of the largest code in them. */
+/* The error of sums of floats and of halves, as a share of the largest code in them. */
 #define FLOAT_ERROR 2e-6
+#define HALF_ERROR  (HALF_STEP / 3)
 
 typedef struct Window {
     int count;
@@ -57,11 +58,6 @@ typedef struct Track {
     double motion[2]; ///< in pixels of luma
     double error;
 } Track;
-
-static int last_quad(int axis)
-{
-    return ((axis ? plane_height(0) : plane_width(0)) - 1) / 2;
-}
 
 static double catmull_rom(double distance)
 {
@@ -123,8 +119,6 @@ static double level_of(const Scene *scene, int x, int y, int plane)
 {
     double sum = 0;
 
-    x = av_clip(x, 0, last_quad(0));
-    y = av_clip(y, 0, last_quad(1));
     if (plane)
         return result_of(scene, x, y, 3 + plane);
     for (int sample = 0; sample < 4; sample++)
@@ -132,11 +126,12 @@ static double level_of(const Scene *scene, int x, int y, int plane)
     return sum / 4;
 }
 
-/* Block n has its centre at 8 n + 8, and quad n at 2 n + 1. */
+/* Block n has its centre at 8 n + 8, and the square of quad n at 4 (n / 2) + 2. */
 static Track track_of(const Scene *scene, int slot, int x, int y)
 {
-    const Vector nearest = nearest_vector(scene->tracks, slot, 0, 2 * x + 1, 2 * y + 1);
-    const double across  = (2 * x - 7) / 8.0, down = (2 * y - 7) / 8.0;
+    const int centre[2]  = { x / 2 * 4 + 2, y / 2 * 4 + 2 };
+    const Vector nearest = nearest_vector(scene->tracks, slot, 0, centre[0], centre[1]);
+    const double across  = centre[0] / 8.0 - 1, down = centre[1] / 8.0 - 1;
     Track sum            = { 0 };
     double total         = 0;
 
@@ -214,15 +209,14 @@ static void follow_clue(double *evidence, const Scene *scene, int x, int y, int 
                                           result_of(scene, x, y, i);
 }
 
-static void gather_quad(double *evidence, const Scene *scene, int column, int row)
+static void gather_quad(double *evidence, const Scene *scene, int x, int y)
 {
-    const int x = FFMIN(column, last_quad(0)), y = FFMIN(row, last_quad(1));
     double around[3] = { 0 };
 
     for (int plane = 0; plane < 3; plane++) {
         evidence[LEVEL_CHANNEL + plane] = level_of(scene, x, y, plane);
         for (int i = 0; i < 9; i++)
-            around[plane] += level_of(scene, column + i % 3 - 1, row + i / 3 - 1, plane) / 9;
+            around[plane] += level_of(scene, x + i % 3 - 1, y + i / 3 - 1, plane) / 9;
     }
     for (int i = 0; i < QUAD_SAMPLES; i++) {
         const double result = result_of(scene, x, y, i);
@@ -301,7 +295,7 @@ static void check_scene(AvdnPolisher *polisher, const Scene *scene)
 {
     AvdnSlots slots      = bench_slots(scene->window.count, scene->window.centre);
     AvdnPicture *picture = slots.pictures[slots.centre];
-    const double error   = FLOAT_ERROR * scene->peak;
+    const double error   = (bench_uses_halves() ? HALF_ERROR : FLOAT_ERROR) * scene->peak;
 
     picture->kept = (AvdnKept) { .count = slots.nb_real, .centre = slots.centre };
     for (int slot = 0; slot < slots.nb_real; slot++) {
@@ -320,7 +314,7 @@ static void check_scene(AvdnPolisher *polisher, const Scene *scene)
     ck_assert_int_eq(polisher->evidence.nb_neighbours,
                      FFMIN(slots.nb_real - 1, AVDN_MAX_NEIGHBOURS));
 
-    const Tensor actual   = get_tensor(polisher->evidence.tensor, 0, EVIDENCE_CHANNELS);
+    const Tensor actual   = get_evidence(polisher->evidence.tensor);
     const Tensor expected = gather(scene);
     FOR_QUADS(actual, x, y) {
         for (int c = 0; c < EVIDENCE_CHANNELS; c++) {
@@ -348,9 +342,11 @@ static Scene make_scene(Window window, enum Content content)
     return scene;
 }
 
-static void open_polisher(AvdnPolisher *polisher, enum AVPixelFormat format, int width, int height)
+static void open_polisher(AvdnPolisher *polisher, enum AVPixelFormat format, int width, int height,
+                          int plain)
 {
-    bench_open("gather", "radius=8:polish=on", format, width, height, -1);
+    bench_open("gather", plain ? "radius=8:polish=on:plain=1" : "radius=8:polish=on", format,
+               width, height, -1);
     ck_assert_int_eq(ff_avdn_polish.init(polisher, &bench.shared,
                                          &bench.plan.sweeps[bench.plan.nb_sweeps - 1]), 0);
 }
@@ -365,18 +361,21 @@ static const struct {
     enum AVPixelFormat format;
     int                width;
     int                height;
+    int                plain;
 } geometries[] = {
+    { .format = AV_PIX_FMT_YUV420P,   .width = 75, .height = 21, .plain = 1 },
     { .format = AV_PIX_FMT_YUV420P,   .width = 75, .height = 21 },
     { .format = AV_PIX_FMT_YUV422P10, .width = 37, .height = 18 },
     { .format = AV_PIX_FMT_YUV444P16, .width = 19, .height = 33 },
-    { .format = AV_PIX_FMT_GRAY8,     .width = 8,  .height = 8  },
+    { .format = AV_PIX_FMT_GRAY8,     .width = 8,  .height = 8,  .plain = 1 },
 };
 
 START_TEST(evidence_and_gauges_match_in_each_format)
 {
     AvdnPolisher polisher;
 
-    open_polisher(&polisher, geometries[_i].format, geometries[_i].width, geometries[_i].height);
+    open_polisher(&polisher, geometries[_i].format, geometries[_i].width, geometries[_i].height,
+                  geometries[_i].plain);
     for (int content = 0; content < NB_CONTENTS; content++) {
         const Scene scene = make_scene((Window) { .count = 9, .centre = 4 }, content);
 
@@ -391,7 +390,7 @@ START_TEST(the_nearest_slots_are_the_neighbours)
     static const int counts[] = { 1, 2, 3, 4, 9, AVDN_MAX_SLOTS };
     AvdnPolisher polisher;
 
-    open_polisher(&polisher, AV_PIX_FMT_GRAY8, 8, 8);
+    open_polisher(&polisher, AV_PIX_FMT_GRAY8, 8, 8, 1);
     for (int i = 0; i < FF_ARRAY_ELEMS(counts); i++) {
         for (int centre = 0; centre < counts[i]; centre++) {
             const Window window = { .count = counts[i], .centre = centre };
@@ -409,7 +408,7 @@ START_TEST(the_residual_of_a_plane_that_is_not_filtered_is_ignored)
     static const int masks[] = { 1, 3, 5, 6 }; /* U and V are polished only together */
     AvdnPolisher polisher;
 
-    open_polisher(&polisher, geometries[0].format, geometries[0].width, geometries[0].height);
+    open_polisher(&polisher, geometries[0].format, geometries[0].width, geometries[0].height, 1);
     for (int i = 0; i < FF_ARRAY_ELEMS(masks); i++) {
         bench.plan.planes = masks[i];
 
@@ -425,7 +424,7 @@ START_TEST(a_bar_counts_in_no_histogram)
 {
     AvdnPolisher polisher;
 
-    open_polisher(&polisher, geometries[0].format, geometries[0].width, geometries[0].height);
+    open_polisher(&polisher, geometries[0].format, geometries[0].width, geometries[0].height, 1);
 
     const Scene scene = make_scene((Window) { .count = 3, .centre = 1 }, CONTENT_NATURAL);
     FOR_SAMPLES(0, x, y) {
@@ -444,7 +443,7 @@ START_TEST(floats_far_out_of_range_give_finite_evidence)
 {
     AvdnPolisher polisher;
 
-    open_polisher(&polisher, AV_PIX_FMT_GRAYF32, 18, 9);
+    open_polisher(&polisher, AV_PIX_FMT_GRAYF32, 18, 9, 1);
 
     Scene scene = make_scene((Window) { .count = 6, .centre = 2 }, CONTENT_EXTREME);
     scene.peak  = MAX_CODE;

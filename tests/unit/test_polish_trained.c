@@ -18,7 +18,7 @@
 
 /**
  * @file
- * The polish network with its shipped weights, against the training tool.
+ * The polish networks with their shipped weights, against the training tool.
  * The evidence and the histograms are those of tools/polish/vectors.py.
  */
 
@@ -84,16 +84,17 @@ static void check_changes(const Vector *vector, const double *residual)
     }
 }
 
-static void check_vector(const Vector *vector)
+static void check_vector(int large)
 {
+    const Vector *vector = &shipped[large];
     size_t size;
-    const uint8_t *weights = ff_avdn_network_weights(&size);
+    const uint8_t *weights = ff_avdn_network_weights(large, &size);
     const uint32_t crc = ~av_crc(av_crc_get_table(AV_CRC_32_IEEE_LE), UINT32_MAX, weights, size);
     static const AvdnStatistics even;
     AvdnNetwork network;
 
     ck_assert_msg(crc == vector->checksum,
-                  "polish.weights has changed since the vectors were made. "
+                  "The weights have changed since the vectors were made. "
                   "Run python3 -m tools.polish.vectors, which needs PyTorch.");
 
     const AvdnEvidence evidence = make_evidence();
@@ -108,10 +109,11 @@ static void check_vector(const Vector *vector)
     ff_avdn_network_uninit(&network);
 }
 
-START_TEST(the_shipped_network_computes_what_the_tool_does)
+START_TEST(the_shipped_networks_compute_what_the_tool_does)
 {
     bench_open(NULL, _i ? "plain=1" : "", AV_PIX_FMT_YUV420P, 2 * COLUMNS, 2 * ROWS, -1);
-    check_vector(&shipped);
+    check_vector(0);
+    check_vector(1);
     bench_close();
 }
 END_TEST
@@ -122,7 +124,7 @@ START_TEST(so_does_the_convolution_that_the_device_would_not_choose)
     bench_open(NULL, "", AV_PIX_FMT_YUV420P, 2 * COLUMNS, 2 * ROWS, -1);
     bench.gpu.matrix = bench.vk.driver_props.driverID == VK_DRIVER_ID_MESA_LLVMPIPE &&
                        bench.vk.coop_mat_props_nb ? 8 : 0;
-    check_vector(&shipped);
+    check_vector(0);
     bench_close();
 }
 END_TEST
@@ -130,7 +132,7 @@ END_TEST
 SUITE(polish_trained)
 {
     tcase_add_loop_test(add_case(suite, "trained", NULL),
-                        the_shipped_network_computes_what_the_tool_does, 0, 2);
+                        the_shipped_networks_compute_what_the_tool_does, 0, 2);
     tcase_add_test(add_case(suite, "trained_slow", TAG_SLOW),
                    so_does_the_convolution_that_the_device_would_not_choose);
 }

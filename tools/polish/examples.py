@@ -14,7 +14,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from .network import DIRT_FIGURE, EVIDENCE, FIGURES, PLANE
+from .network import CLUES, EVIDENCE, FIGURES
 from .picture import SIDE
 from .scenes import Scene
 
@@ -29,7 +29,7 @@ RECORD = np.dtype(
         ("biases", "<u4", 256),
         ("figures", "<f4", FIGURES),
         ("units", "<f4", 2),
-        ("evidence", "<f2", (EVIDENCE // PLANE, QUADS, QUADS, PLANE)),
+        ("evidence", "<f2", QUADS * QUADS * EVIDENCE),
     ]
 )
 
@@ -40,7 +40,6 @@ class Reel:
 
     frames: Tensor  # rows of yuv420p
     noise: Tensor  # [frame, row, column, channel] of quads
-    dirt: Tensor
 
 
 def quads(planes: Sequence[Tensor]) -> Tensor:
@@ -48,14 +47,23 @@ def quads(planes: Sequence[Tensor]) -> Tensor:
     return torch.cat([functional.pixel_unshuffle(y, 2), u, v], 1).permute(0, 2, 3, 1)
 
 
+def by_quads(planes: Tensor) -> Tensor:
+    """From evidence as the filter lays it out to [picture, row, column, channel]."""
+    fours, twos = planes.split([4 * (CLUES + 1) * QUADS**2, 2 * CLUES * QUADS**2], 1)
+    fours, twos = (
+        part.unflatten(1, (-1, QUADS, QUADS, width)).permute(0, 2, 3, 1, 4).flatten(3)
+        for part, width in ((fours, 4), (twos, 2))
+    )
+    return torch.cat([fours[..., :-4], twos, fours[..., -4:]], -1)
+
+
 def save_reel(scenes: Sequence[Scene], path: Path) -> None:
     """Drops the last few frames, so that reels can be joined and keep their count."""
-    dirt = torch.tensor([s.dirt for s in scenes for _ in range(len(s.noisy[0]))])
-    count = len(dirt) // EVERY * EVERY
+    count = sum(len(scene.noisy[0]) for scene in scenes) // EVERY * EVERY
     noisy = [torch.cat([scene.noisy[i] for scene in scenes])[:count] for i in range(3)]
     clean = [torch.cat([scene.clean[i] for scene in scenes])[:count] for i in range(3)]
     noise = quads([(n - c)[::EVERY] for n, c in zip(noisy, clean)]).half().contiguous()
-    torch.save((torch.cat([p.flatten(1) for p in noisy], 1), noise, dirt[:count:EVERY]), path)
+    torch.save((torch.cat([p.flatten(1) for p in noisy], 1), noise), path)
 
 
 def take_reel(path: Path) -> Reel:
@@ -93,10 +101,8 @@ class Examples:
             )
             halves = torch.from_numpy(records.view("<f2")).to(device).view(len(records), -1)
 
-        evidence = halves[:, -EVIDENCE * QUADS * QUADS :].unflatten(1, RECORD["evidence"].shape)
-        evidence = evidence.permute(0, 2, 3, 1, 4).flatten(3)
+        evidence = by_quads(halves[:, -QUADS * QUADS * EVIDENCE :])
         noise = torch.cat([reel.noise.to(device) for reel in reels])[number // EVERY]
-        figures[:, DIRT_FIGURE] = torch.cat([r.dirt for r in reels]).to(device)[number // EVERY]
 
         # The clue of the input is what the filter has removed.
         removed = torch.cat([evidence[..., 4:8], evidence[..., 26:28]], -1)

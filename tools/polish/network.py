@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: LGPL-2.1-or-later
-"""The polish network, and its file of weights.
+"""The polish networks, and their files of weights.
 
 The shaders in libavfilter/avdenoise/stages/polish compute the same, and polish_layout.h there says
 what the evidence holds. Tensors are [picture, channel, row, column] of quads.
@@ -20,7 +20,6 @@ CLUES, INPUT, NEAR, FAR = 6, 1, 2, 4
 EVIDENCE, FEATURES, OUTPUTS = 40, 48, 24
 FIGURES, FIGURE_UNITS = 24, 32
 UNIT_FIGURE = 16  # This and the next are half the log2 of the units.
-DIRT_FIGURE = 19  # 1 asks the network to remove dust and dropouts too. The filter gives it 0.
 
 UNITS, MIN_UNIT = 4.0, 1 / 1024
 MAX_INPUT_SHARE = 0.125
@@ -36,7 +35,11 @@ class Shape:
     up: tuple[int, ...]
 
 
-SHAPE = Shape(widths=(16, 16, 32, 48), down=(0, 1, 1, 1), up=(1, 0, 1, 0))
+# The first teaches the others.
+SHAPES = {
+    "large": Shape(widths=(32, 48, 64, 96), down=(1, 1, 1, 2), up=(1, 1, 1, 0)),
+    "small": Shape(widths=(16, 16, 32, 48), down=(0, 1, 1, 1), up=(1, 0, 1, 0)),
+}
 
 
 def compress(x: Tensor) -> Tensor:

@@ -23,7 +23,6 @@ class Shot:
     full_range: bool
     harsh: bool  # The camera aliases and sharpens, so that fine detail shimmers like noise.
     restless: bool  # Most of the picture moves in ways that cannot be followed.
-    dirt: bool  # Dirt is to be removed.
 
     @property
     def shape(self) -> tuple[int, int, int]:

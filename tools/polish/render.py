@@ -164,17 +164,17 @@ def compose(dice: Dice, shot: Shot, sources: Sources) -> Tensor:
     for _ in range(dice.choice((1, 1, 2, 3)) * dice.chance(min(0.5 * wild, 0.9))):
         rgb = with_object(dice, shot, rgb, sources)
     for effect, probability in (
-        (with_stars, 0.12 if shot.static or shot.night else 0.03),
+        (with_stars, 0.3 if shot.static else 0.12 if shot.night else 0.03),
         (with_foam, 0.06 * wild),
         (with_spray, 0.09 * wild),
         (with_particles, 0.08 * busy),
-        (with_ball, 0.35 if shot.dirt else 0.07),
+        (with_ball, 0.08),
     ):
         if dice.chance(probability):
             rgb = effect(dice, shot, rgb)
     if dice.chance(0.07):
         rgb = with_text(dice, shot, rgb, sources)
-    if dice.chance(0.5 if shot.dirt else 0.12 * busy):
+    if dice.chance(0.14 * busy):
         rgb = with_changing_light(dice, shot, rgb)
     return rgb
 
@@ -224,6 +224,14 @@ def expose(dice: Dice, shot: Shot, rgb: Tensor) -> Tensor:
     return hlg(light * dice.uniform(0.25, 1)) if transfer == "hlg" else light
 
 
+def blurred(planes: Tensor, sigma: float) -> Tensor:
+    reach = math.ceil(2.5 * sigma)
+    taps = (-0.5 * (torch.arange(-reach, reach + 1, device=planes.device) / sigma) ** 2).softmax(0)
+    for _ in "xy":
+        planes = (F.pad(planes, (reach, reach, 0, 0), "replicate").unfold(3, len(taps), 1) @ taps).mT
+    return planes
+
+
 def develop(dice: Dice, shot: Shot, rgb: Tensor) -> Planes:
     """Converts by BT.709's matrix."""
     red, green, blue = rgb.split(1, 1)
@@ -235,6 +243,8 @@ def develop(dice: Dice, shot: Shot, rgb: Tensor) -> Planes:
         chroma = F.avg_pool2d(torch.cat([(blue - luma) / 1.8556, (red - luma) / 1.5748], 1), 2)
         if dice.chance(0.35):
             chroma *= max(dice.uniform(-0.15, 1.4), 0)
+        if dice.chance(0.5):  # Reduced photographs have sharper colour than most video has.
+            chroma = blurred(chroma, dice.log_uniform(0.5, 1.8))
     span = 255 if shot.full_range else 224
     return Planes(shot.black + (shot.white - shot.black) * luma, NEUTRAL + span * chroma)
 

@@ -27,7 +27,6 @@ class Scene:
 
     clean: list[Tensor]  # float32, not rounded
     noisy: list[Tensor]  # uint8
-    dirt: bool  # Whether the network is asked to remove dirt. If not, any dirt is in `clean` too.
     kind: str  # A key of KINDS.
 
 
@@ -104,7 +103,7 @@ KINDS = {
     ),
     # An encoder at a low rate holds a still scene's grain from one key frame to the next.
     "frozen": Kind(
-        share=0.04,
+        share=0.06,
         noise=Noise(sigma=(2, 7), width=(0.4, 1.2), sticky=0.3),
         coded=1,
         crf=(24, 32),
@@ -127,7 +126,6 @@ class Draft:
     clean: Tensor
     noisy: Tensor
     kind: str
-    dirt: bool
     frames: int  # Those before the last so many only let the encoders settle.
     codings: list[Coding]
     enlargement: tuple[int, str] | None  # This follows the encoders.
@@ -165,9 +163,7 @@ def bars(dice: Dice) -> Tensor:
 def spoil(dice: Dice, shot: Shot, noise: Noise | None, sources: Sources) -> tuple[Planes, Planes]:
     """A clean scene, and what reaches the encoder."""
     clean = noisy = render(dice, shot, sources)
-    if shot.dirt and shot.frames > 2 and dice.chance(0.8 if noise else 0.35):
-        noisy = with_dirt(dice, shot, clean)
-    elif not shot.dirt and dice.chance(0.03):
+    if dice.chance(0.04):  # Dirt stays, since a small fast thing looks just like it.
         clean = noisy = with_dirt(dice, shot, clean)
 
     if noise:
@@ -191,7 +187,7 @@ def spoil(dice: Dice, shot: Shot, noise: Noise | None, sources: Sources) -> tupl
 def draft(dice: Dice, sources: Sources) -> Draft:
     name = dice.choices((*KINDS,), [kind.share for kind in KINDS.values()])[0]
     kind = KINDS[name]
-    frames = dice.choices((FRAMES, dice.randint(2, 6), 1), (84, 9, 7))[0]
+    frames = dice.choices((FRAMES, dice.randint(2, 6), 1), (88, 9, 3))[0]
     codings, lead = choose_codings(dice, name, frames)
     shot = Shot(
         frames=lead + frames,
@@ -202,7 +198,6 @@ def draft(dice: Dice, sources: Sources) -> Draft:
         full_range=dice.chance(0.12),
         harsh=dice.chance(0.12 if kind.noise else 0.4),
         restless=dice.chance(0.1 if kind.noise else 0.3),
-        dirt=name != "mastered" and dice.chance(0.15 if name == "film" else 0.04),
     )
     clean, noisy = spoil(dice, shot, kind.noise, sources)
 
@@ -214,7 +209,7 @@ def draft(dice: Dice, sources: Sources) -> Draft:
         if not codings or dice.chance(0.4):
             noisy, enlargement = noisy.enlarged(*enlargement), None
     target = Planes(clean.luma[lead:], clean.chroma[lead:]).flat()
-    return Draft(target, noisy.codes(), name, shot.dirt, frames, codings, enlargement)
+    return Draft(target, noisy.codes(), name, frames, codings, enlargement)
 
 
 def finish(scene: Draft) -> Scene:
@@ -222,8 +217,8 @@ def finish(scene: Draft) -> Scene:
     if scene.enlargement:
         noisy = from_codes(noisy).enlarged(*scene.enlargement).codes()
     if scene.kind == "mastered":  # What a good encoder has done cannot be told from the picture.
-        return Scene(split(noisy.float()), split(noisy), scene.dirt, scene.kind)
-    return Scene(split(scene.clean), split(noisy), scene.dirt, scene.kind)
+        return Scene(split(noisy.float()), split(noisy), scene.kind)
+    return Scene(split(scene.clean), split(noisy), scene.kind)
 
 
 def make(sources: Sources, count: int, seed: int, ffmpeg: str) -> list[Scene]:

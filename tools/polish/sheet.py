@@ -34,7 +34,7 @@ def draw(scenes: list[Scene]) -> Image.Image:
     sheet = Image.new("RGB", (COLUMNS * SIDE, ROWS * SIDE))
     for n, scene in enumerate(scenes[: COLUMNS * ROWS]):
         tile = middle_frame(scene.noisy)
-        label = f"{scene.kind} {psnr(scene, 0):.0f} dB" + ", dirt" * scene.dirt
+        label = f"{scene.kind} {psnr(scene, 0):.0f} dB"
         ImageDraw.Draw(tile).text((2, 2), label, fill="yellow")
         sheet.paste(tile, (n % COLUMNS * SIDE, n // COLUMNS * SIDE))
     return sheet

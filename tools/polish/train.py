@@ -1,10 +1,10 @@
 # SPDX-License-Identifier: LGPL-2.1-or-later
-"""Trains the network on random crops of the examples."""
+"""Trains the networks on random crops of the examples."""
 
 from __future__ import annotations
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import torch
@@ -23,11 +23,13 @@ FLOOR = (0.4, 0.2)  # luma, chroma
 CHROMA = 0.8
 
 # A tile of this many quads that comes out worse than it went in counts this much more.
-TILE, HARM = 16, 1.5
-
+TILE, HARM = 16, 1.25
 
 # Harm counts this many times over where the input has no more than this variance of noise.
-CARE, CLEAN_VARIANCE = 1.5, 0.3
+CARE, CLEAN_VARIANCE = 3.0, 0.3
+
+# A pupil is also drawn to its teacher's answer, which scatters far less than the right one does.
+TEACHING = 1.0
 
 
 @dataclass(frozen=True)
@@ -62,16 +64,21 @@ def tile_errors(error: Tensor) -> Tensor:
     return functional.avg_pool2d(both, TILE).flatten(2).transpose(0, 1)
 
 
-def loss_of(network: Network, batch: Batch) -> Tensor:
+def change_of(network: Network, batch: Batch) -> Tensor:
     with torch.autocast(batch.features.device.type, torch.bfloat16, cache_enabled=False):
         outputs = network(batch.features, batch.figures)
-    change = mix(outputs.float(), batch.luma, batch.chroma, batch.units)
+    return mix(outputs.float(), batch.luma, batch.chroma, batch.units)
+
+
+def loss_of(change: Tensor, batch: Batch, taught: Tensor | None) -> Tensor:
     after, before = tile_errors(change - batch.wanted), tile_errors(batch.wanted)
     harm = functional.relu((after / before).log()).mean(2)
     noise = batch.luma[..., INPUT, :] - batch.wanted[..., :4]
     clean = noise.square().mean((1, 2, 3)) < CLEAN_VARIANCE
-    harm = harm * torch.where(clean, CARE, 1)[:, None]
-    luma, chroma = ((after.mean(2) / before.mean(2)).log() + HARM * harm).mean(0)
+    loss = (after.mean(2) / before.mean(2)).log() + HARM * torch.where(clean, CARE, 1)[:, None] * harm
+    if taught is not None:
+        loss = loss + TEACHING * tile_errors(change - taught).mean(2) / after.mean(2).detach()
+    luma, chroma = loss.mean(0)
     return luma + CHROMA * chroma
 
 
@@ -111,9 +118,11 @@ class Learner:
             for matrix, p in zip(stack, self.blocks)
         ]
 
-    def learn(self, batch: Batch) -> None:
+    def learn(self, batch: Batch, taught: Tensor | None) -> Tensor:
+        """Returns the network's answer."""
         self.network.zero_grad()
-        loss = loss_of(self.network, batch)
+        change = change_of(self.network, batch)
+        loss = loss_of(change, batch, taught)
         loss.backward()
         with torch.no_grad():
             self.loss.lerp_(loss, 0.002)
@@ -124,6 +133,7 @@ class Learner:
             update = orthogonalised(self.gradients.lerp(self.momenta, 0.95)) * self.scales
             torch._foreach_mul_(self.blocks, 1 - self.rate * WEIGHT_DECAY)
             torch._foreach_add_(self.blocks, self.corners(update * -self.rate))
+        return change.detach()
 
 
 def as_graph(update: Callable[[], None]) -> Callable[[], None]:
@@ -141,20 +151,26 @@ def as_graph(update: Callable[[], None]) -> Callable[[], None]:
 
 
 def train(
-    network: Network,
+    networks: Sequence[Network],
     examples: Examples,
     feed: Callable[[float], None],
     seconds: float,
     peak_rate: float,
 ) -> None:
-    """`feed` may add examples between updates. It is told the share of the time that has gone."""
+    """The first network teaches the others.
+
+    `feed` may add examples between updates. It is told the share of the time that has gone.
+    """
     device = examples.evidence.device
     rate = torch.zeros((), device=device)
-    learner = Learner(network.to(device, memory_format=torch.channels_last), rate)
+    learners = [Learner(n.to(device, memory_format=torch.channels_last), rate) for n in networks]
     variations = Variations(device)
 
     def learn() -> None:
-        learner.learn(draw(examples, variations))
+        batch = draw(examples, variations)
+        taught = learners[0].learn(batch, None)
+        for pupil in learners[1:]:
+            pupil.learn(batch, taught)
 
     update = as_graph(learn) if rate.is_cuda else learn
     start, updates, tenth = time.monotonic(), 0, 1
@@ -163,7 +179,7 @@ def train(
         for _ in range(10 if rate.is_cuda else 1):
             update()
             updates += 1
-        loss = learner.loss.item()
+        loss = learners[0].loss.item()
         if done * 10 + 0.05 >= tenth:
             print(f"{updates} updates on {examples.added} examples: loss {loss:.4f}", flush=True)
             tenth += 1

@@ -33,22 +33,21 @@ struct Evidence {
     vec3 level;
 };
 
-Evidence load_evidence(AvdnAddress tensor, int quad, int quads)
+vec4 unpack4(uvec2 bits)
 {
-    vec4 values[2 * AVDN_EVIDENCE_PLANES];
+    return vec4(unpackHalf2x16(bits.x), unpackHalf2x16(bits.y));
+}
+
+Evidence load_evidence(AvdnAddress evidence, int quad, int quads)
+{
     Evidence e;
 
-    UNROLLED(plane, AVDN_EVIDENCE_PLANES) {
-        uvec4 bits            = Tensor(tensor).v[plane * quads + quad];
-        values[2 * plane]     = vec4(unpackHalf2x16(bits.x), unpackHalf2x16(bits.y));
-        values[2 * plane + 1] = vec4(unpackHalf2x16(bits.z), unpackHalf2x16(bits.w));
-    }
     UNROLLED(clue, AVDN_CLUES) {
-        vec4 two       = values[AVDN_CLUES + clue / 2];
-        e.luma[clue]   = values[clue];
-        e.chroma[clue] = clue % 2 == 0 ? two.xy : two.zw;
+        int chroma     = AVDN_EVIDENCE_CHROMA + clue;
+        e.luma[clue]   = unpack4(Pairs(evidence).v[clue * quads + quad]);
+        e.chroma[clue] = unpackHalf2x16(Words(evidence).v[chroma * quads + quad]);
     }
-    e.level = values[2 * AVDN_EVIDENCE_PLANES - 1].xyz;
+    e.level = unpack4(Pairs(evidence).v[AVDN_EVIDENCE_LEVEL * quads + quad]).xyz;
     return e;
 }
 

@@ -30,6 +30,7 @@ AVDN_STRUCT(AvdnFiguresArgs) {
     AvdnAddress figures;    ///< written: an AvdnFigures
     int32_t     nb_biases;
     int32_t     nb_neighbours;
+    int32_t     is_second;  ///< the sweep before had a pilot
 };
 
 #define FIGURES_WORKGROUP AVDN_MAX_BIASES / 2, 1
@@ -51,6 +52,7 @@ const float MIN_KNOWN_UNIT = 0.125;
 /* The figures after the quantiles. Those left over are 0; see tools/polish/network.py. */
 const int UNIT_FIGURES     = 2 * AVDN_GAUGES;
 const int NEIGHBOUR_FIGURE = UNIT_FIGURES + 2;
+const int SECOND_FIGURE    = UNIT_FIGURES + 3;
 
 shared uint  counts[AVDN_GAUGES][AVDN_GAUGE_BINS + 1];
 shared float quantiles[2 * AVDN_GAUGES];
@@ -92,7 +94,8 @@ float figure(int index)
         return 0.5 * log2(quantiles[index] / max(unit_of(index / AVDN_GAUGES), 1e-9) + 1.0 / 32.0);
     if (index < NEIGHBOUR_FIGURE)
         return 0.5 * log2(clamp(unit_of(index - UNIT_FIGURES), MIN_KNOWN_UNIT, 64.0));
-    return index == NEIGHBOUR_FIGURE ? 1.0 / (1.0 + args.nb_neighbours) : 0.0;
+    return index == NEIGHBOUR_FIGURE ? 1.0 / (1.0 + args.nb_neighbours) :
+           index == SECOND_FIGURE ? float(args.is_second) : 0.0;
 }
 
 /* Weights are read two at a time. */

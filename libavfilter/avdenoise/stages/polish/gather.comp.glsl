@@ -17,9 +17,10 @@
  */
 
 /*
- * Gathers the evidence of each quad, and counts the gauges of each tile, which
- * is a workgroup. Of the neighbours it reads only the input, so that the result
- * depends on no frame that the window did not hold.
+ * Gathers the evidence of each quad, and counts the gauges of each tile. An
+ * invocation owns a square of 2x2 quads, which move as one. Of the neighbours it
+ * reads only the input, so that the result depends on no frame that the window
+ * did not hold. Beyond its edges, a picture repeats them.
  */
 
 #include "polish_layout.h"
@@ -37,6 +38,7 @@ AVDN_STRUCT(AvdnGatherArgs) {
 };
 
 #define GATHER_WORKGROUP 16, 4
+#define GATHER_AREA      32, 8 ///< quads
 
 #ifdef VULKAN
 
@@ -48,8 +50,8 @@ AVDN_STRUCT(AvdnGatherArgs) {
 #include "tensor.glsl"
 
 const ivec2 QUADS = ivec2(AVDN_QUADS(WIDTH), AVDN_QUADS(HEIGHT));
-const ivec2 LAST  = (ivec2(WIDTH, HEIGHT) - 1) / 2; /* quads beyond it repeat it */
-const ivec2 HALO  = ivec2(LOCAL_X, LOCAL_Y) + 2;
+const ivec2 AREA  = ivec2(GATHER_AREA);
+const ivec2 TILE  = ivec2(8, 2); /* in squares */
 
 /* The samples of chroma in a quad. The network sees only their mean. */
 const ivec2 CHROMA_SAMPLES = ivec2(2) >> CHROMA_SHIFT;
@@ -57,69 +59,183 @@ const ivec2 CHROMA_SAMPLES = ivec2(2) >> CHROMA_SHIFT;
 /* A tile with less detail than this is a bar, and tells nothing of the noise. */
 const float MIN_DETAIL = 1.0 / 512.0;
 
-struct Quad {
-    vec4 luma;
-    vec2 chroma;
+/* The rows of its luma, and the rows of its quads' U and V. */
+struct Square {
+    real4 luma[4];
+    real4 chroma[2];
 };
 
-shared vec3  means[HALO.y][HALO.x];
-shared float gauges[AVDN_GAUGES][LOCAL_X * LOCAL_Y + 1];
+shared vec3  means[AREA.y + 2][AREA.x + 2];
+shared float gauges[AVDN_GAUGES][LOCAL_Y][LOCAL_X + 1];
 
-Quad less(Quad a, Quad b)
-{
-    return Quad(a.luma - b.luma, a.chroma - b.chroma);
-}
+ivec2 local = ivec2(gl_LocalInvocationID.xy);
+ivec2 first = 2 * invocation(); /* quad */
+
+/* The input of the first quad. Samples are taken less this, so that flat areas stay exact. */
+vec3 base;
 
 /* Chroma that keeps its noise would mislead the network, so it is shown as grey. */
-bool is_grey(int plane)
+bool is_grey()
 {
-    return plane > 0 && (args.planes >> plane & 1) == 0;
+    return PLANES == 1 || (args.planes & 6) == 0;
 }
 
-/* The input of a sample, or its residual. */
-float own_sample(bool residual, int plane, ivec2 p)
+/* The input of a sample, and its residual. */
+vec2 own_sample(int plane, ivec2 p)
 {
-    p = min(p, plane_size(plane) - 1);
-    if (!residual)
-        return is_grey(plane) ? 128.0 : SAMPLE(Samples(args.pixels).v[sample_index(plane, p)]);
+    int at = sample_index(plane, clamp(p, ivec2(0), plane_size(plane) - 1));
 
-    float value = float(Residuals(args.residual).v[sample_index(plane, p)]);
-    return (args.planes >> plane & 1) != 0 ? value : 0.0;
+    return vec2(SAMPLE(Samples(args.pixels).v[at]),
+                (args.planes >> plane & 1) != 0 ? float(Residuals(args.residual).v[at]) : 0.0);
 }
 
-Quad own_quad(bool residual, ivec2 quad)
+/* Column 0 is the input, and column 1 the residual. */
+void load_quad(ivec2 quad, out mat2x4 luma, out mat2 chroma)
 {
     const int COUNT = CHROMA_SAMPLES.x * CHROMA_SAMPLES.y;
-    Quad own        = Quad(vec4(0.0), vec2(PLANES == 1 && !residual ? 128.0 : 0.0));
 
-    UNROLLED(i, 4)
-        own.luma[i] = own_sample(residual, 0, 2 * quad + ivec2(i & 1, i >> 1));
-    UNROLLED(c, PLANES - 1) {
+    UNROLLED(i, 4) {
+        vec2 own   = own_sample(0, 2 * quad + ivec2(i & 1, i >> 1));
+        luma[0][i] = own.x;
+        luma[1][i] = own.y;
+    }
+    chroma = mat2(vec2(is_grey() ? 128.0 : 0.0), vec2(0.0));
+    if (!is_grey())
         UNROLLED(i, COUNT) {
             ivec2 p = quad * CHROMA_SAMPLES + ivec2(i % CHROMA_SAMPLES.x, i / CHROMA_SAMPLES.x);
-            own.chroma[c] += own_sample(residual, 1 + c, p) / COUNT;
+            chroma += transpose(mat2(own_sample(1, p), own_sample(2, p))) / COUNT;
+        }
+}
+
+vec3 mean_of(mat2x4 luma, mat2 chroma)
+{
+    return vec3(dot(luma[0] + luma[1], vec4(0.25)), chroma[0] + chroma[1]);
+}
+
+/* The ring of quads round the workgroup's. */
+void load_ring()
+{
+    const int ROW = AREA.x + 2;
+    mat2x4 luma;
+    mat2 chroma;
+
+    [[dont_unroll]]
+    for (int i = int(gl_LocalInvocationIndex); i < 2 * (ROW + AREA.y); i += LOCAL_X * LOCAL_Y) {
+        ivec2 at = i < 2 * ROW ? ivec2(i % ROW, i / ROW * (AREA.y + 1)) :
+                                 ivec2(i % 2 * (AREA.x + 1), i / 2 - ROW + 1);
+
+        load_quad(workgroup() * AREA + at - 1, luma, chroma);
+        means[at.y][at.x] = mean_of(luma, chroma);
+    }
+}
+
+void set_quad(inout Square square, ivec2 quad, vec4 luma, vec2 chroma)
+{
+    UNROLLED(i, 4)
+        square.luma[2 * quad.y + (i >> 1)][2 * quad.x + (i & 1)] = real(luma[i]);
+    UNROLLED(i, 2)
+        square.chroma[quad.y][2 * quad.x + i] = real(chroma[i]);
+}
+
+Square less(Square a, Square b)
+{
+    UNROLLED(y, 4)
+        a.luma[y] -= b.luma[y];
+    UNROLLED(y, 2)
+        a.chroma[y] -= b.chroma[y];
+    return a;
+}
+
+/* The index of the square's left quad in row y of a plane of the evidence, less its last bit. */
+int pair_index(int plane, int y)
+{
+    return ((plane * QUADS.y + first.y + y) * QUADS.x + first.x) / 2;
+}
+
+/* Also adds it to its gauges. */
+void store_clue(int clue, Square square)
+{
+    int kind  = clue < AVDN_CLUE_NEAR ? clue : 1 + clue / 2;
+    vec2 size = vec2(0.0);
+
+    UNROLLED(y, 2) {
+        real4 top    = square.luma[2 * y], bottom = square.luma[2 * y + 1];
+        uvec4 chroma = pack8(real8(square.chroma[y], real4(0.0)));
+
+        size += vec2(dot(vec4(abs(top) + abs(bottom)), vec4(1.0 / 16.0)),
+                     dot(vec4(abs(square.chroma[y])), vec4(1.0 / 8.0)));
+        if (first.x < QUADS.x) {
+            Tensor(args.evidence).v[pair_index(clue, y)] =
+                pack8(real8(top.xy, bottom.xy, top.zw, bottom.zw));
+            Pairs(args.evidence).v[pair_index(AVDN_EVIDENCE_CHROMA + clue, y)] = chroma.xy;
         }
     }
-    return own;
+    size *= clue < AVDN_CLUE_NEAR ? 1.0 : 0.5;
+    gauges[kind][local.y][local.x]     += size.x;
+    gauges[4 + kind][local.y][local.x] += size.y;
+}
+
+/* Stores what comes from the picture itself, and returns its result less the base. */
+Square gather_own()
+{
+    Square result, removed, around;
+    mat2x4 luma;
+    mat2 chroma;
+
+    UNROLLED(i, 4) {
+        ivec2 quad = ivec2(i & 1, i >> 1), at = 2 * local + quad + 1;
+
+        load_quad(first + quad, luma, chroma);
+        if (i == 0)
+            base = vec3(luma[0].x, chroma[0]);
+        means[at.y][at.x] = mean_of(luma, chroma);
+        set_quad(result, quad, luma[0] - base.x + luma[1], chroma[0] - base.yz + chroma[1]);
+        set_quad(removed, quad, -luma[1], -chroma[1]);
+    }
+    store_clue(AVDN_CLUE_INPUT, removed);
+    load_ring();
+    barrier();
+
+    UNROLLED(y, 2) {
+        vec3 levels[2];
+
+        UNROLLED(x, 2) {
+            ivec2 at = 2 * local + ivec2(x, y);
+            vec3 sum = vec3(0.0);
+
+            levels[x] = means[at.y + 1][at.x + 1];
+            UNROLLED(i, 9)
+                sum += (means[at.y + i / 3][at.x + i % 3] - base) / 9.0;
+            set_quad(around, ivec2(x, y), sum.xxxx, sum.yz);
+        }
+        if (first.x < QUADS.x)
+            Tensor(args.evidence).v[pair_index(AVDN_EVIDENCE_LEVEL, y)] =
+                pack_floats(vec4(levels[0], 0.0), vec4(levels[1], 0.0));
+    }
+    store_clue(AVDN_CLUE_DETAIL, less(result, around));
+    return result;
 }
 
 /*
- * The motion of a quad in pixels, and the error of its match. It is blended from
- * the four blocks around, but for those that move unlike the nearest.
+ * The motion of the square in pixels, and the error of its match. It is blended
+ * from the four blocks around, but for those that move unlike the nearest.
  */
-vec3 track_at(int slot, ivec2 quad)
+vec3 track_at(int slot)
 {
-    ivec2 centre  = 2 * quad + 1;
-    vec2 share    = vec2(centre & 7) / 8.0;
-    ivec2 nearest = vector_offset(load_vector(args.tracks, 0, slot, block_at(centre)));
-    vec4 sum      = vec4(0.0);
+    ivec2 centre = 2 * first + 2;
+    vec2 share   = vec2(centre & 7) / 8.0;
+    vec4 sum     = vec4(0.0);
+    ivec2 nearest;
 
+    /* The nearest comes first. */
     UNROLLED(i, 4) {
-        ivec2 side   = ivec2(i & 1, i >> 1);
+        ivec2 side   = ivec2(i & 1, i >> 1) ^ (centre >> 2 & 1);
         uvec2 vector = load_vector(args.tracks, 0, slot, (centre >> 3) - 1 + side);
         vec2 weights = mix(1.0 - share, share, bvec2(side));
-        ivec2 away   = abs(vector_offset(vector) - nearest);
 
+        if (i == 0)
+            nearest = vector_offset(vector);
+        ivec2 away = abs(vector_offset(vector) - nearest);
         if (max(away.x, away.y) <= AVDN_SUBPEL)
             sum += weights.x * weights.y *
                    vec4(vector_offset(vector), min(vector_error(vector), MAX_HALF), 1.0);
@@ -134,161 +250,130 @@ vec4 spline(float t)
                    vec4(-1.0, 0.0, 1.0, 0.0)) * t + vec4(0.0, 2.0, 0.0, 0.0));
 }
 
-/* Samples are taken less `base`, so that a flat area comes out exactly flat. */
-vec4 moved_luma(AvdnAddress pixels, ivec2 quad, vec2 motion, float base)
+void add_luma(inout Square sum, AvdnAddress pixels, vec2 motion, float weight)
 {
-    ivec2 first = 2 * quad + ivec2(floor(motion)) - 1;
-    vec4 across = spline(fract(motion.x));
-    vec4 down   = spline(fract(motion.y));
-    vec4 luma   = vec4(0.0);
+    ivec2 corner = 2 * first + ivec2(floor(motion)) - 1;
+    real4 across = real4(spline(fract(motion.x)));
+    real4 down   = real4(spline(fract(motion.y)) * weight);
 
-    UNROLLED(y, 5) {
-        vec2 row = vec2(0.0);
-        UNROLLED(x, 5) {
-            float value = clamped_sample(pixels, 0, first + ivec2(x, y)) - base;
-            row += value * vec2(x < 4 ? across[x & 3] : 0.0, x > 0 ? across[x - 1 & 3] : 0.0);
-        }
-        luma += vec4(y < 4 ? down[y & 3] * row : vec2(0.0),
-                     y > 0 ? down[y - 1 & 3] * row : vec2(0.0));
+    UNROLLED(y, 7) {
+        real4 row = real4(0.0);
+        real s[7];
+
+        UNROLLED(x, 7)
+            s[x] = real(clamped_sample(pixels, 0, corner + ivec2(x, y)) - base.x);
+        UNROLLED(x, 4)
+            row = fma(real4(s[x], s[x + 1], s[x + 2], s[x + 3]), real4(across[x]), row);
+        UNROLLED(i, 4)
+            if (y - i >= 0 && y - i < 4)
+                sum.luma[y - i & 3] = fma(row, real4(down[i]), sum.luma[y - i & 3]);
     }
-    return luma + base;
 }
 
-/* Interpolates linearly, and takes the mean over the quad in the same weights. */
-float moved_chroma(AvdnAddress pixels, int plane, ivec2 quad, vec2 motion, float base)
+/* The share of sample i in the mean of `count` that lie a fraction t further on. */
+real chroma_share(int i, int count, float t)
 {
-    motion      /= vec2(1 << CHROMA_SHIFT_X, 1 << CHROMA_SHIFT_Y);
-    ivec2 first  = quad * CHROMA_SAMPLES + ivec2(floor(motion));
-    vec2 t       = fract(motion);
-    float sum    = 0.0;
-
-    UNROLLED(y, CHROMA_SAMPLES.y + 1) {
-        float down = y == 0 ? 1.0 - t.y : y == CHROMA_SAMPLES.y ? t.y : 1.0;
-        UNROLLED(x, CHROMA_SAMPLES.x + 1) {
-            float across = x == 0 ? 1.0 - t.x : x == CHROMA_SAMPLES.x ? t.x : 1.0;
-            sum += across * down * (clamped_sample(pixels, plane, first + ivec2(x, y)) - base);
-        }
-    }
-    return sum / (CHROMA_SAMPLES.x * CHROMA_SAMPLES.y) + base;
+    return real((i < 0 || i > count ? 0.0 : i == 0 ? 1.0 - t : i == count ? t : 1.0) / count);
 }
 
-/* Fills the near and the far clues. Where neighbours are lacking, the input stands in. */
-void follow_neighbours(ivec2 quad, Quad own, Quad result, inout Quad clues[AVDN_CLUES])
+/* Interpolates linearly, and takes the mean over each quad in the same weights. */
+void add_chroma(inout Square sum, AvdnAddress pixels, vec2 motion, float weight)
 {
-    vec4 totals = vec4(0.0);
+    const ivec2 N = CHROMA_SAMPLES;
+    vec2 moved    = motion / vec2(1 << CHROMA_SHIFT_X, 1 << CHROMA_SHIFT_Y);
+    ivec2 corner  = first * N + ivec2(floor(moved));
+    vec2 t        = fract(moved);
 
-    UNROLLED(i, 4)
-        clues[AVDN_CLUE_NEAR + i] = Quad(vec4(0.0), vec2(0.0));
+    UNROLLED(y, 2 * N.y + 1) {
+        real4 row = real4(0.0);
 
-    [[dont_unroll]]
-    for (int next = 0; next < args.count; next++) {
+        UNROLLED(x, 2 * N.x + 1) {
+            real2 pair = real2(vec2(clamped_sample(pixels, 1, corner + ivec2(x, y)),
+                                    clamped_sample(pixels, 2, corner + ivec2(x, y))) - base.yz);
+            if (x <= N.x)
+                row.xy += pair * chroma_share(x, N.x, t.x);
+            if (x >= N.x)
+                row.zw += pair * chroma_share(x - N.x, N.x, t.x);
+        }
+        if (y <= N.y)
+            sum.chroma[0] += row * (chroma_share(y, N.y, t.y) * real(weight));
+        if (y >= N.y)
+            sum.chroma[1] += row * (chroma_share(y - N.y, N.y, t.y) * real(weight));
+    }
+}
+
+Square scaled(Square a, float factor)
+{
+    UNROLLED(y, 4)
+        a.luma[y] *= real(factor);
+    UNROLLED(y, 2)
+        a.chroma[y] *= real(factor);
+    return a;
+}
+
+/* Stores the near and the far clues. Where neighbours are lacking, the input stands in. */
+void gather_neighbours(Square result)
+{
+    int count   = max(args.count, 4);
+    int clue    = AVDN_CLUE_NEAR;
+    float total = 0.0;
+    Square mean = scaled(result, 0.0);
+
+    LOOP(next, count) {
         /* Lavapipe may run the body once more, with no lane active, and still load these. */
         int n              = min(next, AVDN_MAX_NEIGHBOURS - 1);
         AvdnAddress pixels = args.neighbours[n];
-        vec3 track         = track_at(int(args.slots[n / 4] >> 8 * (n % 4) & 0xFFu), quad);
-        Quad moved         = Quad(moved_luma(pixels, quad, track.xy, own.luma.x), own.chroma);
-
-        UNROLLED(c, PLANES - 1)
-            if (!is_grey(1 + c))
-                moved.chroma[c] = moved_chroma(pixels, 1 + c, quad, track.xy, own.chroma[c]);
-        moved = less(moved, result);
+        vec3 track         = track_at(int(args.slots[n / 4] >> 8 * (n % 4) & 0xFFu));
 
         /* The better that a neighbour matches, the more it counts in a mean. */
-        int clue     = n < 2 ? n : 2 + int(2 * (n - 2) >= args.count - 2);
-        vec4 weights = vec4(equal(ivec4(clue), ivec4(0, 1, 2, 3))) / (track.z + 1.0);
-        totals      += weights;
-        UNROLLED(i, 4) {
-            clues[AVDN_CLUE_NEAR + i].luma   += weights[i] * moved.luma;
-            clues[AVDN_CLUE_NEAR + i].chroma += weights[i] * moved.chroma;
+        track       = n < args.count ? track : vec3(0.0);
+        total      += 1.0 / (track.z + 1.0);
+        float share = 1.0 / (track.z + 1.0) / total;
+
+        mean = scaled(mean, 1.0 - share);
+        add_luma(mean, pixels, track.xy, share);
+        if (!is_grey())
+            add_chroma(mean, pixels, track.xy, share);
+
+        if (n < 2 || n == (count + 1) / 2 || n == count - 1) {
+            store_clue(clue++, less(mean, result));
+            mean  = scaled(mean, 0.0);
+            total = 0.0;
         }
     }
-
-    UNROLLED(i, 4) {
-        Quad sum = clues[AVDN_CLUE_NEAR + i];
-        clues[AVDN_CLUE_NEAR + i] = totals[i] > 0.0 ?
-            Quad(sum.luma / totals[i], sum.chroma / totals[i]) : clues[AVDN_CLUE_INPUT];
-    }
 }
 
-void load_means()
+void count_gauges()
 {
-    for (int i = int(gl_LocalInvocationIndex); i < HALO.x * HALO.y; i += LOCAL_X * LOCAL_Y) {
-        ivec2 at    = ivec2(i % HALO.x, i / HALO.x);
-        ivec2 quad  = clamp(workgroup() * ivec2(LOCAL_X, LOCAL_Y) + at - 1, ivec2(0), LAST);
-        Quad own    = own_quad(false, quad);
-        Quad change = own_quad(true, quad);
+    const int COLUMNS = LOCAL_X / TILE.x, TILES = COLUMNS * (LOCAL_Y / TILE.y);
+    int gauge         = int(gl_LocalInvocationIndex) / TILES;
+    int tile          = int(gl_LocalInvocationIndex) % TILES;
+    ivec2 corner      = ivec2(tile % COLUMNS, tile / COLUMNS) * TILE;
+    vec2 sums         = vec2(0.0);
 
-        means[at.y][at.x] = vec3(dot(own.luma + change.luma, vec4(0.25)),
-                                 own.chroma + change.chroma);
-    }
     barrier();
-}
+    if (gauge >= AVDN_GAUGES || workgroup().x * AREA.x + 2 * corner.x >= QUADS.x)
+        return;
 
-void count_gauges(Quad clues[AVDN_CLUES])
-{
-    int id = int(gl_LocalInvocationIndex);
-
-    UNROLLED(kind, 4) {
-        Quad a = clues[kind < 2 ? kind : 2 * kind - 2];
-        Quad b = clues[kind < 2 ? kind : 2 * kind - 1];
-
-        gauges[kind][id]     = dot(abs(a.luma) + abs(b.luma), vec4(1.0 / 8.0));
-        gauges[4 + kind][id] = dot(abs(a.chroma) + abs(b.chroma), vec2(1.0 / 4.0));
+    UNROLLED(i, TILE.x * TILE.y) {
+        ivec2 at = corner + ivec2(i % TILE.x, i / TILE.x);
+        sums    += vec2(gauges[gauge][at.y][at.x], gauges[AVDN_CLUE_DETAIL][at.y][at.x]);
     }
-    barrier();
+    sums /= TILE.x * TILE.y;
 
-    float mean = 0.0;
-    if (id < AVDN_GAUGES) {
-        UNROLLED(i, LOCAL_X * LOCAL_Y)
-            mean += gauges[id][i] / (LOCAL_X * LOCAL_Y);
-        gauges[id][0] = mean;
-    }
-    barrier();
-
-    if (id < AVDN_GAUGES && gauges[AVDN_CLUE_DETAIL][0] >= MIN_DETAIL) {
-        float bin = (log2(max(mean, 1e-30)) - AVDN_GAUGE_LOWEST) * AVDN_GAUGE_OCTAVE;
-        int index = id * AVDN_GAUGE_BINS + int(clamp(bin, 0.0, AVDN_GAUGE_BINS - 1.0));
+    if (sums.y >= MIN_DETAIL) {
+        float bin = (log2(max(sums.x, 1e-30)) - AVDN_GAUGE_LOWEST) * AVDN_GAUGE_OCTAVE;
+        int index = gauge * AVDN_GAUGE_BINS + int(clamp(bin, 0.0, AVDN_GAUGE_BINS - 1.0));
         atomicAdd(Words(args.histograms).v[index], 1u);
     }
 }
 
-void store_evidence(Quad clues[AVDN_CLUES], vec3 level)
-{
-    vec4 values[2 * AVDN_EVIDENCE_PLANES];
-
-    UNROLLED(clue, AVDN_CLUES) {
-        values[clue]                  = clues[clue].luma;
-        values[AVDN_CLUES + clue / 2] = vec4(clues[clue & ~1].chroma, clues[clue | 1].chroma);
-    }
-    values[2 * AVDN_EVIDENCE_PLANES - 1] = vec4(level, 0.0);
-
-    UNROLLED(plane, AVDN_EVIDENCE_PLANES)
-        Tensor(args.evidence).v[(plane * QUADS.y + invocation().y) * QUADS.x + invocation().x] =
-            pack_floats(values[2 * plane], values[2 * plane + 1]);
-}
-
 void main()
 {
-    ivec2 quad  = min(invocation(), LAST);
-    ivec2 local = ivec2(gl_LocalInvocationID.xy);
-    Quad own    = own_quad(false, quad);
-    Quad change = own_quad(true, quad);
-    Quad result = Quad(own.luma + change.luma, own.chroma + change.chroma);
-    Quad clues[AVDN_CLUES];
-
-    load_means();
-    vec3 level  = means[local.y + 1][local.x + 1];
-    vec3 around = vec3(0.0);
-    UNROLLED(i, 9)
-        around += (means[local.y + i / 3][local.x + i % 3] - level) / 9.0;
-
-    clues[AVDN_CLUE_DETAIL] = Quad(result.luma - level.x - around.x, -around.yz);
-    clues[AVDN_CLUE_INPUT]  = Quad(-change.luma, -change.chroma);
-    follow_neighbours(quad, own, result, clues);
-
-    if (inside(invocation(), QUADS))
-        store_evidence(clues, level);
-    count_gauges(clues);
+    UNROLLED(gauge, AVDN_GAUGES)
+        gauges[gauge][local.y][local.x] = 0.0;
+    gather_neighbours(gather_own());
+    count_gauges();
 }
 
 #endif /* VULKAN */

@@ -29,8 +29,8 @@
 #define PLANE_BYTES  sizeof(uint16_t[AVDN_CHANNELS])
 #define MATRIX_BYTES (AVDN_CHANNELS * PLANE_BYTES)
 
-extern const unsigned char ff_avdenoise_polish_weights_data[];
-extern const unsigned int ff_avdenoise_polish_weights_len;
+extern const unsigned char ff_avdenoise_small_weights_data[], ff_avdenoise_large_weights_data[];
+extern const unsigned int ff_avdenoise_small_weights_len, ff_avdenoise_large_weights_len;
 
 /** A convolution, as convolve.comp.glsl describes it. */
 typedef struct Layer {
@@ -42,10 +42,10 @@ typedef struct Layer {
     int                adds;
 } Layer;
 
-const uint8_t *ff_avdn_network_weights(size_t *size)
+const uint8_t *ff_avdn_network_weights(int large, size_t *size)
 {
-    *size = ff_avdenoise_polish_weights_len;
-    return ff_avdenoise_polish_weights_data;
+    *size = large ? ff_avdenoise_large_weights_len : ff_avdenoise_small_weights_len;
+    return large ? ff_avdenoise_large_weights_data : ff_avdenoise_small_weights_data;
 }
 
 /* The planes of all tensors that are larger than a size. */
@@ -107,7 +107,6 @@ int ff_avdn_network_init(AvdnNetwork *network, const AvdnShared *shared,
                          const uint8_t *weights, size_t size)
 {
     AvdnNetworkShape *shape = &network->shape;
-    size_t scratch          = 0;
     int widest              = 0;
     int err;
 
@@ -121,14 +120,14 @@ int ff_avdn_network_init(AvdnNetwork *network, const AvdnShared *shared,
         shape->up[i]     = AV_RL16(weights + offsetof(AvdnNetworkShape, up) + 2 * i);
 
         av_assert0(shape->planes[i] % 2 == 0);
-        bytes   = shape->planes[i] * ff_avdn_tensor_plane(shared->plan, i);
-        scratch = FFMAX(scratch, bytes);
-        widest  = FFMAX(widest, shape->planes[i]);
+        bytes  = shape->planes[i] * ff_avdn_tensor_plane(shared->plan, i);
+        widest = FFMAX(widest, shape->planes[i]);
         RET(ff_avdn_buffer_alloc(shared->gpu, &network->tensors[i], bytes));
+        if (shape->down[i] || shape->up[i])
+            RET(ff_avdn_buffer_alloc(shared->gpu, &network->scratch[i], bytes));
     }
     av_assert0(planes_above(network, AVDN_NETWORK_SIZES) * AVDN_CHANNELS <= AVDN_MAX_BIASES);
 
-    RET(ff_avdn_buffer_alloc(shared->gpu, &network->scratch, scratch));
     RET(ff_avdn_buffer_alloc(shared->gpu, &network->figures, sizeof(AvdnFigures)));
     RET(ff_avdn_buffer_alloc(shared->gpu, &network->weights, size));
     ff_avdn_queue_write(&shared->gpu->queue, network->weights, weights, size);
@@ -140,9 +139,10 @@ fail:
 
 void ff_avdn_network_uninit(AvdnNetwork *network)
 {
-    for (int i = 0; i < AVDN_NETWORK_SIZES; i++)
+    for (int i = 0; i < AVDN_NETWORK_SIZES; i++) {
         av_buffer_unref(&network->tensors[i]);
-    av_buffer_unref(&network->scratch);
+        av_buffer_unref(&network->scratch[i]);
+    }
     av_buffer_unref(&network->figures);
     av_buffer_unref(&network->weights);
 }
@@ -168,6 +168,7 @@ static void describe(AvdnNetwork *network, const AvdnEvidence *evidence)
         .figures       = ff_avdn_writes(gpu, network->figures),
         .nb_biases     = nb_biases,
         .nb_neighbours = evidence->nb_neighbours,
+        .is_second     = evidence->is_second,
     }, 1, 1, 1);
 }
 
@@ -198,7 +199,7 @@ static void convolve(AvdnNetwork *network, Layer layer)
     AvdnConvolveArgs args  = {
         .source      = ff_avdn_reads(gpu, layer.source),
         .weights     = take_weights(network, matrices * MATRIX_BYTES),
-        .destination = ff_avdn_writes(gpu, layer.destination),
+        .destination = ff_avdn_uses(gpu, layer.destination, layer.adds * AVDN_WHOLE, AVDN_WHOLE),
         .size        = { AVDN_QUADS(plan->width[0]) >> layer.size,
                          AVDN_QUADS(plan->height[0]) >> layer.size },
         .nb_planes   = planes[0],
@@ -219,14 +220,14 @@ static void convolve(AvdnNetwork *network, Layer layer)
 
 static void run_blocks(AvdnNetwork *network, int size, int count)
 {
-    const AVBufferRef *tensor = network->tensors[size];
+    const AVBufferRef *tensor = network->tensors[size], *scratch = network->scratch[size];
 
     for (int i = 0; i < count; i++) {
         convolve(network, (Layer) {
-            .taps = 3, .size = size, .source = tensor, .destination = network->scratch,
+            .taps = 3, .size = size, .source = tensor, .destination = scratch,
         });
         convolve(network, (Layer) {
-            .taps      = 3, .size = size, .source = network->scratch, .destination = tensor,
+            .taps      = 3, .size = size, .source = scratch, .destination = tensor,
             .rectifies = 1, .adds = 1,
         });
     }
@@ -244,7 +245,7 @@ static void mix(AvdnNetwork *network, const AvdnEvidence *evidence, AvdnPicture 
         .figures   = ff_avdn_reads(gpu, network->figures),
         .statistics = ff_avdn_reads(gpu, picture->buffers[AVDN_STATISTICS]),
         .weights   = take_weights(network, AVDN_OUTPUT_PLANES * nb_planes * MATRIX_BYTES),
-        .residual  = ff_avdn_writes(gpu, picture->buffers[network->residual]),
+        .residual  = ff_avdn_changes(gpu, picture->buffers[network->residual]),
         .nb_planes = nb_planes,
         .planes    = planes,
         .strength  = { picture->settings.strength[0], picture->settings.strength[1] },

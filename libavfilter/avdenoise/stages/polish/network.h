@@ -44,6 +44,7 @@ typedef struct AvdnEvidence {
     AVBufferRef *tensor;
     AVBufferRef *histograms; ///< of the gauges; the network clears them
     int          nb_neighbours;
+    int          is_second;  ///< the sweep before had a pilot
 } AvdnEvidence;
 
 typedef struct AvdnNetwork {
@@ -60,12 +61,12 @@ typedef struct AvdnNetwork {
     AVBufferRef *weights;
     AVBufferRef *figures;
     AVBufferRef *tensors[AVDN_NETWORK_SIZES];
-    AVBufferRef *scratch;    ///< the tensor between the layers of a block
+    AVBufferRef *scratch[AVDN_NETWORK_SIZES]; ///< the tensor between the layers of a block
     size_t       next;       ///< while recording, the offset of the next layer's weights
 } AvdnNetwork;
 
-/** The content of polish.weights. */
-const uint8_t *ff_avdn_network_weights(size_t *size);
+/** The content of small.weights or of large.weights. */
+const uint8_t *ff_avdn_network_weights(int large, size_t *size);
 
 int ff_avdn_network_init(AvdnNetwork *network, const AvdnShared *shared,
                          const uint8_t *weights, size_t size);

@@ -24,12 +24,12 @@ static int init(void *state, AvdnShared *shared, const AvdnSweep *sweep)
 {
     static const AvdnKernelInfo gather = {
         .shader    = "gather", .label = "polish_gather", AVDN_ARGS(AvdnGatherArgs),
-        .workgroup = { GATHER_WORKGROUP },
+        .workgroup = { GATHER_WORKGROUP }, .area = { GATHER_AREA }, .cost = 16,
     };
     AvdnPolisher *polisher = state;
     AvdnEvidence *evidence = &polisher->evidence;
     size_t size;
-    const uint8_t *weights = ff_avdn_network_weights(&size);
+    const uint8_t *weights = ff_avdn_network_weights(sweep->large, &size);
     int err;
 
     *polisher = (AvdnPolisher) { .shared = shared, .sweep = sweep };
@@ -112,6 +112,7 @@ static void gather(AvdnPolisher *polisher, const AvdnPicture *picture)
 
     choose_neighbours(&args, gpu, &picture->kept);
     polisher->evidence.nb_neighbours = args.count;
+    polisher->evidence.is_second     = polisher->sweep->is_second;
     ff_avdn_dispatch(gpu, polisher->gather, &args, AVDN_QUADS(plan->width[0]),
                      AVDN_QUADS(plan->height[0]), 1);
 }

@@ -39,15 +39,17 @@
 
 /*
  * A clue is a way in which a quad could differ from the result so far. The
- * evidence is a tensor of the luma of all clues, then their chroma, and then the
- * mean Y, U and V of the result.
+ * evidence is planes of four halves a quad: the luma of each clue, and then the
+ * mean Y, U and V of the result. Planes of two halves follow, for their chroma.
  */
 #define AVDN_CLUE_DETAIL     0 ///< the result, less the mean of the 3x3 quads around
 #define AVDN_CLUE_INPUT      1 ///< the input, less the result
 #define AVDN_CLUE_NEAR       2 ///< two: the nearest neighbours along the motion, less the result
 #define AVDN_CLUE_FAR        4 ///< two: the same for the means of the earlier and the later others
 #define AVDN_CLUES           6
-#define AVDN_EVIDENCE_PLANES 5
+#define AVDN_EVIDENCE_LEVEL  AVDN_CLUES             ///< its plane, among those of four halves
+#define AVDN_EVIDENCE_CHROMA (2 * (AVDN_CLUES + 1)) ///< its first plane, counted in those of two
+#define AVDN_EVIDENCE_PLANES 5                      ///< of a tensor of the same size
 
 /*
  * A gauge is the mean magnitude of one kind of clue in a tile: detail, input,

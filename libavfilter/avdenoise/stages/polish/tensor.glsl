@@ -21,6 +21,7 @@
 #include "../real8.glsl"
 
 ARRAY(Tensor, uvec4, 16);
+ARRAY(Pairs, uvec2, 8);
 
 const float MAX_HALF = 65504.0;
 
