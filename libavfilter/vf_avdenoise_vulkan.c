@@ -514,11 +514,12 @@ static const AVOption avdenoise_vulkan_options[] = {
     { "mismatch",        "scale of the variance of poor matches",    OFFSET(options.mismatch),        AV_OPT_TYPE_FLOAT, { .dbl = -1 }, -1, 10,   FLAGS },
     { "planes",          "mask of the planes to filter",             OFFSET(options.planes),          AV_OPT_TYPE_INT,   { .i64 =  7 },  0, 15,   FLAGS },
     { "fields",          "filter the two fields apart",              OFFSET(fields),                  AV_OPT_TYPE_BOOL,  { .i64 = -1 }, -1, 1,    FLAGS },
-    { "show",            "what to output",                           OFFSET(options.show),            AV_OPT_TYPE_INT,   { .i64 = AVDN_SHOW_OUTPUT }, 0, AVDN_SHOW_SPLIT, FLAGS, .unit = "show" },
+    { "show",            "what to output",                           OFFSET(options.show),            AV_OPT_TYPE_INT,   { .i64 = AVDN_SHOW_OUTPUT }, 0, AVDN_SHOW_DIRT, FLAGS, .unit = "show" },
         CHOICE("output",    "the result",                               AVDN_SHOW_OUTPUT,         "show"),
         CHOICE("noise",     "what was removed, on grey",                AVDN_SHOW_NOISE,          "show"),
         CHOICE("motion",    "the result with its motion vectors",       AVDN_SHOW_MOTION,         "show"),
         CHOICE("split",     "input on the left, result on the right",   AVDN_SHOW_SPLIT,          "show"),
+        CHOICE("dirt",      "the result, marked where dirt was taken",  AVDN_SHOW_DIRT,           "show"),
     { "grain_table",     "file to write an AV1 film grain table to", OFFSET(grain_path),              AV_OPT_TYPE_STRING, { .str = NULL }, 0, 0,    FLAGS },
     { "plain",           "use no optional feature of the device",    OFFSET(options.plain),           AV_OPT_TYPE_BOOL,  { .i64 =  0 },  0, 1,    FLAGS },
     { "profile",         "log the GPU time of kernels at the end",   OFFSET(profile),                 AV_OPT_TYPE_BOOL,  { .i64 =  0 },  0, 1,    FLAGS },
@@ -528,6 +529,9 @@ static const AVOption avdenoise_vulkan_options[] = {
     { "dither",          "round in a fine pattern, against bands",   OFFSET(options.dither),          AV_OPT_TYPE_BOOL,  { .i64 =  0 },  0, 1,    RUNTIME },
     { "show_gain",       "contrast of show=noise",                   OFFSET(options.show_gain),       AV_OPT_TYPE_FLOAT, { .dbl =  1 },  1, 64,   RUNTIME },
     { "divider",         "place of a line in show=split, or -1",     OFFSET(options.divider),         AV_OPT_TYPE_FLOAT, { .dbl = -1 }, -1, 1,    RUNTIME },
+    { "dirt",            "remove dust and hot pixels, 1 is normal",  OFFSET(options.dirt),            AV_OPT_TYPE_FLOAT, { .dbl =  0 },  0, 10,   RUNTIME },
+    { "flicker",         "share of the flicker to even out",         OFFSET(options.flicker),         AV_OPT_TYPE_FLOAT, { .dbl =  0 },  0, 1,    RUNTIME },
+    { "temporal",        "average what stands still, -1 by radius",  OFFSET(options.temporal),        AV_OPT_TYPE_FLOAT, { .dbl = -1 }, -1, 10,   RUNTIME },
     { NULL }
 };
 

@@ -47,12 +47,25 @@ AVDENOISE_SHADERS += $(addprefix stages/polish/, convolve_matrix convolve_plain)
 AVDENOISE_LAYOUTS += $(addprefix stages/polish/, polish_layout)
 AVDENOISE_WEIGHTS += $(addprefix stages/polish/, small large)
 
+AVDENOISE_SOURCES += $(addprefix stages/temporal/, temporal)
+AVDENOISE_SHADERS += $(addprefix stages/temporal/, temporal_mean.comp temporal_shrink.comp)
+
 AVDENOISE_SOURCES += $(addprefix stages/settle/, settle)
 AVDENOISE_SHADERS += $(addprefix stages/settle/, settle.comp settled)
 
 AVDENOISE_SOURCES += $(addprefix stages/tally/, tally)
 AVDENOISE_SHADERS += $(addprefix stages/tally/, tally_rows.comp tally_total.comp)
 AVDENOISE_LAYOUTS += $(addprefix stages/tally/, tally_layout)
+
+AVDENOISE_SOURCES += $(addprefix stages/dirt/, dirt)
+AVDENOISE_SHADERS += $(addprefix stages/dirt/, dirt_find.comp dirt_judge.comp dirt_fill.comp)
+AVDENOISE_SHADERS += $(addprefix stages/dirt/, witnesses)
+AVDENOISE_LAYOUTS += $(addprefix stages/dirt/, dirt_layout)
+
+AVDENOISE_SOURCES += $(addprefix stages/flicker/, flicker)
+AVDENOISE_SHADERS += $(addprefix stages/flicker/, flicker_measure.comp flicker_smooth.comp)
+AVDENOISE_SHADERS += $(addprefix stages/flicker/, flicker_apply.comp)
+AVDENOISE_LAYOUTS += $(addprefix stages/flicker/, flicker_layout)
 
 AVDENOISE_SOURCES += $(addprefix schedule/, cadence denoiser repeats sweeps window)
 

@@ -71,6 +71,7 @@ AVDN_STRUCT(AvdnGeometry) {
 #define AVDN_SHOW_NOISE  1
 #define AVDN_SHOW_MOTION 2
 #define AVDN_SHOW_SPLIT  3
+#define AVDN_SHOW_DIRT   4
 
 /*
  * The guide is the 8-bit luma that is matched, and its 2x2 box pyramid. Each

@@ -62,6 +62,8 @@ int ff_avdn_check_options(void *log, const AvdnOptions *o)
     const int nlm    = o->algo == AVDN_ALGO_NLM;
     const int noise  = o->show == AVDN_SHOW_NOISE;
     const int split  = o->show == AVDN_SHOW_SPLIT;
+    const int marks  = o->show == AVDN_SHOW_DIRT;
+    const int radius = value_or(o->radius, RADIUS);
     const int pinned = o->sigma > 0 || o->chroma_sigma > 0;
     const struct {
         int         broken;
@@ -82,6 +84,12 @@ int ff_avdn_check_options(void *log, const AvdnOptions *o)
         { !collab && !o->search && !o->radius,      "search=0",  "a radius above 0"      },
         { o->show_gain > 1 && !noise,               "show_gain", "show=noise"            },
         { o->divider >= 0 && !split,                "divider",   "show=split"            },
+        { marks && !o->dirt,                        "show=dirt", "a dirt above 0"        },
+        { nlm && o->dirt > 0,                       "dirt",      "algo=collab or nlmhq"  },
+        { nlm && o->flicker > 0,                    "flicker",   "algo=collab or nlmhq"  },
+        { nlm && o->temporal > 0,                   "temporal",  "algo=collab or nlmhq"  },
+        { radius < 2 && o->flicker > 0,             "flicker",   "a radius above 1"      },
+        { radius < 1 && o->temporal > 0,            "temporal",  "a radius above 0"      },
     };
 
     for (int i = 0; i < FF_ARRAY_ELEMS(rules); i++) {
@@ -254,9 +262,13 @@ float ff_avdn_noise_gain(const AvdnFormat *format, int plane)
 AvdnSettings ff_avdn_settings(const AvdnOptions *o, const AvdnFormat *format)
 {
     const float chroma_sigma = o->chroma_sigma < 0 ? o->sigma : o->chroma_sigma;
+    const int long_window    = o->algo == AVDN_ALGO_COLLAB && o->radius > AVDN_MEMBERS / 2;
     AvdnSettings settings = {
         .strength  = { o->strength, o->chroma_strength < 0 ? o->strength : o->chroma_strength },
         .rho       = o->rho,
+        .dirt      = o->dirt,
+        .flicker   = o->show == AVDN_SHOW_DIRT ? 0 : o->flicker,
+        .temporal  = o->temporal < 0 ? long_window : o->temporal,
         .limit     = o->limit,
         .keep      = o->keep,
         .dither    = o->dither,

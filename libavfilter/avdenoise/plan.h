@@ -85,6 +85,9 @@ typedef struct AvdnOptions {
     int   dither;
     float show_gain;
     float divider;
+    float dirt;
+    float flicker;
+    float temporal;
 } AvdnOptions;
 
 /** The buffers that a picture can have. docs/design.md says who writes and reads each. */
@@ -100,6 +103,7 @@ enum AvdnBufferKind {
     AVDN_SUMS,
     AVDN_PILOT,    ///< a residual that only serves a later sweep
     AVDN_RESIDUAL, ///< the result less the input, as halves
+    AVDN_REPAIR,   ///< a further change, which takes dirt and flicker out
     AVDN_NB_BUFFERS
 };
 
@@ -172,6 +176,9 @@ typedef struct AvdnSettings {
     float strength[2];
     float sigma[3]; ///< in each plane of a picture, or 0 to measure it
     float rho;
+    float dirt;
+    float flicker;
+    float temporal;
 
     /* These act only on the output, so the frames that show one picture may differ in them. */
     float limit;    ///< 0 for none
@@ -213,6 +220,12 @@ static inline unsigned ff_avdn_plane_mask(const AvdnPlan *plan, int chroma)
 static inline int ff_avdn_filtered_planes(const AvdnPlan *plan, const AvdnSettings *settings)
 {
     return plan->planes & ((settings->strength[0] > 0) | (settings->strength[1] > 0) * 6);
+}
+
+/** Whether a stage after the last sweep needs the tracks and the window of a picture. */
+static inline int ff_avdn_needs_window(const AvdnSettings *settings)
+{
+    return settings->dirt > 0 || settings->flicker > 0 || settings->temporal > 0;
 }
 
 #endif /* AVFILTER_AVDENOISE_PLAN_H */

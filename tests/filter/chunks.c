@@ -33,6 +33,15 @@
 /* Nothing in it can pass for a cut, which would shorten the reach. */
 static const Shot steady = { .seed = 1, .sigma = 10 };
 
+static double paint_blemishes(double value, int component, int x, int y, int time)
+{
+    if (!component && x / 4 == time * time % 23 && y / 4 == time * 5 % 13)
+        return 250;
+    return value * (1 + 0.01 * (time * time % 5 - 2));
+}
+
+static const Shot blemished = { .seed = 1, .sigma = 10, .paint = paint_blemishes };
+
 /* Runs from first to before last, and compares all that lies overlap within. */
 static void check_chunk(const Clip *in, const Clip *whole, int first, int last, int overlap,
                         const char *options)
@@ -107,6 +116,8 @@ START_TEST(chunks_join_exactly)
                ONE_SWEEP / REPEATS + FIELD_HOLD, 3, QUICK);
     check_clip(clip_shoot(SMALL, steady, 40), TWO_SWEEPS / REPEATS, 1,
                "preset=slow:shrink=hard:plain=1:step=8");
+    check_clip(clip_spoil(SMALL, blemished, NULL, 26), ONE_SWEEP / REPEATS, 3,
+               QUICK ":dirt=1:flicker=1:temporal=1:dither=1:limit=30:keep=0.05");
 }
 END_TEST
 

@@ -229,6 +229,18 @@ Clip *clip_shoot(Shape shape, Shot shot, int count)
     return shoot.clip;
 }
 
+Clip *clip_spoil(Shape shape, Shot shot, Paint truth, int count)
+{
+    Clip *clip = clip_shoot(shape, shot, count);
+    Clip *clean;
+
+    shot.paint = truth;
+    clean      = clip_shoot(shape, shot, count);
+    for (int i = 0; i < count; i++)
+        FFSWAP(AVFrame *, clip->truth[i], clean->truth[i]);
+    return clip;
+}
+
 static AVFrame *copy_frame(const AVFrame *source, int64_t pts)
 {
     AVFrame *frame = frame_alloc((Shape){ source->format, source->width, source->height });

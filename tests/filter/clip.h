@@ -39,14 +39,16 @@ typedef struct Area {
     int x, y, width, height;
 } Area;
 
+/** Changes a value before the noise is added. */
+typedef double (*Paint)(double value, int component, int x, int y, int time);
+
 /** A pan over an endless texture. */
 typedef struct Shot {
     unsigned seed;   ///< of the texture and the noise
     double   sigma;
     double   dx, dy; ///< pixels a frame
     int      grain;  ///< blur the noise by [1 2 1] both ways
-    /** Changes a value before the noise is added. May be NULL. */
-    double (*paint)(double value, int component, int x, int y, int time);
+    Paint    paint;  ///< may be NULL
 } Shot;
 
 /** Lives until clips_free(). Frames are numbered by their timestamps. */
@@ -63,6 +65,9 @@ extern const Shot usual_shot;
 Clip *clip_new(void);
 Clip *clip_shoot(Shape shape, Shot shot, int count);
 void clips_free(void);
+
+/** Shoots a clip with a fault painted in. Its truth is painted by another function, or none. */
+Clip *clip_spoil(Shape shape, Shot shot, Paint truth, int count);
 
 /** Adds copies of count frames from first on, each of them that many times. */
 void clip_append(Clip *clip, const Clip *source, int first, int count, int times);

@@ -101,6 +101,9 @@ START_TEST(contradictory_options)
     expect_refusal(SMALL, FILTER "patch=2", NULL, "patch needs algo=nlm", "leave patch out");
     expect_refusal(SMALL, FILTER "show_gain=4", NULL, "needs show=noise", "leave show_gain out");
     expect_refusal(SMALL, FILTER "divider=0.5", NULL, "needs show=split", "leave divider out");
+    expect_refusal(SMALL, FILTER "show=dirt", NULL, "needs a dirt above 0", "leave show=dirt out");
+    expect_refusal(SMALL, FILTER "algo=nlm:dirt=1", NULL, "dirt needs algo=", "leave dirt out");
+    expect_refusal(SMALL, FILTER "radius=1:flicker=1", NULL, "needs a radius", "leave flicker out");
 }
 END_TEST
 

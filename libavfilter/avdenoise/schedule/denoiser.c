@@ -20,9 +20,12 @@
 #include "libavutil/mem.h"
 #include "libavutil/refstruct.h"
 
+#include "../stages/dirt/dirt.h"
+#include "../stages/flicker/flicker.h"
 #include "../stages/graphics/graphics.h"
 #include "../stages/io/io.h"
 #include "../stages/settle/settle.h"
+#include "../stages/temporal/temporal.h"
 #include "cadence.h"
 #include "denoiser.h"
 #include "repeats.h"
@@ -41,8 +44,11 @@ struct AvdnDenoiser {
     AvdnGraphics  graphics;
     AvdnEstimator noise;
     AvdnSweeps    sweeps;
+    AvdnTemporal  temporal;
     AvdnSettler   settler;
     AvdnTally     tally;
+    AvdnDirt      dirt;
+    AvdnFlicker   flicker;
 
     AVFifo      *tasks;       ///< that have no output yet, oldest first
     AvdnPicture *newest;
@@ -63,7 +69,7 @@ static int deliver(AvdnDenoiser *d, AvdnPicture *picture)
 
         av_fifo_read(d->tasks, &task, 1);
         planes = ff_avdn_filtered_planes(&d->plan, &task->settings);
-        if (task->enabled && (planes || d->plan.show))
+        if (task->enabled && (planes || picture->repaired || d->plan.show))
             ff_avdn_io_output(&d->io, picture, planes, &task->settings, task->frame);
 
         task->cut           |= (int)picture->summary.cut;
@@ -80,11 +86,22 @@ static int deliver(AvdnDenoiser *d, AvdnPicture *picture)
 static int finish(void *opaque, AvdnPicture *picture)
 {
     AvdnDenoiser *d = opaque;
+    int err;
 
+    if (ff_avdn_needs_window(&picture->settings))
+        ff_avdn_kept_publish(&d->shared, &picture->kept);
+
+    RET(ff_avdn_temporal(&d->temporal, &d->shared, picture));
     if (d->plan.measures_noise)
         ff_avdn_settle(&d->settler, picture);
     ff_avdn_tally(&d->tally, picture, AVDN_RESIDUAL, AVDN_REPORT, 1);
-    return deliver(d, picture);
+    RET(ff_avdn_dirt(&d->dirt, &d->shared, picture));
+    RET(ff_avdn_flicker(&d->flicker, &d->shared, picture));
+    ff_avdn_picture_forget(picture);
+    RET(deliver(d, picture));
+
+fail:
+    return err;
 }
 
 /* Submits what was recorded; or, given an error, drops it. */
@@ -145,6 +162,9 @@ void ff_avdn_denoiser_free(AvdnDenoiser **denoiser)
     av_fifo_freep2(&d->tasks);
 
     ff_avdn_sweeps_uninit(&d->sweeps);
+    ff_avdn_flicker_uninit(&d->flicker);
+    ff_avdn_dirt_uninit(&d->dirt);
+    ff_avdn_temporal_uninit(&d->temporal);
     ff_avdn_tally_uninit(&d->tally);
     ff_avdn_noise_uninit(&d->noise);
     ff_avdn_graphics_uninit(&d->graphics);
@@ -219,7 +239,8 @@ static int follow_cues(AvdnDenoiser *d, AvdnCues cues, AvdnPicture *picture)
 
 static int same_settings(const AvdnSettings *a, const AvdnSettings *b)
 {
-    int same = a->rho == b->rho;
+    int same = a->rho == b->rho && a->dirt == b->dirt && a->flicker == b->flicker &&
+               a->temporal == b->temporal;
 
     for (int plane = 0; plane < 3; plane++)
         same &= a->sigma[plane] == b->sigma[plane] &&

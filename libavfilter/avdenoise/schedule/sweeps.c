@@ -116,6 +116,7 @@ static int filter(AvdnSweeps *s, AvdnRunner *runner, const AvdnMove *move)
 {
     const AvdnSweep *sweep = runner->sweep;
     AvdnPicture *centre    = *in_ring(runner, move->picture);
+    const int needs_window = ff_avdn_needs_window(&centre->settings);
     AvdnSlots slots        = {
         .nb_real     = move->slots.count,
         .centre      = (int)(move->picture - move->slots.first),
@@ -142,9 +143,9 @@ static int filter(AvdnSweeps *s, AvdnRunner *runner, const AvdnMove *move)
         ff_avdn_motion_track(s->motion, &slots);
     }
     RET(runner->method->filter(runner->state, &slots));
-    if (sweep->keeps_window)
+    if (sweep->keeps_window || (needs_window && sweep->tracks))
         RET(keep_window(centre, &slots));
-    else
+    else if (!needs_window)
         ff_avdn_picture_forget(centre);
 
 fail:

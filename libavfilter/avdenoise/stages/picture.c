@@ -36,6 +36,7 @@ int ff_avdn_picture_pool_init(AvdnPicturePool *pool, AvdnGpu *gpu, const AvdnPla
         [AVDN_SUMS]       = 2 * samples * sizeof(uint32_t),
         [AVDN_PILOT]      = samples * sizeof(uint16_t),
         [AVDN_RESIDUAL]   = samples * sizeof(uint16_t),
+        [AVDN_REPAIR]     = samples * sizeof(uint16_t),
     };
     int err = 0;
 

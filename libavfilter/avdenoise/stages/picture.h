@@ -45,6 +45,7 @@ typedef struct AvdnPicture {
     int          first;       ///< of the stream, or a still: its pair is not used
     int          copies;      ///< frames that show this picture and await it
     int          polished;    ///< mask of the planes that polish has changed
+    int          repaired;    ///< mask of the planes that have a repair
 } AvdnPicture;
 
 typedef struct AvdnPicturePool {

@@ -119,3 +119,20 @@ AvdnAddress ff_avdn_slots_use(const AvdnShared *shared, const AvdnSlots *slots,
     }
     return ff_avdn_reads(shared->gpu, shared->table);
 }
+
+void ff_avdn_kept_publish(const AvdnShared *shared, const AvdnKept *kept)
+{
+    AvdnSlotTable table = { 0 };
+
+    for (int i = 0; i < AVDN_MAX_SLOTS; i++)
+        table.slots[i].pixels = ff_avdn_uses(shared->gpu, kept->pixels[FFMIN(i, kept->count - 1)],
+                                             0, 0);
+    ff_avdn_queue_write(&shared->gpu->queue, shared->table, &table, sizeof(table));
+}
+
+AvdnAddress ff_avdn_kept_use(const AvdnShared *shared, const AvdnKept *kept)
+{
+    for (int i = 0; i < kept->count; i++)
+        ff_avdn_reads(shared->gpu, kept->pixels[i]);
+    return ff_avdn_reads(shared->gpu, shared->table);
+}

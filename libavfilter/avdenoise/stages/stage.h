@@ -77,6 +77,12 @@ void ff_avdn_slots_publish(const AvdnShared *shared, const AvdnSlots *slots);
 AvdnAddress ff_avdn_slots_use(const AvdnShared *shared, const AvdnSlots *slots,
                               enum AvdnBufferKind kind, unsigned read, unsigned written);
 
+/** Writes the same table for the window that a picture has kept. It holds only the pixels. */
+void ff_avdn_kept_publish(const AvdnShared *shared, const AvdnKept *kept);
+
+/** Declares that the next dispatch reads those pixels, and returns the address of the table. */
+AvdnAddress ff_avdn_kept_use(const AvdnShared *shared, const AvdnKept *kept);
+
 /** A stage that can make a sweep. All calls get its state, which starts zeroed. */
 typedef struct AvdnMethod {
     size_t state_size;

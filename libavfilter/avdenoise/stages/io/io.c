@@ -99,9 +99,11 @@ void ff_avdn_io_output(AvdnIo *io, const AvdnPicture *picture, int planes,
     AvdnGpu *gpu              = io->shared->gpu;
     const AvdnOutputArgs args = {
         .residual   = ff_avdn_reads(gpu, picture->buffers[AVDN_RESIDUAL]),
+        .repair     = ff_avdn_reads(gpu, picture->buffers[AVDN_REPAIR]),
         .statistics = ff_avdn_reads(gpu, picture->buffers[AVDN_STATISTICS]),
         .pair       = picture->first ? 0 : ff_avdn_reads(gpu, picture->buffers[AVDN_PAIR]),
         .planes     = planes,
+        .repaired   = picture->repaired,
         .share      = 1 - settings->keep,
         .limit      = settings->limit > 0 ? settings->limit : NO_LIMIT,
         .dither     = settings->dither,

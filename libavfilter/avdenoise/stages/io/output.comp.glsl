@@ -16,15 +16,17 @@
  * Foundation, Inc., 51 Franklin Street, Fifth Floor, Boston, MA 02110-1301 USA
  */
 
-/* Adds the residual to the output frame, which holds a copy of the input. */
+/* Adds the residual and the repair to the output frame, which holds a copy of the input. */
 
 #include "../../layout.h"
 
 AVDN_STRUCT(AvdnOutputArgs) {
     AvdnAddress residual;
+    AvdnAddress repair;     ///< may be 0
     AvdnAddress statistics; ///< with the drift to take off
     AvdnAddress pair;       ///< for show=motion; may be 0
     int32_t     planes;     ///< mask of those that have a residual
+    int32_t     repaired;   ///< and of those that have a repair
     float       share;      ///< of the residual that is applied
     float       limit;      ///< of the change that it makes to a sample
     int32_t     dither;
@@ -52,6 +54,7 @@ STATIC_ASSERT(the_area_fits, ivec2(OUTPUT_AREA) == ivec2(LOCAL_X, LOCAL_Y * ROWS
 
 const int   ARROW_CELL = 32;
 const float WHITE      = 235.0;
+const vec3  RED        = RGB != 0 ? vec3(255.0, 0.0, 0.0) : vec3(81.0, 90.0, 240.0);
 
 vec3 drifts;
 
@@ -70,15 +73,20 @@ float dither_at(ivec2 p)
     return float(at.x * 0xC13FA9A9u + at.y * 0x91E10DA5u >> 16) / 65536.0 - 0.5;
 }
 
-/* What a residual changes a sample by. The limit is in whole steps, so rounding stays within it. */
-float temper(float residual, ivec2 p)
+float load_repair(int plane, ivec2 p)
+{
+    return settled_residual(args.repair, args.repaired, plane, p, 0.0);
+}
+
+/* What a sample changes by. The limit is in whole steps, so that rounding stays within it. */
+float change(float residual, float repair, ivec2 p)
 {
     float limit = FLOAT_SAMPLES != 0 ? args.limit : floor(args.limit / CODE_SCALE) * CODE_SCALE;
 
     residual *= args.share;
-    if (FLOAT_SAMPLES == 0 && args.dither != 0 && residual != 0.0)
+    if (FLOAT_SAMPLES == 0 && args.dither != 0 && (residual != 0.0 || repair != 0.0))
         residual += dither_at(p) * CODE_SCALE;
-    return clamp(residual, -limit, limit);
+    return clamp(residual, -limit, limit) + repair;
 }
 
 /* The first column of a component that show=split gives the result. */
@@ -104,10 +112,10 @@ bool on_arrow(ivec2 p)
     return distance(at, along * arrow) < 0.75 || length(at) < 1.5;
 }
 
-void apply(int component, ivec2 p, float residual)
+void apply(int component, ivec2 p, float residual, float repair)
 {
     float old  = texels[IMAGE[component]][CHANNEL[component]];
-    float code = texel_to_code(old) + temper(residual, p);
+    float code = texel_to_code(old) + change(residual, repair, p);
     bool drawn = component == 0 || RGB != 0; /* lines are in luma only */
 
     if ((COMPONENTS >> component & 1) == 0)
@@ -121,6 +129,8 @@ void apply(int component, ivec2 p, float residual)
         code = WHITE;
     else if (SHOW == AVDN_SHOW_SPLIT && drawn && args.divider >= 0.0 && p.x == split_column(0))
         code = WHITE;
+    else if (SHOW == AVDN_SHOW_DIRT && load_repair(RGB != 0 ? 0 : component, p) != 0.0)
+        code = PLANES == 1 ? WHITE : RED[component];
     else if (!finite(old) || code == texel_to_code(old))
         return;
 
@@ -130,22 +140,27 @@ void apply(int component, ivec2 p, float residual)
 
 void output_pixel(ivec2 p)
 {
-    vec3 residual = vec3(0.0);
+    vec3 residual = vec3(0.0), repair = vec3(0.0);
 
     UNROLLED(i, IMAGES) {
         altered[i] = false;
         if (in_image(i, p))
             texels[i] = texelFetch(source[i], texel_at(p), 0);
     }
-    UNROLLED(plane, PLANES)
-        if (inside(p, plane_size(plane)))
+    UNROLLED(plane, PLANES) {
+        if (inside(p, plane_size(plane))) {
             residual[plane] = settled_residual(args.residual, args.planes, plane, p, drifts[plane]);
-    if (RGB != 0)
+            repair[plane]   = load_repair(plane, p);
+        }
+    }
+    if (RGB != 0) {
         residual = FROM_OPPONENT * residual;
+        repair   = FROM_OPPONENT * repair;
+    }
 
     UNROLLED(component, PLANES)
         if (inside(p, plane_size(component)))
-            apply(component, p, residual[component]);
+            apply(component, p, residual[component], repair[component]);
     UNROLLED(i, IMAGES)
         if (altered[i])
             imageStore(destination[i], texel_at(p), texels[i]);

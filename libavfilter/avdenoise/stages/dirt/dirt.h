@@ -1,0 +1,46 @@
+/*
+ * This file is part of FFmpeg.
+ *
+ * FFmpeg is free software; you can redistribute it and/or
+ * modify it under the terms of the GNU Lesser General Public
+ * License as published by the Free Software Foundation; either
+ * version 2.1 of the License, or (at your option) any later version.
+ *
+ * FFmpeg is distributed in the hope that it will be useful,
+ * but WITHOUT ANY WARRANTY; without even the implied warranty of
+ * MERCHANTABILITY or FITNESS FOR A PARTICULAR PURPOSE.  See the GNU
+ * Lesser General Public License for more details.
+ *
+ * You should have received a copy of the GNU Lesser General Public
+ * License along with FFmpeg; if not, write to the Free Software
+ * Foundation, Inc., 51 Franklin Street, Fifth Floor, Boston, MA 02110-1301 USA
+ */
+
+/**
+ * @file
+ * Takes out what is in one picture only, as dust and dropouts are, or in one
+ * sample only, as a hot pixel is.
+ */
+
+#ifndef AVFILTER_AVDENOISE_STAGES_DIRT_DIRT_H
+#define AVFILTER_AVDENOISE_STAGES_DIRT_DIRT_H
+
+#include "../stage.h"
+
+/** Zero it to start. It is filled when a picture first needs it. */
+typedef struct AvdnDirt {
+    AvdnKernel  *find;
+    AvdnKernel  *judge;
+    AvdnKernel  *fill;
+    AVBufferRef *suspects; ///< an AvdnSuspects for each cell of luma
+    AVBufferRef *verdicts; ///< and an AvdnSpeck
+} AvdnDirt;
+
+/**
+ * Gives a settled picture its repair, if its settings ask for that.
+ * The window that it has kept must be published.
+ */
+int ff_avdn_dirt(AvdnDirt *dirt, AvdnShared *shared, AvdnPicture *picture);
+void ff_avdn_dirt_uninit(AvdnDirt *dirt);
+
+#endif /* AVFILTER_AVDENOISE_STAGES_DIRT_DIRT_H */

@@ -1,0 +1,177 @@
+/*
+ * This file is part of FFmpeg.
+ *
+ * FFmpeg is free software; you can redistribute it and/or
+ * modify it under the terms of the GNU Lesser General Public
+ * License as published by the Free Software Foundation; either
+ * version 2.1 of the License, or (at your option) any later version.
+ *
+ * FFmpeg is distributed in the hope that it will be useful,
+ * but WITHOUT ANY WARRANTY; without even the implied warranty of
+ * MERCHANTABILITY or FITNESS FOR A PARTICULAR PURPOSE.  See the GNU
+ * Lesser General Public License for more details.
+ *
+ * You should have received a copy of the GNU Lesser General Public
+ * License along with FFmpeg; if not, write to the Free Software
+ * Foundation, Inc., 51 Franklin Street, Fifth Floor, Boston, MA 02110-1301 USA
+ */
+
+/*
+ * Decides whether the suspects of a cell are dirt. They are not if the witnesses
+ * have many round about, which is motion that was not followed; if the like of them
+ * lies in a straight line in two witnesses, as a fast ball does; or if the whole
+ * area differs, as in a flash.
+ */
+
+#include "dirt_layout.h"
+
+AVDN_STRUCT(AvdnDirtJudgeArgs) {
+    AvdnWitnesses witnesses;
+    AvdnAddress   suspects;
+    AvdnAddress   verdicts;  ///< written
+    float         dirt;
+};
+
+#define DIRT_JUDGE_WORKGROUP AVDN_CELL, AVDN_CELL
+
+#ifdef VULKAN
+
+#define ARGS      AvdnDirtJudgeArgs
+#define WORKGROUP DIRT_JUDGE_WORKGROUP
+
+#include "../common.glsl"
+#include "witnesses.glsl"
+
+/* The fastest that a ball is looked for, in cells a picture. */
+const int REACH = 6 + 2 * SPECK_SCALE;
+
+/* Two blobs are alike within this ratio of their sizes, and this many codes. */
+const float ALIKE_SIZE = 2.0;
+const float ALIKE_LUMA = 20.0;
+
+/* Dirt has this many times the suspects of the witnesses round it. The option divides it. */
+const float UNREST = 2.5;
+
+/* It is spray or rain if this share of the cells round about has so many suspects. */
+const float CROWD = 0.33;
+const float BUSY  = 3.0;
+
+/* It is a flash if this share of the area round about differs by so many codes. */
+const float FLASH_SHARE = 0.35;
+const float FLASH_CODES = 20.0;
+
+shared float excesses[LOCAL_X * LOCAL_Y];
+shared uint  area_suspects[2];
+shared uint  busy_cells;
+shared uint  acquitted;
+
+uint blob_in(int witness, ivec2 cell)
+{
+    ivec2 within = clamp(cell, ivec2(0), cell_count(0) - 1);
+    uint blob    = Suspects(args.suspects).v[cell_index(0, within)].blobs[witness];
+    return within == cell ? blob : 0;
+}
+
+uint blob_round(int witness, ivec2 cell)
+{
+    uint blob = 0;
+
+    LOOP(i, 9)
+        blob += blob_in(witness, cell + ivec2(i % 3, i / 3) - 1);
+    return blob;
+}
+
+bool alike(uint a, uint b)
+{
+    return max(blob_size(a), blob_size(b)) <= ALIKE_SIZE * min(blob_size(a), blob_size(b)) &&
+           abs(blob_luma(a) - blob_luma(b)) <= ALIKE_LUMA;
+}
+
+/* Each invocation tries some places in the far witness, and the near one in proportion. */
+bool flies(uint own, int near, int far)
+{
+    int reach  = REACH * abs(time_of(far));
+    int side   = 2 * reach + 1;
+    bool found = false;
+
+    if (time_of(near) == time_of(far))
+        return false;
+
+    for (int i = id; i < side * side; i += LOCAL_X * LOCAL_Y) {
+        ivec2 away = ivec2(i % side, i / side) - reach;
+        ivec2 part = ivec2(roundEven(vec2(away * time_of(near)) / time_of(far)));
+
+        if (blob_in(far, workgroup() + away) != 0 &&
+            alike(own, blob_round(far, workgroup() + away)) &&
+            alike(own, blob_round(near, workgroup() + part)))
+            found = true;
+    }
+    return found;
+}
+
+/* One witness may have dirt of its own, so the calmer counts. */
+bool is_restless(uint own)
+{
+    float close = min(blob_size(blob_round(0, workgroup())), blob_size(blob_round(1, workgroup())));
+    float wide  = min(area_suspects[0], area_suspects[1]) * 9.0 / (LOCAL_X * LOCAL_Y);
+
+    return UNREST * max(close, wide) > args.dirt * blob_size(own) ||
+           busy_cells > CROWD * args.dirt * LOCAL_X * LOCAL_Y;
+}
+
+/* Each invocation has a cell of the area round about. Returns their median excess. */
+float survey_area()
+{
+    ivec2 cell = workgroup() + (ivec2(gl_LocalInvocationID.xy) - LOCAL_X / 2) * SPECK_SCALE;
+    int rank   = 0, differ = 0;
+
+    cell         = mirror(cell, cell_count(0));
+    excesses[id] = Suspects(args.suspects).v[cell_index(0, cell)].excess;
+    if (id == 0)
+        area_suspects[0] = area_suspects[1] = busy_cells = 0;
+    barrier();
+
+    float own = excesses[id];
+    UNROLLED(i, 2)
+        atomicAdd(area_suspects[i], uint(blob_size(blob_in(i, cell))));
+    if (blob_size(blob_in(0, cell) + blob_in(1, cell) + blob_in(CENTRE, cell)) >= BUSY)
+        atomicAdd(busy_cells, 1);
+    LOOP(i, excesses.length()) {
+        rank   += int(excesses[i] < own || excesses[i] == own && i < id);
+        differ += int(abs(excesses[i]) > FLASH_CODES);
+    }
+    barrier();
+
+    if (rank == excesses.length() / 2) {
+        excesses[0] = own;
+        acquitted   = uint(differ > FLASH_SHARE * excesses.length());
+    }
+    barrier();
+    return excesses[0];
+}
+
+void main()
+{
+    int index             = cell_index(0, workgroup());
+    AvdnSuspects suspects = Suspects(args.suspects).v[index];
+    AvdnSpeck speck       = AvdnSpeck(uint[2](0, 0), 0.0);
+
+    if ((suspects.board[0] | suspects.board[1]) != 0) {
+        uint own     = blob_round(CENTRE, workgroup());
+        speck.excess = survey_area();
+
+        bool innocent = is_restless(own);
+        LOOP(i, 3)
+            innocent = innocent || flies(own, i / 2, i + 1);
+        if (innocent)
+            atomicOr(acquitted, 1);
+        barrier();
+
+        if (acquitted == 0)
+            speck.board = suspects.board;
+    }
+    if (id == 0)
+        Specks(args.verdicts).v[index] = speck;
+}
+
+#endif /* VULKAN */

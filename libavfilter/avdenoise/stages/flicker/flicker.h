@@ -1,0 +1,45 @@
+/*
+ * This file is part of FFmpeg.
+ *
+ * FFmpeg is free software; you can redistribute it and/or
+ * modify it under the terms of the GNU Lesser General Public
+ * License as published by the Free Software Foundation; either
+ * version 2.1 of the License, or (at your option) any later version.
+ *
+ * FFmpeg is distributed in the hope that it will be useful,
+ * but WITHOUT ANY WARRANTY; without even the implied warranty of
+ * MERCHANTABILITY or FITNESS FOR A PARTICULAR PURPOSE.  See the GNU
+ * Lesser General Public License for more details.
+ *
+ * You should have received a copy of the GNU Lesser General Public
+ * License along with FFmpeg; if not, write to the Free Software
+ * Foundation, Inc., 51 Franklin Street, Fifth Floor, Boston, MA 02110-1301 USA
+ */
+
+/**
+ * @file
+ * Evens out brightness that jumps from picture to picture, as a whole or in
+ * broad areas.
+ */
+
+#ifndef AVFILTER_AVDENOISE_STAGES_FLICKER_FLICKER_H
+#define AVFILTER_AVDENOISE_STAGES_FLICKER_FLICKER_H
+
+#include "../stage.h"
+
+/** Zero it to start. It is filled when a picture first needs it. */
+typedef struct AvdnFlicker {
+    AvdnKernel  *measure;
+    AvdnKernel  *smooth;
+    AvdnKernel  *apply;
+    AVBufferRef *lights; ///< an AvdnLights
+} AvdnFlicker;
+
+/**
+ * Adds to the repair of a settled picture, if its settings ask for that.
+ * The window that it has kept must be published.
+ */
+int ff_avdn_flicker(AvdnFlicker *flicker, AvdnShared *shared, AvdnPicture *picture);
+void ff_avdn_flicker_uninit(AvdnFlicker *flicker);
+
+#endif /* AVFILTER_AVDENOISE_STAGES_FLICKER_FLICKER_H */

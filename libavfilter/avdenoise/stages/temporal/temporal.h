@@ -1,0 +1,44 @@
+/*
+ * This file is part of FFmpeg.
+ *
+ * FFmpeg is free software; you can redistribute it and/or
+ * modify it under the terms of the GNU Lesser General Public
+ * License as published by the Free Software Foundation; either
+ * version 2.1 of the License, or (at your option) any later version.
+ *
+ * FFmpeg is distributed in the hope that it will be useful,
+ * but WITHOUT ANY WARRANTY; without even the implied warranty of
+ * MERCHANTABILITY or FITNESS FOR A PARTICULAR PURPOSE.  See the GNU
+ * Lesser General Public License for more details.
+ *
+ * You should have received a copy of the GNU Lesser General Public
+ * License along with FFmpeg; if not, write to the Free Software
+ * Foundation, Inc., 51 Franklin Street, Fifth Floor, Boston, MA 02110-1301 USA
+ */
+
+/**
+ * @file
+ * Averages what stands still over the whole window. A collaborative group has
+ * only eight members, however long that is.
+ */
+
+#ifndef AVFILTER_AVDENOISE_STAGES_TEMPORAL_TEMPORAL_H
+#define AVFILTER_AVDENOISE_STAGES_TEMPORAL_TEMPORAL_H
+
+#include "../stage.h"
+
+/** Zero it to start. It is filled when a picture first needs it. */
+typedef struct AvdnTemporal {
+    AvdnKernel  *mean;
+    AvdnKernel  *shrink;
+    AVBufferRef *means; ///< from one kernel to the other
+} AvdnTemporal;
+
+/**
+ * Changes the residual of a picture, if its settings ask for that.
+ * The window that it has kept must be published.
+ */
+int ff_avdn_temporal(AvdnTemporal *temporal, AvdnShared *shared, AvdnPicture *picture);
+void ff_avdn_temporal_uninit(AvdnTemporal *temporal);
+
+#endif /* AVFILTER_AVDENOISE_STAGES_TEMPORAL_TEMPORAL_H */
