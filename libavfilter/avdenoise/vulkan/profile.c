@@ -19,6 +19,7 @@
 #include <string.h>
 
 #include "libavutil/mem.h"
+#include "libavutil/time.h"
 
 #include "profile.h"
 
@@ -33,6 +34,7 @@ struct AvdnProfile {
         uint64_t    ticks;
         uint64_t    bytes;
     } accounts[MAX_NAMES]; ///< the last also takes those that find no room
+    int64_t  host[2];      ///< microseconds, by AvdnHostState
     uint64_t counted;      ///< bytes that are not yet charged to any
 
     struct Marks {
@@ -89,6 +91,12 @@ void ff_avdn_profile_charge(AvdnProfile *profile, const char *name)
     }
 }
 
+void ff_avdn_profile_host(AvdnProfile *profile, enum AvdnHostState state, int64_t since)
+{
+    if (profile)
+        profile->host[state] += av_gettime_relative() - since;
+}
+
 void ff_avdn_profile_collect(AvdnProfile *profile, const FFVkExecContext *exec)
 {
     struct Marks *marks = profile ? &profile->marks[exec->idx] : NULL;
@@ -129,4 +137,7 @@ void ff_avdn_profile_print(const AvdnProfile *profile, void *log, int64_t frames
         total.bytes += profile->accounts[i].bytes;
     }
     print_account(profile, &total, log, (double)frames);
+    av_log(log, AV_LOG_INFO, "profile: host %.4f ms submitting, %.4f ms waiting\n",
+           (double)profile->host[AVDN_SUBMITTING] * 1e-3 / (double)frames,
+           (double)profile->host[AVDN_WAITING] * 1e-3 / (double)frames);
 }

@@ -48,6 +48,11 @@ void ff_avdn_profile_count(AvdnProfile *profile, size_t bytes);
 /** Charges the bytes that were counted since the last call to a name, which outlives it. */
 void ff_avdn_profile_charge(AvdnProfile *profile, const char *name);
 
+enum AvdnHostState { AVDN_SUBMITTING, AVDN_WAITING };
+
+/** @param since when the host entered that state, by av_gettime_relative() */
+void ff_avdn_profile_host(AvdnProfile *profile, enum AvdnHostState state, int64_t since);
+
 /** Reads the marks of a submission that has completed. */
 void ff_avdn_profile_collect(AvdnProfile *profile, const FFVkExecContext *exec);
 

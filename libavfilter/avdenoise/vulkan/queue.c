@@ -19,6 +19,7 @@
 #include <string.h>
 
 #include "libavutil/mem.h"
+#include "libavutil/time.h"
 
 #include "queue.h"
 
@@ -154,17 +155,20 @@ fail:
 static int submit(AvdnQueue *queue)
 {
     FFVkExecContext *exec;
+    int64_t start;
     int err;
 
     if (queue->submitted >= AVDN_IN_FLIGHT &&
         ff_avdn_queue_wait(queue, queue->submitted + 1 - AVDN_IN_FLIGHT))
         return queue->error;
 
-    exec = ff_vk_exec_get(queue->vk, &queue->pool);
+    start = av_gettime_relative();
+    exec  = ff_vk_exec_get(queue->vk, &queue->pool);
     RET(ff_vk_exec_start(queue->vk, exec));
     RET(emit_commands(queue, exec));
     RET(ff_vk_exec_submit(queue->vk, exec));
     queue->in_flight[queue->submitted++ % AVDN_IN_FLIGHT] = exec;
+    ff_avdn_profile_host(queue->profile, AVDN_SUBMITTING, start);
     return 0;
 
 fail:
@@ -198,11 +202,13 @@ int ff_avdn_queue_wait(AvdnQueue *queue, uint64_t ticket)
 
     while (!queue->error && queue->completed < ticket) {
         FFVkExecContext *exec = queue->in_flight[queue->completed % AVDN_IN_FLIGHT];
+        const int64_t start   = av_gettime_relative();
 
         /* ff_vk_exec_wait() would hide the loss of the device. */
         if (vk->vkfn.WaitForFences(vk->hwctx->act_dev, 1, &exec->fence,
                                    VK_TRUE, UINT64_MAX) != VK_SUCCESS)
             return ff_avdn_queue_fail(queue, AVERROR_EXTERNAL);
+        ff_avdn_profile_host(queue->profile, AVDN_WAITING, start);
 
         /* The frames go back at once, since they may belong to a decoder's fixed pool. */
         ff_vk_exec_discard_deps(vk, exec);
