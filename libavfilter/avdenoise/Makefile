@@ -27,7 +27,7 @@ AVDENOISE_LAYOUTS += $(addprefix stages/graphics/, graphics_layout)
 AVDENOISE_SOURCES += $(addprefix stages/noise/, noise)
 AVDENOISE_SHADERS += $(addprefix stages/noise/, noise_sample.comp samples noise_model.comp model)
 AVDENOISE_SHADERS += $(addprefix stages/noise/, noise_fit.comp noise_result.comp noise_zones.comp)
-AVDENOISE_SHADERS += $(addprefix stages/noise/, fit fit_start fit_weigh grid model_zones)
+AVDENOISE_SHADERS += $(addprefix stages/noise/, fit fit_weigh grid guess model_zones noise_start.comp)
 AVDENOISE_SHADERS += $(addprefix stages/noise/, correlation)
 AVDENOISE_LAYOUTS += $(addprefix stages/noise/, noise_layout)
 

@@ -428,7 +428,7 @@ START_TEST(the_fit_finds_the_noise_that_was_added)
         { "noise after a cut",      10, .cut   = 1,   .tolerance = 0.08 },
     };
 
-    open_estimator("noise_sample noise_fit noise_result");
+    open_estimator("noise_sample noise_start noise_fit noise_result");
     for (int i = 0; i < FF_ARRAY_ELEMS(noises); i++)
         check_noise(&noises[i]);
     check_silence();
@@ -519,7 +519,7 @@ static AvdnZone judge_zone(const AvdnNoiseSamples *samples, const AvdnNoise *noi
 
 START_TEST(a_zone_compares_its_patches_with_the_fit)
 {
-    open_estimator("noise_sample noise_fit noise_result noise_zones");
+    open_estimator("noise_sample noise_start noise_fit noise_result noise_zones");
     bench_trial("noise that grows from the top down");
     Frames frames = { make_view(0, 0, 3), make_view(PAN_X, PAN_Y, 3) };
 

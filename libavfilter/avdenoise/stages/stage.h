@@ -56,6 +56,16 @@ static inline int ff_avdn_uses_halves(const AvdnShared *shared)
 int ff_avdn_stage_kernel(const AvdnShared *shared, AvdnKernel **kernel, const AvdnKernelInfo *info,
                          const AvdnParameters *parameters);
 
+/** Declares that the next dispatch reads one level of a guide, and little else of it. */
+static inline AvdnAddress ff_avdn_reads_guide(const AvdnShared *shared, const AvdnPicture *picture,
+                                              int level)
+{
+    const size_t bytes = (size_t)AVDN_GUIDE_SIZE(shared->plan->width[0]) *
+                         AVDN_GUIDE_SIZE(shared->plan->height[0]);
+
+    return ff_avdn_reads_some(shared->gpu, picture->buffers[AVDN_GUIDE], bytes >> 2 * level);
+}
+
 /** The pictures of a window, oldest first. */
 typedef struct AvdnSlots {
     AvdnPicture *pictures[AVDN_MAX_SLOTS];

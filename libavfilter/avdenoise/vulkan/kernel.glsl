@@ -41,9 +41,14 @@ layout (push_constant, scalar) uniform Push {
     ivec2 first_workgroup; /* long work is dispatched in parts */
     layout (offset = AVDN_PUSH_HEADER) ARGS args;
 #if ANY_SIZE
-    layout (offset = AVDN_PUSH_GEOMETRY) AvdnGeometry geometry;
+    layout (offset = AVDN_PUSH_GEOMETRY) AvdnGeometry pushed_geometry;
 #endif
 };
+
+/* A choice between two push constants would be compiled as a branch. */
+#if ANY_SIZE
+AvdnGeometry geometry = pushed_geometry;
+#endif
 
 /* These declare a type that turns an address into an array `v`, or into one value `v`. */
 #define ARRAY(name, type, align)                                      \
@@ -57,6 +62,11 @@ layout (push_constant, scalar) uniform Push {
 /* Registers can only hold arrays that are indexed by constants. */
 #define UNROLLED(i, n) [[unroll]] for (int i = 0; i < (n); i++)
 #define LOOP(i, n)     [[dont_unroll]] for (int i = 0; i < (n); i++)
+
+/* The loads of a run overlap, and the code stays short. A run must divide n. */
+#define IN_RUNS(i, n, run)      \
+    LOOP(i##_run, (n) / (run)) \
+        [[unroll]] for (int i = i##_run * (run), i##_left = (run); i##_left > 0; i++, i##_left--)
 
 ARRAY(Bytes, uint8_t, 1);
 ARRAY(Words, uint, 4);

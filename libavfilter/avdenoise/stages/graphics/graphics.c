@@ -28,20 +28,24 @@
 static const AvdnKernelInfo traits_info = {
     .shader    = "graphics_traits", AVDN_ARGS(AvdnTraitsArgs),
     .workgroup = { GRAPHICS_TRAITS_WORKGROUP }, .area = { GRAPHICS_TRAITS_AREA },
+    .any_size  = 1,
 };
 
 static const AvdnKernelInfo cells_info = {
     .shader    = "graphics_cells", AVDN_ARGS(AvdnCellsArgs),
     .workgroup = { GRAPHICS_CELLS_WORKGROUP },
+    .any_size  = 1,
 };
 
 static const AvdnKernelInfo boxes_info = {
     .shader    = "graphics_boxes", AVDN_ARGS(AvdnBoxesArgs),
     .workgroup = { GRAPHICS_BOXES_WORKGROUP },
+    .any_size  = 1,
 };
 
 static const AvdnKernelInfo mask_info = {
     .shader = "graphics_mask", AVDN_ARGS(AvdnMaskArgs), .workgroup = { GRAPHICS_MASK_WORKGROUP },
+    .any_size  = 1,
 };
 
 int ff_avdn_graphics_init(AvdnGraphics *graphics, const AvdnShared *shared)

@@ -83,10 +83,10 @@ void main()
         uvec4 counts = uvec4(0), slopes = uvec4(0);
 
         LOOP(y, size.y) {
-            UNROLLED(x, size.x) {
+            UNROLLED(x, BOXES[shape].x) {
                 int index = clamped_index(cell + ivec2(x, y));
-                counts += unpack_bytes(cells.v[index].counts);
-                slopes += unpack_bytes(cells.v[index].slopes);
+                counts += unpack_bytes(x < size.x ? cells.v[index].counts : 0u);
+                slopes += unpack_bytes(x < size.x ? cells.v[index].slopes : 0u);
             }
         }
         if (inside(cell + size - 1, cell_count(0)) && is_clean(BOXES[shape], counts, slopes))

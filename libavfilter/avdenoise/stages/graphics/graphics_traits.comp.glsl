@@ -51,103 +51,171 @@ const int   HALO = 2;
 const ivec2 TILE = AREA + 2 * HALO;
 STATIC_ASSERT(an_invocation_has_a_row, AREA == ivec2(LOCAL_Y * AVDN_CELL, LOCAL_X));
 
+const int   INVOCATIONS = LOCAL_X * LOCAL_Y;
+const ivec2 CELLS       = AREA / AVDN_CELL;
+const int   CELL_WORDS  = 2 * AVDN_TRAITS;
+
 /* The spare column puts neighbouring rows into different banks. */
 shared float tile[TILE.y][TILE.x + 1];
+shared uint  boards[CELLS.x * CELLS.y * CELL_WORDS];
 
-ivec2 start = ivec2(gl_LocalInvocationID.yx) * ivec2(AVDN_CELL, 1);
-uint rows[AVDN_TRAITS];
+/* Few samples could be ink. Listed here, they keep every invocation busy. */
+shared uint suspects[AREA.x * AREA.y];
+shared uint nb_suspects;
 
-float near(int x, int dx, int dy)
+float sample_at(ivec2 p)
 {
-    return tile[start.y + HALO + dy][start.x + HALO + x + dx];
+    return tile[p.y + HALO][p.x + HALO];
 }
 
-void survey(int x)
+/* Gives a trait to the samples of a row of a cell, from p on. */
+void add_bits(ivec2 p, int trait, uint bits)
 {
-    float own     = near(x, 0, 0);
-    vec2 range    = vec2(own);
-    vec2 least    = vec2(1e30); /* of the slopes in x and y */
-    vec2 greatest = vec2(-1e30);
+    uvec2 cell = uvec2(p) / AVDN_CELL, at = uvec2(p) % AVDN_CELL;
 
-    UNROLLED(i, 3) {
-        UNROLLED(j, 3)
-            range = vec2(min(range.x, near(x, j - 1, i - 1)), max(range.y, near(x, j - 1, i - 1)));
-        UNROLLED(j, 2) {
-            vec2 slope = vec2(near(x, j, i - 1) - near(x, j - 1, i - 1),
-                              near(x, i - 1, j) - near(x, i - 1, j - 1));
-            least    = min(least, slope);
-            greatest = max(greatest, slope);
-        }
-    }
+    atomicOr(boards[(cell.y * CELLS.x + cell.x) * CELL_WORDS + 2 * trait + at.y / 4],
+             bits << at.y % 4 * AVDN_CELL + at.x);
+}
 
-    vec2 steepest = max(greatest, -least);
+/* The least and the greatest of something. */
+vec2 range_of(vec3 v)
+{
+    return vec2(min(min(v.x, v.y), v.z), max(max(v.x, v.y), v.z));
+}
+
+vec2 joined(vec2 a, vec2 b)
+{
+    return vec2(min(a.x, b.x), max(a.y, b.y));
+}
+
+/* Three samples above each other, with their range, and those of their slopes. */
+struct Column {
+    vec3 codes;
+    vec2 range;
+    vec2 down;
+    vec2 across; /* from the column on the left */
+};
+
+Column load_column(ivec2 p, vec3 left)
+{
+    vec3 codes = vec3(sample_at(p - ivec2(0, 1)), sample_at(p), sample_at(p + ivec2(0, 1)));
+
+    return Column(codes, range_of(codes), range_of(codes.yzz - codes.xyy), range_of(codes - left));
+}
+
+#define TRAIT(name) (1u << AVDN_TRAIT_##name % 4 * 8)
+
+/* The traits of the sample in the middle of three columns, each in the low bit of its byte. */
+uvec2 survey(Column left, Column own, Column right)
+{
+    vec2 range    = joined(joined(left.range, own.range), right.range);
+    vec2 down     = joined(joined(left.down, own.down), right.down);
+    vec2 across   = joined(own.across, right.across);
+    vec2 steepest = max(vec2(across.y, down.y), -vec2(across.x, down.x));
     bool stripes  = min(steepest.x, steepest.y) == 0.0;
-    bool ramp     = all(lessThan(greatest - least, vec2(RAMP_BEND))) &&
-                    all(lessThanEqual(steepest, vec2(EDGE_CONTRAST)));
+    bool ramp     = max(across.y - across.x, down.y - down.x) < RAMP_BEND &&
+                    max(steepest.x, steepest.y) <= EDGE_CONTRAST;
 
     /* The mean of R, G and B wavers by less than a unit along a clean gradient. */
-    vec2 slope = (vec2(near(x, 1, 0), near(x, 0, 1)) - own) / (0.9 * args.unit);
+    vec2 slope  = vec2(right.codes.y, own.codes.z) - own.codes.y;
+    float least = 0.9 * args.unit;
 
-    rows[AVDN_TRAIT_CALM]   |= uint(stripes || ramp) << x;
-    rows[AVDN_TRAIT_EDGE]   |= uint(range.y - range.x >= EDGE_CONTRAST) << x;
-    rows[AVDN_TRAIT_HARD]   |= uint(range.y - range.x >= HARD_CONTRAST) << x;
-    rows[AVDN_TRAIT_RISE_X] |= uint(slope.x > 1.0) << x;
-    rows[AVDN_TRAIT_RISE_Y] |= uint(slope.y > 1.0) << x;
-    rows[AVDN_TRAIT_FALL_X] |= uint(slope.x < -1.0) << x;
-    rows[AVDN_TRAIT_FALL_Y] |= uint(slope.y < -1.0) << x;
+    return uvec2((stripes || ramp ? TRAIT(CALM) : 0u) |
+                 (range.y - range.x >= EDGE_CONTRAST ? TRAIT(EDGE) : 0u) |
+                 (range.y - range.x >= HARD_CONTRAST ? TRAIT(HARD) : 0u) |
+                 (slope.x > least ? TRAIT(RISE_X) : 0u),
+                 (slope.y > least ? TRAIT(RISE_Y) : 0u) | (slope.x < -least ? TRAIT(FALL_X) : 0u) |
+                 (slope.y < -least ? TRAIT(FALL_Y) : 0u));
+}
+
+void survey_row(ivec2 start, uint real)
+{
+    Column left = load_column(start - ivec2(1, 0), vec3(0.0));
+    Column own  = load_column(start, left.codes);
+    uvec2 rows  = uvec2(0);
+
+    UNROLLED(x, AVDN_CELL) {
+        Column right = load_column(start + ivec2(x + 1, 0), own.codes);
+
+        rows |= survey(left, own, right) << x;
+        left  = own;
+        own   = right;
+    }
+    rows &= real * EACH_BYTE;
+    UNROLLED(trait, AVDN_TRAIT_INK)
+        add_bits(start, trait, rows[trait / 4] >> trait % 4 * 8 & 0xFFu);
+
+    uint hard = plane == 0 ? rows.x >> AVDN_TRAIT_HARD * 8 & 0xFFu : 0u;
+    if (hard != 0)
+        for (uint at = atomicAdd(nb_suspects, bitCount(hard)); hard != 0; hard &= hard - 1)
+            suspects[at++] = pack_point(start + ivec2(findLSB(hard), 0));
 }
 
 /* Sorts the 24 samples round one. The counts were chosen on lettering and on clipped noise. */
-void look_for_ink(int x)
+void look_for_ink(ivec2 p)
 {
     int equal = -1, close = -1, far = 0;
 
-    UNROLLED(i, 25) {
-        float away = abs(near(x, i % 5 - 2, i / 5 - 2) - near(x, 0, 0));
-        equal += int(away == 0.0);
-        close += int(away <= NEAR_CODES);
-        far   += int(away >= HARD_CONTRAST);
+    LOOP(y, 5) {
+        UNROLLED(x, 5) {
+            float away = abs(sample_at(p + ivec2(x, y) - 2) - sample_at(p));
+            equal += int(away == 0.0);
+            close += int(away <= NEAR_CODES);
+            far   += int(away >= HARD_CONTRAST);
+        }
     }
     close -= equal;
 
-    int others     = 24 - equal;
-    bool ink       = far >= 3 && equal >= 2 && close <= equal;
-    bool seed      = ink && equal >= 4 && 4 * close <= equal && 2 * far >= others;
-    bool two_tones = ink && equal >= 10 && close == 0 && 4 * far >= 3 * others;
+    int others = 24 - equal;
+    if (far >= 3 && equal >= 2 && close <= equal) {
+        add_bits(p, AVDN_TRAIT_INK, 1);
+        add_bits(p, AVDN_TRAIT_SEED, uint(equal >= 4 && 4 * close <= equal && 2 * far >= others));
+        add_bits(p, AVDN_TRAIT_CALM, uint(equal >= 10 && close == 0 && 4 * far >= 3 * others));
+    }
+}
 
-    rows[AVDN_TRAIT_INK]  |= uint(ink) << x;
-    rows[AVDN_TRAIT_SEED] |= uint(seed) << x;
-    rows[AVDN_TRAIT_CALM] |= uint(two_tones) << x;
+/* An invocation keeps to one column, so that little of an address changes from load to load. */
+void load_tile(ivec2 origin, uint id)
+{
+    const uint ROWS = INVOCATIONS / TILE.x;
+    ivec2 at        = ivec2(id % TILE.x, id / TILE.x);
+    STATIC_ASSERT(the_rows_come_out_even, TILE.y % ROWS == 0);
+
+    if (at.y < ROWS)
+        UNROLLED(i, TILE.y / ROWS)
+            tile[at.y + i * ROWS][at.x] =
+                clamped_sample(args.pixels, plane, origin + at + ivec2(0, i * ROWS) - HALO);
 }
 
 void main()
 {
-    const int INVOCATIONS = LOCAL_X * LOCAL_Y;
-    ivec2 origin          = workgroup() * AREA;
+    uint id      = gl_LocalInvocationIndex;
+    ivec2 origin = workgroup() * AREA;
+    ivec2 start  = ivec2(gl_LocalInvocationID.yx) * ivec2(AVDN_CELL, 1);
 
     if (!inside(origin, plane_size(plane)))
         return;
 
-    UNROLLED(n, (TILE.x * TILE.y + INVOCATIONS - 1) / INVOCATIONS) {
-        int i    = min(int(gl_LocalInvocationIndex) + n * INVOCATIONS, TILE.x * TILE.y - 1);
-        ivec2 at = ivec2(i % TILE.x, i / TILE.x);
-        tile[at.y][at.x] = clamped_sample(args.pixels, plane, origin + at - HALO);
-    }
+    load_tile(origin, id);
+    for (uint i = id; i < boards.length(); i += INVOCATIONS)
+        boards[i] = 0;
+    if (id == 0)
+        nb_suspects = 0;
     barrier();
 
-    UNROLLED(trait, AVDN_TRAITS)
-        rows[trait] = 0;
-    UNROLLED(x, AVDN_CELL)
-        survey(x);
-    for (uint todo = plane == 0 ? rows[AVDN_TRAIT_HARD] : 0u; todo != 0; todo &= todo - 1)
-        look_for_ink(findLSB(todo));
+    survey_row(start, real_samples((origin + start) / AVDN_CELL, start.y % AVDN_CELL));
+    barrier();
 
-    ivec2 cell = (origin + start) / AVDN_CELL;
-    if (inside(cell, cell_count(plane))) {
-        int first = cell_index(plane, cell) * AVDN_TRAITS * AVDN_CELL + start.y % AVDN_CELL;
-        uint real = real_samples(cell, start.y % AVDN_CELL);
-        UNROLLED(trait, AVDN_TRAITS)
-            Bytes(args.traits).v[first + trait * AVDN_CELL] = uint8_t(rows[trait] & real);
+    for (uint i = id; i < nb_suspects; i += INVOCATIONS)
+        look_for_ink(unpack_point(suspects[i]));
+    barrier();
+
+    for (uint i = id; i < boards.length(); i += INVOCATIONS) {
+        uint n     = i / CELL_WORDS;
+        ivec2 cell = workgroup() * CELLS + ivec2(n % CELLS.x, n / CELLS.x);
+
+        if (inside(cell, cell_count(plane)))
+            Words(args.traits).v[cell_index(plane, cell) * CELL_WORDS + i % CELL_WORDS] = boards[i];
     }
 }
 

@@ -28,10 +28,10 @@ ivec2 cell_count(int plane)
 /* Cells are laid out as samples are. */
 int cell_index(int plane, ivec2 cell)
 {
-    int first = sample_index(plane, ivec2(0));
+    uint left = plane == 2 && CHROMA_SHIFT_X != 0 ? uint(STRIDE) / 2 : 0;
+    uint rows = uint(sample_index(plane, ivec2(0))) - left;
 
-    cell += ivec2(first % STRIDE, first / STRIDE) / AVDN_CELL;
-    return cell.y * (STRIDE / AVDN_CELL) + cell.x;
+    return int((rows / AVDN_CELL + left + cell.y * STRIDE) / AVDN_CELL) + cell.x;
 }
 
 bool has_bit(Masks masks, int plane, ivec2 p, int board)

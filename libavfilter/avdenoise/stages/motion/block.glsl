@@ -24,8 +24,12 @@
 
 #extension GL_KHR_shader_subgroup_shuffle : require
 
+#define ALIGNED_REFERENCE
+
 #include "match.glsl"
 #include "vectors.glsl"
+
+STATIC_ASSERT(a_lane_takes_a_row_of_the_tile, TILE <= 4);
 
 const float BLOCK_AREA = 256.0;
 
@@ -111,46 +115,86 @@ uvec2 make_vector(ivec2 offset, float error)
     return uvec2(pack_point(offset), packHalf2x16(vec2(error / BLOCK_AREA, 0.0)));
 }
 
+/* The centre of the tile that lies most evenly round an offset. */
+ivec2 tile_centre(ivec2 offset)
+{
+    return TILE % 2 != 0 ? whole_pixels(offset) : (offset >> 3) + 1;
+}
+
+/* Lane i of the four gets the sum of their rows i. */
+vec4 share_rows(mat4 rows)
+{
+    bool lower = (lane() & 2) != 0, odd = (lane() & 1) != 0;
+    vec4 even_row = (lower ? rows[2] : rows[0]) + subgroupShuffleXor(lower ? rows[0] : rows[2], 2);
+    vec4 odd_row  = (lower ? rows[3] : rows[1]) + subgroupShuffleXor(lower ? rows[1] : rows[3], 2);
+
+    return (odd ? odd_row : even_row) + subgroupShuffleXor(odd ? even_row : odd_row, 1);
+}
+
+/* The errors of the block in this lane's row of the tile. */
+vec4 row_errors(AvdnAddress guide, ivec2 centre)
+{
+    mat4 squares = mat4(0.0), differences = mat4(0.0);
+    vec2 sums[TILE * TILE];
+
+    match_tile(guide, quarter_index(centre), sums);
+    UNROLLED(i, TILE * TILE) {
+        squares[i / TILE][i % TILE]     = sums[i].x;
+        differences[i / TILE][i % TILE] = sums[i].y;
+    }
+#if ZERO_MEAN
+    vec4 difference = share_rows(differences);
+    return max(share_rows(squares) - difference * difference / BLOCK_AREA, 0.0);
+#else
+    return share_rows(squares);
+#endif
+}
+
+/* Positive floats sort as their bits do. The last four give way to the position. */
+ivec2 best_position(vec4 errors, ivec2 corner, ivec2 prediction, out float score)
+{
+    int y     = lane() & 3;
+    uint best = ~0u;
+
+    UNROLLED(x, TILE) {
+        uint bits = floatBitsToUint(pulled(errors[x], corner + ivec2(x, y), prediction));
+        best      = min(best, y < TILE ? (bits | 15u) - (4 * y + x) : ~0u);
+    }
+    best  = min(best, subgroupShuffleXor(best, 1));
+    best  = min(best, subgroupShuffleXor(best, 2));
+    score = uintBitsToFloat(best | 15u);
+    return ivec2(~best, ~best >> 2) & 3;
+}
+
+float element(vec4 v, int i)
+{
+    return i < 2 ? (i == 0 ? v.x : v.y) : i == 2 ? v.z : v.w;
+}
+
 /*
  * The best match in the tile round `centre`, placed between pixels by a
- * parabola. The centre wins a tie, and after it the first in raster order.
+ * parabola. The last in raster order wins a tie.
  */
-uvec2 search_tile(AvdnAddress guide, ivec2 centre, ivec2 prediction, out float best)
+uvec2 search_tile(AvdnAddress guide, ivec2 centre, ivec2 prediction, out float score)
 {
-    vec2 sums[TILE * TILE];
-    float errors[TILE * TILE];
-
     centre = reachable(centre);
-    match_tile(guide, quarter_index(centre), sums);
-    UNROLLED(i, TILE * TILE)
-        errors[i] = block_error(sums[i]);
 
-    float error = errors[TILE * TILE / 2];
-    int found   = TILE * TILE / 2;
-    best        = pulled(error, centre, prediction);
-    UNROLLED(i, TILE * TILE) {
-        ivec2 offset = centre + ivec2(i % TILE, i / TILE) - TILE_REACH;
-        float score  = pulled(errors[i], offset, prediction);
-        error = score < best ? errors[i] : error;
-        found = score < best ? i : found;
-        best  = min(score, best);
-    }
+    vec4 errors = row_errors(guide, centre);
+    ivec2 at    = best_position(errors, centre - TILE_REACH, prediction, score);
 
     /* On the rim, the parabola is that through the nearest three positions. */
-    ivec2 at     = ivec2(found % TILE, found / TILE);
     ivec2 middle = clamp(at, 1, TILE - 2);
-    ivec2 line   = ivec2(at.y * TILE + middle.x, middle.y * TILE + at.x);
-    vec2 before = vec2(0.0), between = vec2(0.0), after = vec2(0.0);
-    UNROLLED(i, TILE * TILE) {
-        bvec2 here = equal(line, ivec2(i));
-        ivec2 back = max(i - ivec2(1, TILE), 0);
-        ivec2 on   = min(i + ivec2(1, TILE), TILE * TILE - 1);
-        before  = mix(before, vec2(errors[back.x], errors[back.y]), here);
-        between = mix(between, vec2(errors[i]), here);
-        after   = mix(after, vec2(errors[on.x], errors[on.y]), here);
-    }
+    uint first   = gl_SubgroupInvocationID & ~3u;
+    vec4 row     = subgroupShuffle(errors, first + at.y);
+    vec3 across  = middle.x == 1 ? row.xyz : row.yzw;
+    vec3 down;
+    UNROLLED(i, 3)
+        down[i] = subgroupShuffle(element(errors, at.x), first + middle.y + i - 1);
 
-    vec2 curvature = 2.0 * max(before + after - 2.0 * between, 0.0);
+    float error    = element(row, at.x);
+    vec2 before    = vec2(across.x, down.x);
+    vec2 after     = vec2(across.z, down.z);
+    vec2 curvature = 2.0 * max(before + after - 2.0 * vec2(across.y, down.y), 0.0);
     vec2 descent   = before - after - curvature * vec2(at - middle);
     vec2 vertex    = descent / (curvature + PARABOLA_DAMPING * error);
     vec2 fraction  = error > 0.0 ? clamp(vertex, -0.5, 0.5) : vec2(0.0);

@@ -38,61 +38,104 @@ AVDN_STRUCT(AvdnGuideArgs) {
 
 ARRAY(Shorts, uint16_t, 2);
 ARRAY(Longs, uvec2, 8);
+ARRAY(Quads, uvec4, 16);
 
 STATIC_ASSERT(the_area_fits, ivec2(GUIDE_AREA) == 8 * ivec2(LOCAL_X, LOCAL_Y));
 
-uint tile[8][8]; /* of this invocation */
+const uint EACH_BYTE  = 0x01010101u;
+const uint EVEN_BYTES = 0x00FF00FFu;
 
-uint load(ivec2 p)
+/* Four samples of luma, from a multiple of 4 on. */
+vec4 load_codes(int at)
 {
-    int at     = sample_index(0, clamp(p, ivec2(0), plane_size(0) - 1));
-    float code = SAMPLE(Samples(args.pixels).v[at]);
-    if (WIDTH * HEIGHT > 1 && present(args.residual))
-        code += float(Residuals(args.residual).v[at]);
-    return uint(clamp(code, 0.0, 255.0) + 0.5);
+#if SAMPLE_BYTES == 1
+    return vec4(uvec4(Words(args.pixels).v[at / 4]) >> uvec4(0, 8, 16, 24) & 0xFFu);
+#elif SAMPLE_BYTES == 2
+    return vec4(Longs(args.pixels).v[at / 4].xxyy >> uvec4(0, 16, 0, 16) & 0xFFFFu) / 256.0;
+#else
+    return uintBitsToFloat(Quads(args.pixels).v[at / 4]);
+#endif
 }
 
-/* The means of `count` boxes of the tile, side by side, a byte each. */
-uint boxes(ivec2 first, int count, ivec2 shift)
+uint load_bytes(int at)
 {
-    int bits  = shift.x + shift.y;
-    uint word = 0;
-    UNROLLED(i, count) {
-        uint sum = (1u << bits) >> 1;
-        UNROLLED(y, 1 << shift.y)
-            UNROLLED(x, 1 << shift.x)
-                sum += tile[(first.y << shift.y) + y][(first.x + i << shift.x) + x];
-        word |= sum >> bits << 8 * i;
+    vec4 codes = load_codes(at);
+
+    if (present(args.residual)) {
+        uvec2 halves = Longs(args.residual).v[at / 4];
+        codes       += vec4(unpackHalf2x16(halves.x), unpackHalf2x16(halves.y));
     }
-    return word;
+    uvec4 bytes = uvec4(clamp(codes, 0.0, 255.0) + 0.5) << uvec4(0, 8, 16, 24);
+    return bytes.x | bytes.y | bytes.z | bytes.w;
+}
+
+/* Eight bytes of level 0. Beyond the picture, they repeat its edge. */
+uvec2 load_row(ivec2 p)
+{
+    ivec2 from = clamp(p, ivec2(0), plane_size(0) - 1);
+    int at     = sample_index(0, ivec2(from.x & ~7, from.y));
+    uvec2 row  = SAMPLE_BYTES == 1 && !present(args.residual) ? Longs(args.pixels).v[at / 8] :
+                 uvec2(load_bytes(at), load_bytes(at + 4));
+
+    int real    = p.x < 0 ? 0 : clamp(WIDTH - p.x, 0, 8);
+    int edge    = p.x < 0 ? 0 : (WIDTH - 1) & 7;
+    uint filler = ((edge < 4 ? row.x : row.y) >> 8 * (edge & 3) & 0xFFu) * EACH_BYTE;
+    ivec2 bits  = 4 * clamp(real - ivec2(0, 4), 0, 4);
+    uvec2 later = uvec2(~0u) << bits << bits;
+    return row & ~later | filler & later;
+}
+
+/* The sums of neighbouring bytes, 16 bits each. */
+uvec2 pair_sums(uvec2 row)
+{
+    return (row & EVEN_BYTES) + (row >> 8 & EVEN_BYTES);
+}
+
+/* Four such sums, each of 2^bits samples, as the bytes of their means. */
+uint means(uvec2 sums, int bits)
+{
+    sums = sums + (0x10001u << bits - 1) >> bits & EVEN_BYTES;
+    sums = (sums | sums >> 8) & 0xFFFFu;
+    return sums.x | sums.y << 16;
+}
+
+/* Writes all levels but the last for 8x4 samples, and returns their sum. */
+uint write_levels(ivec2 origin)
+{
+    uvec2 rows[4];
+
+    UNROLLED(y, 4)
+        rows[y] = load_row(origin + ivec2(0, y));
+    UNROLLED(y, 4) {
+        ivec2 at = origin + ivec2(0, y);
+        Longs(args.guide).v[guide_index(0, at) / 8] = rows[y];
+        rows[y] = pair_sums(rows[y]);
+#if CHROMA_SHIFT_X != CHROMA_SHIFT_Y
+        Words(args.guide).v[guide_index(AVDN_LEVELS, at >> CHROMA_SHIFT) / 4] = means(rows[y], 1);
+#endif
+    }
+    UNROLLED(y, 2)
+        Words(args.guide).v[guide_index(1, (origin >> 1) + ivec2(0, y)) / 4] =
+            means(rows[2 * y] + rows[2 * y + 1], 2);
+
+    uvec2 sums = rows[0] + rows[1] + rows[2] + rows[3];
+    sums       = (sums & 0xFFFFu) + (sums >> 16);
+    Shorts(args.guide).v[guide_index(2, origin >> 2) / 2] =
+        uint16_t(sums.x + 8 >> 4 | sums.y + 8 >> 4 << 8);
+    return sums.x + sums.y;
 }
 
 void main()
 {
+    ivec2 origin = invocation() * 8 - AVDN_GUIDE_MARGIN;
+    uint sum     = 0;
+
     if (!inside(invocation() * 8, GUIDE_SIZE))
         return;
 
-    ivec2 origin = invocation() * 8 - AVDN_GUIDE_MARGIN;
-    UNROLLED(y, 8)
-        UNROLLED(x, 8)
-            tile[y][x] = load(origin + ivec2(x, y));
-
-    UNROLLED(y, 8)
-        Longs(args.guide).v[guide_index(0, origin + ivec2(0, y)) / 8] =
-            uvec2(boxes(ivec2(0, y), 4, ivec2(0)), boxes(ivec2(4, y), 4, ivec2(0)));
-    UNROLLED(y, 4)
-        Words(args.guide).v[guide_index(1, (origin >> 1) + ivec2(0, y)) / 4] =
-            boxes(ivec2(0, y), 4, ivec2(1));
-    UNROLLED(y, 2)
-        Shorts(args.guide).v[guide_index(2, (origin >> 2) + ivec2(0, y)) / 2] =
-            uint16_t(boxes(ivec2(0, y), 2, ivec2(2)));
-    Bytes(args.guide).v[guide_index(3, origin >> 3)] = uint8_t(boxes(ivec2(0), 1, ivec2(3)));
-
-#if CHROMA_SHIFT_X != CHROMA_SHIFT_Y
-    UNROLLED(y, 8)
-        Words(args.guide).v[guide_index(AVDN_LEVELS, (origin >> CHROMA_SHIFT) + ivec2(0, y)) / 4] =
-            boxes(ivec2(0, y), 4, CHROMA_SHIFT);
-#endif
+    LOOP(lower, 2)
+        sum += write_levels(origin + ivec2(0, 4 * lower));
+    Bytes(args.guide).v[guide_index(3, origin >> 3)] = uint8_t(sum + 32 >> 6);
 }
 
 #endif /* VULKAN */

@@ -25,112 +25,136 @@
  * seconds to compile.
  */
 
-/* The kernel defines TILE: the side of the square of positions that is scored at once. */
+/*
+ * The kernel defines TILE: the side of the square of positions that is scored at once.
+ * It may define ALIGNED_REFERENCE, if that patch always starts on a multiple of 8 bytes,
+ * and EXACT_MATCH, to do without halves.
+ */
 STATIC_ASSERT(a_row_covers_the_tile, TILE <= 5);
-const int TILE_REACH = TILE / 2;
+const int TILE_REACH = TILE / 2; /* to the left and upward */
 
 /*
- * A duo is pixels 0 and 2 of a word. They become numbers by being put under an
- * exponent; differences lose the offset that this adds.
+ * A unit is what one instruction takes: a pixel, or with HALF pixels i and i + 2.
+ * They become numbers by being put under an exponent; differences lose the offset
+ * that this adds. AMD's compiler would give each half a register of its own if it
+ * saw them, so units are kept as words.
  */
-#if HALF
+#if HALF && !defined(EXACT_MATCH)
 #extension GL_EXT_shader_explicit_arithmetic_types_float16 : require
 
-#define Duo          f16vec2
-#define to_duo(word) unpackFloat2x16((word) & 0x00FF00FFu | 0x4C004C00u)
-const float DUO_UNIT = 64.0; /* codes in 1: a patch's squares stay finite and normal */
+#define Unit             f16vec2
+#define to_unit(word)    ((word) & 0x00FF00FFu | 0x4C004C00u)
+#define unpack_unit      unpackFloat2x16
+#define pack_unit        packFloat2x16
+#define unit_sum(unit)   (float((unit).x) + float((unit).y))
+#define PATCH_UNIT(i)    (((i) & 2) + (i)) /* 0, 1, 4 and 5 make up eight pixels */
+const int   PATCH_UNITS = 4;
+const float UNIT_CODES  = 64.0; /* codes in 1: a patch's squares stay finite and normal */
 #else
-#define Duo          vec2
-#define to_duo(word) uintBitsToFloat(uvec2(word, (word) >> 16) & 0xFFu | 0x4B000000u)
-const float DUO_UNIT = 1.0;
+#define Unit             float
+#define to_unit(word)    ((word) & 0xFFu | 0x4B000000u)
+#define unpack_unit      uintBitsToFloat
+#define pack_unit        floatBitsToUint
+#define unit_sum(unit)   (unit)
+#define PATCH_UNIT(i)    (i)
+const int   PATCH_UNITS = 8;
+const float UNIT_CODES  = 1.0;
 #endif
 
-/* Duo i of a row is pixels i and i + 2, so duos 0, 1, 4 and 5 make up eight. */
-const int ROW_DUOS = 10;
-#define Row Duo[ROW_DUOS]
+#define Row uint[12]
 
 /* Where the patch is that others are matched with. */
 AvdnAddress reference_guide;
 int         reference_at;
 
-/* Twelve pixels from any byte on, by aligned loads. Those not used cost nothing. */
+/* Units that are not used cost nothing. */
+Row to_row(uvec3 bytes)
+{
+    uvec3 later = bytes >> 16 | (PATCH_UNITS == 4 ? uvec3(bytes.yz, 0) << 16 : uvec3(0));
+
+    return Row(to_unit(bytes.x), to_unit(bytes.x >> 8), to_unit(later.x), to_unit(later.x >> 8),
+               to_unit(bytes.y), to_unit(bytes.y >> 8), to_unit(later.y), to_unit(later.y >> 8),
+               to_unit(bytes.z), to_unit(bytes.z >> 8), to_unit(later.z), to_unit(later.z >> 8));
+}
+
+/* Twelve pixels from any byte on, by aligned loads. */
 Row load_row(AvdnAddress guide, int at, int y)
 {
     Words from  = Words(advance(guide, (at & ~3) + y * GUIDE_SIZE.x));
     uvec4 words = uvec4(from.v[0], from.v[1], from.v[2], from.v[3]);
     int shift   = (at & 3) * 8;
-    uvec3 bytes = words.xyz >> shift | words.yzw << 8 << (24 - shift);
-    uvec2 later = bytes.xy >> 16 | bytes.yz << 16;
 
-    return Row(to_duo(bytes.x), to_duo(bytes.x >> 8), to_duo(later.x), to_duo(later.x >> 8),
-               to_duo(bytes.y), to_duo(bytes.y >> 8), to_duo(later.y), to_duo(later.y >> 8),
-               to_duo(bytes.z), to_duo(bytes.z >> 8));
+    return to_row(words.xyz >> shift | words.yzw << 8 << (24 - shift));
 }
 
-void add_row(inout Duo squares, inout Duo differences, Row reference, Row row, int dx)
+#ifdef ALIGNED_REFERENCE
+POINTER(EightBytes, uvec2, 8);
+
+Row reference_row(int y)
 {
-    UNROLLED(i, 4) {
-        precise Duo difference = row[(i & 2) + i + dx] - reference[(i & 2) + i];
+    AvdnAddress row = advance(reference_guide, reference_at + y * GUIDE_SIZE.x);
+    return to_row(uvec3(EightBytes(row).v, 0));
+}
+#else
+Row reference_row(int y)
+{
+    return load_row(reference_guide, reference_at, y);
+}
+#endif
+
+/* Adds to the sum of the squared differences, and to that of the differences. */
+uvec2 add_row(uvec2 sums, Row reference, Row row, int dx)
+{
+    Unit squares     = unpack_unit(sums.x);
+    Unit differences = unpack_unit(sums.y);
+
+    UNROLLED(i, PATCH_UNITS) {
+        precise Unit difference = unpack_unit(row[PATCH_UNIT(i) + dx]) -
+                                  unpack_unit(reference[PATCH_UNIT(i)]);
         squares      = fma(difference, difference, squares);
         differences += difference;
     }
+    return uvec2(pack_unit(squares), pack_unit(differences));
+}
+
+vec2 in_codes(uvec2 sums)
+{
+    return vec2(unit_sum(unpack_unit(sums.x)), unit_sum(unpack_unit(sums.y))) *
+           vec2(UNIT_CODES * UNIT_CODES, UNIT_CODES);
 }
 
 /* The sum of the squared differences, and of the differences. */
-vec2 in_codes(Duo squares, Duo differences)
-{
-    vec2 sums = vec2(squares.x, differences.x) + vec2(squares.y, differences.y);
-    return sums * vec2(DUO_UNIT * DUO_UNIT, DUO_UNIT);
-}
-
 vec2 match_patch(AvdnAddress guide, int at)
 {
-    Duo squares = Duo(0.0), differences = Duo(0.0);
+    uvec2 sums = uvec2(0);
 
-    UNROLLED(y, AVDN_PATCH) {
-        Row reference = load_row(reference_guide, reference_at, y);
-        add_row(squares, differences, reference, load_row(guide, at, y), 0);
-    }
-    return in_codes(squares, differences);
+    UNROLLED(y, AVDN_PATCH)
+        sums = add_row(sums, reference_row(y), load_row(guide, at, y), 0);
+    return in_codes(sums);
 }
 
-/* The same for the tile of positions centred on `at`. Each row is read once. */
+/* The same for the tile of positions round `at`. Each row is read once. */
 void match_tile(AvdnAddress guide, int at, out vec2 sums[TILE * TILE])
 {
-    Duo squares[TILE * TILE], differences[TILE * TILE];
+    uvec2 running[TILE * TILE];
     Row rows[TILE];
 
     at -= TILE_REACH * (GUIDE_SIZE.x + 1);
     UNROLLED(i, TILE * TILE)
-        squares[i] = differences[i] = Duo(0.0);
+        running[i] = uvec2(0);
     UNROLLED(dy, TILE - 1)
         rows[dy + 1] = load_row(guide, at, dy);
 
     LOOP(y, AVDN_PATCH) {
-        Row reference = load_row(reference_guide, reference_at, y);
+        Row reference = reference_row(y);
 
         UNROLLED(dy, TILE - 1)
             rows[dy] = rows[dy + 1];
         rows[TILE - 1] = load_row(guide, at, y + TILE - 1);
         UNROLLED(i, TILE * TILE)
-            add_row(squares[i], differences[i], reference, rows[i / TILE], i % TILE);
+            running[i] = add_row(running[i], reference, rows[i / TILE], i % TILE);
     }
 
     UNROLLED(i, TILE * TILE)
-        sums[i] = in_codes(squares[i], differences[i]);
-}
-
-/* The sum of the squares of the reference's pixels, and their sum. Always exact. */
-vec2 reference_sums()
-{
-    vec2 sums = vec2(0.0);
-
-    UNROLLED(y, AVDN_PATCH) {
-        Row row = load_row(reference_guide, reference_at, y);
-        UNROLLED(i, 4) {
-            precise vec2 pixels = vec2(row[(i & 2) + i] - to_duo(0u)) * DUO_UNIT;
-            sums += vec2(dot(pixels, pixels), pixels.x + pixels.y);
-        }
-    }
-    return sums;
+        sums[i] = in_codes(running[i]);
 }

@@ -26,28 +26,36 @@
 
 #define TOP (AVDN_LEVELS - 1)
 
+/* The hash takes a sample for each invocation, and memory hands out 64 bytes at a time. */
+#define HASHED_BYTES ((size_t)AVDN_MAX_INVOCATIONS * 64)
+
 static const AvdnKernelInfo guide_info = {
     .shader    = "guide", AVDN_ARGS(AvdnGuideArgs),
     .workgroup = { GUIDE_WORKGROUP }, .area = { GUIDE_AREA },
+    .any_size  = 1,
 };
 
 static const AvdnKernelInfo coarse_info = {
     .shader    = "search_coarse", AVDN_ARGS(AvdnCoarseArgs),
     .workgroup = { COARSE_WORKGROUP }, .area = { COARSE_AREA },
+    .any_size  = 1,
 };
 
 static const AvdnKernelInfo search_info = {
     .shader    = "search", AVDN_ARGS(AvdnSearchArgs),
     .workgroup = { SEARCH_WORKGROUP }, .area = { SEARCH_AREA }, .cost = 6,
+    .any_size  = 1,
 };
 
 static const AvdnKernelInfo track_info = {
     .shader    = "track", AVDN_ARGS(AvdnTrackArgs),
     .workgroup = { TRACK_WORKGROUP }, .area = { TRACK_AREA }, .cost = 3 * AVDN_MAX_RADIUS,
+    .any_size  = 1,
 };
 
 static const AvdnKernelInfo scene_info = {
     .shader = "scene", AVDN_ARGS(AvdnSceneArgs), .workgroup = { SCENE_WORKGROUP },
+    .any_size  = 1,
 };
 
 int ff_avdn_motion_init(AvdnMotion *motion, const AvdnShared *shared)
@@ -65,11 +73,11 @@ int ff_avdn_motion_init(AvdnMotion *motion, const AvdnShared *shared)
     RET(ff_avdn_stage_kernel(shared, &motion->scene, &scene_info, NULL));
     RET(ff_avdn_stage_kernel(shared, &motion->search[TOP], &coarse_info, NULL));
 
-    /* On the way down, a tile of 5 gains nothing; at the bottom, seeds do not. */
+    /* On the way down, a wider tile gains nothing. */
     for (int level = 0; level < TOP; level++)
         RET(ff_avdn_stage_kernel(shared, &motion->search[level], &search_info, AVDN_PARAMETERS(
-            { "TILE",  plan->thorough && !level ? 5 : 3 },
-            { "SEEDS", plan->thorough && level          })));
+            { "TILE",  plan->thorough && !level ? 4 : 3 },
+            { "SEEDS", plan->thorough                   })));
 
     if (plan->radius && plan->measures_noise && plan->motion != AVDN_MOTION_DIRECT)
         RET(ff_avdn_stage_kernel(shared, &motion->track, &track_info, AVDN_PARAMETERS(
@@ -95,8 +103,8 @@ static void search(AvdnMotion *motion, const AvdnPicture *from, const AvdnPictur
 
     for (int level = TOP; level >= 0; level--) {
         const AvdnSearchArgs args = {
-            .guides  = { ff_avdn_reads(gpu, from->buffers[AVDN_GUIDE]),
-                         ff_avdn_reads(gpu, to->buffers[AVDN_GUIDE]) },
+            .guides  = { ff_avdn_reads_guide(motion->shared, from, level),
+                         ff_avdn_reads_guide(motion->shared, to, level) },
             .parents = level < TOP ? ff_avdn_reads(gpu, motion->levels[level + 1]) : 0,
             .vectors = level ? ff_avdn_writes(gpu, motion->levels[level]) :
                                ff_avdn_writes(gpu, maps) + offset,
@@ -133,7 +141,7 @@ void ff_avdn_motion_summarise(AvdnMotion *motion, AvdnPicture *picture, const AV
 {
     AvdnGpu *gpu             = motion->shared->gpu;
     const AvdnSceneArgs args = {
-        .pixels     = ff_avdn_reads(gpu, picture->buffers[AVDN_PIXELS]),
+        .pixels     = ff_avdn_reads_some(gpu, picture->buffers[AVDN_PIXELS], HASHED_BYTES),
         .pair       = ff_avdn_reads(gpu, picture->buffers[AVDN_PAIR]),
         .coarse     = ff_avdn_reads(gpu, motion->levels[AVDN_SCENE_LEVEL]),
         .changed    = ff_avdn_writes(gpu, changed),
@@ -153,12 +161,14 @@ void ff_avdn_motion_track(AvdnMotion *motion, const AvdnSlots *slots)
 
     if (motion->track) {
         const AvdnTrackArgs args = {
-            .slots  = ff_avdn_slots_use(shared, slots, AVDN_GUIDE, AVDN_WHOLE, 0),
+            .slots  = ff_avdn_slots_use(shared, slots, AVDN_PAIR, AVDN_WHOLE, 0),
             .tracks = ff_avdn_writes(shared->gpu, centre->buffers[AVDN_TRACKS]),
             .centre = slots->centre,
         };
 
-        ff_avdn_slots_use(shared, slots, AVDN_PAIR, AVDN_WHOLE, 0);
+        if (plan->thorough || plan->motion != AVDN_MOTION_CHAINED)
+            for (int slot = 0; slot < slots->nb_real; slot++)
+                ff_avdn_reads_guide(shared, slots->pictures[slot], 0);
         ff_avdn_dispatch(shared->gpu, motion->track, &args, AVDN_BLOCKS(plan->width[0], 0),
                          AVDN_BLOCKS(plan->height[0], 0), 2);
     } else if (plan->motion == AVDN_MOTION_DIRECT) {

@@ -35,7 +35,7 @@ AVDN_STRUCT(AvdnSearchArgs) {
 
 #ifdef VULKAN
 
-#pragma parameter TILE  /* side of the square of offsets that is scored: 3 or 5 */
+#pragma parameter TILE  /* side of the square of offsets that is scored: 3 or 4 */
 #pragma parameter SEEDS /* whether single parents are tried beside their median */
 
 #define ARGS      AvdnSearchArgs
@@ -79,7 +79,42 @@ ivec2 parent_median(ivec2 block)
 
 bool near(ivec2 a, ivec2 b)
 {
-    return all(lessThanEqual(abs(a - b), ivec2(1)));
+    return all(lessThanEqual(abs(whole_pixels(a) - whole_pixels(b)), ivec2(1)));
+}
+
+/*
+ * The tile will cover what is near the median, so only seeds far from it are
+ * scored: the block's own parent, those on its two sides, and no motion.
+ */
+ivec2 best_seed(AvdnAddress target, ivec2 block, ivec2 median)
+{
+    ivec2 sides    = (block & 1) * 2 - 1;
+    ivec2 seeds[4] = { parent_offset(block, 4), parent_offset(block, 4 + sides.x),
+                       parent_offset(block, 4 + 3 * sides.y), ivec2(0) };
+    uint todo      = 0;
+
+    UNROLLED(i, 4) {
+        bool known = near(seeds[i], median);
+        UNROLLED(j, i)
+            known = known || ((todo >> j & 2u) != 0 && near(seeds[i], seeds[j]));
+        todo |= known ? 0u : 2u << i | 1u;
+    }
+
+    ivec2 best   = median;
+    float lowest = 1e30;
+    for (; subgroupAny(todo != 0); todo &= todo - 1) {
+        ivec2 seed = median;
+        UNROLLED(i, 4)
+            seed = findLSB(todo) == i + 1 ? seeds[i] : seed;
+
+        ivec2 offset = reachable(whole_pixels(seed));
+        float score  = pulled(error_at(target, offset), offset, median);
+        if (score < lowest) {
+            lowest = score;
+            best   = seed;
+        }
+    }
+    return best;
 }
 
 void main()
@@ -87,41 +122,14 @@ void main()
     int map            = int(gl_WorkGroupID.z);
     ivec2 block        = own_block();
     AvdnAddress target = args.guides[1 - map];
+    float score;
 
     load_block(args.guides[map], args.level, block);
 
-    /* The tile will cover what is near the median, so only seeds far from it are
-     * scored: the block's own parent, those on its two sides, and no motion. */
-    ivec2 prediction = parent_median(block);
-    ivec2 median     = reachable(whole_pixels(prediction));
-    ivec2 centre     = median;
-    ivec2 sides      = (block & 1) * 2 - 1;
-    ivec2 seeds[4]   = { parent_offset(block, 4), parent_offset(block, 4 + sides.x),
-                         parent_offset(block, 4 + 3 * sides.y), ivec2(0) };
-    uint todo        = 0;
+    ivec2 median = parent_median(block);
+    ivec2 start  = SEEDS != 0 ? best_seed(target, block, median) : median;
+    uvec2 vector = search_tile(target, tile_centre(start), median, score);
 
-    UNROLLED(i, 4) {
-        seeds[i] = reachable(whole_pixels(seeds[i]));
-        bool known = near(seeds[i], median);
-        UNROLLED(j, 3)
-            known = known || (j < i && (todo >> j & 2u) != 0 && near(seeds[i], seeds[j]));
-        todo |= known || SEEDS == 0 ? 0u : 2u << i | 1u;
-    }
-
-    float best = 1e30;
-    for (; SEEDS != 0 && subgroupAny(todo != 0); todo &= todo - 1) {
-        ivec2 seed = median;
-        UNROLLED(i, 4)
-            seed = findLSB(todo) == i + 1 ? seeds[i] : seed;
-
-        float score = pulled(error_at(target, seed), seed, prediction);
-        if (score < best) {
-            best   = score;
-            centre = seed;
-        }
-    }
-
-    uvec2 vector = search_tile(target, centre, prediction, best);
     if ((lane() & 3) == 0 && inside(block, block_count(args.level)))
         Vectors(args.vectors).v[block_index(args.level, map, block)] = vector;
 }

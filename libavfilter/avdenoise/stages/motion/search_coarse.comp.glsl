@@ -25,7 +25,7 @@ AVDN_STRUCT(AvdnCoarseArgs) {
     AvdnAddress vectors;   ///< written: a map for each z
 };
 
-#define COARSE_WORKGROUP 64, 1
+#define COARSE_WORKGROUP 128, 1
 #define COARSE_AREA      1, 1 ///< blocks
 
 #ifdef VULKAN
@@ -33,32 +33,48 @@ AVDN_STRUCT(AvdnCoarseArgs) {
 #define ARGS      AvdnCoarseArgs
 #define WORKGROUP COARSE_WORKGROUP
 
-/* Brightness is ignored, so that a fade or a flash is no cut. */
+/* Brightness is ignored, so that a fade or a flash is no cut. That takes a second sum. */
+#define EXACT_MATCH
 #define ZERO_MEAN 1
-#define TILE      5
+#define TILE      4
 
 #include "../common.glsl"
 #include "block.glsl"
 
 const int TOP   = AVDN_LEVELS - 1;
-const int TILES = 4; /* each way, for offsets of -10 to 9 */
-STATIC_ASSERT(four_lanes_own_a_tile, LOCAL_X == 4 * TILES * TILES);
+const int TILES = 5; /* each way, for offsets of -10 to 9 */
+STATIC_ASSERT(four_lanes_own_a_tile, LOCAL_X >= 4 * TILES * TILES);
 
 shared float scores[TILES * TILES];
 shared uvec2 vectors[TILES * TILES];
 
+/* The sum of the squares of the reference's pixels, and their sum. */
+vec2 reference_sums()
+{
+    vec2 sums = vec2(0.0);
+
+    LOOP(y, AVDN_PATCH) {
+        Row row = reference_row(y);
+        UNROLLED(x, AVDN_PATCH) {
+            float pixel = float(row[x] & 0xFFu);
+            sums       += vec2(pixel * pixel, pixel);
+        }
+    }
+    return sums;
+}
+
 void main()
 {
     int map   = int(gl_WorkGroupID.z);
-    int tile  = lane() >> 2;
+    int tile  = min(lane() >> 2, TILES * TILES - 1);
     float score;
 
     load_block(args.guides[map], TOP, workgroup());
-    ivec2 centre = (ivec2(tile % TILES, tile / TILES) - TILES / 2) * TILE + TILE_REACH;
+    ivec2 centre = (ivec2(tile % TILES, tile / TILES) - TILES / 2) * TILE;
     uvec2 vector = search_tile(args.guides[1 - map], centre, ivec2(0), score);
 
     /* The scene kernel needs the variance of the block. */
-    vector.y |= packHalf2x16(vec2(0.0, block_error(reference_sums()) / BLOCK_AREA));
+    float variance = block_error(reference_sums()) / BLOCK_AREA;
     if (lane() == 4 * tile) {
         scores[tile]  = score;
         vectors[tile] = vector;
@@ -66,11 +82,12 @@ void main()
     barrier();
 
     if (lane() == 0) {
-        int best = (TILES + 1) * TILES / 2; /* the tile with no motion in it */
-        UNROLLED(i, TILES * TILES)
+        int best = TILES * TILES / 2; /* the tile with no motion in it */
+        LOOP(i, TILES * TILES)
             if (scores[i] < scores[best])
                 best = i;
-        Vectors(args.vectors).v[block_index(TOP, map, workgroup())] = vectors[best];
+        Vectors(args.vectors).v[block_index(TOP, map, workgroup())] =
+            vectors[best] | uvec2(0, packHalf2x16(vec2(0.0, variance)));
     }
 }
 

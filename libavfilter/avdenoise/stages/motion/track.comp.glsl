@@ -40,7 +40,7 @@ AVDN_STRUCT(AvdnTrackArgs) {
 #define ARGS      AvdnTrackArgs
 #define WORKGROUP TRACK_WORKGROUP
 #define ZERO_MEAN 0
-#define TILE      5
+#define TILE      4
 
 #include "../common.glsl"
 #include "block.glsl"
@@ -79,7 +79,7 @@ void main()
 #if SEARCH
         if (slot != args.centre + hop) {
             float score;
-            vector = search_tile(table.v.slots[slot].guide, whole_pixels(offset), offset, score);
+            vector = search_tile(table.v.slots[slot].guide, tile_centre(offset), offset, score);
             offset = vector_offset(vector);
         }
 #endif

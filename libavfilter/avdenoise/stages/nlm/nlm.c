@@ -31,16 +31,22 @@
 #define PREFILTER_PATCH  2
 #define PREFILTER_SEARCH 2
 
+/* More rows share more sums, but take more registers than the GPUs of AMD and Intel have. */
+#define ROWS           4
+#define PREFILTER_ROWS 2
+
 /* Keeps 1 / h^2 finite. */
 #define MIN_STRENGTH 1e-3f
 
-static int create_nlm(AvdnNlm *nlm, const char *label, int chroma, int patch, int search, int reach)
+static int create_nlm(AvdnNlm *nlm, const char *label, int chroma, int patch, int search, int reach,
+                      int rows)
 {
     const int offsets = (2 * search + 1) * (2 * search + 1) * (2 * reach + 1);
-    const int pixels  = (2 * patch + 4) * (2 * patch + 4) * (1 + chroma);
+    const int pixels  = (2 * patch + 4) * (2 * patch + rows) * (1 + chroma);
     const AvdnKernelInfo info = {
         .shader    = "nlm", .label = label, AVDN_ARGS(AvdnNlmArgs),
-        .workgroup = { NLM_WORKGROUP }, .area = { NLM_AREA }, .cost = offsets * pixels / 100,
+        .workgroup = { NLM_WORKGROUP }, .area = { NLM_AREA(rows) }, .cost = offsets * pixels / 100,
+        .any_size  = 1,
     };
 
     return ff_avdn_stage_kernel(nlm->shared, &nlm->kernels[chroma], &info, AVDN_PARAMETERS(
@@ -49,6 +55,7 @@ static int create_nlm(AvdnNlm *nlm, const char *label, int chroma, int patch, in
         { "PATCH",    patch                             },
         { "SEARCH",   search                            },
         { "REACH",    reach                             },
+        { "ROWS",     rows                              },
         { "MEASURED", nlm->shared->plan->measures_noise }));
 }
 
@@ -81,7 +88,7 @@ static int init(void *state, AvdnShared *shared, const AvdnSweep *sweep)
     *nlm = (AvdnNlm) { .shared = shared };
     for (int chroma = 0; chroma < 2 && err >= 0; chroma++)
         if (ff_avdn_plane_count(plan, chroma))
-            err = create_nlm(nlm, NULL, chroma, plan->patch, plan->search, sweep->radius);
+            err = create_nlm(nlm, NULL, chroma, plan->patch, plan->search, sweep->radius, ROWS);
     return err;
 }
 
@@ -111,12 +118,14 @@ int ff_avdn_prefilter_init(AvdnNlm *prefilter, AvdnShared *shared)
     static const AvdnKernelInfo bilateral = {
         .shader    = "bilateral", .label = "prefilter", AVDN_ARGS(AvdnBilateralArgs),
         .workgroup = { BILATERAL_WORKGROUP },
+        .any_size  = 1,
     };
 
     *prefilter = (AvdnNlm) { .shared = shared };
 
     if (shared->plan->prefilter == AVDN_PREFILTER_NLM)
-        return create_nlm(prefilter, "prefilter", 0, PREFILTER_PATCH, PREFILTER_SEARCH, 0);
+        return create_nlm(prefilter, "prefilter", 0, PREFILTER_PATCH, PREFILTER_SEARCH, 0,
+                          PREFILTER_ROWS);
     if (shared->plan->prefilter == AVDN_PREFILTER_BILATERAL)
         return ff_avdn_stage_kernel(shared, &prefilter->kernels[0], &bilateral, NULL);
     return 0;

@@ -18,7 +18,7 @@
 
 /*
  * Non-local means, for COUNT planes from FIRST on that share their weights,
- * over slots within REACH of the centre. An invocation owns a square of pixels,
+ * over slots within REACH of the centre. An invocation owns 4 x ROWS pixels,
  * whose patches overlap enough for running sums to pay.
  *
  * With MEASURED, distances are in units of the noise and have its floor taken
@@ -37,8 +37,8 @@ AVDN_STRUCT(AvdnNlmArgs) {
     float       guide_noise; ///< share of the noise variance left in the guides
 };
 
-#define NLM_WORKGROUP 16, 4
-#define NLM_AREA      16 * 4, 4 * 4 ///< samples
+#define NLM_WORKGROUP  16, 4
+#define NLM_AREA(rows) 16 * 4, 4 * (rows) ///< samples
 
 #ifdef VULKAN
 
@@ -47,6 +47,7 @@ AVDN_STRUCT(AvdnNlmArgs) {
 #pragma parameter PATCH    /* half-width */
 #pragma parameter SEARCH   /* half-width */
 #pragma parameter REACH    /* RADIUS; or 0, for the first slot alone */
+#pragma parameter ROWS     /* of an invocation: 2 or 4 */
 #pragma parameter MEASURED /* whether noise and motion are known */
 
 #define ARGS      AvdnNlmArgs
@@ -65,16 +66,16 @@ AVDN_STRUCT(AvdnNlmArgs) {
 const int SIDE = 4; /* a column of it is a vec4 */
 const int BOX  = 2 * PATCH + 1;
 const int SPAN = SIDE + 2 * PATCH;
-STATIC_ASSERT(the_area_fits, ivec2(NLM_AREA) == SIDE * ivec2(LOCAL_X, LOCAL_Y));
+STATIC_ASSERT(the_area_fits, ivec2(NLM_AREA(ROWS)) == ivec2(SIDE * LOCAL_X, ROWS * LOCAL_Y));
 
 /* Offsets side by side that share their loads, as far as registers allow. */
 const int BATCH = COUNT == 1 ? 5 : 3;
 
 const float MIN_DENOMINATOR = 1e-30;
 
-Pixel sums[SIDE][SIDE];
-float weights[SIDE][SIDE];
-float largest[SIDE][SIDE];
+Pixel sums[ROWS][SIDE];
+float weights[ROWS][SIDE];
+float largest[ROWS][SIDE];
 
 Pixel load(AvdnAddress pixels, ivec2 p)
 {
@@ -86,18 +87,18 @@ Pixel load(AvdnAddress pixels, ivec2 p)
 }
 
 /*
- * Adds BATCH offsets, from `offset` rightward. A weight is
- * trust * 2^(-rate * max(sum of scaled squares - floor, 0)).
+ * Adds BATCH offsets, from `offset` rightward, but for those with a bit in `skipped`.
+ * A weight is trust * 2^(-rate * max(sum of scaled squares - floor, 0)).
  */
 void add_offsets(AvdnAddress centre, AvdnAddress other, ivec2 origin, ivec2 offset,
-                 Pixel scale, float floors[BATCH], float rate, float trusts[BATCH])
+                 Pixel scale, float floors[BATCH], float rate, float trust, uint skipped)
 {
     vec4 boxes[BATCH][SIDE];
 
     UNROLLED(i, BATCH * SIDE)
         boxes[i / SIDE][i % SIDE] = vec4(-floors[i / SIDE]);
 
-    LOOP(y, SPAN) {
+    LOOP(y, ROWS + 2 * PATCH) {
         Pixel own[SPAN], values[SPAN + BATCH - 1];
         vec4 covers = vec4(lessThan(uvec4(y - ivec4(0, 1, 2, 3)), uvec4(BOX)));
 
@@ -121,10 +122,11 @@ void add_offsets(AvdnAddress centre, AvdnAddress other, ivec2 origin, ivec2 offs
         }
     }
 
-    UNROLLED(i, SIDE * SIDE) {
+    UNROLLED(i, ROWS * SIDE) {
         int x = i % SIDE, y = i / SIDE;
         UNROLLED(b, BATCH) {
-            float weight = trusts[b] * exp2(-rate * max(boxes[b][x][y], 0.0));
+            float weight = ((skipped >> b & 1u) != 0 ? 0.0 : trust) *
+                           exp2(-rate * max(boxes[b][x][y], 0.0));
             sums[y][x]    += weight * load(other, origin + offset + ivec2(x + b, y));
             weights[y][x] += weight;
             largest[y][x]  = max(largest[y][x], weight);
@@ -135,7 +137,8 @@ void add_offsets(AvdnAddress centre, AvdnAddress other, ivec2 origin, ivec2 offs
 void main()
 {
     SlotTable table    = SlotTable(args.slots);
-    ivec2 origin       = invocation() * SIDE;
+    ivec2 origin       = invocation() * ivec2(SIDE, ROWS);
+    ivec2 square       = origin & -SIDE; /* it has one level of noise, and one vector */
     AvdnAddress centre = table.v.slots[args.centre].pixels;
 
     if (!inside(origin, plane_size(FIRST)))
@@ -146,20 +149,20 @@ void main()
     float unit  = BOX * BOX;
     float rho   = 0.0;
 #if MEASURED
-    float luma     = patch_luma(table.v.slots[args.centre].guide, FIRST, origin - 2);
+    float luma     = patch_luma(table.v.slots[args.centre].guide, FIRST, square - 2);
     float variance = noise_variance(args.statistics, 0, luma);
     rho            = max(noise_correlation(args.statistics, FIRST), 1e-6);
 #if COUNT == 1
-    unit *= max(variance * noise_gain(args.statistics, 0, origin - 2), 1e-8);
+    unit *= max(variance * noise_gain(args.statistics, 0, square - 2), 1e-8);
 #else
     UNROLLED(i, COUNT)
         scale[i] /= max(noise_variance(args.statistics, i + 1, luma) *
-                        noise_gain(args.statistics, i + 1, origin - 2), 1e-8);
+                        noise_gain(args.statistics, i + 1, square - 2), 1e-8);
 #endif
 #endif
     float rate = log2(exp(1.0)) / (unit * args.h * args.h);
 
-    UNROLLED(i, SIDE * SIDE) {
+    UNROLLED(i, ROWS * SIDE) {
         sums[i / SIDE][i % SIDE]    = Pixel(0.0);
         weights[i / SIDE][i % SIDE] = 0.0;
         largest[i / SIDE][i % SIDE] = 0.0;
@@ -169,11 +172,11 @@ void main()
         ivec2 motion = ivec2(0);
         float trust  = 1.0;
 
-        if (table.v.slots[slot].duplicate != 0)
+        if (REACH > 0 && table.v.slots[slot].duplicate != 0)
             continue;
 #if MEASURED && REACH > 0
         if (slot != args.centre) {
-            ivec2 middle = origin + SIDE / 2 << plane_shift(FIRST);
+            ivec2 middle = square + SIDE / 2 << plane_shift(FIRST);
             uvec2 vector = load_vector(args.tracks, 0, slot, block_at(middle));
             motion = whole_pixels(plane_offset(vector_offset(vector), FIRST));
             trust  = confidence(vector, variance * args.guide_noise);
@@ -184,23 +187,24 @@ void main()
 
         const int BATCHES = 2 * SEARCH / BATCH + 1;
         LOOP(i, BATCHES * (2 * SEARCH + 1)) {
-            ivec2 first = ivec2(i % BATCHES * BATCH, i / BATCHES) - SEARCH;
-            float floors[BATCH], trusts[BATCH];
+            ivec2 first  = ivec2(i % BATCHES * BATCH, i / BATCHES) - SEARCH;
+            uint skipped = 0;
+            float floors[BATCH];
 
             UNROLLED(b, BATCH) {
                 ivec2 offset = first + ivec2(b, 0);
-                bool central = slot == args.centre;
-                trusts[b] = offset.x > SEARCH || (central && offset == ivec2(0)) ? 0.0 : trust;
+                bool central = REACH == 0 || slot == args.centre;
+                skipped  |= uint(offset.x > SEARCH || (central && offset == ivec2(0))) << b;
                 floors[b] = MEASURED == 0 ? 0.0 :
                             2.0 * unit * (central ? 1.0 - pow(rho, length(vec2(offset))) : 1.0);
             }
-            add_offsets(centre, table.v.slots[slot].pixels, origin, motion + first,
-                        scale, floors, rate, trusts);
+            add_offsets(centre, REACH > 0 ? table.v.slots[slot].pixels : centre, origin,
+                        motion + first, scale, floors, rate, trust, skipped);
         }
     }
 
     /* The pixel itself weighs as much as its best candidate. */
-    UNROLLED(i, SIDE * SIDE) {
+    UNROLLED(i, ROWS * SIDE) {
         ivec2 at    = ivec2(i % SIDE, i / SIDE);
         float total = weights[at.y][at.x] + largest[at.y][at.x];
         vec2 change = vec2(sums[at.y][at.x] - weights[at.y][at.x] * load(centre, origin + at));

@@ -44,7 +44,8 @@ const float MIN_WEIGHT = 1e-20;
 
 /* For each patch of the part: its energies, then its share of the sums. */
 shared float table[2 * AVDN_COEFFS][AVDN_NOISE_PART + 1];
-shared vec3  by_row[AVDN_PATCH][AVDN_NOISE_PART];
+shared vec2  by_row[AVDN_PATCH][AVDN_NOISE_PART];
+shared float row_emphases[AVDN_PATCH];
 
 /* A patch is judged more by the frequencies that hold its noise: in the others,
  * rounding hides how that grows with brightness. */
@@ -60,7 +61,7 @@ void weigh_row(int item, int u, out float weights[AVDN_PATCH])
     vec3 whole = vec3(0.0);
 
     UNROLLED(v, AVDN_PATCH) {
-        whole     += by_row[v][item];
+        whole     += vec3(by_row[v][item], row_emphases[v]);
         columns[v] = vec2(0.0);
     }
     UNROLLED(i, 5) {
@@ -77,9 +78,12 @@ void weigh_row(int item, int u, out float weights[AVDN_PATCH])
     UNROLLED(v, AVDN_PATCH) {
         float own = table[u * AVDN_PATCH + v][item];
         vec2 near = vec2(-own, 0.0);
-        UNROLLED(i, AVDN_PATCH)
-            near += vec2(abs(i - v) <= 1 ? columns[i].x : 0.0,
-                         abs(i - v) <= 2 ? columns[i].y : 0.0);
+        UNROLLED(i, AVDN_PATCH) {
+            if (abs(i - v) <= 1)
+                near.x += columns[i].x;
+            if (abs(i - v) <= 2)
+                near.y += columns[i].y;
+        }
         near *= strict / (vec2(count_near(u, v, 1) - 1, count_near(u, v, 2)) *
                           vec2(NEAR_LIMIT, NEAR_SUM_LIMIT));
 

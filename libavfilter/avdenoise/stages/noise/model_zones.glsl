@@ -50,58 +50,66 @@ const float COLOURED_FULLY = 0.35;
 const float ZONE_PRIOR = 0.03;
 const float MEAN_PRIOR = 0.01;
 
-const int OWN_ZONES = (AVDN_ZONES + LOCAL_X - 1) / LOCAL_X;
+/* The level times the trust, and the trust. */
+shared vec2 zones[AVDN_ZONES];
+shared vec2 shares[AVDN_ZONES];
+shared vec2 column_shares[AVDN_ZONE_COLUMNS];
 
-/* The level times the trust, the trust, and the share of patches with noise. */
-shared vec3 zones[OWN_ZONES * LOCAL_X];
-shared vec2 shares[LOCAL_X];
+ivec2 own_zone = ivec2(id % AVDN_ZONE_COLUMNS, id / AVDN_ZONE_COLUMNS);
 
 float ramp(float from, float to, float x)
 {
     return clamp((x - from) / (to - from), 0.0, 1.0);
 }
 
-ivec2 zone_at(int index)
-{
-    return ivec2(index % AVDN_ZONE_COLUMNS, index / AVDN_ZONE_COLUMNS);
-}
-
 vec2 workgroup_sum(vec2 share)
 {
     vec2 sum = vec2(0.0);
 
-    barrier();
     shares[id] = share;
     barrier();
-    UNROLLED(i, LOCAL_X)
-        sum += shares[i];
+    if (id < AVDN_ZONE_COLUMNS) {
+        UNROLLED(row, AVDN_ZONE_ROWS - 1)
+            share += shares[(row + 1) * AVDN_ZONE_COLUMNS + id];
+        column_shares[id] = share;
+    }
+    barrier();
+    UNROLLED(i, AVDN_ZONE_COLUMNS)
+        sum += column_shares[i];
     return sum;
 }
 
-vec3 mean_zone(int index, uint counted)
+/* The level times the trust, the trust, and the share of patches with noise. */
+vec3 mean_zone(uint counted)
 {
     vec3 sum = vec3(0.0);
 
+    counted = inside(own_zone, zone_count(plane)) ? counted : 0u;
     UNROLLED(i, MAX_COUNT) {
-        AvdnZone zone = MEASURED(min(i, args.count - 1)).zones[min(index, AVDN_ZONES - 1)];
-        if ((counted >> i & 1u) != 0 && inside(zone_at(index), zone_count(plane)))
-            sum += vec3(zone.level * zone.trust, zone.trust, zone.noisy);
+        AvdnZone zone = MEASURED(min(i, args.count - 1)).zones[id];
+        vec3 terms    = vec3(zone.level * zone.trust, zone.trust, zone.noisy);
+
+        sum += mix(vec3(0.0), terms, bvec3((counted >> i & 1u) != 0));
     }
     return sum / max(bitCount(counted), 1);
 }
 
 /* A zone that is not trusted takes after those round it. */
-float zone_gain(ivec2 zone, float mean, float uneven)
+float zone_gain(float mean, float uneven)
 {
-    vec2 sum = vec2(0.0);
+    ivec2 last = zone_count(plane) - 1;
+    vec2 sum   = vec2(0.0);
 
-    UNROLLED(i, 25) {
-        ivec2 offset = ivec2(i % 5, i / 5) - 2;
-        ivec2 other  = clamp(zone + offset, ivec2(0), zone_count(plane) - 1);
-        float away   = float(offset.x * offset.x + offset.y * offset.y);
+    LOOP(y, 5) {
+        UNROLLED(x, 5) {
+            ivec2 offset = ivec2(x, y) - 2;
+            ivec2 other  = clamp(own_zone + offset, ivec2(0), last);
+            float away   = float(offset.x * offset.x + offset.y * offset.y);
 
-        sum += float(other == zone + offset) * zones[other.y * AVDN_ZONE_COLUMNS + other.x].xy *
-               (exp2(-4.0 * away) + ZONE_PRIOR / (1.0 + away * away));
+            sum += float(other == own_zone + offset) *
+                   zones[other.y * AVDN_ZONE_COLUMNS + other.x] *
+                   (exp2(-4.0 * away) + ZONE_PRIOR / (1.0 + away * away));
+        }
     }
 
     float alone = ramp(ALONE_FROM, ALONE_FULLY, abs(sum.x / (sum.y + DOUBT)));
@@ -114,35 +122,19 @@ float zone_gain(ivec2 zone, float mean, float uneven)
  */
 float write_zones(uint counted, float rho)
 {
-    vec3 own[OWN_ZONES];
-    float gains[OWN_ZONES];
-    vec2 share = vec2(0.0);
+    vec3 own  = mean_zone(counted);
+    zones[id] = own.xy;
 
-    UNROLLED(i, OWN_ZONES) {
-        zones[i * LOCAL_X + id] = own[i] = mean_zone(i * LOCAL_X + id, counted);
-        share += own[i].xy;
-    }
-    vec2 total = workgroup_sum(share);
-    float mean = total.x / (total.y + 1e-20);
+    vec2 total    = workgroup_sum(own.xy);
+    float mean    = total.x / (total.y + 1e-20);
+    float differs = ramp(DIFFERS_FROM, DIFFERS_FULLY, abs(own.x / (own.y + 1e-20) - mean));
+    float share   = workgroup_sum(vec2(own.y * differs)).x / (total.y + 1.0);
+    float gain    = zone_gain(mean, ramp(UNEVEN_FROM, UNEVEN_FULLY, share)) *
+                    (1.0 - ramp(COLOURED_FROM, COLOURED_FULLY, rho));
 
-    share = vec2(0.0);
-    UNROLLED(i, OWN_ZONES) {
-        float level = own[i].x / (own[i].y + 1e-20);
-        share.x    += own[i].y * ramp(DIFFERS_FROM, DIFFERS_FULLY, abs(level - mean));
-    }
-    float uneven = ramp(UNEVEN_FROM, UNEVEN_FULLY, workgroup_sum(share).x / (total.y + 1.0));
-
-    share = vec2(0.0);
-    UNROLLED(i, OWN_ZONES) {
-        gains[i] = zone_gain(zone_at(i * LOCAL_X + id), mean, uneven) *
-                   (1.0 - ramp(COLOURED_FROM, COLOURED_FULLY, rho));
-        share   += own[i].z * vec2(exp2(gains[i]), 1.0);
-    }
-    total = workgroup_sum(share);
+    total         = workgroup_sum(own.z * vec2(exp2(gain), 1.0));
     float overall = total.y > 0.0 ? total.x / total.y : 1.0;
 
-    UNROLLED(i, OWN_ZONES)
-        if (i * LOCAL_X + id < AVDN_ZONES)
-            Statistics(args.statistics).v.gains[plane][i * LOCAL_X + id] = gains[i] - log2(overall);
+    Statistics(args.statistics).v.gains[plane][id] = gain - log2(overall);
     return overall;
 }

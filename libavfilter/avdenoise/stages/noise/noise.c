@@ -22,33 +22,48 @@
 #include "noise_model.comp.glsl"
 #include "noise_result.comp.glsl"
 #include "noise_sample.comp.glsl"
+#include "noise_start.comp.glsl"
 #include "noise_zones.comp.glsl"
 
-/* Each keeps more of chaotic motion out of the result, and costs 13 us on an H100. */
+/* Each keeps more of chaotic motion out of the result. */
 #define QUICK_ITERATIONS    2
 #define THOROUGH_ITERATIONS 4
+
+/* Of the samples of all planes, without their coefficients. */
+#define ENERGY_BYTES (3 * (sizeof(AvdnNoiseSamples) - offsetof(AvdnNoiseSamples, energy)))
 
 static const AvdnKernelInfo sample_info = {
     .shader    = "noise_sample", AVDN_ARGS(AvdnNoiseSampleArgs),
     .workgroup = { NOISE_SAMPLE_WORKGROUP }, .area = { NOISE_SAMPLE_AREA },
+    .any_size  = 1,
+};
+
+static const AvdnKernelInfo start_info = {
+    .shader    = "noise_start", AVDN_ARGS(AvdnNoiseStartArgs),
+    .workgroup = { NOISE_START_WORKGROUP },
+    .any_size  = 1,
 };
 
 static const AvdnKernelInfo fit_info = {
     .shader = "noise_fit", AVDN_ARGS(AvdnNoiseFitArgs), .workgroup = { NOISE_FIT_WORKGROUP },
+    .any_size  = 1,
 };
 
 static const AvdnKernelInfo result_info = {
-    .shader    = "noise_result", .label = "noise_fit", AVDN_ARGS(AvdnNoiseResultArgs),
+    .shader    = "noise_result", AVDN_ARGS(AvdnNoiseResultArgs),
     .workgroup = { NOISE_RESULT_WORKGROUP },
+    .any_size  = 1,
 };
 
 static const AvdnKernelInfo zones_info = {
     .shader    = "noise_zones", AVDN_ARGS(AvdnNoiseZonesArgs),
     .workgroup = { NOISE_ZONES_WORKGROUP }, .area = { NOISE_ZONES_AREA },
+    .any_size  = 1,
 };
 
 static const AvdnKernelInfo model_info = {
     .shader = "noise_model", AVDN_ARGS(AvdnNoiseModelArgs), .workgroup = { NOISE_MODEL_WORKGROUP },
+    .any_size  = 1,
 };
 
 int ff_avdn_noise_init(AvdnEstimator *noise, const AvdnShared *shared)
@@ -66,6 +81,7 @@ int ff_avdn_noise_init(AvdnEstimator *noise, const AvdnShared *shared)
 
     RET(ff_avdn_stage_kernel(shared, &noise->sample, &sample_info,
                              AVDN_PARAMETERS(sizes->list[0])));
+    RET(ff_avdn_stage_kernel(shared, &noise->start, &start_info, sizes));
     RET(ff_avdn_stage_kernel(shared, &noise->fit, &fit_info, sizes));
     RET(ff_avdn_stage_kernel(shared, &noise->result, &result_info, sizes));
     RET(ff_avdn_stage_kernel(shared, &noise->zones, &zones_info, AVDN_PARAMETERS(sizes->list[0])));
@@ -91,7 +107,7 @@ static void take_samples(AvdnEstimator *noise, const AvdnPicture *picture,
         .pixels     = ff_avdn_reads(gpu, picture->buffers[AVDN_PIXELS]),
         .previous   = ff_avdn_reads(gpu, ff_avdn_buffer(previous, AVDN_PIXELS)),
         .mask       = ff_avdn_reads(gpu, picture->buffers[AVDN_MASK]),
-        .guide      = ff_avdn_reads(gpu, picture->buffers[AVDN_GUIDE]),
+        .guide      = ff_avdn_reads_guide(noise->shared, picture, 2),
         .pair       = ff_avdn_reads(gpu, picture->buffers[AVDN_PAIR]),
         .statistics = ff_avdn_reads(gpu, picture->buffers[AVDN_STATISTICS]),
         .bases      = ff_avdn_reads(gpu, noise->shared->bases),
@@ -108,9 +124,14 @@ void ff_avdn_noise_measure(AvdnEstimator *noise, AvdnPicture *picture, const Avd
     const AvdnPlan *plan    = noise->shared->plan;
     const int nb_iterations = plan->thorough ? THOROUGH_ITERATIONS : QUICK_ITERATIONS;
     AvdnGpu *gpu            = noise->shared->gpu;
-    const AVBufferRef *last = NULL;
+    const AVBufferRef *last = noise->sums[1];
 
     take_samples(noise, picture, previous);
+
+    ff_avdn_dispatch(gpu, noise->start, &(AvdnNoiseStartArgs) {
+        .samples = ff_avdn_reads_some(gpu, noise->samples, ENERGY_BYTES),
+        .sums    = ff_avdn_writes(gpu, last),
+    }, 1, 1, plan->format.nb_planes);
 
     for (int i = 0; i < nb_iterations; i++) {
         ff_avdn_dispatch(gpu, noise->fit, &(AvdnNoiseFitArgs) {
@@ -118,13 +139,14 @@ void ff_avdn_noise_measure(AvdnEstimator *noise, AvdnPicture *picture, const Avd
             .last       = ff_avdn_reads(gpu, last),
             .sums       = ff_avdn_writes(gpu, noise->sums[i % 2]),
             .statistics = ff_avdn_reads(gpu, picture->buffers[AVDN_STATISTICS]),
+            .iteration  = i,
             .first      = !previous,
         }, 1, AVDN_NOISE_PARTS, plan->format.nb_planes);
         last = noise->sums[i % 2];
     }
 
     ff_avdn_dispatch(gpu, noise->result, &(AvdnNoiseResultArgs) {
-        .samples    = ff_avdn_reads(gpu, noise->samples),
+        .samples    = ff_avdn_reads_some(gpu, noise->samples, ENERGY_BYTES),
         .last       = ff_avdn_reads(gpu, last),
         .statistics = ff_avdn_writes(gpu, picture->buffers[AVDN_STATISTICS]),
         .report     = ff_avdn_writes(gpu, picture->buffers[AVDN_REPORT]),

@@ -31,6 +31,7 @@
 typedef struct AvdnEstimator {
     const AvdnShared *shared;
     AvdnKernel       *sample;
+    AvdnKernel       *start;
     AvdnKernel       *fit;
     AvdnKernel       *result;
     AvdnKernel       *zones;

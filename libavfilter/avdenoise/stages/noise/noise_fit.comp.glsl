@@ -26,9 +26,10 @@
 
 AVDN_STRUCT(AvdnNoiseFitArgs) {
     AvdnAddress samples;
-    AvdnAddress last;       ///< the AvdnNoiseSums of the iteration before; 0 in the first
+    AvdnAddress last;       ///< the AvdnNoiseSums of the iteration before, or of noise_start
     AvdnAddress sums;       ///< written
     AvdnAddress statistics; ///< for its summary
+    int32_t     iteration;
     int32_t     first;      ///< the picture has none before it
 };
 
@@ -42,7 +43,6 @@ AVDN_STRUCT(AvdnNoiseFitArgs) {
 
 #include "../common.glsl"
 #include "fit.glsl"
-#include "fit_start.glsl"
 #include "fit_weigh.glsl"
 
 shared float by_patch[4][AVDN_NOISE_PART];
@@ -70,7 +70,9 @@ void sum_part(int part)
         table[AVDN_COEFFS + k][item] = scaled.y;
         row += emphasis(k) * vec3(scaled, 1.0);
     }
-    by_row[u][item] = row;
+    by_row[u][item] = row.xy;
+    if (item == 0)
+        row_emphases[u] = row.z;
     barrier();
     weigh_row(item, u, weights);
     barrier();
@@ -82,13 +84,13 @@ void sum_part(int part)
         table[COEFF_WEIGHT(u * AVDN_PATCH + v)][item] = share.y;
         row.xy += emphasis(u * AVDN_PATCH + v) * share;
     }
-    by_row[u][item] = row;
+    by_row[u][item] = row.xy;
     barrier();
 
     if (u == 0) {
         vec4 sum = vec4(0.0, 0.0, energy > 0.0, energy == AVDN_PATCH_SILENT);
         UNROLLED(i, AVDN_PATCH)
-            sum.xy += by_row[i][item].xy;
+            sum.xy += by_row[i][item];
         UNROLLED(i, 4)
             by_patch[i][item] = sum[i];
         bins[item] = bin;
@@ -97,10 +99,10 @@ void sum_part(int part)
 
     float sum = 0.0;
     if (id < BIN_ENERGY(0)) {
-        UNROLLED(i, AVDN_NOISE_PART)
+        IN_RUNS(i, AVDN_NOISE_PART, 8)
             sum += table[id][i];
     } else if (id < AVDN_NOISE_SUMS) {
-        UNROLLED(i, AVDN_NOISE_PART)
+        IN_RUNS(i, AVDN_NOISE_PART, 8)
             sum += float(bins[i] == id % AVDN_NOISE_BINS) *
                    by_patch[(id - BIN_ENERGY(0)) / AVDN_NOISE_BINS][i];
     }
@@ -127,10 +129,16 @@ void main()
         return;
     }
 
-    if (present(args.last))
-        improve_guess(plane_sums(args.last));
-    else
-        first_guess();
+    NoiseSums last = plane_sums(args.last);
+    if (args.iteration > 0) {
+        improve_guess(last);
+    } else if (id < AVDN_COEFFS) {
+        spectrum[id] = last.v.spectrum[id];
+        if (id < AVDN_NOISE_BINS)
+            curve[id] = last.v.curve[id];
+        if (id == 0)
+            sum_scale = last.v.sum_scale;
+    }
     barrier();
     sum_part(part);
 }

@@ -33,7 +33,8 @@ AVDN_STRUCT(AvdnNoiseModelArgs) {
     float       rho;
 };
 
-#define NOISE_MODEL_WORKGROUP AVDN_COEFFS, 1
+/* An invocation has a zone. The first ones also have a coefficient, and the others repeat those. */
+#define NOISE_MODEL_WORKGROUP AVDN_ZONES, 1
 
 #ifdef VULKAN
 
@@ -66,6 +67,7 @@ shared float counts[AVDN_COEFFS];
 
 int plane = int(gl_WorkGroupID.z);
 int id    = int(gl_LocalInvocationID.x);
+int k     = id % AVDN_COEFFS;
 
 #define MEASURED(n) Statistics(SlotTable(args.slots).v.statistics[n]).v.measured[plane]
 
@@ -113,7 +115,7 @@ vec3 combine(inout uint counted, inout int is_graphics)
     UNROLLED(i, MAX_COUNT) {
         int n     = min(i, args.count - 1);
         int bin   = id % AVDN_NOISE_BINS;
-        values[i] = vec3(MEASURED(n).noise.spectrum[id], MEASURED(n).noise.curve[bin],
+        values[i] = vec3(MEASURED(n).noise.spectrum[k], MEASURED(n).noise.curve[bin],
                          MEASURED(n).patches[bin]);
     }
     if (id == 0)
@@ -146,8 +148,10 @@ vec3 combine(inout uint counted, inout int is_graphics)
     }
     vec3 mean = sum / weights;
 
-    spectrum[id] = source == AVDN_NOISE_UNKNOWN ? 1.0 : mean.x;
-    counts[id]   = patches;
+    if (id == k) {
+        spectrum[k] = source == AVDN_NOISE_UNKNOWN ? 1.0 : mean.x;
+        counts[k]   = patches;
+    }
     barrier();
 
     patches = 0.0;
@@ -155,12 +159,11 @@ vec3 combine(inout uint counted, inout int is_graphics)
         patches += counts[bin];
     float near = 0.0;
     UNROLLED(i, 9) {
-        ivec2 at = ivec2(id % AVDN_PATCH + i % 3, id / AVDN_PATCH + i / 3) - 1;
+        ivec2 at = ivec2(k % AVDN_PATCH + i % 3, k / AVDN_PATCH + i / 3) - 1;
         at       = clamp(at, 0, AVDN_PATCH - 1);
         near += spectrum[at.y * AVDN_PATCH + at.x] / 9.0;
     }
-    mean.x = mix(near, spectrum[id], patches / (patches + FEW_PATCHES));
-    barrier();
+    mean.x = mix(near, spectrum[k], patches / (patches + FEW_PATCHES));
     return mean;
 }
 
@@ -172,25 +175,20 @@ void main()
     vec3 noise;
 
     if (sigma > 0.0)
-        noise = vec3(pinned_gain(id / AVDN_PATCH) * pinned_gain(id % AVDN_PATCH),
+        noise = vec3(pinned_gain(k / AVDN_PATCH) * pinned_gain(k % AVDN_PATCH),
                      vec2(sigma * sigma));
     else
         noise = combine(counted, is_graphics);
-    spectrum[id] = noise.x;
-    barrier();
 
-    float mean = 0.0, jumps = 0.0;
-    UNROLLED(k, AVDN_COEFFS) {
-        mean  += spectrum[k] / AVDN_COEFFS;
-        jumps += spectrum[k] * jump_energy(k);
-    }
-
-    float rho = noise.z <= 0.0 ? 0.0 : correlation_of(jumps, mean);
+    vec2 sums  = workgroup_sum(id == k ? noise.x * vec2(1.0, jump_energy(k)) : vec2(0.0));
+    float mean = sums.x / AVDN_COEFFS;
+    float rho  = noise.z <= 0.0 ? 0.0 : correlation_of(sums.y, mean);
     noise.yz *= write_zones(counted, rho);
 
     UNROLLED(copy, 2) {
         Statistics to = Statistics(copy == 0 ? args.statistics : args.report);
-        to.v.noise[plane].spectrum[id] = noise.x / mean;
+        if (id == k)
+            to.v.noise[plane].spectrum[k] = noise.x / mean;
         if (id < AVDN_NOISE_BINS)
             to.v.noise[plane].curve[id] = noise.y;
         if (id == 0) {

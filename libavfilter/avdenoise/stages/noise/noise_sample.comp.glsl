@@ -17,8 +17,8 @@
  */
 
 /*
- * Spectra for the noise fit. A workgroup transforms one patch and its match in
- * the picture before. Their difference holds the noise, and their sum, whose
+ * Spectra for the noise fit. Eight invocations transform a patch and its match
+ * in the picture before. Their difference holds the noise, and their sum, whose
  * noise is independent of that, shows where the picture could leak into it.
  */
 
@@ -35,8 +35,8 @@ AVDN_STRUCT(AvdnNoiseSampleArgs) {
     AvdnAddress samples;    ///< written: AvdnNoiseSamples for each plane, which is workgroup z
 };
 
-#define NOISE_SAMPLE_WORKGROUP AVDN_PATCH, AVDN_PATCH
-#define NOISE_SAMPLE_AREA      1, 1 ///< patches
+#define NOISE_SAMPLE_WORKGROUP 16 * AVDN_PATCH, 1
+#define NOISE_SAMPLE_AREA      16, 1 ///< patches
 
 #ifdef VULKAN
 
@@ -67,21 +67,33 @@ const float MAX_CLIPPED    = 0.6;
 /* Lettering has a sample this many codes from its corner. */
 const float DRAWN_CONTRAST = 16.0;
 
-shared vec2 values[AVDN_PATCH][AVDN_PATCH];
-shared vec2 halfway[AVDN_PATCH][AVDN_PATCH];
-shared bool varies;
-shared bool contrast;   /* in the luma under the patch */
-shared bool stroked;
-shared uint masked;
-shared uint limits[2];  /* see count_limits() */
-shared uint unchanged;  /* samples that equal those of the picture before */
-shared uint live_lines; /* a bit for each row, then for each column */
+const int ITEMS = LOCAL_X / AVDN_PATCH;
+
+/* Flags of a patch, above a bit for each live row and one for each live column. */
+const uint ALL_LINES = 0xFFFFu;
+const uint VARIES    = 1u << 16;
+const uint CONTRAST  = 1u << 17; /* in the luma under the patch */
+const uint STROKED   = 1u << 18;
+
+struct Survey {
+    uint flags;
+    uint masked;
+    uint unchanged; /* samples that equal those of the picture before */
+    uint limits[2]; /* see count_limits() */
+};
+
+shared Survey surveys[ITEMS];
+shared int    phases[ITEMS]; /* along a row */
+shared vec2   halfway[AVDN_COEFFS][ITEMS + 1];
+
+int plane = int(gl_WorkGroupID.z);
+int id    = int(gl_LocalInvocationID.x);
 
 /*
  * A search lowers the very difference that is measured here. So luma takes its
  * vector from four blocks that share no pixel with the patch.
  */
-ivec2 independent_offset(int plane, ivec2 origin)
+ivec2 independent_offset(ivec2 origin)
 {
     ivec2 block = block_at(origin + AVDN_PATCH / 2 << plane_shift(plane));
     ivec2 count = block_count(0);
@@ -105,131 +117,181 @@ ivec2 independent_offset(int plane, ivec2 origin)
 
 /* For black and for white, a byte each: samples at the limit of full range, at that of
  * limited range, and beyond the latter. */
-void count_limits(float code)
+uvec2 count_limits(float code)
 {
-    if (code <= 16.0)
-        atomicAdd(limits[0], uint(code == 0.0) | uint(code == 16.0) << 8 | uint(code < 16.0) << 16);
-    if (code >= 235.0)
-        atomicAdd(limits[1], uint(floor(code) == 255.0) | uint(code == 235.0) << 8 |
-                             uint(code > 235.0) << 16);
+    return uvec2(uint(code == 0.0) | uint(code == 16.0) << 8 | uint(code < 16.0) << 16,
+                 uint(floor(code) == 255.0) | uint(code == 235.0) << 8 | uint(code > 235.0) << 16);
 }
 
-float clipped_share()
+float clipped_share(Survey survey)
 {
     uint count = 0;
 
     UNROLLED(i, 2)
-        count += limits[i] >> 16 != 0 ? limits[i] & 0xFFu : limits[i] >> 8;
+        count += survey.limits[i] >> 16 != 0 ? survey.limits[i] & 0xFFu : survey.limits[i] >> 8;
     return float(count) / AVDN_COEFFS;
 }
 
 /* The energy of a patch that has noise to measure, or else what it is. */
-float classify(float energy, float level)
+float classify(Survey survey, float energy, float level)
 {
-    if (masked == AVDN_COEFFS)
-        return contrast ? AVDN_PATCH_DRAWN : AVDN_PATCH_PLAIN;
-    if (masked > 0 || stroked)
+    if (survey.masked == AVDN_COEFFS)
+        return (survey.flags & CONTRAST) != 0 ? AVDN_PATCH_DRAWN : AVDN_PATCH_PLAIN;
+    if (survey.masked > 0 || (survey.flags & STROKED) != 0)
         return AVDN_PATCH_BLANK;
-    if (!varies)
+    if ((survey.flags & VARIES) == 0)
         return level < BLACK || level > WHITE ? AVDN_PATCH_BLANK : AVDN_PATCH_SILENT;
-    if (unchanged == AVDN_COEFFS)
+    if (survey.unchanged == AVDN_COEFFS)
         return AVDN_PATCH_SILENT;
 
     /* Under the rim of an overlay a patch has less noise than the picture, and may look as flat. */
-    bool rim = live_lines != 0xFFFFu || (unchanged - CHANCE_MARGIN) * sqrt(energy) > CHANCE_EQUAL;
-    return rim || clipped_share() > MAX_CLIPPED ? AVDN_PATCH_BLANK : energy;
+    bool rim = (survey.flags & ALL_LINES) != ALL_LINES ||
+               (survey.unchanged - CHANCE_MARGIN) * sqrt(energy) > CHANCE_EQUAL;
+    return rim || clipped_share(survey) > MAX_CLIPPED ? AVDN_PATCH_BLANK : energy;
+}
+
+ivec2 cell_of(int item)
+{
+    return workgroup() * ivec2(ITEMS, 1) + ivec2(item, 0);
+}
+
+ivec2 origin_of(int item)
+{
+    uvec2 thinned = uvec2(cell_of(item) * patch_count(plane)) / uvec2(sampled_count(plane));
+    return min(ivec2(thinned) * AVDN_PATCH + GRID_START, plane_size(plane) - AVDN_PATCH);
+}
+
+/* No patch reaches out of its plane. */
+float sample_at(AvdnAddress pixels, int plane, ivec2 p)
+{
+    return SAMPLE(Samples(pixels).v[sample_index(plane, p)]);
+}
+
+void survey_column(int item, ivec2 origin, int x, bool paired)
+{
+    float corner = sample_at(args.pixels, plane, origin);
+    float top    = sample_at(args.pixels, plane, origin + ivec2(x, 0));
+    float luma   = sample_at(args.pixels, 0, origin << plane_shift(plane));
+    uint flags = 0, masked = 0, unchanged = 0;
+    uvec2 limits = uvec2(0);
+
+    LOOP(y, AVDN_PATCH) {
+        ivec2 p      = origin + ivec2(x, y);
+        float value  = sample_at(args.pixels, plane, p);
+        float left   = sample_at(args.pixels, plane, ivec2(origin.x, p.y));
+        float relief = sample_at(args.pixels, 0, p << plane_shift(plane)) - luma;
+        bool moved   = sample_at(paired ? args.previous : args.pixels, plane, p) != value;
+
+        flags |= uint(value != left || moved) << y | uint(value != top || moved) << x + AVDN_PATCH;
+        flags |= (value != corner ? VARIES : 0u) | (abs(relief) >= DRAWN_CONTRAST ? CONTRAST : 0u) |
+                 (near_stroke(args.mask, plane, p) ? STROKED : 0u);
+        masked    += uint(in_graphics(args.mask, plane, p));
+        unchanged += uint(paired && !moved);
+        limits    += plane == 0 ? count_limits(value) : uvec2(0);
+    }
+
+    atomicOr(surveys[item].flags, flags);
+    atomicAdd(surveys[item].masked, masked);
+    atomicAdd(surveys[item].unchanged, unchanged);
+    UNROLLED(i, 2)
+        atomicAdd(surveys[item].limits[i], limits[i]);
+}
+
+/* One coefficient of a line of the patch, and of its match, which lies at a phase. */
+vec2 transform(vec2 values[AVDN_PATCH], int frequency, int phase)
+{
+    Bases bases = Bases(args.bases);
+    vec2 sum    = vec2(0.0);
+
+    UNROLLED(i, AVDN_PATCH)
+        sum += values[i] * vec2(bases.v.rows[AVDN_SUBPEL / 2][frequency][i],
+                                bases.v.rows[phase][frequency][i]);
+    return sum;
+}
+
+void take_column(int item, int x, bool paired)
+{
+    ivec2 origin = origin_of(item);
+    ivec2 offset = paired ? independent_offset(origin) : ivec2(0);
+    ivec2 match  = clamp(origin + whole_pixels(offset), ivec2(0), plane_size(plane) - AVDN_PATCH);
+    ivec2 phase  = offset - whole_pixels(offset) * AVDN_SUBPEL + AVDN_SUBPEL / 2;
+    float corner = sample_at(args.pixels, plane, origin);
+    vec2 values[AVDN_PATCH];
+
+    UNROLLED(y, AVDN_PATCH)
+        values[y] = vec2(sample_at(args.pixels, plane, origin + ivec2(x, y)),
+                         sample_at(paired ? args.previous : args.pixels, plane,
+                                   match + ivec2(x, y))) - corner;
+    LOOP(u, AVDN_PATCH)
+        halfway[u * AVDN_PATCH + x][item] = transform(values, u, phase.y);
+    if (x == 0)
+        phases[item] = phase.x;
+    survey_column(item, origin, x, paired);
+}
+
+/* Leaves the energy of the row in place of its first value. */
+void write_row(int item, int index, int u, bool paired)
+{
+    float gain  = pow(1.0 - min(clipped_share(surveys[item]), MAX_CLIPPED), -0.5 * CLIPPING_POWER);
+    vec2 energy = vec2(0.0);
+    vec2 values[AVDN_PATCH];
+
+    UNROLLED(x, AVDN_PATCH)
+        values[x] = halfway[u * AVDN_PATCH + x][item];
+
+    /* Alone, a picture stands in for the difference, and has no sum. */
+    LOOP(v, AVDN_PATCH) {
+        vec2 both   = transform(values, v, phases[item]);
+        vec2 coeffs = paired ? (both.x + vec2(-both.y, both.y)) * sqrt(0.5) : vec2(both.x, 0.0);
+
+        coeffs  = u + v == 0 ? vec2(0.0) : clamp(coeffs * gain, -65504.0, 65504.0);
+        energy += coeffs * coeffs;
+        plane_samples(args.samples, plane).v.coeffs[u * AVDN_PATCH + v][index] =
+            packHalf2x16(coeffs);
+    }
+    halfway[u * AVDN_PATCH][item] = energy;
+}
+
+void write_patch(int item, int index)
+{
+    NoiseSamples samples = plane_samples(args.samples, plane);
+    ivec2 origin         = origin_of(item);
+    float luma           = patch_luma(args.guide, plane, origin);
+    float level          = plane == 0 ? sample_at(args.pixels, 0, origin) : luma;
+    vec2 energy          = vec2(0.0);
+
+    UNROLLED(u, AVDN_PATCH)
+        energy += halfway[u * AVDN_PATCH][item];
+    energy /= AVDN_COEFFS - 1;
+
+    samples.v.luma[index]       = luma;
+    samples.v.energy[index]     = classify(surveys[item], energy.x, level);
+    samples.v.sum_energy[index] = energy.y;
 }
 
 void main()
 {
-    int plane  = int(gl_WorkGroupID.z);
-    ivec2 cell = workgroup();
-    ivec2 at   = ivec2(gl_LocalInvocationID.xy);
-    ivec2 last = plane_size(plane) - AVDN_PATCH;
-
-    if (!inside(cell, sampled_count(plane)))
+    if (!inside(cell_of(0), sampled_count(plane)))
         return;
 
-    ivec2 origin = min(cell * patch_count(plane) / sampled_count(plane) * AVDN_PATCH + GRID_START,
-                       last);
-    bool paired  = temporal(args.statistics, !present(args.previous));
-    float corner = clamped_sample(args.pixels, plane, origin);
-    vec2 value   = vec2(clamped_sample(args.pixels, plane, origin + at), corner);
-    ivec2 phase  = ivec2(AVDN_SUBPEL / 2);
-    bool differs = true;
-
-    if (paired) {
-        ivec2 offset = independent_offset(plane, origin);
-        ivec2 match  = origin + whole_pixels(offset);
-        phase  += offset - whole_pixels(offset) * AVDN_SUBPEL;
-        value.y = clamped_sample(args.previous, plane, clamp(match, ivec2(0), last) + at);
-        differs = clamped_sample(args.previous, plane, origin + at) != value.x;
-    }
-
-    bool is_masked = in_graphics(args.mask, plane, origin + at);
-    bool is_stroke = near_stroke(args.mask, plane, origin + at);
-    float relief   = clamped_sample(args.pixels, 0, origin + at << plane_shift(plane)) -
-                     clamped_sample(args.pixels, 0, origin << plane_shift(plane));
-
-    values[at.y][at.x] = value - corner;
-    if (at == ivec2(0)) {
-        varies    = contrast = stroked = false;
-        unchanged = masked = live_lines = limits[0] = limits[1] = 0;
-    }
-    barrier();
-    if (value.x != corner)
-        varies = true;
-    if (!differs)
-        atomicAdd(unchanged, 1u);
-    if (abs(relief) >= DRAWN_CONTRAST)
-        contrast = true;
-    if (is_stroke)
-        stroked = true;
-    if (is_masked)
-        atomicAdd(masked, 1u);
-    if (plane == 0)
-        count_limits(value.x);
-
-    bvec2 live = notEqual(vec2(values[at.y][0].x, values[0][at.x].x), vec2(value.x - corner));
-    bool moved = paired && differs;
-    uint lines = uint(live.x || moved) << at.y | uint(live.y || moved) << at.x + AVDN_PATCH;
-    atomicOr(live_lines, lines);
-
-    Bases bases = Bases(args.bases);
-    vec2 sum    = vec2(0.0);
-    UNROLLED(y, AVDN_PATCH)
-        sum += values[y][at.x] * vec2(bases.v.rows[AVDN_SUBPEL / 2][at.y][y],
-                                      bases.v.rows[phase.y][at.y][y]);
-    halfway[at.y][at.x] = sum;
+    bool paired = temporal(args.statistics, !present(args.previous));
+    if (id < ITEMS)
+        surveys[id] = Survey(0, 0, 0, uint[2](0, 0));
     barrier();
 
-    sum = vec2(0.0);
-    UNROLLED(x, AVDN_PATCH)
-        sum += halfway[at.y][x] * vec2(bases.v.rows[AVDN_SUBPEL / 2][at.x][x],
-                                       bases.v.rows[phase.x][at.x][x]);
-
-    /* Alone, a picture stands in for the difference, and has no sum. */
-    vec2 coeffs = paired ? vec2(sum.x - sum.y, sum.x + sum.y) * sqrt(0.5) : vec2(sum.x, 0.0);
-    coeffs     *= pow(1.0 - min(clipped_share(), MAX_CLIPPED), -0.5 * CLIPPING_POWER);
-    coeffs      = at == ivec2(0) ? vec2(0.0) : clamp(coeffs, -65504.0, 65504.0);
-
-    NoiseSamples samples = plane_samples(args.samples, plane);
-    int index            = cell.y * AVDN_NOISE_COLUMNS + cell.x;
-    samples.v.coeffs[gl_LocalInvocationIndex][index] = packHalf2x16(coeffs);
-    values[at.y][at.x] = coeffs * coeffs;
+    /* Neighbouring invocations read neighbouring samples, and then write neighbouring patches. */
+    if (inside(cell_of(id / AVDN_PATCH), sampled_count(plane)))
+        take_column(id / AVDN_PATCH, id % AVDN_PATCH, paired);
     barrier();
 
-    if (at == ivec2(0)) {
-        float luma   = patch_luma(args.guide, plane, origin);
-        vec2 energy  = vec2(0.0);
-        UNROLLED(i, AVDN_COEFFS)
-            energy += values[i / AVDN_PATCH][i % AVDN_PATCH];
-        energy /= AVDN_COEFFS - 1;
+    ivec2 cell = cell_of(id % ITEMS);
+    int index  = cell.y * AVDN_NOISE_COLUMNS + cell.x;
+    if (inside(cell, sampled_count(plane)))
+        write_row(id % ITEMS, index, id / ITEMS, paired);
+    barrier();
 
-        samples.v.luma[index]       = luma;
-        samples.v.energy[index]     = classify(energy.x, plane == 0 ? corner : luma);
-        samples.v.sum_energy[index] = energy.y;
-    }
+    if (id < ITEMS && inside(cell, sampled_count(plane)))
+        write_patch(id, index);
 }
 
 #endif /* VULKAN */

@@ -24,15 +24,20 @@
 /* Under this strength a residual is too faint to tell the noise by. */
 #define MIN_STRENGTH 0.1f
 
+/* Of a residual, in the patches that are sampled. */
+#define PATCH_BYTES sizeof(uint16_t[3][AVDN_TALLY_SIDE * AVDN_TALLY_SIDE][AVDN_COEFFS])
+
 int ff_avdn_tally_init(AvdnTally *tally, const AvdnShared *shared)
 {
     static const AvdnKernelInfo rows = {
         .shader    = "tally_rows", .label = "tally", AVDN_ARGS(AvdnTallyRowsArgs),
         .workgroup = { TALLY_ROWS_WORKGROUP },
+        .any_size  = 1,
     };
     static const AvdnKernelInfo total = {
         .shader    = "tally_total", .label = "tally", AVDN_ARGS(AvdnTallyTotalArgs),
         .workgroup = { TALLY_TOTAL_WORKGROUP },
+        .any_size  = 1,
     };
     int err;
 
@@ -69,8 +74,8 @@ void ff_avdn_tally(AvdnTally *tally, AvdnPicture *picture, enum AvdnBufferKind r
     AvdnGpu *gpu         = tally->shared->gpu;
 
     ff_avdn_dispatch(gpu, tally->rows, &(AvdnTallyRowsArgs) {
-        .residual = ff_avdn_reads(gpu, picture->buffers[residual]),
-        .guide    = ff_avdn_reads(gpu, picture->buffers[AVDN_GUIDE]),
+        .residual = ff_avdn_reads_some(gpu, picture->buffers[residual], PATCH_BYTES),
+        .guide    = ff_avdn_reads_guide(tally->shared, picture, 2),
         .bases    = ff_avdn_reads(gpu, tally->shared->bases),
         .sums     = ff_avdn_writes(gpu, tally->sums),
         .planes   = plan->planes,

@@ -16,7 +16,27 @@
  * Foundation, Inc., 51 Franklin Street, Fifth Floor, Boston, MA 02110-1301 USA
  */
 
-/* The first guess: white noise, at a low quantile of the energies of the patches. */
+/*
+ * The first guess of the fit: white noise, at a low quantile of the energies of
+ * the patches. Workgroup z is the plane.
+ */
+
+#include "noise_layout.h"
+
+AVDN_STRUCT(AvdnNoiseStartArgs) {
+    AvdnAddress samples;
+    AvdnAddress sums; ///< gets the guess, but no sums
+};
+
+#define NOISE_START_WORKGROUP 256, 1
+
+#ifdef VULKAN
+
+#define ARGS      AvdnNoiseStartArgs
+#define WORKGROUP NOISE_START_WORKGROUP
+
+#include "../common.glsl"
+#include "guess.glsl"
 
 /*
  * An encoder carries noise over from frame to frame, which leaves more of it in
@@ -43,7 +63,7 @@ void count_in(int histogram, float energy)
     atomicAdd(histograms[histogram][int(clamp(level, 0.0, LEVELS - 1.0))], 1u);
 }
 
-void first_guess()
+void main()
 {
     NoiseSamples samples = plane_samples(args.samples, plane);
     vec3 patches[AVDN_NOISE_PATCHES / LOCAL_X];
@@ -59,9 +79,15 @@ void first_guess()
     UNROLLED(i, patches.length()) {
         if (patches[i].x > 0.0) {
             count_in(int(patches[i].z) * AVDN_NOISE_BINS / 256, patches[i].x);
-            count_in(ALL_DIFFERENCES, patches[i].x);
             count_in(ALL_SUMS, patches[i].y);
         }
+    }
+    barrier();
+    if (id < LEVELS) {
+        uint count = 0;
+        UNROLLED(bin, AVDN_NOISE_BINS)
+            count += histograms[bin][id];
+        histograms[ALL_DIFFERENCES][id] = count;
     }
     barrier();
 
@@ -69,9 +95,9 @@ void first_guess()
         float quantile = id < AVDN_NOISE_BINS ? START_QUANTILE : FLATTEST_QUANTILE;
         uint total = 0, below = 0;
         int rank   = 0;
-        UNROLLED(i, LEVELS)
+        IN_RUNS(i, LEVELS, 8)
             total += histograms[id][i];
-        UNROLLED(i, LEVELS) {
+        IN_RUNS(i, LEVELS, 8) {
             below += histograms[id][i];
             rank  += int(below < quantile * total);
         }
@@ -84,12 +110,14 @@ void first_guess()
     }
     barrier();
 
-    float level = id < AVDN_NOISE_BINS ? smooth_curve() : 0.0;
-    barrier();
+    NoiseSums to = plane_sums(args.sums);
     if (id < AVDN_COEFFS)
-        spectrum[id] = 1.0;
+        to.v.spectrum[id] = 1.0;
     if (id < AVDN_NOISE_BINS)
-        curve[id] = level;
+        to.v.curve[id] = smooth_curve();
     if (id == 0)
-        sum_scale = min(MAX_CARRY_OVER * exp2(scratch[ALL_DIFFERENCES] - scratch[ALL_SUMS]), 1.0);
+        to.v.sum_scale = min(MAX_CARRY_OVER * exp2(scratch[ALL_DIFFERENCES] - scratch[ALL_SUMS]),
+                             1.0);
 }
+
+#endif /* VULKAN */
