@@ -54,7 +54,8 @@ quality: all
 	@$(MEASURE)
 
 bench: all
-	@$(MEASURE)
+	@scripts/require.sh lavapipe x264
+	@$(MEASURE) --lavapipe "$$(scripts/vulkan-manifest.sh lavapipe)"
 
 shader-stats: all
 	+@$(SUBMAKE) -s -f tools/shader_stats.mk

@@ -1,15 +1,20 @@
 #!/usr/bin/env python3
 """Measures speed on the speed clip: the given clips tiled, with white noise of sigma 6.
 
-Its 24 frames are uploaded once and repeated. The rate comes from the difference
-between two run lengths, so start-up drops out. Time per kernel and memory come from
-one more run, with profile=1.
+Its 24 frames are uploaded once and repeated. The rate comes from the clock at two
+frames in the middle of a run, so start-up drops out. Time and bytes per kernel, and
+memory, come from one more run, with profile=1.
+
+Without clips it makes one up, checks the pixels, times the main cases, and ends with
+a table to send to the project.
 
 cases (1080p yuv420p, frames resident on the GPU, default preset, unless named):
   veryfast fast medium slow veryslow   the presets
   transfer         through hwupload and hwdownload
   transfer-only    the same with no filter between them
   software         software frames straight into the filter
+  h264             decoded on the GPU, straight into the filter
+  h264-only        the same with no filter
   2160p-p010       4K at 10 bits
   best             grouping=best:shrink=hard:radius=2
   nlm              our NLM at the patch and search size of nlmeans_vulkan
@@ -18,6 +23,7 @@ cases (1080p yuv420p, frames resident on the GPU, default preset, unless named):
   480p 720p 1440p 2160p 4320p          other sizes
   startup          seconds that the filter adds, with cold and with warm caches
   repeat           whether ten runs give the same bytes
+  pixels pixels-veryfast pixels-slow   whether a preset gives what lavapipe gives
 
 example:
   bench.py clips/ -c medium,startup -o radius=2 -o radius=6
@@ -26,20 +32,25 @@ example:
 from __future__ import annotations
 
 import argparse
+import platform
 import re
+import shutil
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 import timing
 from arguments import cache_folder, common_parser, find_clips
 from command import FILTER, FFmpeg, ToolError, ours, run_tool
-from speed_clip import FRAMES, speed_clip
+from pixel_check import check_pixels
+from speed_clip import FRAMES, as_h264, made_up_clip, speed_clip
+from table import print_table
 from timing import Job, Route
 from video import Video, decode
 
 REPEATS = 10
+FAILED = "failed"
 
 
 @dataclass(frozen=True)
@@ -60,9 +71,13 @@ class Bench:
     seconds: float
     shared_options: str
     profile: bool
+    h264: Path | None
+    lavapipe: Path | None
 
     def job(self, case: Case, options: str = "") -> Job:
         clip = speed_clip(self.cache, self.clips, *(case.size or self.size))
+        if case.route is Route.DECODED:
+            clip = self.h264 or as_h264(self.ffmpeg, clip)
         chain = case.other_filter or ours(self.shared_options, case.options, options)
         return Job(self.ffmpeg, clip, case.pixel_format, case.route, chain)
 
@@ -91,6 +106,10 @@ class Bench:
             raise ToolError(f"{REPEATS} runs gave {len(results)} different results")
         return [f"{REPEATS} runs of {2 * FRAMES} frames gave the same bytes"]
 
+    def pixels(self, case: Case) -> list[str]:
+        options = ":".join(filter(None, [self.shared_options, case.options]))
+        return [check_pixels(self.ffmpeg, self.cache, options, self.lavapipe)]
+
 
 PRESETS = ("veryfast", "fast", "medium", "slow", "veryslow")
 SIZES = ((854, 480), (1280, 720), (2560, 1440), (3840, 2160), (7680, 4320))
@@ -99,6 +118,8 @@ CASES = {
     "transfer": Case(route=Route.TRANSFER),
     "transfer-only": Case(route=Route.TRANSFER, other_filter="null"),
     "software": Case(route=Route.SOFTWARE),
+    "h264": Case(route=Route.DECODED, pixel_format="nv12"),
+    "h264-only": Case(route=Route.DECODED, pixel_format="nv12", other_filter="null"),
     "2160p-p010": Case(size=(3840, 2160), pixel_format="p010le"),
     "best": Case("grouping=best:shrink=hard:radius=2"),
     "nlm": Case("algo=nlm:radius=0:patch=3:search=7"),
@@ -107,11 +128,19 @@ CASES = {
     **{f"{height}p": Case(size=(width, height)) for width, height in SIZES},
     "startup": Case(route=Route.TRANSFER),
     "repeat": Case(route=Route.TRANSFER),
+    "pixels": Case(),
+    "pixels-veryfast": Case("preset=veryfast"),
+    "pixels-slow": Case("preset=slow"),
 }
 METHODS: dict[str, Callable[[Bench, Case], list[str]]] = {
     "startup": Bench.startup,
     "repeat": Bench.repeat,
+    **{name: Bench.pixels for name in CASES if name.startswith("pixels")},
 }
+WITHOUT_CLIPS = (
+    *("pixels", "pixels-veryfast", "pixels-slow", "repeat", "veryfast", "medium", "slow", "plain"),
+    *("2160p-p010", "transfer", "transfer-only", "h264", "h264-only", "startup"),
+)
 
 
 def frame_size(text: str) -> tuple[int, int]:
@@ -130,18 +159,22 @@ def duration(text: str) -> float:
 def parse_arguments() -> argparse.Namespace:
     parser = common_parser(__doc__)
     add = parser.add_argument
-    add("-c", "--cases", help="comma-separated (default: all, unless -o is given)")
+    add("-c", "--cases", help="comma-separated (default: most, unless -o is given)")
     add("-o", "--options", action="append", default=[], help=f"add a case: options of {FILTER}")
     add("--with", dest="shared", default="", metavar="OPTIONS", help="options for every case")
     add("--size", type=frame_size, default=(1920, 1080), help="WxH in place of 1920x1080")
     add("--seconds", type=duration, default=2, help="length of the timed part of a case (2)")
     add("--no-profile", action="store_true", help="skip the time per kernel")
+    add("--h264", type=Path, help=f"a raw stream of {FRAMES} frames, in place of one from x264")
+    add("--lavapipe", type=Path, metavar="MANIFEST", help="to compare the pixels with")
     return parser.parse_intermixed_args()
 
 
-def choose_cases(names: str | None, options: Sequence[str]) -> dict[str, Case]:
+def choose_cases(
+    names: str | None, options: Sequence[str], usual: Sequence[str]
+) -> dict[str, Case]:
     if names is None and not options:
-        return CASES
+        return {name: CASES[name] for name in usual}
     cases = {}
     for name in names.split(",") if names else ():
         if name not in CASES:
@@ -150,34 +183,65 @@ def choose_cases(names: str | None, options: Sequence[str]) -> dict[str, Case]:
     return cases | {text or "defaults": Case(text) for text in options}
 
 
-def device_name(ffmpeg: FFmpeg) -> str:
+def probe_device(ffmpeg: FFmpeg) -> tuple[str, bool]:
+    """The name of the device, and whether it decodes H.264."""
     source = ("-f", "lavfi", "-i", "nullsrc=d=0.04", "-f", "null", "-")
     log = ffmpeg("-v", "verbose", "-init_hw_device", "vulkan", *source).log
-    return str(re.findall(r"Device \d+ selected: (.*)", log)[0])
+    return re.findall(r"Device \d+ selected: (.*)", log)[0], "VK_KHR_video_decode_h264" in log
+
+
+def run_cases(bench: Bench, cases: Mapping[str, Case], device: str) -> dict[str, list[str]]:
+    """Prints each result as it comes. That of a case that fails starts with FAILED."""
+    width = max(map(len, [*cases, "device"]))
+    print(f"{'device':{width}}  {device}", flush=True)
+
+    results = {}
+    for name, case in cases.items():
+        try:
+            lines = METHODS.get(name, Bench.speed)(bench, case)
+        except ToolError as error:
+            print(f"{name}: {error}", file=sys.stderr)
+            lines = [f"{FAILED}: {str(error).splitlines()[0][:120]}"]
+        print(f"{name:{width}}  " + f"\n{'':{width}}    ".join(lines), flush=True)
+        results[name] = lines
+    return results
+
+
+def print_report(ffmpeg: FFmpeg, device: str, results: Mapping[str, Sequence[str]]) -> None:
+    version = ffmpeg("-version").data.decode().partition(" Copyright")[0]
+    rows = [["device", device], ["system", f"{platform.platform()}, {version}"]]
+    rows += [[name, lines[0]] for name, lines in results.items()]
+    rows += [["medium's profile", line] for line in results.get("medium", [])[1:]]
+    print("\nPlease send this table, with the version of your driver:\n")
+    print_table([["case", "result"], *rows])
 
 
 def main() -> None:
     args = parse_arguments()
     ffmpeg = FFmpeg(args.ffmpeg, args.timeout)
-    cases = choose_cases(args.cases, args.options)
-    clips = [decode(ffmpeg, path, FRAMES) for path in find_clips(args.clips)]
-    width = max(map(len, [*cases, "device"]))
-    print(f"{'device':{width}}  {device_name(ffmpeg)}", flush=True)
+    device, decodes = probe_device(ffmpeg)
+    usual = list(CASES if args.clips else WITHOUT_CLIPS)
+    if not decodes or not (args.h264 or shutil.which("x264")):
+        usual = [name for name in usual if CASES[name].route is not Route.DECODED]
+    cases = choose_cases(args.cases, args.options, usual)
+    clips = [decode(ffmpeg, path, FRAMES) for path in find_clips(args.clips)] if args.clips else []
 
-    failed = []
     with cache_folder(args.cache) as cache:
         bench = Bench(
-            ffmpeg, cache, clips, args.size, args.seconds, args.shared, not args.no_profile
+            ffmpeg=ffmpeg,
+            cache=cache,
+            clips=clips or [made_up_clip()],
+            size=args.size,
+            seconds=args.seconds,
+            shared_options=args.shared,
+            profile=not args.no_profile,
+            h264=args.h264,
+            lavapipe=args.lavapipe,
         )
-        for name, case in cases.items():
-            try:
-                lines = METHODS.get(name, Bench.speed)(bench, case)
-            except ToolError as error:
-                print(f"{name}: {error}", file=sys.stderr)
-                failed.append(name)
-                lines = ["failed"]
-            print(f"{name:{width}}  " + f"\n{'':{width}}    ".join(lines), flush=True)
-    if failed:
+        results = run_cases(bench, cases, device)
+    if not clips:
+        print_report(ffmpeg, device, results)
+    if failed := [name for name, lines in results.items() if lines[0].startswith(FAILED)]:
         raise ToolError(f"these cases failed: {', '.join(failed)}")
 
 

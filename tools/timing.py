@@ -18,11 +18,15 @@ from speed_clip import FRAMES
 CACHE_VARIABLES = ("XDG_CACHE_HOME", "__GL_SHADER_DISK_CACHE_PATH", "MESA_SHADER_CACHE_DIR")
 STARTUP_TRIALS = 3
 
+# FFmpeg's decoder has hung on NVIDIA's driver with more threads.
+DECODE_ON_GPU = ("-hwaccel", "vulkan", "-hwaccel_output_format", "vulkan", "-threads", "1")
+
 
 class Route(Enum):
     RESIDENT = "resident"  # uploaded once, then repeated on the GPU
     TRANSFER = "hwupload, hwdownload"
     SOFTWARE = "software"  # the filter moves the frames itself
+    DECODED = "decoded on the GPU"  # the clip is a raw H.264 stream
 
 
 @dataclass(frozen=True)
@@ -33,38 +37,51 @@ class Job:
     route: Route
     chain: str
 
-    def graph(self, frames: int) -> str:
+    def graph(self, frames: int, probe: str) -> str:
         convert = f"format={self.pixel_format}"
-        repeat = f"loop={math.ceil(frames / FRAMES)}:{FRAMES},trim=end_frame={frames}"
+        trim = f"trim=end_frame={frames}"
+        repeat = f"loop={math.ceil(frames / FRAMES)}:{FRAMES},{trim}"
         if self.route is Route.SOFTWARE:
-            return f"{convert},{repeat},{self.chain}"
+            return f"{convert},{repeat},{self.chain},{probe}"
         if self.route is Route.TRANSFER:
-            return f"{convert},{repeat},hwupload,{self.chain},hwdownload,{convert}"
-        # Downloading the last frame keeps the clock running until the GPU is done.
-        last = f"trim=start_frame={frames - 1}"
-        return f"{convert},hwupload,{repeat},{self.chain},{last},hwdownload,{convert}"
+            return f"{convert},{repeat},hwupload,{self.chain},hwdownload,{convert},{probe}"
+        source = trim if self.route is Route.DECODED else f"{convert},hwupload,{repeat}"
+        return f"{source},{self.chain},{probe},trim=start_frame={frames - 1},hwdownload,{convert}"
 
-    def run(self, frames: int, muxer: str = "null", env: Mapping[str, str] | None = None) -> Output:
-        device = () if self.route is Route.SOFTWARE else ("-init_hw_device", "vulkan")
-        source = ("-benchmark", *device, "-i", f"file:{self.clip}", "-vf", self.graph(frames))
-        sink = ("-abort_on", "empty_output", "-fps_mode", "passthrough", "-f", muxer, "-")
-        return self.ffmpeg(*source, *sink, env=env)
+    def run(
+        self,
+        frames: int,
+        muxer: str = "null",
+        env: Mapping[str, str] | None = None,
+        probe: str = "null",
+    ) -> Output:
+        """The probe is a filter that sees every frame that comes out."""
+        with tempfile.NamedTemporaryFile(suffix=".h264") as stream:
+            source: tuple[str, ...] = ("-i", f"file:{self.clip}")
+            if self.route is Route.DECODED:
+                # With -stream_loop, the decoder would be drained at every turn.
+                stream.writelines([self.clip.read_bytes()] * math.ceil(frames / FRAMES))
+                stream.flush()
+                source = (*DECODE_ON_GPU, "-i", f"file:{stream.name}")
+            device = () if self.route is Route.SOFTWARE else ("-init_hw_device", "vulkan")
+            sink = ("-abort_on", "empty_output", "-fps_mode", "passthrough", "-f", muxer, "-")
+            return self.ffmpeg(*device, *source, "-vf", self.graph(frames, probe), *sink, env=env)
 
-    def seconds(self, frames: int) -> float:
-        """By ffmpeg's own clock, which leaves out the jitter of opening the device."""
-        return float(re.findall(r"bench: .*rtime=([\d.]+)s", self.run(frames).log)[-1])
+    def seconds(self, loops: int) -> float:
+        """What so many turns of the clip take, with one more before them and one after."""
+        marks = f"eq(N,{FRAMES})+eq(N,{(1 + loops) * FRAMES})"
+        probe = f"setpts='if({marks},print(RTCTIME));PTS'"
+        log = self.run((2 + loops) * FRAMES + 1, probe=probe).log
+        start, end = map(int, re.findall(r"(\d{16,})\.0+$", log, re.MULTILINE))
+        return (end - start) / 1e6
 
 
 def throughput(job: Job, seconds: float) -> tuple[float, int]:
-    """Frames a second from two run lengths about `seconds` apart, and the longer length."""
-    short = min(job.seconds(FRAMES) for _ in range(2))  # the first run fills the shader caches
-    loops = math.ceil(seconds / max(short, 0.05))
-    while True:
-        frames = (1 + loops) * FRAMES
-        extra = job.seconds(frames) - short
-        if extra >= 0.7 * seconds:
-            return loops * FRAMES / extra, frames
-        loops = math.ceil(loops * seconds / max(extra, seconds / 20))
+    """Frames a second over about `seconds`, and the frames that were timed."""
+    loops = 1
+    while (taken := job.seconds(loops)) < 0.7 * seconds:
+        loops = math.ceil(loops * seconds / max(taken, seconds / 200))
+    return loops * FRAMES / taken, loops * FRAMES
 
 
 def profile(job: Job, frames: int) -> list[str]:
