@@ -55,6 +55,7 @@ typedef struct AVDenoiseVulkanContext {
     AvdnDenoiser *denoisers[NB_STREAMS]; ///< each made when it is first needed
     int           apart;                 ///< the last frame was sent as fields
     int           field_hold;
+    uint64_t      before_last;           ///< the ticket of all work before that frame
 
     AvdnGrainTable *grain;
     int             managed; ///< the host drains the graph, and says when the table is due
@@ -204,6 +205,7 @@ static int send_frame(AVFilterContext *ctx, AVFrame *in)
     }
     s->most_tasks = FFMAX(s->most_tasks, av_fifo_can_read(s->tasks));
     s->nb_frames++;
+    s->before_last = ff_avdn_queue_ticket(&s->gpu.queue);
 
     RET(choose_streams(s, in));
     task->pending  = 1 + s->apart;
@@ -301,14 +303,20 @@ static int add_grain(AvdnGrainTable *table, const AvdnTask *task)
     });
 }
 
-/* A frame leaves only once the GPU is known to be past it, so that neither its
- * metadata nor a download has to wait. */
-static AvdnTask *take_ready_task(AVDenoiseVulkanContext *s)
+/*
+ * A frame leaves only once the GPU is known to be past it, so that neither its
+ * metadata nor a download has to wait. But the next input would wait for all
+ * work before the last one's anyway, so what that finishes leaves first: its
+ * download then does not queue behind new work, and its image can be reused.
+ */
+static AvdnTask *take_ready_task(AVFilterContext *ctx)
 {
+    AVDenoiseVulkanContext *s = ctx->priv;
+    const uint64_t due        = ff_inlink_queued_frames(ctx->inputs[0]) ? s->before_last : 0;
     AvdnTask *task;
 
     if (av_fifo_peek(s->tasks, &task, 1, 0) < 0 || task->pending ||
-        (!s->status && task->ticket > s->gpu.queue.completed))
+        (!s->status && task->ticket > FFMAX(s->gpu.queue.completed, due)))
         return NULL;
     av_fifo_drain2(s->tasks, 1);
     return task;
@@ -362,7 +370,7 @@ static int take_step(AVFilterContext *ctx)
         return s->managed ? 0 : ff_avdn_grain_finish(&s->grain, err == AVERROR_EOF);
     }
 
-    if ((task = take_ready_task(s))) {
+    if ((task = take_ready_task(ctx))) {
         err = output_task(ctx, task);
     } else if (s->status) {
         return end_stream(ctx);
