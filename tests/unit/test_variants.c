@@ -135,7 +135,22 @@ START_TEST(every_stage_compiles_for_each_layout_of_samples)
         compile_all_stages("preset=slow:algo=nlmhq", layouts[i].pix_fmt,
                            layouts[i].width, layouts[i].height, layouts[i].field);
     }
-    ck_assert_int_eq(spy_count_variants("resolve"), FF_ARRAY_ELEMS(layouts));
+    ck_assert_int_eq(spy_count_variants("output"), FF_ARRAY_ELEMS(layouts));
+}
+END_TEST
+
+START_TEST(another_size_needs_no_new_heavy_shader)
+{
+    static const char *const heavy[] = { "search", "search_coarse", "track", "noise_fit", "group" };
+    int counts[FF_ARRAY_ELEMS(heavy)];
+
+    compile_all_stages("", AV_PIX_FMT_YUV420P, WIDTH, HEIGHT, -1);
+    for (int i = 0; i < FF_ARRAY_ELEMS(heavy); i++)
+        ck_assert_int_gt(counts[i] = spy_count_variants(heavy[i]), 0);
+
+    compile_all_stages("", AV_PIX_FMT_YUV420P, 719, 575, 1);
+    for (int i = 0; i < FF_ARRAY_ELEMS(heavy); i++)
+        ck_assert_msg(spy_count_variants(heavy[i]) == counts[i], "%s differs", heavy[i]);
 }
 END_TEST
 
@@ -188,6 +203,7 @@ SUITE(variants)
     tcase_add_checked_fixture(tcase, open_bench, bench_close);
     tcase_add_test(tcase, every_choice_of_algorithm_compiles);
     tcase_add_test(tcase, every_stage_compiles_for_each_layout_of_samples);
+    tcase_add_test(tcase, another_size_needs_no_new_heavy_shader);
     tcase_add_test(tcase, ingest_and_output_compile_for_every_format);
     tcase_add_test(tcase, a_shader_takes_exactly_the_parameters_that_it_declares);
 }

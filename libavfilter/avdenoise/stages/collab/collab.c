@@ -70,14 +70,16 @@ static int create_grouping(AvdnCollab *collab)
     const int temporal_tiles = (2 * plan->refine + 5) / 5;
     const int mismatch       = lrintf(collab->sweep->mismatch * 1000);
     const AvdnKernelInfo group = {
-        .shader = "group", AVDN_ARGS(AvdnGroupArgs), .workgroup = { GROUP_WORKGROUP },
-        .cost   = 3 * (spatial_tiles * spatial_tiles +
-                       2 * plan->radius * temporal_tiles * temporal_tiles),
+        .shader   = "group", AVDN_ARGS(AvdnGroupArgs), .workgroup = { GROUP_WORKGROUP },
+        .any_size = 1,
+        .cost     = 3 * (spatial_tiles * spatial_tiles +
+                         2 * plan->radius * temporal_tiles * temporal_tiles),
     };
     const AvdnKernelInfo group_track = {
         .shader    = "group_track", .label = "group", AVDN_ARGS(AvdnGroupArgs),
         .workgroup = { GROUP_TRACK_WORKGROUP(plan->radius) },
         .area      = { GROUP_TRACK_COLUMNS(plan->radius), 1 },
+        .any_size  = 1,
     };
     int err;
 
@@ -99,6 +101,7 @@ static int create_filtering(AvdnCollab *collab)
     const AvdnKernelInfo resolve = {
         .shader    = "resolve", AVDN_ARGS(AvdnResolveArgs),
         .workgroup = { RESOLVE_WORKGROUP }, .area = { RESOLVE_AREA },
+        .any_size  = 1,
     };
     const AvdnKernelInfo filter = {
         .shader    = "collab", AVDN_ARGS(AvdnCollabArgs),
@@ -158,7 +161,7 @@ static void choose_groups(AvdnCollab *collab, const AvdnSlots *slots, int chroma
     const int filled          = collab->group_track && slots->nb_real >= AVDN_MEMBERS;
     AvdnGpu *gpu              = collab->shared->gpu;
     const AvdnGroupArgs args  = {
-        .slots       = ff_avdn_slots_use(collab->shared, slots, AVDN_GUIDE, AVDN_WHOLE, 0),
+        .slots       = ff_avdn_reads(gpu, collab->shared->table),
         .tracks      = ff_avdn_reads(gpu, centre->buffers[AVDN_TRACKS]),
         .statistics  = ff_avdn_reads(gpu, centre->buffers[AVDN_STATISTICS]),
         .members     = ff_avdn_writes(gpu, collab->members[chroma]),
@@ -170,6 +173,9 @@ static void choose_groups(AvdnCollab *collab, const AvdnSlots *slots, int chroma
         .guide_noise = centre->guide_noise,
     };
 
+    for (int slot = 0; slot < slots->nb_real; slot++)
+        ff_avdn_reads_guide(collab->shared, slots->pictures[slot],
+                            chroma ? collab->shared->plan->format.chroma_shift[1] : 0);
     ff_avdn_dispatch(gpu, filled ? collab->group_track : collab->group, &args,
                      grid.count[0], grid.count[1], 1);
 }

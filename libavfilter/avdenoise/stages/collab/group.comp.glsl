@@ -36,6 +36,13 @@
 #define ARGS      AvdnGroupArgs
 #define WORKGROUP GROUP_WORKGROUP
 
+/* The presets keep to the registers that AMD and Intel have. A wider tile suits REFINE better. */
+#if REFINE > 0
+#define TILE 5
+#else
+#define TILE 3
+#endif
+
 #include "../common.glsl"
 #include "grouping.glsl"
 

@@ -34,6 +34,7 @@
 
 #define ARGS      AvdnGroupArgs
 #define WORKGROUP GROUP_TRACK_WORKGROUP(RADIUS)
+#define TILE      1
 #define GROUPING  AVDN_GROUPING_TRACK
 
 #include "../common.glsl"

@@ -18,8 +18,6 @@
 
 /* What both grouping kernels share: the reference patch, and its track. */
 
-#define TILE 5
-
 #include "../motion/match.glsl"
 #include "../motion/vectors.glsl"
 #include "../noise/model.glsl"
