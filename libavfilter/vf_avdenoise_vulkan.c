@@ -44,10 +44,10 @@ enum { WHOLE_FRAME, EVEN_FIELD, ODD_FIELD, NB_STREAMS };
 typedef struct AVDenoiseVulkanContext {
     FFVulkanContext vkctx;
 
-    AvdnOptions options;
-    int         fields;
-    int         profile;
-    char       *grain_path;
+    AvdnOptions     options;
+    int             fields;
+    int             profile;
+    AvdnGrainOutput grain_output;
 
     AvdnFrames    frames;
     AvdnGpu       gpu;
@@ -97,6 +97,12 @@ static av_cold int init(AVFilterContext *ctx)
     if (!s->tasks)
         return explain(ctx, AVERROR(ENOMEM));
 
+    if (!s->grain_output.path &&
+        (s->grain_output.single || s->grain_output.zones || s->options.grain_gain != 1)) {
+        av_log(ctx, AV_LOG_ERROR, "Options grain_gain, grain_single and grain_zones need "
+               "grain_table. Set that, or leave them out.\n");
+        return AVERROR(EINVAL);
+    }
     return ff_avdn_check_options(ctx, &s->options);
 }
 
@@ -135,7 +141,7 @@ static int query_formats(const AVFilterContext *ctx, AVFilterFormatsConfig **cfg
 {
     const AVDenoiseVulkanContext *s = ctx->priv;
 
-    return ff_avdn_query_formats(ctx, cfg_in, cfg_out, !!s->grain_path);
+    return ff_avdn_query_formats(ctx, cfg_in, cfg_out, !!s->grain_output.path);
 }
 
 static int config_input(AVFilterLink *inlink)
@@ -162,8 +168,8 @@ static int config_output(AVFilterLink *outlink)
     if (!s->plans[ODD_FIELD].height[1])
         s->fields = 0;
 
-    if (s->grain_path && !s->grain)
-        RET(ff_avdn_grain_create(&s->grain, ctx, s->grain_path, &s->plans[0], inlink->time_base,
+    if (s->grain_output.path && !s->grain)
+        RET(ff_avdn_grain_create(&s->grain, ctx, &s->grain_output, &s->plans[0], inlink->time_base,
                                  ff_filter_link(inlink)->frame_rate));
 
     RET(ff_avdn_frames_init(&s->frames, ctx, &s->vkctx));
@@ -287,7 +293,8 @@ static void log_summary(AVFilterContext *ctx)
     av_bprint_init(&line, 0, AV_BPRINT_SIZE_AUTOMATIC);
     if (s->plans[0].measures_noise)
         print_sigmas(&line, s, "noise found: sigma", s->found);
-    print_sigmas(&line, s, "removed: sigma", s->removed);
+    if (!s->options.measure)
+        print_sigmas(&line, s, "removed: sigma", s->removed);
     av_log(ctx, AV_LOG_INFO, "%" PRId64 " frames on %s%s\n", s->nb_output,
            s->vkctx.props.properties.deviceName, line.str);
 }
@@ -296,6 +303,7 @@ static int add_grain(AvdnGrainTable *table, const AvdnTask *task)
 {
     return ff_avdn_grain_add(table, &(AvdnGrainFrame) {
         .pts      = task->frame->pts,
+        .range    = task->frame->color_range,
         .cut      = task->cut,
         .enabled  = task->enabled,
         .settings = task->settings,
@@ -528,7 +536,7 @@ static const AVOption avdenoise_vulkan_options[] = {
         CHOICE("motion",    "the result with its motion vectors",       AVDN_SHOW_MOTION,         "show"),
         CHOICE("split",     "input on the left, result on the right",   AVDN_SHOW_SPLIT,          "show"),
         CHOICE("dirt",      "the result, marked where dirt was taken",  AVDN_SHOW_DIRT,           "show"),
-    { "grain_table",     "file to write an AV1 film grain table to", OFFSET(grain_path),              AV_OPT_TYPE_STRING, { .str = NULL }, 0, 0,    FLAGS },
+    { "grain_table",     "file to write an AV1 film grain table to", OFFSET(grain_output.path),       AV_OPT_TYPE_STRING, { .str = NULL }, 0, 0,    FLAGS },
     { "plain",           "use no optional feature of the device",    OFFSET(options.plain),           AV_OPT_TYPE_BOOL,  { .i64 =  0 },  0, 1,    FLAGS },
     { "profile",         "log the GPU time of kernels at the end",   OFFSET(profile),                 AV_OPT_TYPE_BOOL,  { .i64 =  0 },  0, 1,    FLAGS },
     { "polish",          "run a small network on the result",        OFFSET(options.polish),          AV_OPT_TYPE_BOOL,  { .i64 = -1 }, -1, 1,    FLAGS },
@@ -540,6 +548,13 @@ static const AVOption avdenoise_vulkan_options[] = {
     { "dirt",            "remove dust and hot pixels, 1 is normal",  OFFSET(options.dirt),            AV_OPT_TYPE_FLOAT, { .dbl =  0 },  0, 10,   RUNTIME },
     { "flicker",         "share of the flicker to even out",         OFFSET(options.flicker),         AV_OPT_TYPE_FLOAT, { .dbl =  0 },  0, 1,    RUNTIME },
     { "temporal",        "average what stands still, -1 by radius",  OFFSET(options.temporal),        AV_OPT_TYPE_FLOAT, { .dbl = -1 }, -1, 10,   RUNTIME },
+    { "measure",         "only measure the noise, which is faster",  OFFSET(options.measure),         AV_OPT_TYPE_BOOL,  { .i64 =  0 },  0, 1,    FLAGS },
+    { "grain_gain",      "scale of the grain in the table",          OFFSET(options.grain_gain),      AV_OPT_TYPE_FLOAT, { .dbl =  1 },  0, 4,    RUNTIME },
+    { "grain_single",    "write only one, typical entry",            OFFSET(grain_output.single),     AV_OPT_TYPE_BOOL,  { .i64 =  0 },  0, 1,    FLAGS },
+    { "grain_zones",     "add a table a scene, and zones for Av1an", OFFSET(grain_output.zones),      AV_OPT_TYPE_INT,   { .i64 = AVDN_ZONES_OFF }, 0, AVDN_ZONES_AOM, FLAGS, .unit = "zones" },
+        CHOICE("off",       "none",                                     AVDN_ZONES_OFF,           "zones"),
+        CHOICE("svt-av1",   "with the flag of SVT-AV1",                 AVDN_ZONES_SVT_AV1,       "zones"),
+        CHOICE("aom",       "with the flag of aomenc",                  AVDN_ZONES_AOM,           "zones"),
     { NULL }
 };
 

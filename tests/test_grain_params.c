@@ -158,7 +158,7 @@ START_TEST(decoded_grain_matches_the_noise)
     const Noise *wanted               = cases[_i].planes;
     const AvdnGrain planes[3]         = { describe(&wanted[0]), describe(&wanted[1]),
                                           describe(&wanted[2]) };
-    const AVFilmGrainAOMParams params = ff_avdn_grain_params(planes, 3);
+    const AVFilmGrainAOMParams params = ff_avdn_grain_params(planes, 3, 0);
 
     /* In 4:2:0, a plane without points would take the grain of the others with it. */
     ck_assert(params.num_y_points && params.num_uv_points[0] && params.num_uv_points[1]);
@@ -188,7 +188,7 @@ START_TEST(every_plane_follows_luma)
         for (int bin = 0; bin < AVDN_NOISE_BINS; bin++)
             planes[p].curve[bin] = sigma_at(p, bin) * sigma_at(p, bin);
 
-    const AVFilmGrainAOMParams params = ff_avdn_grain_params(planes, 3);
+    const AVFilmGrainAOMParams params = ff_avdn_grain_params(planes, 3, 0);
 
     for (int bin = 0; bin < AVDN_NOISE_BINS - 1; bin++)
         ck_assert_double_eq_tol(synthesize(&params, AV_PIX_FMT_YUV420P10, 16 * bin + 8, _i).sigma,
@@ -206,16 +206,30 @@ START_TEST(wild_spectra_keep_their_level)
     for (int k = 0; k < AVDN_COEFFS; k++)
         planes[0].spectrum[k] = _i < 8 ? k == 9 * _i : av_lfg_get(&random) % 16 == 0;
 
-    const AVFilmGrainAOMParams params = ff_avdn_grain_params(planes, 3);
+    const AVFilmGrainAOMParams params = ff_avdn_grain_params(planes, 3, 0);
 
     ck_assert_double_eq_tol(synthesize(&params, AV_PIX_FMT_YUV420P, 128, 0).sigma, 5, 0.75);
+}
+END_TEST
+
+START_TEST(black_bars_get_none)
+{
+    const AvdnGrain grain             = describe(&(Noise) { 6, BLURRED, BLURRED });
+    const AvdnGrain planes[3]         = { grain, grain, grain };
+    const int black                   = 16 * _i;
+    const AVFilmGrainAOMParams params = ff_avdn_grain_params(planes, 3, black);
+
+    for (int p = 0; p < 3; p++) {
+        ck_assert_double_lt(synthesize(&params, AV_PIX_FMT_YUV420P, black, p).sigma, 0.01);
+        ck_assert_double_eq_tol(synthesize(&params, AV_PIX_FMT_YUV420P, black + 8, p).sigma, 6, 1);
+    }
 }
 END_TEST
 
 START_TEST(too_much_noise_saturates)
 {
     const AvdnGrain planes[3]         = { describe(&(Noise) { 200, WHITE, WHITE }) };
-    const AVFilmGrainAOMParams params = ff_avdn_grain_params(planes, 3);
+    const AVFilmGrainAOMParams params = ff_avdn_grain_params(planes, 3, 0);
 
     ck_assert_int_eq(params.scaling_shift, 8);
     ck_assert_double_eq_tol(synthesize(&params, AV_PIX_FMT_YUV420P, 128, 0).sigma, 32, 2);
@@ -229,5 +243,6 @@ SUITE(grain_params)
     tcase_add_loop_test(tcase, decoded_grain_matches_the_noise, 0, FF_ARRAY_ELEMS(cases));
     tcase_add_loop_test(tcase, every_plane_follows_luma, 0, 3);
     tcase_add_loop_test(tcase, wild_spectra_keep_their_level, 0, 16);
+    tcase_add_loop_test(tcase, black_bars_get_none, 0, 2);
     tcase_add_test(tcase, too_much_noise_saturates);
 }

@@ -37,6 +37,7 @@
 #include "libavutil/random_seed.h"
 
 #include "libavfilter/avdenoise/grain/table.h"
+#include "filter/driver.h"
 #include "filter/graph.h"
 #include "suites.h"
 
@@ -49,11 +50,13 @@ typedef struct Entry {
     int64_t start, end;
     int     apply;
     int     nb_points[3];
-    double  sigma[3]; ///< at the first point, if the noise is white
+    int     darkest;  ///< the first point of luma
+    double  sigma[3]; ///< at the last point, if the noise is white
 } Entry;
 
 static char folder[32];
 static AvdnPlan plan;
+static AvdnGrainOutput output;
 static AvdnGrainTable *table;
 static Entry entries[MAX_ENTRIES];
 
@@ -70,6 +73,7 @@ static void setup(void)
     ck_assert_int_eq(mkdir(folder, 0700), 0);
     ck_assert_int_eq(chdir(folder), 0);
     av_log_set_level(AV_LOG_QUIET);
+    output = (AvdnGrainOutput) { 0 };
     set_plan(AV_PIX_FMT_YUV420P, AVDN_ALGO_COLLAB, 7);
 }
 
@@ -83,13 +87,16 @@ static void teardown(void)
 
 static int create(const char *path)
 {
-    return ff_avdn_grain_create(&table, NULL, path, &plan, (AVRational) { 1, 1000 },
+    output.path = (char *)path;
+    return ff_avdn_grain_create(&table, NULL, &output, &plan, (AVRational) { 1, 1000 },
                                 (AVRational) { 25, 1 });
 }
 
 static AvdnGrainFrame frame_at(int64_t pts, int cut)
 {
-    return (AvdnGrainFrame) { .pts = pts, .cut = cut, .enabled = 1, .settings.strength = { 1, 1 } };
+    return (AvdnGrainFrame) {
+        .pts = pts, .cut = cut, .enabled = 1, .settings = { .strength = { 1, 1 }, .grain_gain = 1 },
+    };
 }
 
 /* Adds white noise of this sigma in Y, half of it in U and a quarter in V. */
@@ -155,6 +162,8 @@ static void read_entry(FILE *file, Entry *entry)
         for (int i = 0, x = -1; i < entry->nb_points[p]; i++) {
             x               = read_number(file, x + 1, 255);
             entry->sigma[p] = ldexp(32 * read_number(file, 0, 255), -shift);
+            if (!p && !i)
+                entry->darkest = x;
         }
     }
     for (int p = 0; p < 3; p++) {
@@ -165,9 +174,9 @@ static void read_entry(FILE *file, Entry *entry)
 }
 
 /* Reads the entries, which must leave no time out. */
-static int read_table(void)
+static int read_entries(const char *path)
 {
-    FILE *file = fopen(PATH, "r");
+    FILE *file = fopen(path, "r");
     int count  = 0;
 
     ck_assert_ptr_nonnull(file);
@@ -180,6 +189,11 @@ static int read_table(void)
     ck_assert(feof(file));
     fclose(file);
     return count;
+}
+
+static int read_table(void)
+{
+    return read_entries(PATH);
 }
 
 static int finish(int ended)
@@ -277,6 +291,106 @@ START_TEST(only_what_was_removed_is_put_back)
     expect_sigmas(2, 8, 0, 0);
     ck_assert_double_eq_tol(entries[3].sigma[0], 3.5, 1);
     expect_sigmas(4, 0, 0, 0);
+}
+END_TEST
+
+START_TEST(gain_and_keep_scale_the_grain)
+{
+    AvdnGrainFrame frame = frame_at(AV_NOPTS_VALUE, 0);
+
+    ck_assert_int_eq(create(PATH), 0);
+    frame.settings.grain_gain = 0.5f;
+    add(frame, 8);
+    frame.settings.grain_gain = 1;
+    frame.settings.keep       = 0.6f;
+    frame.range               = AVCOL_RANGE_JPEG;
+    add(frame, 10);
+
+    ck_assert_int_eq(finish(1), 2);
+    expect_sigmas(0, 4, 2, 1);
+    expect_sigmas(1, 8, 4, 2);
+    ck_assert_int_eq(entries[0].darkest, 17);
+    ck_assert_int_eq(entries[1].darkest, 1);
+}
+END_TEST
+
+/* A long clean card, and then scenes of a film. */
+static void add_film(void)
+{
+    static const struct {
+        int frames;
+        float sigma;
+    } scenes[] = {
+        { 20, 0.2f }, { 1, 16 }, { 6, 6 }, { 3, 4 },
+    };
+
+    for (int scene = 0; scene < FF_ARRAY_ELEMS(scenes); scene++)
+        for (int i = 0; i < scenes[scene].frames; i++)
+            add(frame_at(AV_NOPTS_VALUE, !i), scenes[scene].sigma);
+}
+
+START_TEST(a_single_entry_is_typical_of_the_film)
+{
+    output.single = 1;
+    ck_assert_int_eq(create(PATH), 0);
+    add_film();
+
+    ck_assert_int_eq(finish(1), 1);
+    expect_sigmas(0, 6, 3, 1.5);
+}
+END_TEST
+
+START_TEST(zones_name_a_table_for_each_scene)
+{
+    static const char *const tables[] = {
+        PATH ".000000", PATH ".000020", PATH ".000021", PATH ".000027",
+    };
+    static const double sigmas[] = { 0.2, 16, 6, 4 };
+    char text[256]               = { 0 };
+    FILE *file;
+
+    output.zones = AVDN_ZONES_SVT_AV1;
+    ck_assert_int_eq(create("a " PATH), AVERROR(EINVAL));
+
+    /* The second run replaces the files of the first. */
+    for (int run = 0; run < 2; run++) {
+        ck_assert_int_eq(create(PATH), 0);
+        add_film();
+        ck_assert_int_eq(finish(1), 4);
+    }
+
+    ck_assert_ptr_nonnull(file = fopen(PATH ".zones", "r"));
+    ck_assert_int_gt(fread(text, 1, sizeof(text) - 1, file), 0);
+    fclose(file);
+    ck_assert_str_eq(text, "0 20 svt-av1 --fgs-table " PATH ".000000\n"
+                           "20 21 svt-av1 --fgs-table " PATH ".000020\n"
+                           "21 27 svt-av1 --fgs-table " PATH ".000021\n"
+                           "27 30 svt-av1 --fgs-table " PATH ".000027\n");
+    ck_assert_int_eq(remove(PATH ".zones"), 0);
+
+    for (int i = 0; i < FF_ARRAY_ELEMS(tables); i++) {
+        ck_assert_int_eq(read_entries(tables[i]), 1);
+        expect_sigmas(0, sigmas[i], sigmas[i] / 2, sigmas[i] / 4);
+        ck_assert_int_eq(remove(tables[i]), 0);
+    }
+}
+END_TEST
+
+START_TEST(zones_replace_no_other_file)
+{
+    static const char other[] = "0 100 svt-av1 --crf 20\n";
+
+    output.zones = AVDN_ZONES_AOM;
+    write_file(other);
+    ck_assert_int_eq(rename(PATH, PATH ".zones"), 0);
+    ck_assert_int_eq(create(PATH), AVERROR(EINVAL));
+
+    ck_assert_int_eq(rename(PATH ".zones", PATH ".000021"), 0);
+    ck_assert_int_eq(create(PATH), 0);
+    add_film();
+    ck_assert_int_eq(ff_avdn_grain_finish(&table, 1), AVERROR(EINVAL));
+    ck_assert_int_eq(rename(PATH ".000021", PATH), 0);
+    expect_only(other);
 }
 END_TEST
 
@@ -472,6 +586,32 @@ START_TEST(an_unwritable_table_costs_no_frame)
 }
 END_TEST
 
+START_TEST(measuring_gives_the_same_table_and_changes_no_frame)
+{
+    Clip *in = clip_shoot(SMALL, (Shot){ .seed = 1, .sigma = 8 }, 19);
+    Entry filtered[2];
+
+    clip_append(in, clip_shoot(SMALL, (Shot){ .seed = 5, .sigma = 4 }, 6), 0, 6, 1);
+    denoise(in, QUICK ":grain_table=" PATH);
+    ck_assert_int_eq(read_table(), 2);
+    memcpy(filtered, entries, sizeof(filtered));
+    ck_assert_int_eq(remove(PATH), 0);
+
+    const Clip *out = denoise(in, QUICK ":measure=1:dirt=1:grain_table=" PATH);
+
+    expect_same(in, out, "measure=1");
+    for (int i = 0; i < in->count; i++)
+        expect_sigma(out, i, 0, i < 19 ? 8 : 4, 0.15, "measure=1");
+    ck_assert_int_eq(read_table(), 2);
+    for (int i = 0; i < 2; i++) {
+        ck_assert_int_eq(entries[i].start, filtered[i].start);
+        expect_near(entries[i].sigma[0], filtered[i].sigma[0], 0.15, "the entry", i);
+    }
+    clips_free();
+    driver_close();
+}
+END_TEST
+
 SUITE(grain_table)
 {
     TCase *tcase = add_case(suite, "table", NULL);
@@ -480,6 +620,10 @@ SUITE(grain_table)
     tcase_add_test(tcase, each_scene_has_its_mean_variance);
     tcase_add_loop_test(tcase, time_runs_from_the_first_frame, 0, FF_ARRAY_ELEMS(timings));
     tcase_add_test(tcase, only_what_was_removed_is_put_back);
+    tcase_add_test(tcase, gain_and_keep_scale_the_grain);
+    tcase_add_test(tcase, a_single_entry_is_typical_of_the_film);
+    tcase_add_test(tcase, zones_name_a_table_for_each_scene);
+    tcase_add_test(tcase, zones_replace_no_other_file);
     tcase_add_loop_test(tcase, copied_planes_get_none, 0, 8);
     tcase_add_test(tcase, grey_has_no_chroma_and_survives_overflow);
     tcase_add_test(tcase, rgb_and_nlm_are_refused);
@@ -493,4 +637,5 @@ SUITE(grain_table)
     tcase_add_checked_fixture(tcase, setup, teardown);
     tcase_add_loop_test(tcase, the_filter_writes_its_table, 0, 2);
     tcase_add_test(tcase, an_unwritable_table_costs_no_frame);
+    tcase_add_test(tcase, measuring_gives_the_same_table_and_changes_no_frame);
 }

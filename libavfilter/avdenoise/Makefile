@@ -69,7 +69,7 @@ AVDENOISE_LAYOUTS += $(addprefix stages/flicker/, flicker_layout)
 
 AVDENOISE_SOURCES += $(addprefix schedule/, cadence denoiser repeats sweeps window)
 
-AVDENOISE_SOURCES += $(addprefix grain/, file params shape table)
+AVDENOISE_SOURCES += $(addprefix grain/, file output params shape table)
 
 OBJS-$(CONFIG_AVDENOISE_VULKAN_FILTER) += $(AVDENOISE_SOURCES:%=avdenoise/%.o) avdenoise/shaders.o \
                                           $(AVDENOISE_WEIGHTS:%=avdenoise/%.weights.o)

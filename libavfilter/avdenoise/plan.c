@@ -30,6 +30,9 @@
 /* The NLM guide pays only for tracks through heavy noise: see docs/quality.md. */
 #define AUTO_PREFILTER_SIGMA 30
 
+/* Analysis is a quarter of the work, so skipping more than this would save little. */
+#define MEASURE_SKIPS 15
+
 #define RADIUS      4
 #define BEST_REFINE 2
 #define NLM_SEARCH  2
@@ -90,6 +93,8 @@ int ff_avdn_check_options(void *log, const AvdnOptions *o)
         { nlm && o->temporal > 0,                   "temporal",  "algo=collab or nlmhq"  },
         { radius < 2 && o->flicker > 0,             "flicker",   "a radius above 1"      },
         { radius < 1 && o->temporal > 0,            "temporal",  "a radius above 0"      },
+        { nlm && o->measure,                        "measure",   "algo=collab or nlmhq"  },
+        { o->show && o->measure,                    "measure",   "show=output"           },
     };
 
     for (int i = 0; i < FF_ARRAY_ELEMS(rules); i++) {
@@ -152,6 +157,7 @@ static void plan_matching(AvdnPlan *plan, const AvdnOptions *o)
     const int best     = o->grouping == AVDN_GROUPING_BEST;
 
     plan->measures_noise = measured;
+    plan->skips          = o->measure ? MEASURE_SKIPS : 0;
     plan->thorough       = preset->thorough;
     plan->motion         = value_or(o->motion, measured ? AVDN_MOTION_CHAINED : AVDN_MOTION_OFF);
     plan->radius         = value_or(o->radius, RADIUS);
@@ -191,7 +197,7 @@ static void plan_sweeps(AvdnPlan *plan, const AvdnOptions *o)
 {
     const struct Preset *preset = &presets[o->preset];
     const int collab = o->algo == AVDN_ALGO_COLLAB;
-    const int twice  = collab && preset->steps[1];
+    const int twice  = collab && preset->steps[1] && !o->measure;
 
     plan->sweeps[plan->nb_sweeps++] = (AvdnSweep) {
         .method       = collab ? AVDN_METHOD_COLLAB : AVDN_METHOD_NLM,
@@ -264,16 +270,17 @@ AvdnSettings ff_avdn_settings(const AvdnOptions *o, const AvdnFormat *format)
     const float chroma_sigma = o->chroma_sigma < 0 ? o->sigma : o->chroma_sigma;
     const int long_window    = o->algo == AVDN_ALGO_COLLAB && o->radius > AVDN_MEMBERS / 2;
     AvdnSettings settings = {
-        .strength  = { o->strength, o->chroma_strength < 0 ? o->strength : o->chroma_strength },
-        .rho       = o->rho,
-        .dirt      = o->dirt,
-        .flicker   = o->show == AVDN_SHOW_DIRT ? 0 : o->flicker,
-        .temporal  = o->temporal < 0 ? long_window : o->temporal,
-        .limit     = o->limit,
-        .keep      = o->keep,
-        .dither    = o->dither,
-        .show_gain = o->show_gain,
-        .divider   = o->divider,
+        .strength   = { o->strength, o->chroma_strength < 0 ? o->strength : o->chroma_strength },
+        .rho        = o->rho,
+        .dirt       = o->dirt,
+        .flicker    = o->show == AVDN_SHOW_DIRT ? 0 : o->flicker,
+        .temporal   = o->temporal < 0 ? long_window : o->temporal,
+        .limit      = o->limit,
+        .keep       = o->keep,
+        .dither     = o->dither,
+        .show_gain  = o->show_gain,
+        .divider    = o->divider,
+        .grain_gain = o->grain_gain,
     };
 
     for (int p = 0; p < 3; p++)

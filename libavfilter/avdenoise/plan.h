@@ -88,6 +88,8 @@ typedef struct AvdnOptions {
     float dirt;
     float flicker;
     float temporal;
+    int   measure;
+    float grain_gain;
 } AvdnOptions;
 
 /** The buffers that a picture can have. docs/design.md says who writes and reads each. */
@@ -157,6 +159,7 @@ typedef struct AvdnPlan {
     int show;             ///< AVDN_SHOW_*
 
     int measures_noise;   ///< else the strength is in codes, and no motion is followed
+    int skips;            ///< pictures after each that is filtered; if any, no frame is changed
     int thorough;         ///< search motion wider and at each hop, and fit the noise longer
     int motion;           ///< an AvdnMotionMode
     int prefilter;        ///< an AvdnPrefilter
@@ -186,6 +189,7 @@ typedef struct AvdnSettings {
     int   dither;
     float show_gain;
     float divider;  ///< negative for none
+    float grain_gain;
 } AvdnSettings;
 
 /** Refuses options that contradict each other. */

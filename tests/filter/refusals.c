@@ -104,6 +104,7 @@ START_TEST(contradictory_options)
     expect_refusal(SMALL, FILTER "show=dirt", NULL, "needs a dirt above 0", "leave show=dirt out");
     expect_refusal(SMALL, FILTER "algo=nlm:dirt=1", NULL, "dirt needs algo=", "leave dirt out");
     expect_refusal(SMALL, FILTER "radius=1:flicker=1", NULL, "needs a radius", "leave flicker out");
+    expect_refusal(SMALL, FILTER "grain_single=1", NULL, "need grain_table", "leave them out");
 }
 END_TEST
 

@@ -42,8 +42,7 @@
 /* Any but 0 will do: encoders vary it from frame to frame. */
 #define SEED 4321
 
-#define MAGIC  "filmgrn1"
-#define NO_END "9223372036854775807" ///< INT64_MAX
+#define MAGIC "filmgrn1"
 
 static void print_points(AVBPrint *text, const char *name, const uint8_t points[][2], int count)
 {
@@ -74,11 +73,14 @@ static int has_grain(const AVFilmGrainAOMParams *p)
 }
 
 /* An entry without grain is spelled out too, since SVT-AV1 applies it regardless. */
-static void print_entry(AVBPrint *text, int64_t start, const AVFilmGrainAOMParams *p)
+void ff_avdn_grain_file_append(AVBPrint *text, int64_t start, int64_t end,
+                               const AVFilmGrainAOMParams *p)
 {
     const int nb_taps = 2 * p->ar_coeff_lag * (p->ar_coeff_lag + 1);
 
-    av_bprintf(text, "E %" PRId64 " " NO_END " %d %d 1\n", start, has_grain(p), SEED);
+    if (!text->len)
+        av_bprintf(text, MAGIC "\n");
+    av_bprintf(text, "E %" PRId64 " %" PRId64 " %d %d 1\n", start, end, has_grain(p), SEED);
     av_bprintf(text, "\tp %d %d %d %d %d %d", p->ar_coeff_lag, p->ar_coeff_shift,
                p->grain_scale_shift, p->scaling_shift, p->chroma_scaling_from_luma,
                p->overlap_flag);
@@ -93,31 +95,6 @@ static void print_entry(AVBPrint *text, int64_t start, const AVFilmGrainAOMParam
     print_taps(text, "cY", p->ar_coeffs_y, nb_taps);
     print_taps(text, "cCb", p->ar_coeffs_uv[0], nb_taps + 1);
     print_taps(text, "cCr", p->ar_coeffs_uv[1], nb_taps + 1);
-}
-
-/* No time has more digits than NO_END, so the text can only shrink. */
-static void end_last_entry(AVBPrint *text, int64_t end)
-{
-    char *at = strstr(text->str, NO_END);
-    char number[sizeof(NO_END)];
-    size_t length;
-
-    if (!at)
-        return;
-    snprintf(number, sizeof(number), "%" PRId64, end);
-    length = strlen(number);
-    memcpy(at, number, length);
-    memmove(at + length, at + strlen(NO_END), strlen(at + strlen(NO_END)) + 1);
-    text->len -= strlen(NO_END) - length;
-}
-
-int ff_avdn_grain_file_append(AVBPrint *text, int64_t start, const AVFilmGrainAOMParams *params)
-{
-    if (!text->len)
-        av_bprintf(text, MAGIC "\n");
-    end_last_entry(text, start);
-    print_entry(text, start, params);
-    return av_bprint_is_complete(text) ? 0 : AVERROR(ENOMEM);
 }
 
 static int write_text(const char *path, const char *text)
@@ -165,10 +142,10 @@ static int refuse(void *log, const char *path, const char *kind)
     return AVERROR(EINVAL);
 }
 
-/* Returns 1 for a table, and 0 for an empty file or none. */
-static int check_old_file(void *log, const char *path)
+/* Returns 1 for a file of that kind, and 0 for an empty file or none. */
+static int check_old_file(void *log, const char *path, enum AvdnGrainFileKind kind)
 {
-    char head[sizeof(MAGIC)] = { 0 };
+    char head[64] = { 0 };
     struct stat status;
     FILE *file;
     size_t size;
@@ -188,20 +165,27 @@ static int check_old_file(void *log, const char *path)
 
     if (!(file = avpriv_fopen_utf8(path, "r+b")))
         return report(log, path, AVERROR(errno));
-    size = fread(head, 1, strlen(MAGIC), file);
+    size = fread(head, 1, sizeof(head) - 1, file);
     fclose(file);
-    return size && !strcmp(head, MAGIC) ? 1 : refuse(log, path, "grain table");
+
+    /* Zones have no signature, but ours start at frame 0 with the flag for a table. */
+    if (kind == AVDN_FILE_ZONES)
+        return size && av_strstart(head, "0 ", NULL) && strstr(head, "-table") ?
+               1 : refuse(log, path, "list of grain zones");
+    return size && av_strstart(head, MAGIC, NULL) ? 1 : refuse(log, path, "grain table");
 }
 
-int ff_avdn_grain_file_check(void *log, const char *path)
+int ff_avdn_grain_file_check(void *log, const char *path, enum AvdnGrainFileKind kind)
 {
-    const int old = *path ? check_old_file(log, path) : report(log, path, AVERROR(ENOENT));
+    const int old = *path ? check_old_file(log, path, kind) : report(log, path, AVERROR(ENOENT));
     const int err = old < 0 ? old : report(log, path, write_beside(path, NULL));
 
     return err < 0 ? err : old;
 }
 
-int ff_avdn_grain_file_write(void *log, const char *path, const char *text)
+int ff_avdn_grain_file_write(void *log, const char *path, const AVBPrint *text)
 {
-    return report(log, path, write_beside(path, text));
+    if (!av_bprint_is_complete(text))
+        return AVERROR(ENOMEM);
+    return report(log, path, write_beside(path, text->str));
 }

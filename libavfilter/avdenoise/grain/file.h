@@ -18,7 +18,7 @@
 
 /**
  * @file
- * The filmgrn1 file, which libaom and SVT-AV1 read.
+ * The filmgrn1 file, which libaom and SVT-AV1 read, and how it gets to disk.
  */
 
 #ifndef AVFILTER_AVDENOISE_GRAIN_FILE_H
@@ -29,21 +29,24 @@
 
 #define AVDN_GRAIN_TIME_BASE ((AVRational) { 1, 10000000 })
 
-/**
- * Adds an entry to the text of a table, which may be empty. The entry has no end, and the one
- * before it now ends at its start.
- */
-int ff_avdn_grain_file_append(AVBPrint *text, int64_t start, const AVFilmGrainAOMParams *params);
+enum AvdnGrainFileKind {
+    AVDN_FILE_TABLE,
+    AVDN_FILE_ZONES,
+};
+
+/** Adds an entry to the text of a table, which may be empty. */
+void ff_avdn_grain_file_append(AVBPrint *text, int64_t start, int64_t end,
+                               const AVFilmGrainAOMParams *params);
 
 /**
- * Fails if the file could not be written now, or holds anything but a grain table. Changes nothing
+ * Fails if the file could not be written now, or holds anything but its kind. Changes nothing
  * on disk.
  *
- * @return 1 if there is a table already, else 0
+ * @return 1 if there is such a file already, else 0
  */
-int ff_avdn_grain_file_check(void *log, const char *path);
+int ff_avdn_grain_file_check(void *log, const char *path, enum AvdnGrainFileKind kind);
 
 /** Replaces a file that has passed the check in one step, or leaves it as it was. */
-int ff_avdn_grain_file_write(void *log, const char *path, const char *text);
+int ff_avdn_grain_file_write(void *log, const char *path, const AVBPrint *text);
 
 #endif /* AVFILTER_AVDENOISE_GRAIN_FILE_H */

@@ -38,6 +38,9 @@
 /* This uv_mult_luma looks chroma's scaling up by luma alone. */
 #define BY_LUMA 64
 
+/* An encoder leaves bars this far off black. Below its first point, AV1's scaling is level. */
+#define BLACK_MARGIN 1
+
 /* The error, relative to its scaling, of leaving a point to interpolation. */
 static double loss_without(uint8_t points[][2], int i)
 {
@@ -49,14 +52,16 @@ static double loss_without(uint8_t points[][2], int i)
 }
 
 /* There are more bins than AV1 has points: drops those that say least. */
-static int choose_points(uint8_t chosen[][2], int most, const double scaling[BINS], int shift)
+static int choose_points(uint8_t chosen[][2], int most, const double scaling[BINS], int shift,
+                         int black)
 {
-    uint8_t points[BINS][2];
-    int count = BINS;
+    uint8_t points[BINS + 1][2] = { { black + BLACK_MARGIN, 0 } };
+    int count                   = 1;
 
     for (int i = 0; i < BINS; i++) {
-        points[i][0] = (2 * i + 1) * 128 / BINS;
-        points[i][1] = lrint(FFMIN(ldexp(scaling[i], shift), UINT8_MAX));
+        points[count][0] = (2 * i + 1) * 128 / BINS;
+        points[count][1] = lrint(FFMIN(ldexp(scaling[i], shift), UINT8_MAX));
+        count           += points[count][0] > points[0][0];
     }
 
     while (count > 2) {
@@ -99,7 +104,7 @@ static void set_filters(AVFilmGrainAOMParams *params, double sigma[3], const Avd
         sigma[p] /= 1 << params->grain_scale_shift;
 }
 
-AVFilmGrainAOMParams ff_avdn_grain_params(const AvdnGrain *planes, int nb_planes)
+AVFilmGrainAOMParams ff_avdn_grain_params(const AvdnGrain *planes, int nb_planes, int black)
 {
     AVFilmGrainAOMParams params = {
         .scaling_shift = MAX_SCALING_SHIFT,
@@ -125,10 +130,10 @@ AVFilmGrainAOMParams ff_avdn_grain_params(const AvdnGrain *planes, int nb_planes
         if (p)
             params.num_uv_points[p - 1] = choose_points(params.uv_points[p - 1],
                                                         FF_ARRAY_ELEMS(*params.uv_points),
-                                                        scaling[p], params.scaling_shift);
+                                                        scaling[p], params.scaling_shift, black);
         else
             params.num_y_points = choose_points(params.y_points, FF_ARRAY_ELEMS(params.y_points),
-                                                scaling[p], params.scaling_shift);
+                                                scaling[p], params.scaling_shift, black);
     }
     return params;
 }

@@ -34,7 +34,12 @@ typedef struct AvdnGrain {
     double curve[AVDN_NOISE_BINS]; ///< as in AvdnNoise
 } AvdnGrain;
 
-/** The parameters hold at every bit depth. nb_planes is 1 or 3. */
-AVFilmGrainAOMParams ff_avdn_grain_params(const AvdnGrain *planes, int nb_planes);
+/**
+ * The parameters hold at every bit depth.
+ *
+ * @param nb_planes 1 or 3
+ * @param black     the luma of bars, which gets no grain
+ */
+AVFilmGrainAOMParams ff_avdn_grain_params(const AvdnGrain *planes, int nb_planes, int black);
 
 #endif /* AVFILTER_AVDENOISE_GRAIN_PARAMS_H */

@@ -23,6 +23,7 @@
 
 #include "libavutil/avstring.h"
 #include "libavutil/avutil.h"
+#include "libavutil/base64.h"
 #include "libavutil/mem.h"
 
 #include "table.h"
@@ -37,9 +38,9 @@
 #define NLMHQ_POWER  0.15f
 
 struct AvdnGrainTable {
-    void           *log;
-    const char     *path;
-    const AvdnPlan *plan;
+    void                  *log;
+    const AvdnGrainOutput *output;
+    const AvdnPlan        *plan;
 
     /* Times are in AVDN_GRAIN_TIME_BASE, from the first frame. */
     AVRational time_base;
@@ -48,17 +49,19 @@ struct AvdnGrainTable {
     int64_t    time;      ///< of the last frame
     int64_t    nb_frames;
 
-    AVBPrint text; ///< the file, up to the open entry
+    AvdnGrainEntry *entries; ///< that are closed
+    int             nb_entries;
 
     /* The open entry, if nb_summed is not 0. */
     int64_t   start;
     AvdnGrain sums[3];
     int64_t   nb_summed;
     float     shares[3];
+    int       black;
 };
 
-int ff_avdn_grain_create(AvdnGrainTable **table, void *log, const char *path, const AvdnPlan *plan,
-                         AVRational time_base, AVRational frame_rate)
+int ff_avdn_grain_create(AvdnGrainTable **table, void *log, const AvdnGrainOutput *output,
+                         const AvdnPlan *plan, AVRational time_base, AVRational frame_rate)
 {
     int err;
 
@@ -72,7 +75,7 @@ int ff_avdn_grain_create(AvdnGrainTable **table, void *log, const char *path, co
                "algo=nlm does not measure the noise.\n");
         return AVERROR(EINVAL);
     }
-    if ((err = ff_avdn_grain_file_check(log, path)) < 0)
+    if ((err = ff_avdn_grain_output_check(log, output, NULL, 0)) < 0)
         return err;
 
     if (frame_rate.num <= 0 || frame_rate.den <= 0)
@@ -81,20 +84,19 @@ int ff_avdn_grain_create(AvdnGrainTable **table, void *log, const char *path, co
         return AVERROR(ENOMEM);
     **table = (AvdnGrainTable) {
         .log        = log,
-        .path       = path,
+        .output     = output,
         .plan       = plan,
         .time_base  = time_base,
         .frame_time = FFMAX(av_rescale_q(1, av_inv_q(frame_rate), AVDN_GRAIN_TIME_BASE), 1),
         .origin     = AV_NOPTS_VALUE,
     };
-    av_bprint_init(&(*table)->text, 0, AV_BPRINT_SIZE_UNLIMITED);
     return 0;
 }
 
 void ff_avdn_grain_free(AvdnGrainTable **table)
 {
     if (*table)
-        av_bprint_finalize(&(*table)->text, NULL);
+        av_freep(&(*table)->entries);
     av_freep(table);
 }
 
@@ -125,21 +127,42 @@ static int64_t frame_time(AvdnGrainTable *t, int64_t pts)
     return av_sat_sub64(stamp, t->origin);
 }
 
+static int add_entry(AvdnGrainTable *t, const AvdnGrainEntry *entry)
+{
+    return av_dynarray2_add((void **)&t->entries, &t->nb_entries, sizeof(*entry),
+                            (const uint8_t *)entry) ? 0 : AVERROR(ENOMEM);
+}
+
 static int close_entry(AvdnGrainTable *t)
 {
-    AVFilmGrainAOMParams params;
+    AvdnGrainEntry entry = {
+        .start = t->start, .first_frame = t->nb_frames - t->nb_summed, .nb_frames = t->nb_summed,
+    };
+    double variance = 0;
 
     if (!t->nb_summed)
         return 0;
 
-    for (int p = 0; p < 3; p++)
+    for (int p = 0; p < 3; p++) {
         for (int i = 0; i < AVDN_NOISE_BINS; i++)
             t->sums[p].curve[i] /= t->nb_summed;
-    params = ff_avdn_grain_params(t->sums, t->plan->format.nb_planes);
+        for (int k = 0; k < AVDN_COEFFS; k++)
+            variance += t->sums[p].spectrum[k] / AVDN_COEFFS / t->nb_summed;
+    }
+    entry.sigma  = sqrt(variance);
+    entry.params = ff_avdn_grain_params(t->sums, t->plan->format.nb_planes, t->black);
 
     memset(t->sums, 0, sizeof(t->sums));
     t->nb_summed = 0;
-    return ff_avdn_grain_file_append(&t->text, t->start, &params);
+    return add_entry(t, &entry);
+}
+
+/* FFmpeg takes grey for full range, and YUV for limited, unless it is told otherwise. */
+static int black_level(const AvdnPlan *plan, int range)
+{
+    if (range == AVCOL_RANGE_UNSPECIFIED)
+        range = plan->format.nb_planes > 1 ? AVCOL_RANGE_MPEG : AVCOL_RANGE_JPEG;
+    return range == AVCOL_RANGE_MPEG ? 16 : 0;
 }
 
 /* Float frames can overflow a measurement. */
@@ -151,11 +174,12 @@ static double finite_or_0(double variance)
 int ff_avdn_grain_add(AvdnGrainTable *t, const AvdnGrainFrame *frame)
 {
     const int64_t time = frame_time(t, frame->pts);
+    const float gain   = frame->settings.grain_gain;
     int starts         = frame->cut || !t->nb_summed;
     float shares[3];
 
     for (int p = 0; p < 3; p++) {
-        shares[p] = removed_share(t->plan, frame, p);
+        shares[p] = removed_share(t->plan, frame, p) * gain * gain;
         starts   |= shares[p] != t->shares[p];
     }
 
@@ -165,6 +189,7 @@ int ff_avdn_grain_add(AvdnGrainTable *t, const AvdnGrainFrame *frame)
         if (err < 0)
             return err;
         t->start = time - (time - t->time) / 2;
+        t->black = black_level(t->plan, frame->range);
     }
 
     for (int p = 0; p < t->plan->format.nb_planes; p++) {
@@ -182,22 +207,46 @@ int ff_avdn_grain_add(AvdnGrainTable *t, const AvdnGrainFrame *frame)
     return 0;
 }
 
+/* Only the same program reads a state, so the entries go into it as they lie in memory. */
 int ff_avdn_grain_save(AvdnGrainTable *t, char *state, int size)
 {
-    const int err = close_entry(t);
+    const int err   = close_entry(t);
+    const int bytes = t->nb_entries * (int)sizeof(*t->entries);
+    int length;
 
     if (err < 0)
         return err;
-    return snprintf(state, size, "%" PRId64 " %" PRId64 " %" PRId64 ";%s",
-                    t->origin, t->time, t->nb_frames, t->text.str);
+
+    length = snprintf(state, size, "%" PRId64 " %" PRId64 " %" PRId64 ";",
+                      t->origin, t->time, t->nb_frames);
+    if (bytes && length < size)
+        av_base64_encode(state + length, size - length, (const uint8_t *)t->entries, bytes);
+    return length + AV_BASE64_SIZE(bytes) - 1;
+}
+
+static int decode_entries(AvdnGrainTable *t, const char *code)
+{
+    const size_t size       = AV_BASE64_DECODE_SIZE(strlen(code));
+    AvdnGrainEntry *entries = av_malloc(size);
+    int bytes, err;
+
+    if (!entries)
+        return AVERROR(ENOMEM);
+
+    bytes = av_base64_decode((uint8_t *)entries, code, (int)size);
+    err   = bytes < 0 || bytes % sizeof(*entries) ? AVERROR(EINVAL) : 0;
+    for (int i = 0; err >= 0 && i < bytes / sizeof(*entries); i++)
+        err = add_entry(t, &entries[i]);
+    av_free(entries);
+    return err;
 }
 
 int ff_avdn_grain_resume(AvdnGrainTable *t, const char *state)
 {
-    const char *text = strchr(state, ';');
+    const char *codes = strchr(state, ';');
     int64_t origin, time, nb_frames;
 
-    if (t->nb_frames || !text ||
+    if (t->nb_frames || !codes ||
         av_sscanf(state, "%" SCNd64 " %" SCNd64 " %" SCNd64, &origin, &time, &nb_frames) != 3 ||
         time < 0 || nb_frames < 0)
         return AVERROR(EINVAL);
@@ -205,35 +254,38 @@ int ff_avdn_grain_resume(AvdnGrainTable *t, const char *state)
     t->origin    = origin;
     t->time      = time;
     t->nb_frames = nb_frames;
-    av_bprintf(&t->text, "%s", text + 1);
-    return av_bprint_is_complete(&t->text) ? 0 : AVERROR(ENOMEM);
+    return decode_entries(t, codes + 1);
 }
 
 static int write_table(AvdnGrainTable *t, int ended)
 {
-    int err = close_entry(t);
+    const char *path = t->output->path;
+    int err          = close_entry(t);
 
-    /* The name may have been taken since the start, by the run's own output for one. */
-    if (err < 0 || (err = ff_avdn_grain_file_check(t->log, t->path)) < 0)
+    /* A name may have been taken since the start, by the run's own output for one. */
+    if (err >= 0)
+        err = ff_avdn_grain_output_check(t->log, t->output, t->entries, t->nb_entries);
+    if (err < 0)
         return err;
 
     /* A filter that is freed early cannot tell a stop on purpose from a failure elsewhere. */
     if (!ended && err) {
         av_log(t->log, AV_LOG_WARNING, "The stream has not ended, so the old table in '%s' is "
-               "kept. Delete it first to get a table of part of a stream.\n", t->path);
+               "kept. Delete it first to get a table of part of a stream.\n", path);
         return 0;
     }
 
-    err = ff_avdn_grain_file_write(t->log, t->path, t->text.str);
+    err = ff_avdn_grain_output_write(t->log, t->output, t->entries, t->nb_entries);
     if (err >= 0 && !ended)
         av_log(t->log, AV_LOG_WARNING, "The stream has not ended: '%s' describes its first "
-               "%" PRId64 " frames.\n", t->path, t->nb_frames);
+               "%" PRId64 " frames.\n", path, t->nb_frames);
     return err;
 }
 
 int ff_avdn_grain_finish(AvdnGrainTable **table, int ended)
 {
-    const int err = *table && (*table)->nb_frames ? write_table(*table, ended) : 0;
+    const int err = *table && ((*table)->nb_entries || (*table)->nb_summed) ?
+                    write_table(*table, ended) : 0;
 
     ff_avdn_grain_free(table);
     return err;

@@ -27,12 +27,14 @@
 #include "libavutil/rational.h"
 
 #include "../plan.h"
+#include "output.h"
 
 typedef struct AvdnGrainTable AvdnGrainTable;
 
 /** What the table needs to know of a frame. */
 typedef struct AvdnGrainFrame {
     int64_t          pts;     ///< may be AV_NOPTS_VALUE
+    int              range;   ///< an AVColorRange
     int              cut;
     int              enabled;
     AvdnSettings     settings;
@@ -40,24 +42,24 @@ typedef struct AvdnGrainFrame {
 } AvdnGrainFrame;
 
 /**
- * Fails if the plan gives no grain or the file cannot be written, but leaves
- * the file alone. The path and the plan must outlive the table.
+ * Fails if the plan gives no grain or the files cannot be written, but leaves
+ * them alone. The output and the plan must outlive the table.
  *
  * @param frame_rate for frames without a timestamp; may be unknown
  */
-int ff_avdn_grain_create(AvdnGrainTable **table, void *log, const char *path, const AvdnPlan *plan,
-                         AVRational time_base, AVRational frame_rate);
+int ff_avdn_grain_create(AvdnGrainTable **table, void *log, const AvdnGrainOutput *output,
+                         const AvdnPlan *plan, AVRational time_base, AVRational frame_rate);
 
 int ff_avdn_grain_add(AvdnGrainTable *table, const AvdnGrainFrame *frame);
 
-/** Ends the open entry, and prints all that another table needs to go on, as snprintf() does. */
+/** Ends the open entry, and prints all that another table needs to go on. Returns its length. */
 int ff_avdn_grain_save(AvdnGrainTable *table, char *state, int size);
 
 /** Makes a new table go on from such a state. */
 int ff_avdn_grain_resume(AvdnGrainTable *table, const char *state);
 
 /**
- * Writes the file, if there was any frame, and frees the table. Accepts none.
+ * Writes the files, if there was any frame, and frees the table. Accepts none.
  *
  * @param ended whether the stream came to its end; if not, an old table is kept
  */

@@ -58,6 +58,7 @@ struct AvdnDenoiser {
     AvdnPicture *undecided[AVDN_MAX_UNDECIDED]; ///< a ring of those that await its verdict
     AvdnCadence  cadence;
     AvdnPicture *held;        ///< as cadence.h describes
+    AVBufferRef *report;      ///< of the last picture that was not skipped
 };
 
 /* Hands a finished picture to the oldest tasks, which are the frames that show it. */
@@ -69,7 +70,7 @@ static int deliver(AvdnDenoiser *d, AvdnPicture *picture)
 
         av_fifo_read(d->tasks, &task, 1);
         planes = ff_avdn_filtered_planes(&d->plan, &task->settings);
-        if (task->enabled && (planes || picture->repaired || d->plan.show))
+        if (task->enabled && !d->plan.skips && (planes || picture->repaired || d->plan.show))
             ff_avdn_io_output(&d->io, picture, planes, &task->settings, task->frame);
 
         task->cut           |= (int)picture->summary.cut;
@@ -87,6 +88,13 @@ static int finish(void *opaque, AvdnPicture *picture)
 {
     AvdnDenoiser *d = opaque;
     int err;
+
+    if (picture->skipped) {
+        RET(av_buffer_replace(&picture->buffers[AVDN_REPORT], d->report));
+        return deliver(d, picture);
+    }
+    if (d->plan.skips)
+        RET(av_buffer_replace(&d->report, picture->buffers[AVDN_REPORT]));
 
     if (ff_avdn_needs_window(&picture->settings))
         ff_avdn_kept_publish(&d->shared, &picture->kept);
@@ -159,6 +167,7 @@ void ff_avdn_denoiser_free(AvdnDenoiser **denoiser)
         av_refstruct_unref(&d->undecided[i]);
     av_refstruct_unref(&d->newest);
     av_refstruct_unref(&d->held);
+    av_buffer_unref(&d->report);
     av_fifo_freep2(&d->tasks);
 
     ff_avdn_sweeps_uninit(&d->sweeps);

@@ -124,6 +124,10 @@ static int filter(AvdnSweeps *s, AvdnRunner *runner, const AvdnMove *move)
     };
     int err;
 
+    centre->skipped = move->picture % (s->shared->plan->skips + 1) > 0;
+    if (centre->skipped)
+        return 0;
+
     for (int i = 0; i < slots.nb_measured; i++)
         slots.measured[i] = *in_ring(runner, move->span.first + i);
     for (int i = 0; i < slots.nb_real; i++) {
@@ -154,8 +158,11 @@ fail:
 
 static int finish(AvdnSweeps *s, AvdnRunner *runner, AvdnPicture *picture)
 {
-    const int err = runner->method->finish ? runner->method->finish(runner->state, picture) : 0;
+    const AvdnMethod *method = runner->method;
+    int err                  = 0;
 
+    if (method->finish && !picture->skipped)
+        err = method->finish(runner->state, picture);
     if (err < 0)
         return err;
 
