@@ -26,7 +26,7 @@ CHROMA = 0.8
 TILE, HARM = 16, 1.25
 
 # Harm counts this many times over where the input has no more than this variance of noise.
-CARE, CLEAN_VARIANCE = 3.0, 0.3
+CARE, CLEAN_VARIANCE = 4.0, 0.3
 
 # A pupil is also drawn to its teacher's answer, which scatters far less than the right one does.
 TEACHING = 1.0

@@ -18,24 +18,29 @@
 
 /* A convolution for any device. An invocation owns a short column of quads in one plane. */
 
+/* The rows of taps that share their reads. Floats leave registers for only one. */
+const int SHARED = HALF != 0 ? TAPS : 1;
+
 void main()
 {
-    int z       = int(gl_WorkGroupID.z);
-    ivec2 quad  = invocation() * ivec2(1, ROWS);
-    ivec2 first = quad * PITCH - TAPS / 3;
+    const int COLUMN = READS - TAPS + SHARED;
+    int z            = int(gl_WorkGroupID.z);
+    ivec2 quad       = invocation() * ivec2(1, ROWS);
+    ivec2 first      = quad * PITCH - TAPS / 3;
     real8 sums[ROWS];
 
     UNROLLED(row, ROWS)
         sums[row] = unpack8(Tensor(args.biases).v[z]);
 
-    LOOP(i, args.nb_planes * TAPS) {
-        int matrices   = (z * args.nb_planes * TAPS + i) * TAPS;
+    LOOP(i, args.nb_planes * TAPS * TAPS / SHARED) {
+        int tap        = i * SHARED;
+        int matrices   = z * args.nb_planes * TAPS * TAPS + tap;
         Tensor weights = Tensor(advance(args.weights, matrices * AVDN_CHANNELS * 16));
-        real8 column[READS];
+        real8 column[COLUMN];
 
-        UNROLLED(y, READS)
-            column[y] = load(i / TAPS, first + ivec2(i % TAPS, y));
-        UNROLLED(y, TAPS) {
+        UNROLLED(y, COLUMN)
+            column[y] = load(tap / (TAPS * TAPS), first + ivec2(tap / TAPS % TAPS, tap % TAPS + y));
+        UNROLLED(y, SHARED) {
             UNROLLED(channel, AVDN_CHANNELS) {
                 real8 factors = unpack8(weights.v[y * AVDN_CHANNELS + channel]);
                 UNROLLED(row, ROWS)

@@ -52,6 +52,11 @@ AVDN_STRUCT(AvdnGatherArgs) {
 const ivec2 QUADS = ivec2(AVDN_QUADS(WIDTH), AVDN_QUADS(HEIGHT));
 const ivec2 AREA  = ivec2(GATHER_AREA);
 const ivec2 TILE  = ivec2(8, 2); /* in squares */
+const ivec2 TILES = ivec2(LOCAL_X, LOCAL_Y) / TILE;
+
+/* Gauges are summed in fixed point, so that the order does not matter. They span the histogram. */
+const float GAUGE_UNITS = 1048576.0;
+const float MAX_GAUGE   = 4000.0;
 
 /* The samples of chroma in a quad. The network sees only their mean. */
 const ivec2 CHROMA_SAMPLES = ivec2(2) >> CHROMA_SHIFT;
@@ -65,8 +70,11 @@ struct Square {
     real4 chroma[2];
 };
 
-shared vec3  means[AREA.y + 2][AREA.x + 2];
-shared float gauges[AVDN_GAUGES][LOCAL_Y][LOCAL_X + 1];
+const Square NOTHING = Square(real4[](real4(0.0), real4(0.0), real4(0.0), real4(0.0)),
+                              real4[](real4(0.0), real4(0.0)));
+
+shared vec3 means[AREA.y + 2][AREA.x + 2];
+shared uint gauges[TILES.y * TILES.x][AVDN_GAUGES];
 
 ivec2 local = ivec2(gl_LocalInvocationID.xy);
 ivec2 first = 2 * invocation(); /* quad */
@@ -152,33 +160,31 @@ int pair_index(int plane, int y)
     return ((plane * QUADS.y + first.y + y) * QUADS.x + first.x) / 2;
 }
 
-/* Also adds it to its gauges. */
-void store_clue(int clue, Square square)
+/* Stores a row of quads, and adds it to its gauges. */
+void store_row(int clue, Square square, int y)
 {
-    int kind  = clue < AVDN_CLUE_NEAR ? clue : 1 + clue / 2;
-    vec2 size = vec2(0.0);
+    int kind   = clue < AVDN_CLUE_NEAR ? clue : 1 + clue / 2;
+    ivec2 tile = ivec2(gl_LocalInvocationID.xy / uvec2(TILE));
+    real4 top  = square.luma[2 * y], bottom = square.luma[2 * y + 1];
+    vec2 size  = vec2(dot(vec4(abs(top) + abs(bottom)), vec4(1.0 / 8.0)),
+                      dot(vec4(abs(square.chroma[y])), vec4(1.0 / 4.0)));
 
-    UNROLLED(y, 2) {
-        real4 top    = square.luma[2 * y], bottom = square.luma[2 * y + 1];
-        uvec4 chroma = pack8(real8(square.chroma[y], real4(0.0)));
-
-        size += vec2(dot(vec4(abs(top) + abs(bottom)), vec4(1.0 / 16.0)),
-                     dot(vec4(abs(square.chroma[y])), vec4(1.0 / 8.0)));
-        if (first.x < QUADS.x) {
-            Tensor(args.evidence).v[pair_index(clue, y)] =
-                pack8(real8(top.xy, bottom.xy, top.zw, bottom.zw));
-            Pairs(args.evidence).v[pair_index(AVDN_EVIDENCE_CHROMA + clue, y)] = chroma.xy;
-        }
+    if (first.x < QUADS.x) {
+        Tensor(args.evidence).v[pair_index(clue, y)] =
+            pack8(real8(top.xy, bottom.xy, top.zw, bottom.zw));
+        Pairs(args.evidence).v[pair_index(AVDN_EVIDENCE_CHROMA + clue, y)] =
+            pack8(real8(square.chroma[y], real4(0.0))).xy;
     }
-    size *= clue < AVDN_CLUE_NEAR ? 1.0 : 0.5;
-    gauges[kind][local.y][local.x]     += size.x;
-    gauges[4 + kind][local.y][local.x] += size.y;
+    size = min(size, MAX_GAUGE) * (GAUGE_UNITS / (2 * TILE.x * TILE.y));
+    UNROLLED(i, 2)
+        atomicAdd(gauges[tile.y * TILES.x + tile.x][4 * i + kind],
+                  uint(size[i] * (clue < AVDN_CLUE_NEAR ? 1.0 : 0.5) + 0.5));
 }
 
 /* Stores what comes from the picture itself, and returns its result less the base. */
 Square gather_own()
 {
-    Square result, removed, around;
+    Square result = NOTHING, removed = NOTHING, around = NOTHING;
     mat2x4 luma;
     mat2 chroma;
 
@@ -191,8 +197,9 @@ Square gather_own()
         means[at.y][at.x] = mean_of(luma, chroma);
         set_quad(result, quad, luma[0] - base.x + luma[1], chroma[0] - base.yz + chroma[1]);
         set_quad(removed, quad, -luma[1], -chroma[1]);
+        if (quad.x == 1)
+            store_row(AVDN_CLUE_INPUT, removed, quad.y);
     }
-    store_clue(AVDN_CLUE_INPUT, removed);
     load_ring();
     barrier();
 
@@ -211,8 +218,8 @@ Square gather_own()
         if (first.x < QUADS.x)
             Tensor(args.evidence).v[pair_index(AVDN_EVIDENCE_LEVEL, y)] =
                 pack_floats(vec4(levels[0], 0.0), vec4(levels[1], 0.0));
+        store_row(AVDN_CLUE_DETAIL, less(result, around), y);
     }
-    store_clue(AVDN_CLUE_DETAIL, less(result, around));
     return result;
 }
 
@@ -317,7 +324,7 @@ void gather_neighbours(Square result)
     int count   = max(args.count, 4);
     int clue    = AVDN_CLUE_NEAR;
     float total = 0.0;
-    Square mean = scaled(result, 0.0);
+    Square mean = NOTHING;
 
     LOOP(next, count) {
         /* Lavapipe may run the body once more, with no lane active, and still load these. */
@@ -336,44 +343,38 @@ void gather_neighbours(Square result)
             add_chroma(mean, pixels, track.xy, share);
 
         if (n < 2 || n == (count + 1) / 2 || n == count - 1) {
-            store_clue(clue++, less(mean, result));
-            mean  = scaled(mean, 0.0);
+            UNROLLED(y, 2)
+                store_row(clue, less(mean, result), y);
+            clue++;
+            mean  = NOTHING;
             total = 0.0;
         }
     }
 }
 
-void count_gauges()
+void count_gauge(int tile, int gauge)
 {
-    const int COLUMNS = LOCAL_X / TILE.x, TILES = COLUMNS * (LOCAL_Y / TILE.y);
-    int gauge         = int(gl_LocalInvocationIndex) / TILES;
-    int tile          = int(gl_LocalInvocationIndex) % TILES;
-    ivec2 corner      = ivec2(tile % COLUMNS, tile / COLUMNS) * TILE;
-    vec2 sums         = vec2(0.0);
+    float size = float(gauges[tile][gauge]) / GAUGE_UNITS;
+    float bin  = (log2(max(size, 1e-30)) - AVDN_GAUGE_LOWEST) * AVDN_GAUGE_OCTAVE;
+    int index  = gauge * AVDN_GAUGE_BINS + int(clamp(bin, 0.0, AVDN_GAUGE_BINS - 1.0));
 
-    barrier();
-    if (gauge >= AVDN_GAUGES || workgroup().x * AREA.x + 2 * corner.x >= QUADS.x)
-        return;
-
-    UNROLLED(i, TILE.x * TILE.y) {
-        ivec2 at = corner + ivec2(i % TILE.x, i / TILE.x);
-        sums    += vec2(gauges[gauge][at.y][at.x], gauges[AVDN_CLUE_DETAIL][at.y][at.x]);
-    }
-    sums /= TILE.x * TILE.y;
-
-    if (sums.y >= MIN_DETAIL) {
-        float bin = (log2(max(sums.x, 1e-30)) - AVDN_GAUGE_LOWEST) * AVDN_GAUGE_OCTAVE;
-        int index = gauge * AVDN_GAUGE_BINS + int(clamp(bin, 0.0, AVDN_GAUGE_BINS - 1.0));
+    if (workgroup().x * AREA.x + tile % TILES.x * 2 * TILE.x < QUADS.x &&
+        float(gauges[tile][AVDN_CLUE_DETAIL]) >= MIN_DETAIL * GAUGE_UNITS)
         atomicAdd(Words(args.histograms).v[index], 1u);
-    }
 }
 
 void main()
 {
-    UNROLLED(gauge, AVDN_GAUGES)
-        gauges[gauge][local.y][local.x] = 0.0;
+    int tile  = int(gl_LocalInvocationIndex / AVDN_GAUGES);
+    int gauge = int(gl_LocalInvocationIndex % AVDN_GAUGES);
+
+    if (tile < gauges.length())
+        gauges[tile][gauge] = 0;
+    barrier();
     gather_neighbours(gather_own());
-    count_gauges();
+    barrier();
+    if (tile < gauges.length())
+        count_gauge(tile, gauge);
 }
 
 #endif /* VULKAN */
