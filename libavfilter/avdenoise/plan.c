@@ -50,8 +50,8 @@ static const struct Preset {
     [AVDN_PRESET_VERYFAST] = { .search = 4, .steps = { 8 } },
     [AVDN_PRESET_FAST]     = { .search = 7, .steps = { 6 },    .thorough = 1 },
     [AVDN_PRESET_MEDIUM]   = { .search = 9, .steps = { 5 },    .thorough = 1 },
-    [AVDN_PRESET_SLOW]     = { .search = 9, .steps = { 5, 4 }, .thorough = 1, .large = { 0, 1 } },
-    [AVDN_PRESET_VERYSLOW] = { .search = 9, .steps = { 4, 3 }, .thorough = 1, .large = { 1, 1 } },
+    [AVDN_PRESET_SLOW]     = { .search = 9, .steps = { 5, 5 }, .thorough = 1, .large = { 0, 1 } },
+    [AVDN_PRESET_VERYSLOW] = { .search = 9, .steps = { 4, 4 }, .thorough = 1, .large = { 1, 1 } },
 };
 
 static int value_or(int value, int fallback)

@@ -29,4 +29,4 @@ POOLED_THRESHOLD = constant("POOLED_THRESHOLD")
 # These are preset veryslow's. They go into the test vectors, whose test compares them with it.
 RADIUS = 4
 SEARCH = 9
-STEPS = (4, 3)
+STEPS = (4, 4)
