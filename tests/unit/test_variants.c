@@ -72,8 +72,8 @@ static void compile_io_stage(const char *options, enum AVPixelFormat pix_fmt, in
 
     start_gpu(&gpu);
     ck_assert_int_eq(ff_avdn_shared_init(&shared, &gpu, &plan), 0);
-    ck_assert_msg(!ff_avdn_io_init(&io, &shared, in_place), "%s field %d '%s'",
-                  av_get_pix_fmt_name(pix_fmt), field, options);
+    ck_assert_msg(!ff_avdn_io_init(&io, &shared, in_place) && !ff_avdn_kernels_link(&gpu),
+                  "%s field %d '%s'", av_get_pix_fmt_name(pix_fmt), field, options);
     ff_avdn_queue_stop(&gpu.queue);
     ff_avdn_io_uninit(&io);
     ff_avdn_shared_uninit(&shared);
@@ -169,13 +169,14 @@ END_TEST
 
 static int compile_search(const AvdnParameters *parameters)
 {
-    static const AvdnKernelInfo info = { .shader = "search", .workgroup = { 1, 1 } };
+    static const AvdnKernelInfo info = { .shader = "search", .workgroup = { 1, 1 }, .any_size = 1 };
     AvdnKernel *kernel;
     AvdnGpu gpu;
 
     start_gpu(&gpu);
     const AvdnShared shared = { .gpu = &gpu, .plan = &bench.plan };
-    const int err           = ff_avdn_stage_kernel(&shared, &kernel, &info, parameters);
+    ck_assert_int_eq(ff_avdn_stage_kernel(&shared, &kernel, &info, parameters), 0);
+    const int err = ff_avdn_kernels_link(&gpu);
 
     ff_avdn_gpu_uninit(&gpu);
     return err;

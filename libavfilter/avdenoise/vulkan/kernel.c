@@ -33,9 +33,7 @@ struct AvdnKernel {
     FFVulkanShader shader;
     AvdnKernelInfo info;
     AvdnParameters parameters;
-
-    shaderc_compilation_result_t spirv; ///< until it is linked
-    int                          link_error;
+    int            link_error;
 
     AVFrame *frames[NB_FRAMES]; ///< of the next dispatch
     uint64_t bound;             ///< the ticket of the submission that has its descriptors
@@ -86,7 +84,6 @@ int ff_avdn_kernel_create(AvdnGpu *gpu, AvdnKernel **created, const AvdnKernelIn
                           const AvdnParameters *parameters)
 {
     AvdnKernel *kernel;
-    int err;
 
     for (int i = 0; i < gpu->nb_kernels; i++) {
         if (is_same(gpu->kernels[i], info, parameters)) {
@@ -109,21 +106,24 @@ int ff_avdn_kernel_create(AvdnGpu *gpu, AvdnKernel **created, const AvdnKernelIn
         kernel->info.area[i] = info->area[i] ? info->area[i] : info->workgroup[i];
 
     *created = kernel;
-    RET(ff_avdn_compile(gpu->ctx, gpu->compiler, info->shader, parameters, &kernel->spirv));
-    RET(describe(gpu, kernel));
-
-fail:
-    return ff_avdn_queue_fail(&gpu->queue, err);
+    return ff_avdn_queue_fail(&gpu->queue, describe(gpu, kernel));
 }
 
 static int link_job(AVFilterContext *ctx, void *arg, int job, int nb_jobs)
 {
     const AvdnGpu *gpu = arg;
     AvdnKernel *kernel = gpu->kernels[gpu->nb_kernels - 1 - job]; /* the slowest are made last */
+    shaderc_compilation_result_t spirv;
+
+    kernel->link_error = ff_avdn_compile(ctx, gpu->compiler, kernel->info.shader,
+                                         &kernel->parameters, &spirv);
+    if (kernel->link_error < 0)
+        return 0;
 
     kernel->link_error = ff_vk_shader_link(gpu->vk, &kernel->shader,
-                                           shaderc_result_get_bytes(kernel->spirv),
-                                           shaderc_result_get_length(kernel->spirv), "main");
+                                           shaderc_result_get_bytes(spirv),
+                                           shaderc_result_get_length(spirv), "main");
+    shaderc_result_release(spirv);
     return 0;
 }
 
@@ -138,8 +138,6 @@ int ff_avdn_kernels_link(AvdnGpu *gpu)
     for (; gpu->nb_linked < gpu->nb_kernels && !gpu->queue.error; gpu->nb_linked++) {
         AvdnKernel *kernel = gpu->kernels[gpu->nb_linked];
 
-        shaderc_result_release(kernel->spirv);
-        kernel->spirv = NULL;
         RET(kernel->link_error);
         RET(ff_vk_shader_register_exec(gpu->vk, &gpu->queue.pool, &kernel->shader));
     }
@@ -152,7 +150,6 @@ void ff_avdn_kernels_free(AvdnGpu *gpu)
 {
     for (int i = 0; i < gpu->nb_kernels; i++) {
         ff_vk_shader_free(gpu->vk, &gpu->kernels[i]->shader);
-        shaderc_result_release(gpu->kernels[i]->spirv);
         av_free(gpu->kernels[i]);
     }
     av_freep(&gpu->kernels);

@@ -57,13 +57,13 @@ typedef struct AvdnKernelInfo {
     })
 
 /**
- * Compiles a kernel, which lives as long as the AvdnGpu. The same shader with
+ * Makes a kernel, which lives as long as the AvdnGpu. The same shader with
  * the same parameters is compiled only once.
  */
 int ff_avdn_kernel_create(AvdnGpu *gpu, AvdnKernel **created, const AvdnKernelInfo *info,
                           const AvdnParameters *parameters);
 
-/** Hands all new kernels to the driver, on the filter's threads. Else their first use does. */
+/** Compiles and links all new kernels, on the filter's threads. Else their first use does. */
 int ff_avdn_kernels_link(AvdnGpu *gpu);
 void ff_avdn_kernels_free(AvdnGpu *gpu);
 
