@@ -78,6 +78,13 @@ uninstall: $(BUILD)/config.mk
 dist: all
 	@scripts/dist.sh $(BUILD)/dist
 
+windows:
+	+@scripts/windows/build.sh $(ARGS)
+
+test-windows: all windows
+	@scripts/require.sh lavapipe
+	+@scripts/with-env.sh tests/packaging/run.sh windows
+
 series:
 	@scripts/series.sh $(BUILD)/series
 
@@ -94,6 +101,7 @@ format:
 
 clean:
 	rm -rf $(addprefix $(BUILD)/,bundle cache demo dist drivers polish/bundle polish/capture series tests tools)
+	rm -rf $(BUILD)/windows
 	+@[ ! -f $(BUILD)/config.mk ] || $(SUBMAKE) -C $(TREE) clean
 
 distclean:
@@ -101,3 +109,4 @@ distclean:
 
 .PHONY: all run test test-packaging test-mpv test-pipes distcheck quality bench shader-stats capture \
         bundle install uninstall dist series lint lint-windows format clean distclean
+.PHONY: windows test-windows

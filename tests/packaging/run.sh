@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# Runs every test in quick/ or slow/, or those named, and shows the log of each
-# that fails. Usage: run.sh quick|slow [NAME...]
+# Runs every test in one of the folders here, or those named, and shows the log of each
+# that fails. Usage: run.sh FOLDER [NAME...]
 . "$(dirname "$0")/../../scripts/common.sh"
 
 folder=$ROOT/tests/packaging/$1
