@@ -25,17 +25,33 @@ from_conda() {
 }
 
 # Debian's notices only name the common licences, so those are copied as well.
+keep_package() {
+    local notice=/usr/share/doc/${1%:*}/copyright version texts
+    [[ $1 && -f $notice ]] || return
+    mapfile -t texts < <(grep -o '/usr/share/common-licenses/[[:alnum:].-]*[[:alnum:]]' "$notice" |
+        sort -u | xargs -r realpath --quiet --canonicalize-existing --no-symlinks)
+    version=$(dpkg-query --show --showformat '${Version}' "$1")
+    keep "${1%:*}-${version#*:}" "$notice" "${texts[@]}"
+}
+
+# Prints an installed package that was built from a source package.
+package_of() {
+    dpkg-query --show --showformat '${db:Status-Status} ${source:Package} ${binary:Package}\n' |
+        awk -v source="$1" '$1 == "installed" && $2 == source && !found++ { print $3 }'
+}
+
 from_dpkg() {
-    local package version texts
+    local package source
     have dpkg-query || return
     # dpkg may know a file in /usr/lib by its old name in /lib.
     package=$(dpkg-query --search "$1" "${1#/usr}" 2>/dev/null | sed -n '1s/[,:]\? .*//p')
-    local notice=/usr/share/doc/${package%:*}/copyright
-    [[ $package && -f $notice ]] || return
-    mapfile -t texts < <(grep -o '/usr/share/common-licenses/[[:alnum:].-]*[[:alnum:]]' "$notice" |
-        sort -u | xargs -r realpath --quiet --canonicalize-existing --no-symlinks)
-    version=$(dpkg-query --show --showformat '${Version}' "$package")
-    keep "${package%:*}-${version#*:}" "$notice" "${texts[@]}"
+    keep_package "$package" || return
+
+    # Its notice leaves out what it links statically, as libshaderc does glslang.
+    for source in $(dpkg-query --show --showformat '${Built-Using},${Static-Built-Using}' "$package" |
+                    sed 's/([^)]*)//g; s/,/ /g'); do
+        keep_package "$(package_of "$source")" || missing+=("$source")
+    done
 }
 
 missing=()

@@ -13,5 +13,17 @@ touch libstray.so
 "$SCRIPTS/notices.sh" stray libstray.so 2>&1 | grep 'no licence notices for libstray.so'
 grep -A 2 'No notices' stray/NOTICES.txt | grep libstray.so
 
+# What a Debian package links statically has its notices kept, or is named. The database is made up.
+if have dpkg-query && [[ -f /usr/share/doc/sed/copyright ]]; then
+    mkdir -p database/info
+    echo "$WORK/libstray.so" >database/info/bash.list
+    entry='Package: %s\nStatus: install ok installed\nArchitecture: all\nVersion: 1\n%s\n\n'
+    # shellcheck disable=SC2059
+    printf "$entry" bash 'Built-Using: inner (= 1), absent (= 2)' sed 'Source: inner' \
+        >database/status
+    DPKG_ADMINDIR=database "$SCRIPTS/notices.sh" static libstray.so 2>&1 | grep 'notices for absent$'
+    cmp static/licenses/sed-1/copyright /usr/share/doc/sed/copyright
+fi
+
 size=$(du -sb moved | cut -f1)
 ((size < 35000000)) || die "the bundle has $size bytes"
