@@ -28,5 +28,9 @@ COPY --from=build /staged/ /
 # NVIDIA's Vulkan driver is part of "graphics", and NVENC and NVDEC are "video".
 ENV NVIDIA_DRIVER_CAPABILITIES=compute,graphics,utility,video
 
+# Drivers keep compiled shaders here. A user that the image does not know has no home.
+ENV XDG_CACHE_HOME=/cache
+RUN install --directory --mode=1777 /cache
+
 WORKDIR /data
 ENTRYPOINT ["ffmpeg"]
