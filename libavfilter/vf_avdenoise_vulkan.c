@@ -97,6 +97,7 @@ static av_cold int init(AVFilterContext *ctx)
     if (!s->tasks)
         return explain(ctx, AVERROR(ENOMEM));
 
+    s->options.has_grain_table = !!s->grain_output.path;
     if (!s->grain_output.path &&
         (s->grain_output.single || s->grain_output.zones || s->options.grain_gain != 1)) {
         av_log(ctx, AV_LOG_ERROR, "Options grain_gain, grain_single and grain_zones need "
@@ -301,13 +302,16 @@ static void log_summary(AVFilterContext *ctx)
 
 static int add_grain(AvdnGrainTable *table, const AvdnTask *task)
 {
+    const AvdnStatistics *report = ff_avdn_mapping(task->report);
+
     return ff_avdn_grain_add(table, &(AvdnGrainFrame) {
         .pts      = task->frame->pts,
         .range    = task->frame->color_range,
         .cut      = task->cut,
         .enabled  = task->enabled,
         .settings = task->settings,
-        .noise    = ((const AvdnStatistics *)ff_avdn_mapping(task->report))->noise,
+        .noise    = report->noise,
+        .inferred = { report->inferred[0], report->inferred[1], report->inferred[2] },
     });
 }
 

@@ -64,6 +64,8 @@ def parse_arguments() -> argparse.Namespace:
     add("-n", "--noise", default="grain,sensor", help="as for quality.py (grain,sensor)")
     add("-o", "--options", default="", help="more options of the filter")
     add("--encoder", choices=(SVT_AV1, "aomenc"), default=SVT_AV1, help="for the round trip")
+    add("--coder", metavar="FFMPEG", help="an ffmpeg with x264, for noises such as disc and camera")
+    add("--coded", type=Path, metavar="DIR", help="as for quality.py")
     add("--crf", type=positive, default=30, help="of AV1 (30); that of x264 is 23")
     add("--frames", type=positive, default=100, help="the most frames to take from a clip (100)")
     return parser.parse_intermixed_args()
@@ -146,7 +148,8 @@ def main() -> None:
     args = parse_arguments()
     ffmpeg = FFmpeg(args.ffmpeg, args.timeout)
     clips = find_clips(args.clips)
-    noises = choose_noises(ffmpeg, args.noise)
+    coder = FFmpeg(args.coder, args.timeout) if args.coder else ffmpeg
+    noises = choose_noises(coder, args.noise)
     if "none" in noises:
         raise ToolError("the noise 'none' leaves nothing to compare the grain with")
     for program in ("x264", SVT_AV1, "dav1d", args.encoder):
@@ -154,8 +157,11 @@ def main() -> None:
             raise ToolError(f"{program} is not on PATH")
 
     with cache_folder(args.cache) as cache:
-        samples = (s for c in clips for s in make_samples(ffmpeg, cache, noises, args.frames, c))
-        trips = [round_trip(ffmpeg, args, sample) for sample in samples]
+        trips = [
+            round_trip(ffmpeg, args, sample)
+            for clip in clips
+            for sample in make_samples(ffmpeg, cache, noises, args.frames, clip, coder, args.coded)
+        ]
     report(trips, noises)
     if not all(trip.passes() for trip in trips):
         raise ToolError("some decoded grain is not within the limits")

@@ -146,7 +146,7 @@ def write_coded(encoder: FFmpeg, clean: Video, name: str, path: Path) -> None:
     """Writes a kind of CODED as Matroska, on one thread so that the core count does not matter."""
     kind, (frames, height, width) = CODED[name], clean[0].shape
     if not encoder.has("encoders", kind.encoder):
-        raise ToolError(f"the {name} noise needs {kind.encoder}: name an ffmpeg with --encoder")
+        raise ToolError(f"the {name} noise needs {kind.encoder}: name an ffmpeg that has it")
     with tempfile.TemporaryDirectory(dir=path.parent) as folder:
         raw, coded = Path(folder, "noisy.yuv"), Path(folder, "coded.mkv")
         np.hstack([p.reshape(frames, -1) for p in add_wild_noise(clean, kind.noise)]).tofile(raw)

@@ -57,6 +57,9 @@ AVDENOISE_SOURCES += $(addprefix stages/tally/, tally)
 AVDENOISE_SHADERS += $(addprefix stages/tally/, tally_rows.comp tally_total.comp)
 AVDENOISE_LAYOUTS += $(addprefix stages/tally/, tally_layout)
 
+AVDENOISE_SOURCES += $(addprefix stages/infer/, infer)
+AVDENOISE_SHADERS += $(addprefix stages/infer/, infer.comp)
+
 AVDENOISE_SOURCES += $(addprefix stages/dirt/, dirt)
 AVDENOISE_SHADERS += $(addprefix stages/dirt/, dirt_find.comp dirt_judge.comp dirt_fill.comp)
 AVDENOISE_SHADERS += $(addprefix stages/dirt/, witnesses)

@@ -184,6 +184,7 @@ AVDN_STRUCT(AvdnStatistics) {
     int32_t         drift[3];   ///< sum of the final residual, in AVDN_DRIFT_UNIT
     int32_t         changed[3]; ///< samples where it is not 0
     float           removed[3]; ///< its variance there
+    float           inferred[3]; ///< that of the noise, going by it; only with a grain table
 };
 
 AVDN_STRUCT(AvdnSlot) {

@@ -157,6 +157,7 @@ static void plan_matching(AvdnPlan *plan, const AvdnOptions *o)
     const int best     = o->grouping == AVDN_GROUPING_BEST;
 
     plan->measures_noise = measured;
+    plan->infers_noise   = o->has_grain_table;
     plan->skips          = o->measure ? MEASURE_SKIPS : 0;
     plan->thorough       = preset->thorough;
     plan->motion         = value_or(o->motion, measured ? AVDN_MOTION_CHAINED : AVDN_MOTION_OFF);

@@ -90,6 +90,7 @@ typedef struct AvdnOptions {
     float temporal;
     int   measure;
     float grain_gain;
+    int   has_grain_table;
 } AvdnOptions;
 
 /** The buffers that a picture can have. docs/design.md says who writes and reads each. */
@@ -159,6 +160,7 @@ typedef struct AvdnPlan {
     int show;             ///< AVDN_SHOW_*
 
     int measures_noise;   ///< else the strength is in codes, and no motion is followed
+    int infers_noise;     ///< from what was removed
     int skips;            ///< pictures after each that is filtered; if any, no frame is changed
     int thorough;         ///< search motion wider and at each hop, and fit the noise longer
     int motion;           ///< an AvdnMotionMode

@@ -194,11 +194,13 @@ int ff_avdn_grain_add(AvdnGrainTable *t, const AvdnGrainFrame *frame)
 
     for (int p = 0; p < t->plan->format.nb_planes; p++) {
         const AvdnNoise *noise = &frame->noise[p];
+        const double raised    = finite_or_0(frame->inferred[p] / (double)noise->variance);
+        const double share     = shares[p] * FFMAX(raised, 1);
 
         for (int k = 0; k < AVDN_COEFFS; k++)
-            t->sums[p].spectrum[k] += finite_or_0(shares[p] * noise->variance * noise->spectrum[k]);
+            t->sums[p].spectrum[k] += finite_or_0(share * noise->variance * noise->spectrum[k]);
         for (int i = 0; i < AVDN_NOISE_BINS; i++)
-            t->sums[p].curve[i] += finite_or_0(shares[p] * noise->curve[i]);
+            t->sums[p].curve[i] += finite_or_0(share * noise->curve[i]);
         t->shares[p] = shares[p];
     }
     t->time = time;

@@ -23,6 +23,7 @@
 #include "../stages/dirt/dirt.h"
 #include "../stages/flicker/flicker.h"
 #include "../stages/graphics/graphics.h"
+#include "../stages/infer/infer.h"
 #include "../stages/io/io.h"
 #include "../stages/settle/settle.h"
 #include "../stages/temporal/temporal.h"
@@ -47,6 +48,7 @@ struct AvdnDenoiser {
     AvdnTemporal  temporal;
     AvdnSettler   settler;
     AvdnTally     tally;
+    AvdnInferrer  inferrer;
     AvdnDirt      dirt;
     AvdnFlicker   flicker;
 
@@ -103,6 +105,8 @@ static int finish(void *opaque, AvdnPicture *picture)
     if (d->plan.measures_noise)
         ff_avdn_settle(&d->settler, picture);
     ff_avdn_tally(&d->tally, picture, AVDN_RESIDUAL, AVDN_REPORT, 1);
+    if (d->plan.infers_noise)
+        ff_avdn_infer(&d->inferrer, picture);
     RET(ff_avdn_dirt(&d->dirt, &d->shared, picture));
     RET(ff_avdn_flicker(&d->flicker, &d->shared, picture));
     ff_avdn_picture_forget(picture);
@@ -147,6 +151,8 @@ int ff_avdn_denoiser_create(AvdnDenoiser **denoiser, AvdnGpu *gpu, const AvdnPla
         RET(ff_avdn_settle_init(&d->settler, &d->shared));
     }
     RET(ff_avdn_tally_init(&d->tally, &d->shared));
+    if (plan->infers_noise)
+        RET(ff_avdn_infer_init(&d->inferrer, &d->shared));
     RET(ff_avdn_sweeps_init(&d->sweeps));
     RET(ff_avdn_kernels_link(gpu));
 
