@@ -162,7 +162,7 @@ typedef struct AvdnPlan {
     int measures_noise;   ///< else the strength is in codes, and no motion is followed
     int infers_noise;     ///< from what was removed
     int skips;            ///< pictures after each that is filtered; if any, no frame is changed
-    int thorough;         ///< search motion wider and at each hop, and fit the noise longer
+    int thorough;         ///< search at each hop of a track, and prefilter heavy noise
     int motion;           ///< an AvdnMotionMode
     int prefilter;        ///< an AvdnPrefilter
     float prefilter_from; ///< pictures with a lower measured sigma go without

@@ -103,7 +103,8 @@ START_TEST(a_chain_adds_up_the_vectors_on_its_way)
             }
             const AvdnVector *tracks = track(&slots);
 
-            for (int slot = 0; slot < SLOTS; slot++)
+            /* The third hop ends in a search. */
+            for (int slot = FFMAX(centre - 2, 0); slot < FFMIN(centre + 3, SLOTS); slot++)
                 FOR_BLOCKS(0, column, row)
                     expect_vector(
                         tracks, slot, column, row,

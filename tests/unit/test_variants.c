@@ -185,14 +185,14 @@ static int compile_search(const AvdnParameters *parameters)
 START_TEST(a_shader_takes_exactly_the_parameters_that_it_declares)
 {
     spy_keep_shaders(NULL);
-    ck_assert_int_eq(compile_search(AVDN_PARAMETERS({ "TILE", 3 }, { "SEEDS", 0 })), 0);
+    ck_assert_int_eq(compile_search(AVDN_PARAMETERS({ "TILE", 3 })), 0);
 
     av_log_set_level(AV_LOG_FATAL);
-    ck_assert_int_lt(compile_search(AVDN_PARAMETERS({ "TILE", 3 })), 0);
-    ck_assert_int_lt(compile_search(AVDN_PARAMETERS({ "TILE", 3 }, { "SEEDS", 0 }, { "X", 0 })), 0);
+    ck_assert_int_lt(compile_search(NULL), 0);
+    ck_assert_int_lt(compile_search(AVDN_PARAMETERS({ "TILE", 3 }, { "X", 0 })), 0);
 
     /* This breaks a static assertion. */
-    ck_assert_int_lt(compile_search(AVDN_PARAMETERS({ "TILE", 7 }, { "SEEDS", 0 })), 0);
+    ck_assert_int_lt(compile_search(AVDN_PARAMETERS({ "TILE", 7 })), 0);
     av_log_set_level(AV_LOG_INFO);
 }
 END_TEST

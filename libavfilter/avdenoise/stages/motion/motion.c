@@ -26,6 +26,9 @@
 
 #define TOP (AVDN_LEVELS - 1)
 
+/* In a window of radius 4, one search after the third hop gains half of what three do. */
+#define QUICK_HOPS 3
+
 /* The hash takes a sample for each invocation, and memory hands out 64 bytes at a time. */
 #define HASHED_BYTES ((size_t)AVDN_MAX_INVOCATIONS * 64)
 
@@ -75,14 +78,13 @@ int ff_avdn_motion_init(AvdnMotion *motion, const AvdnShared *shared)
 
     /* On the way down, a wider tile gains nothing. */
     for (int level = 0; level < TOP; level++)
-        RET(ff_avdn_stage_kernel(shared, &motion->search[level], &search_info, AVDN_PARAMETERS(
-            { "TILE",  plan->thorough && !level ? 4 : 3 },
-            { "SEEDS", plan->thorough                   })));
+        RET(ff_avdn_stage_kernel(shared, &motion->search[level], &search_info,
+                                 AVDN_PARAMETERS({ "TILE", level ? 3 : 4 })));
 
     if (plan->radius && plan->measures_noise && plan->motion != AVDN_MOTION_DIRECT)
         RET(ff_avdn_stage_kernel(shared, &motion->track, &track_info, AVDN_PARAMETERS(
-            { "MOVING", plan->motion == AVDN_MOTION_CHAINED },
-            { "SEARCH", plan->thorough                      })));
+            { "MOVING",      plan->motion == AVDN_MOTION_CHAINED },
+            { "SEARCH_HOPS", plan->thorough ? 1 : QUICK_HOPS     })));
 
 fail:
     return err;
@@ -166,9 +168,8 @@ void ff_avdn_motion_track(AvdnMotion *motion, const AvdnSlots *slots)
             .centre = slots->centre,
         };
 
-        if (plan->thorough || plan->motion != AVDN_MOTION_CHAINED)
-            for (int slot = 0; slot < slots->nb_real; slot++)
-                ff_avdn_reads_guide(shared, slots->pictures[slot], 0);
+        for (int slot = 0; slot < slots->nb_real; slot++)
+            ff_avdn_reads_guide(shared, slots->pictures[slot], 0);
         ff_avdn_dispatch(shared->gpu, motion->track, &args, AVDN_BLOCKS(plan->width[0], 0),
                          AVDN_BLOCKS(plan->height[0], 0), 2);
     } else if (plan->motion == AVDN_MOTION_DIRECT) {

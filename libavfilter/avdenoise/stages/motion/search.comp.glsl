@@ -18,7 +18,7 @@
 
 /*
  * Motion at one level of the pyramid, from the median of the 3x3 blocks round
- * the parent. With SEEDS, an object too small for that can keep its own vector.
+ * the parent. By seeds, an object too small for that can keep its own vector.
  */
 
 #include "../../layout.h"
@@ -35,8 +35,7 @@ AVDN_STRUCT(AvdnSearchArgs) {
 
 #ifdef VULKAN
 
-#pragma parameter TILE  /* side of the square of offsets that is scored: 3 or 4 */
-#pragma parameter SEEDS /* whether single parents are tried beside their median */
+#pragma parameter TILE /* side of the square of offsets that is scored: 3 or 4 */
 
 #define ARGS      AvdnSearchArgs
 #define WORKGROUP SEARCH_WORKGROUP
@@ -127,7 +126,7 @@ void main()
     load_block(args.guides[map], args.level, block);
 
     ivec2 median = parent_median(block);
-    ivec2 start  = SEEDS != 0 ? best_seed(target, block, median) : median;
+    ivec2 start  = best_seed(target, block, median);
     uvec2 vector = search_tile(target, tile_centre(start), median, score);
 
     if ((lane() & 3) == 0 && inside(block, block_count(args.level)))

@@ -34,8 +34,8 @@ AVDN_STRUCT(AvdnTrackArgs) {
 
 #ifdef VULKAN
 
-#pragma parameter MOVING /* if 0, all vectors are zero, and only their errors are found */
-#pragma parameter SEARCH /* whether each hop ends in a small search */
+#pragma parameter MOVING      /* if 0, all vectors are zero, and only their errors are found */
+#pragma parameter SEARCH_HOPS /* a small search follows every so many hops, but never the first */
 
 #define ARGS      AvdnTrackArgs
 #define WORKGROUP TRACK_WORKGROUP
@@ -56,9 +56,7 @@ void main()
     ivec2 offset    = ivec2(0);
     float error     = 0.0;
 
-#if SEARCH || !MOVING
     load_block(table.v.slots[args.centre].guide, 0, block);
-#endif
 
     [[dont_unroll]]
     for (int next = args.centre + hop; next >= 0 && next < SLOTS; next += hop) {
@@ -76,13 +74,11 @@ void main()
         offset += vector_offset(vector);
         error   = max(error, vector_error(vector));
         vector  = uvec2(pack_point(offset), packHalf2x16(vec2(error, 0.0)));
-#if SEARCH
-        if (slot != args.centre + hop) {
+        if (slot != args.centre + hop && abs(slot - args.centre) % SEARCH_HOPS == 0) {
             float score;
             vector = search_tile(table.v.slots[slot].guide, tile_centre(offset), offset, score);
             offset = vector_offset(vector);
         }
-#endif
 #else
         uvec2 vector = make_vector(offset, error_at(table.v.slots[slot].guide, offset));
 #endif

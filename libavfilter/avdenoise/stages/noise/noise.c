@@ -25,9 +25,8 @@
 #include "noise_start.comp.glsl"
 #include "noise_zones.comp.glsl"
 
-/* Each keeps more of chaotic motion out of the result. */
-#define QUICK_ITERATIONS    2
-#define THOROUGH_ITERATIONS 4
+/* Each keeps more of chaotic motion out of the result. With fewer, clean white water suffers. */
+#define ITERATIONS 4
 
 /* Of the samples of all planes, without their coefficients. */
 #define ENERGY_BYTES (3 * (sizeof(AvdnNoiseSamples) - offsetof(AvdnNoiseSamples, energy)))
@@ -122,7 +121,6 @@ static void take_samples(AvdnEstimator *noise, const AvdnPicture *picture,
 void ff_avdn_noise_measure(AvdnEstimator *noise, AvdnPicture *picture, const AvdnPicture *previous)
 {
     const AvdnPlan *plan    = noise->shared->plan;
-    const int nb_iterations = plan->thorough ? THOROUGH_ITERATIONS : QUICK_ITERATIONS;
     AvdnGpu *gpu            = noise->shared->gpu;
     const AVBufferRef *last = noise->sums[1];
 
@@ -133,7 +131,7 @@ void ff_avdn_noise_measure(AvdnEstimator *noise, AvdnPicture *picture, const Avd
         .sums    = ff_avdn_writes(gpu, last),
     }, 1, 1, plan->format.nb_planes);
 
-    for (int i = 0; i < nb_iterations; i++) {
+    for (int i = 0; i < ITERATIONS; i++) {
         ff_avdn_dispatch(gpu, noise->fit, &(AvdnNoiseFitArgs) {
             .samples    = ff_avdn_reads(gpu, noise->samples),
             .last       = ff_avdn_reads(gpu, last),
