@@ -27,6 +27,8 @@
 
 #include "clip.h"
 
+#define BANDS 8 ///< of a frame, which threads draw at once
+
 const Shot usual_shot = { .seed = 1, .sigma = 10, .dx = 1.25, .dy = 0.5 };
 
 static Clip *clips;
@@ -126,14 +128,15 @@ static double noise(const Shot *shot, uint32_t seed, int x, int y)
     return sum / 6;
 }
 
-static void draw_component(AVFrame *frame, int c, const Shot *shot, int time)
+/* Draws one of so many bands of rows. */
+static void draw_component(AVFrame *frame, int c, const Shot *shot, int time, int band, int bands)
 {
     const AVPixFmtDescriptor *desc = av_pix_fmt_desc_get(frame->format);
     const Area area                = component_area(frame, c);
     const int coloured             = c == 1 || c == 2;
     const uint32_t seed            = mix(shot->seed, c);
 
-    for (int y = 0; y < area.height; y++) {
+    for (int y = area.height * band / bands; y < area.height * (band + 1) / bands; y++) {
         for (int x = 0; x < area.width; x++) {
             const double u = (x << coloured * desc->log2_chroma_w) + shot->dx * time;
             const double v = (y << coloured * desc->log2_chroma_h) + shot->dy * time;
@@ -163,14 +166,21 @@ AVFrame *frame_alloc(Shape shape)
     return frame;
 }
 
-AVFrame *frame_shoot(Shape shape, Shot shot, int time)
+static AVFrame *blank_frame(Shape shape, int time)
 {
     AVFrame *frame = frame_alloc(shape);
 
-    for (int c = 0; c < component_count(frame); c++)
-        draw_component(frame, c, &shot, time);
     frame->pts      = time;
     frame->duration = 1;
+    return frame;
+}
+
+AVFrame *frame_shoot(Shape shape, Shot shot, int time)
+{
+    AVFrame *frame = blank_frame(shape, time);
+
+    for (int c = 0; c < component_count(frame); c++)
+        draw_component(frame, c, &shot, time, 0, 1);
     return frame;
 }
 
@@ -200,32 +210,39 @@ void clips_free(void)
 
 typedef struct Shoot {
     Clip *clip;
-    Shape shape;
     Shot  shot;
 } Shoot;
 
-/* Even jobs are the frames, and odd ones their truth. */
+/* A job is a band of a frame, or of its truth. */
 static void shoot_job(void *priv, int job, int thread, int nb_jobs, int nb_threads)
 {
     const Shoot *shoot = priv;
-    AVFrame **frames   = job % 2 ? shoot->clip->truth : shoot->clip->frames;
+    const int truth    = job / BANDS % 2;
+    const int time     = job / BANDS / 2;
+    AVFrame *frame     = truth ? shoot->clip->truth[time] : shoot->clip->frames[time];
     Shot shot          = shoot->shot;
 
-    shot.sigma      = job % 2 ? 0 : shot.sigma;
-    frames[job / 2] = frame_shoot(shoot->shape, shot, job / 2);
+    shot.sigma = truth ? 0 : shot.sigma;
+    for (int c = 0; c < component_count(frame); c++)
+        draw_component(frame, c, &shot, time, job % BANDS, BANDS);
 }
 
 /* Large clips take far longer to draw than a GPU takes to filter them. */
 Clip *clip_shoot(Shape shape, Shot shot, int count)
 {
-    Shoot shoot = { .clip = clip_new(), .shape = shape, .shot = shot };
+    Shoot shoot = { .clip = clip_new(), .shot = shot };
     AVSliceThread *threads;
 
     av_assert0(count > 0 && count <= CLIP_CAPACITY);
-    av_assert0(avpriv_slicethread_create(&threads, &shoot, shoot_job, NULL, 0) > 0);
-    avpriv_slicethread_execute(threads, 2 * count, 0);
-    avpriv_slicethread_free(&threads);
+    for (int i = 0; i < count; i++) {
+        shoot.clip->frames[i] = blank_frame(shape, i);
+        shoot.clip->truth[i]  = blank_frame(shape, i);
+    }
     shoot.clip->count = count;
+
+    av_assert0(avpriv_slicethread_create(&threads, &shoot, shoot_job, NULL, 0) > 0);
+    avpriv_slicethread_execute(threads, 2 * count * BANDS, 0);
+    avpriv_slicethread_free(&threads);
     return shoot.clip;
 }
 

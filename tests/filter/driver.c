@@ -32,7 +32,7 @@
 #include "reorder.h"
 #include "spirv_cache.h"
 
-#define MAX_SHADERS 1024
+#define MAX_SHADERS 16384
 
 /* Each of FFmpeg's filters makes four for every compute queue, and a GPU may have 16 queues. */
 #define MAX_COMMAND_POOLS 1024

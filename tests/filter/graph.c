@@ -30,6 +30,7 @@
 
 #define HEAVY_TIMEOUT 3600
 
+static int nb_threads; ///< of each graph, or 0 for one on each core
 static int nb_complaints;
 static char last_complaint[512];
 static char last_warning[512];
@@ -75,6 +76,12 @@ static void set_up(void)
     av_log_set_callback(keep_complaint);
 }
 
+/* Faults are injected by counting calls, which must come in the same order each time. */
+static void use_one_thread(void)
+{
+    nb_threads = 1;
+}
+
 static void tear_down(void)
 {
     clips_free();
@@ -84,15 +91,18 @@ static void tear_down(void)
 
 void add_filter_test(Suite *suite, const TTest *test, const char *tag)
 {
-    const int heavy = tag && !strcmp(tag, TAG_HEAVY);
+    const int heavy  = tag && !strcmp(tag, TAG_HEAVY);
+    const int faults = tag && !strcmp(tag, TAG_FAULTS);
     TCase *tcase;
 
     if (heavy && !getenv("AVDENOISE_HEAVY"))
         return;
 
     tcase = add_case(suite, test->name, tag);
-    if (heavy || (tag && !strcmp(tag, TAG_FAULTS)))
+    if (heavy || faults)
         tcase_set_timeout(tcase, HEAVY_TIMEOUT);
+    if (faults)
+        tcase_add_checked_fixture(tcase, use_one_thread, NULL);
     tcase_add_checked_fixture(tcase, set_up, tear_down);
     tcase_add_test(tcase, test);
 }
@@ -129,7 +139,7 @@ int graph_open(Graph *g, const AVFrame *like, const char *chain, AVBufferRef *de
 
     *g = (Graph){ .graph = avfilter_graph_alloc(), .out = clip_new() };
     av_assert0(g->graph);
-    g->graph->nb_threads = 1;
+    g->graph->nb_threads = nb_threads;
     avfilter_graph_set_auto_convert(g->graph, AVFILTER_AUTO_CONVERT_NONE);
 
     av_assert0(avfilter_graph_segment_parse(g->graph, chain, 0, &segment) >= 0);

@@ -21,11 +21,12 @@
 #include <shaderc/shaderc.h>
 
 #include "libavutil/avassert.h"
+#include "libavutil/thread.h"
 
 #include "inject.h"
 #include "spirv_cache.h"
 
-#define CAPACITY 2048
+#define CAPACITY 16384
 
 static struct {
     uint64_t                     key;
@@ -33,7 +34,10 @@ static struct {
 } entries[CAPACITY];
 
 static int nb_entries, started;
-static uint64_t macros; ///< hash of those that are defined for the next compilation
+static AVMutex entries_lock = AV_MUTEX_INITIALIZER;
+
+/* Hash of those that are defined for the next compilation. */
+static _Thread_local uint64_t macros;
 
 uint64_t hash_bytes(uint64_t hash, const void *data, size_t size)
 {
@@ -64,6 +68,18 @@ WRAP(void, shaderc_result_release, shaderc_compilation_result_t result)
         __real_shaderc_result_release(result);
 }
 
+static shaderc_compilation_result_t look_up(uint64_t key)
+{
+    shaderc_compilation_result_t result = NULL;
+
+    ff_mutex_lock(&entries_lock);
+    for (int i = 0; i < nb_entries && !result; i++)
+        if (entries[i].key == key)
+            result = entries[i].result;
+    ff_mutex_unlock(&entries_lock);
+    return result;
+}
+
 WRAP(shaderc_compilation_result_t, shaderc_compile_into_spv, shaderc_compiler_t compiler,
      const char *text, size_t size, shaderc_shader_kind kind, const char *file, const char *entry,
      shaderc_compile_options_t options)
@@ -73,20 +89,22 @@ WRAP(shaderc_compilation_result_t, shaderc_compile_into_spv, shaderc_compiler_t 
 
     if (inject("shaderc_compile_into_spv"))
         return NULL;
-    for (int i = 0; i < nb_entries; i++) {
-        if (entries[i].key == key) {
-            /* The caller checks its parameters against the files that were included. */
-            __real_shaderc_result_release(shaderc_compile_into_preprocessed_text(
-                compiler, text, size, kind, file, entry, options));
-            return entries[i].result;
-        }
+
+    result = look_up(key);
+    if (result) {
+        /* The caller checks its parameters against the files that were included. */
+        __real_shaderc_result_release(shaderc_compile_into_preprocessed_text(
+            compiler, text, size, kind, file, entry, options));
+        return result;
     }
 
     result = __real_shaderc_compile_into_spv(compiler, text, size, kind, file, entry, options);
     if (started && result) {
+        ff_mutex_lock(&entries_lock);
         av_assert0(nb_entries < CAPACITY);
         entries[nb_entries].key      = key;
         entries[nb_entries++].result = result;
+        ff_mutex_unlock(&entries_lock);
     }
     return result;
 }
