@@ -195,24 +195,28 @@ Strip invert(Strip planes)
     return dct(transposed(dct(spectrum, INVERSE, phase.y)), INVERSE, phase.x);
 }
 
+/* The offsets of all rows would be kept through the whole kernel, and spill on Intel. */
 Strip load_pixels(float base)
 {
-    Samples pixels = Samples(advance(pixels_at[group][team], 2 * seat * SAMPLE_BYTES));
+    AvdnAddress row = advance(pixels_at[group][team], 2 * seat * SAMPLE_BYTES);
     Strip columns;
 
-    UNROLLED(y, AVDN_PATCH)
-        columns[y] = real2(vec2(SAMPLE(pixels.v[y * STRIDE]), SAMPLE(pixels.v[y * STRIDE + 1])) -
-                           base);
+    UNROLLED(y, AVDN_PATCH) {
+        columns[y] = real2(vec2(SAMPLE(Samples(row).v[0]), SAMPLE(Samples(row).v[1])) - base);
+        row        = advance(row, STRIDE * SAMPLE_BYTES);
+    }
     return columns;
 }
 
 Strip load_pilot()
 {
-    Residuals pilot = Residuals(advance(pilot_at[group][team], 2 * seat * 2));
+    AvdnAddress row = advance(pilot_at[group][team], 2 * seat * 2);
     Strip columns;
 
-    UNROLLED(y, AVDN_PATCH)
-        columns[y] = real2(float(pilot.v[y * STRIDE]), float(pilot.v[y * STRIDE + 1]));
+    UNROLLED(y, AVDN_PATCH) {
+        columns[y] = real2(float(Residuals(row).v[0]), float(Residuals(row).v[1]));
+        row        = advance(row, STRIDE * 2);
+    }
     return columns;
 }
 
