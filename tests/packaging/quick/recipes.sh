@@ -1,32 +1,10 @@
 #!/usr/bin/env bash
 # The manual's commands, taken from its pages, keep the streams, frames, times, range and tags of
 # awkward files.
-. "$(dirname "$0")/../media.sh"
+. "$(dirname "$0")/../manual.sh"
 
 "$SCRIPTS/require.sh" x264 aomenc
 
-# block PAGE TEXT: prints the first block of shell that holds TEXT.
-block() {
-    awk -v text="$2" '/^```sh$/ { block = ""; inside = 1; next }
-                      /^```$/   { if (inside && index(block, text)) { found = 1; exit } inside = 0 }
-                      inside    { block = block $0 "\n" }
-                      END       { printf "%s", block; exit !found }' "$ROOT/$1" ||
-        die "$1 has no command with: $2"
-}
-
-# recipe PAGE TEXT INPUT [SED FLAG...]: runs that block on INPUT, at the cheapest settings.
-recipe() {
-    local commands
-    commands=$(block "$1" "$2" |
-               sed -E -e "s/avdenoise_vulkan=/&$QUICK:/" \
-                      -e "s/avdenoise_vulkan([ ,])/avdenoise_vulkan=$QUICK\1/" \
-                      -e "s/(noisy|hdr|tape|telecined)\.mkv/$3/g; /^\. build/d" "${@:4}")
-    rm -f clean.*
-    say "$commands"
-    bash -e -o pipefail -c "$keep"$'\n'"$commands"
-}
-
-keep=$(block docs/recipes.md 'keep()' | sed '/^}/q')
 make_film film.mkv
 make_disc disc.vob
 make_camera camera.mov
