@@ -17,7 +17,7 @@ recipe() {
     local commands
     commands=$(block "$1" "$2" |
                sed -E -e "s/avdenoise_vulkan=/&$QUICK:/" \
-                      -e "s/avdenoise_vulkan([ ,])/avdenoise_vulkan=$QUICK\1/" \
+                      -e "s/avdenoise_vulkan([ ,[])/avdenoise_vulkan=$QUICK\1/" \
                       -e "s/(noisy|hdr|tape|telecined)\.mkv/$3/g; /^\. build/d" "${@:4}")
     rm -f clean.*
     say "$commands"

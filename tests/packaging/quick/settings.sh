@@ -59,7 +59,8 @@ recipe docs/restoring.md flicker=1 old.mkv
 (($(highest clean.mkv null YAVG) - $(lowest clean.mkv null YAVG) <= 3)) ||
     die "the flicker is still there: $(level clean.mkv null YAVG | xargs)"
 recipe docs/restoring.md show=dirt old.mkv
-same 'the marked frames' "$(level marked.mkv null VMAX | awk '$1 > 170 { print NR - 1 }')" 8
+same 'the frames with a mark on the speck' \
+     "$(level marked.mkv crop=4:4:38:38 VAVG | awk '$1 > 170 { print NR - 1 }')" 8
 
 ff -f lavfi -i "color=s=128x96:d=0.8,format=yuv420p,geq=cb=128:cr=128:lum='$wall',
                 noise=alls=24:allf=t" -c:v ffv1 still.mkv
