@@ -102,7 +102,7 @@ static void copy(AvdnGpu *gpu, const AVBufferRef *to, size_t offset, const AVBuf
 
     ff_avdn_reads(gpu, from);
     c = ff_avdn_queue_add(&gpu->queue, &command);
-    check(c ? 0 : gpu->queue.error, "record a copy");
+    check(c ? 0 : AVERROR(ENOMEM), "record a copy");
     *c = (Copy) {
         .from   = source->buf,
         .to     = ((const FFVkBuffer *)to->data)->buf,

@@ -228,7 +228,8 @@ def blurred(planes: Tensor, sigma: float) -> Tensor:
     reach = math.ceil(2.5 * sigma)
     taps = (-0.5 * (torch.arange(-reach, reach + 1, device=planes.device) / sigma) ** 2).softmax(0)
     for _ in "xy":
-        planes = (F.pad(planes, (reach, reach, 0, 0), "replicate").unfold(3, len(taps), 1) @ taps).mT
+        padded = F.pad(planes, (reach, reach, 0, 0), "replicate")
+        planes = (padded.unfold(3, len(taps), 1) @ taps).mT
     return planes
 
 

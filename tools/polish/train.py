@@ -75,7 +75,8 @@ def loss_of(change: Tensor, batch: Batch, taught: Tensor | None) -> Tensor:
     harm = functional.relu((after / before).log()).mean(2)
     noise = batch.luma[..., INPUT, :] - batch.wanted[..., :4]
     clean = noise.square().mean((1, 2, 3)) < CLEAN_VARIANCE
-    loss = (after.mean(2) / before.mean(2)).log() + HARM * torch.where(clean, CARE, 1)[:, None] * harm
+    care = torch.where(clean, CARE, 1)[:, None]
+    loss = (after.mean(2) / before.mean(2)).log() + HARM * care * harm
     if taught is not None:
         loss = loss + TEACHING * tile_errors(change - taught).mean(2) / after.mean(2).detach()
     luma, chroma = loss.mean(0)
