@@ -282,13 +282,25 @@ START_TEST(polish_with_plain_nlm_is_refused_by_name)
 END_TEST
 
 /* Options can be given by position, so one that is added must not move the released ones. */
-START_TEST(polish_is_the_last_option)
+START_TEST(options_keep_their_positions)
 {
+    static const char *const names[] = {
+        "preset", "strength", "chroma_strength", "sigma", "chroma_sigma", "rho", "radius", "algo",
+        "grouping", "shrink", "prefilter", "motion", "search", "refine", "step", "patch",
+        "mismatch", "planes", "fields", "show", "grain_table", "plain", "profile", "polish",
+        "limit", "keep", "dither", "show_gain", "divider", "dirt", "flicker", "temporal", "measure",
+        "grain_gain", "grain_single", "grain_zones",
+    };
     const AVClass *class   = avfilter_get_by_name("avdenoise_vulkan")->priv_class;
-    const AVOption *option = av_opt_find(&class, "polish", NULL, 0, AV_OPT_SEARCH_FAKE_OBJ);
+    const AVOption *option = NULL;
 
-    ck_assert_ptr_nonnull(option);
-    ck_assert_ptr_null(av_opt_next(&class, option));
+    for (int i = 0; i < FF_ARRAY_ELEMS(names); i++) {
+        do {
+            option = av_opt_next(&class, option);
+            ck_assert_ptr_nonnull(option);
+        } while (option->type == AV_OPT_TYPE_CONST);
+        ck_assert_str_eq(option->name, names[i]);
+    }
 }
 END_TEST
 
@@ -304,5 +316,5 @@ SUITE(polish)
     add_filter_test(suite, polish_leaves_bars_exact, TAG_SLOW);
     add_filter_test(suite, black_and_white_is_polished_and_stays_neutral, TAG_SLOW);
     add_filter_test(suite, polish_with_plain_nlm_is_refused_by_name, NULL);
-    add_filter_test(suite, polish_is_the_last_option, NULL);
+    add_filter_test(suite, options_keep_their_positions, NULL);
 }
