@@ -98,6 +98,21 @@ ivec2 candidate(int witness, int i)
     return vector_offset(load_vector(args.witnesses.tracks, 0, slot, workgroup() + away));
 }
 
+/* The median of the candidates, which is the motion of the background. */
+ivec2 common_motion(int witness)
+{
+    ivec2 least = ivec2(0x7FFF), second = least, third = least;
+
+    UNROLLED(i, CANDIDATES) {
+        ivec2 offset = candidate(witness, i);
+
+        third  = min(third, max(second, offset));
+        second = min(second, max(least, offset));
+        least  = min(least, offset);
+    }
+    return third;
+}
+
 /* Each invocation compares one sample of an area that is larger than a speck. */
 void match()
 {
@@ -228,11 +243,14 @@ void main()
                  inside(invocation() + offset_of(1), plane_size(0)));
 
     UNROLLED(i, CENTRE + 1) {
-        float beyond = max(min(low[OTHERS[i].x], low[OTHERS[i].y]) - lumas[i],
-                           lumas[i] - max(high[OTHERS[i].x], high[OTHERS[i].y])) - margin;
+        /* The best match steers round what is only in the witness, which is what is looked for. */
+        float luma   = i == CENTRE ? lumas[i] :
+                       clamped_sample(pixels_of(i), 0, invocation() + whole_pixels(common_motion(i)));
+        float beyond = max(min(low[OTHERS[i].x], low[OTHERS[i].y]) - luma,
+                           luma - max(high[OTHERS[i].x], high[OTHERS[i].y])) - margin;
 
         if (seen && beyond > 0.0)
-            atomicAdd(blobs[i], blob_of(lumas[i]));
+            atomicAdd(blobs[i], blob_of(luma));
         if (seen && i == CENTRE && beyond > MISMATCH * mismatch / args.dirt &&
             stands_alone(lumas[i], between) && !has_moved_alone(lumas[i], between))
             atomicOr(board[id / 32], 1u << id % 32);
