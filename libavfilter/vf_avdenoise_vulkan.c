@@ -495,7 +495,7 @@ static av_cold void uninit(AVFilterContext *ctx)
 
 static const AVOption avdenoise_vulkan_options[] = {
     { "preset",          "time against quality",                     OFFSET(options.preset),          AV_OPT_TYPE_INT,   { .i64 = AVDN_PRESET_MEDIUM }, 0, AVDN_NB_PRESETS - 1, FLAGS, .unit = "preset" },
-        CHOICE("veryfast",  "sparse patches, no search along tracks",   AVDN_PRESET_VERYFAST,     "preset"),
+        CHOICE("veryfast",  "sparse patches, less search along tracks", AVDN_PRESET_VERYFAST,     "preset"),
         CHOICE("fast",      "sparse patches",                           AVDN_PRESET_FAST,         "preset"),
         CHOICE("medium",    "one sweep",                                AVDN_PRESET_MEDIUM,       "preset"),
         CHOICE("slow",      "two sweeps",                               AVDN_PRESET_SLOW,         "preset"),

@@ -53,18 +53,41 @@ const float BENDS = 30.0;
 /* Noise alone makes those as large as this many standard errors. */
 const float NOISE = 3.0;
 
+STATIC_ASSERT(each_slot_has_an_invocation, AVDN_NODES >= AVDN_MAX_SLOTS);
+
+shared float changes[AVDN_MAX_SLOTS]; /* to each slot, over the whole picture */
+
 AvdnLight measured(int slot)
 {
     return Lights(args.lights).v.measured[gl_LocalInvocationID.x][clamp(slot, 0, args.count - 1)];
 }
 
-/* 1 for a slot whose light is like that of the centre, and 0 across a flash. */
+/* As a share of the brightness. */
+float change_of(AvdnLight light)
+{
+    return abs(light.offset) / max(light.level + min(light.offset, 0.0), MIN_LEVEL);
+}
+
+void survey_changes()
+{
+    int slot  = int(gl_LocalInvocationID.x);
+    float sum = 0.0;
+
+    if (slot < args.count) {
+        LOOP(node, AVDN_NODES)
+            sum += change_of(Lights(args.lights).v.measured[node][slot]);
+        changes[slot] = sum / AVDN_NODES;
+    }
+    barrier();
+}
+
+/*
+ * 1 for a slot whose light is like that of the centre, and 0 across a flash. There, tracks
+ * stray to what is as bright, so one node can see too little of what the whole picture does.
+ */
 float likeness(int slot)
 {
-    AvdnLight light = measured(slot);
-    float darker    = max(light.level + min(light.offset, 0.0), MIN_LEVEL);
-
-    return 1.0 - smoothstep(FLASH.x, FLASH.y, abs(light.offset) / darker);
+    return 1.0 - smoothstep(FLASH.x, FLASH.y, max(change_of(measured(slot)), changes[slot]));
 }
 
 /*
@@ -99,6 +122,7 @@ void main()
     vec3 moments = vec3(0.0);
     vec2 sum     = vec2(0.0), trend = vec2(0.0);
 
+    survey_changes();
     LOOP(slot, args.count) {
         float time  = slot - args.centre;
         vec2 change = likeness(slot) * vec2(measured(slot).offset, measured(slot).slope);
