@@ -245,7 +245,8 @@ void main()
     UNROLLED(i, CENTRE + 1) {
         /* The best match steers round what is only in the witness, which is what is looked for. */
         float luma   = i == CENTRE ? lumas[i] :
-                       clamped_sample(pixels_of(i), 0, invocation() + whole_pixels(common_motion(i)));
+                       clamped_sample(pixels_of(i), 0,
+                                      invocation() + whole_pixels(common_motion(i)));
         float beyond = max(min(low[OTHERS[i].x], low[OTHERS[i].y]) - luma,
                            luma - max(high[OTHERS[i].x], high[OTHERS[i].y])) - margin;
 
