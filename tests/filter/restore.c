@@ -95,9 +95,12 @@ static Area ball_at(int time)
     return (Area){ 21 * time - 20, 100 - 13 * abs(time - 6), 8, 8 };
 }
 
+/* A wall as bright as the ball hides it in one picture. */
 static double paint_ball(double value, int component, int x, int y, int time)
 {
-    return !component && inside(ball_at(time), x, y) ? 245 : value;
+    const Area wall = { ball_at(4).x - 6 + 4 - time, ball_at(4).y - 6, 20, 20 };
+
+    return !component && (inside(ball_at(time), x, y) || inside(wall, x, y)) ? 245 : value;
 }
 
 static double paint_flash(double value, int component, int x, int y, int time)

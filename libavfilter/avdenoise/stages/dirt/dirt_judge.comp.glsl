@@ -19,7 +19,7 @@
 /*
  * Decides whether the suspects of a cell are dirt. They are not if the witnesses
  * have many round about, which is motion that was not followed; if the like of them
- * lies in a straight line in two witnesses, as a fast ball does; or if the whole
+ * lies in a straight line in the witnesses, as a fast ball does; or if the whole
  * area differs, as in a flash.
  */
 
@@ -45,9 +45,12 @@ AVDN_STRUCT(AvdnDirtJudgeArgs) {
 /* The fastest that a ball is looked for, in cells a picture. */
 const int REACH = 6 + 2 * SPECK_SCALE;
 
-/* Two blobs are alike within this ratio of their sizes, and this many codes. */
-const float ALIKE_SIZE = 2.0;
+/* Two blobs are alike within this many codes, by the ratio of their sizes. */
 const float ALIKE_LUMA = 20.0;
+
+/* A ball has this much likeness along its line, beyond what each witness shows by chance. */
+const float BALL   = 0.5;
+const float CHANCE = 0.3;
 
 /* Dirt has this many times the suspects of the witnesses round it. The option divides it. */
 const float UNREST = 2.5;
@@ -81,30 +84,43 @@ uint blob_round(int witness, ivec2 cell)
     return blob;
 }
 
-bool alike(uint a, uint b)
+float likeness(uint a, uint b)
 {
-    return max(blob_size(a), blob_size(b)) <= ALIKE_SIZE * min(blob_size(a), blob_size(b)) &&
-           abs(blob_luma(a) - blob_luma(b)) <= ALIKE_LUMA;
+    return abs(blob_luma(a) - blob_luma(b)) > ALIKE_LUMA ? 0.0 :
+           min(blob_size(a), blob_size(b)) / max(blob_size(a), blob_size(b));
 }
 
-/* Each invocation tries some places in the far witness, and the near one in proportion. */
-bool flies(uint own, int near, int far)
+/* At the end of a scene, one picture stands for two witnesses. */
+bool is_double(int witness)
 {
-    int reach  = REACH * abs(time_of(far));
+    bool found = false;
+
+    for (int i = 0; i < witness; i++)
+        found = found || time_of(i) == time_of(witness);
+    return found;
+}
+
+/* Each invocation tries some places in one witness, and the others in proportion. */
+bool flies(uint own, int anchor)
+{
+    int reach  = REACH * abs(time_of(anchor));
     int side   = 2 * reach + 1;
     bool found = false;
 
-    if (time_of(near) == time_of(far))
-        return false;
-
     for (int i = id; i < side * side; i += LOCAL_X * LOCAL_Y) {
         ivec2 away = ivec2(i % side, i / side) - reach;
-        ivec2 part = ivec2(roundEven(vec2(away * time_of(near)) / time_of(far)));
+        float sum  = 0.0;
 
-        if (blob_in(far, workgroup() + away) != 0 &&
-            alike(own, blob_round(far, workgroup() + away)) &&
-            alike(own, blob_round(near, workgroup() + part)))
-            found = true;
+        if (blob_in(anchor, workgroup() + away) == 0)
+            continue;
+
+        LOOP(witness, AVDN_WITNESSES) {
+            ivec2 part = ivec2(roundEven(vec2(away * time_of(witness)) / time_of(anchor)));
+
+            if (!is_double(witness))
+                sum += likeness(own, blob_round(witness, workgroup() + part)) - CHANCE;
+        }
+        found = found || sum >= BALL;
     }
     return found;
 }
@@ -162,7 +178,7 @@ void main()
 
         bool innocent = is_restless(own);
         LOOP(i, 3)
-            innocent = innocent || flies(own, i / 2, i + 1);
+            innocent = innocent || flies(own, i + 1);
         if (innocent)
             atomicOr(acquitted, 1);
         barrier();
