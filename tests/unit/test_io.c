@@ -308,12 +308,16 @@ static const double *put_change(AvdnPicture *picture, double limit, int nb_chang
     put_residual(picture, AVDN_RESIDUAL, residual);
 
     for (int plane = 0; plane < bench.plan.format.nb_planes; plane++) {
-        statistics.changed[plane] = nb_changed;
-        statistics.drift[plane]   = random_int(-1000, 1000);
+        const int drift     = nb_changed ? random_int(-1000, 1000) : 0;
+        const double sum    = (double)drift * AVDN_DRIFT_UNIT;
+        const double sigmas = plane % 2 ? 3.1 : 2.9;
+
+        statistics.changed[plane]        = nb_changed;
+        statistics.drift[plane]          = drift;
+        statistics.noise[plane].variance = pow(sum / sigmas, 2) / FFMAX(nb_changed, 1);
         FOR_SAMPLES(plane, x, y)
-            if (residual[sample_at(plane, x, y)] && nb_changed >= MANY_SAMPLES)
-                residual[sample_at(plane, x, y)] -=
-                    (double)statistics.drift[plane] * AVDN_DRIFT_UNIT / nb_changed;
+            if (residual[sample_at(plane, x, y)] && (nb_changed >= MANY_SAMPLES || sigmas > 3))
+                residual[sample_at(plane, x, y)] -= sum / FFMAX(nb_changed, 1);
     }
     bench_upload(picture->buffers[AVDN_STATISTICS], &statistics, sizeof(statistics));
     return residual;

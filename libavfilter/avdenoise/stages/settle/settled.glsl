@@ -18,8 +18,9 @@
 
 /* How later kernels read a residual that is settled. */
 
-/* The mean of fewer samples is too much noise itself. */
-const int MIN_DRIFT_SAMPLES = 1024;
+/* The mean of fewer samples is much noise itself, and counts only beyond so many of its sigmas. */
+const int   MIN_DRIFT_SAMPLES = 1024;
+const float DRIFT_SIGMAS      = 3.0;
 
 /*
  * Noise has no mean. What the residual has is a fade or a flash that the
@@ -27,9 +28,14 @@ const int MIN_DRIFT_SAMPLES = 1024;
  */
 float drift(AvdnAddress statistics, int plane)
 {
-    int count = Statistics(statistics).v.changed[plane];
-    float sum = float(Statistics(statistics).v.drift[plane]) * AVDN_DRIFT_UNIT;
-    return count >= MIN_DRIFT_SAMPLES ? sum / count : 0.0;
+    Statistics from = Statistics(statistics);
+    int count       = from.v.changed[plane];
+    float sum       = float(from.v.drift[plane]) * AVDN_DRIFT_UNIT;
+
+    if (count < MIN_DRIFT_SAMPLES &&
+        abs(sum) <= DRIFT_SIGMAS * sqrt(from.v.noise[plane].variance * count))
+        return 0.0;
+    return sum / max(count, 1);
 }
 
 /* Only the planes in the mask have a residual. */
