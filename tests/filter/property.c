@@ -93,6 +93,13 @@ static int must_be_exact(const Trial *t, int index, int c)
                                                !t->strengths[c > 0];
 }
 
+/* In RGB, each strength reaches only a share of the noise of a component. */
+static int is_fully_filtered(const Trial *t)
+{
+    return !(av_pix_fmt_desc_get(t->shape.format)->flags & AV_PIX_FMT_FLAG_RGB) ||
+           (t->strengths[0] && t->strengths[1]);
+}
+
 static void check_frames(const Trial *t, const Clip *in, const Clip *out, const char *what)
 {
     for (int i = 0; i < in->count; i++) {
@@ -101,7 +108,8 @@ static void check_frames(const Trial *t, const Clip *in, const Clip *out, const 
             const double gain = frame_psnr(out, i, c) - frame_psnr(in, i, c);
             const Area area   = component_area(in->frames[i], c);
             const int exact   = must_be_exact(t, i, c);
-            const int easy    = t->must_gain && !exact && FFMIN(area.width, area.height) >= ROOMY;
+            const int easy    = t->must_gain && !exact && is_fully_filtered(t) &&
+                                FFMIN(area.width, area.height) >= ROOMY;
 
             ck_assert_msg(!exact || same_component(in->frames[i], out->frames[i], c),
                           "%s: component %d of frame %d changed", what, c, i);
