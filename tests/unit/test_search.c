@@ -249,6 +249,22 @@ static void check_two_layers(void)
                 "the share on the right");
 }
 
+static void check_still_layer(void)
+{
+    bench_trial("a half that stands still beside a pan");
+    const int seam      = 18; /* in blocks */
+    const double *older = make_view(0, 0, 0);
+    double *newer       = make_view(11, -5, 0);
+
+    FOR_SAMPLES(0, x, y)
+        if (x >= 8 * seam)
+            newer[sample_at(0, x, y)] = older[sample_at(0, x, y)];
+    const Pair pair = search(older, newer);
+
+    EXPECT_NEAR(share_found(pair.vectors, AVDN_BACKWARD, seam, INT_MAX, 0, 0, 0), 1, 0.02,
+                "the share that stands still");
+}
+
 static void check_direct_tracks(void)
 {
     static const int views[3][2] = { { 0, 0 }, { 5, 2 }, { 17, -6 } };
@@ -276,6 +292,7 @@ START_TEST(the_search_finds_the_motion_and_tells_its_error)
     check_any_content();
     check_pans();
     check_two_layers();
+    check_still_layer();
     check_direct_tracks();
     close_motion();
 }
@@ -314,6 +331,32 @@ static double *graded_view(double left, double level, double contrast, double si
     }
     return pixels;
 }
+
+START_TEST(noise_that_stays_put_does_not_stop_a_pan)
+{
+    const double dx = -9, dy = 6, sigma = 10, carried = 0.7;
+
+    open_motion(_i);
+    double *older = graded_view(0, 128, 0.5, 0);
+    double *newer = make_view(dx, dy, 0);
+
+    FOR_SAMPLES(0, x, y) {
+        const int at       = sample_at(0, x, y);
+        const double noise = random_normal();
+        const double next  = carried * noise + sqrt(1 - square(carried)) * random_normal();
+
+        older[at] = quantise(older[at] + sigma * noise);
+        newer[at] = quantise(128 + 0.5 * (newer[at] - 128) + sigma * next);
+    }
+    const Pair pair = search(older, newer);
+
+    EXPECT_NEAR(share_found(pair.vectors, AVDN_BACKWARD, 0, INT_MAX, 0, 0, 1), 0, 0.02,
+                "the share that follows the noise");
+    EXPECT_NEAR(share_found(pair.vectors, AVDN_BACKWARD, 0, INT_MAX, dx, dy, 1), 1, 0.35,
+                "the share that follows the pan");
+    close_motion();
+}
+END_TEST
 
 START_TEST(only_an_unrelated_picture_is_a_cut)
 {
@@ -364,5 +407,6 @@ SUITE(search)
     TCase *tcase = add_case(suite, "search", NULL);
 
     tcase_add_loop_test(tcase, the_search_finds_the_motion_and_tells_its_error, 0, 2);
+    tcase_add_loop_test(tcase, noise_that_stays_put_does_not_stop_a_pan, 0, 2);
     tcase_add_test(tcase, only_an_unrelated_picture_is_a_cut);
 }

@@ -41,6 +41,14 @@ const float BLOCK_AREA = 256.0;
 const float PULL       = 0.04;
 const float PULL_LIMIT = 4.0;
 
+/*
+ * A camera's own filter and an encoder carry noise into the next frame, where
+ * it matches itself at no motion, and a little at one pixel. Where motion is
+ * predicted, those errors count so many times.
+ */
+const float STUCK      = 3.0;
+const float NEAR_STUCK = 1.3;
+
 /* Noise bends a parabola too: this share of the error flattens it. */
 const float PARABOLA_DAMPING = 0.75;
 
@@ -101,8 +109,13 @@ float block_error(vec2 sums)
 /* The 1 lets the prediction win among perfect matches. */
 float pulled(float error, ivec2 offset, ivec2 prediction)
 {
-    vec2 away = abs(vec2(offset) - vec2(prediction) / AVDN_SUBPEL);
-    return (error + 1.0) * (1.0 + PULL * min(away.x + away.y, PULL_LIMIT));
+    vec2 away   = abs(vec2(offset) - vec2(prediction) / AVDN_SUBPEL);
+    int moved   = abs(offset.x) + abs(offset.y);
+    bool moving = max(abs(prediction.x), abs(prediction.y)) >= AVDN_SUBPEL;
+    bool lags   = moving && moved <= 1 && max(away.x, away.y) >= 1.0;
+    float stuck = !lags ? 1.0 : moved == 0 ? STUCK : NEAR_STUCK;
+
+    return stuck * (error + 1.0) * (1.0 + PULL * min(away.x + away.y, PULL_LIMIT));
 }
 
 float error_at(AvdnAddress guide, ivec2 offset)
