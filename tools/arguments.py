@@ -25,7 +25,7 @@ def common_parser(description: str | None) -> argparse.ArgumentParser:
     add("clips", nargs="*", type=Path, help="clean video files, or folders of them")
     add("--ffmpeg", default="ffmpeg", help="the ffmpeg to run (default: the one on PATH)")
     add("--cache", type=Path, metavar="DIR", help="keep generated clips here for the next run")
-    add("--timeout", type=positive, default=600, help="seconds until a run is killed (600)")
+    add("--timeout", type=positive, default=600, help="seconds allowed for each clip (600)")
     return parser
 
 

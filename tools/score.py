@@ -8,7 +8,7 @@ import re
 import tempfile
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from statistics import fmean
@@ -94,7 +94,8 @@ def measure(ffmpeg: FFmpeg, samples: Sequence[Sample], chain: str) -> list[Score
                 f"[out{n}][{2 * n + 1}]ssim=stats_file={ssim}[scored{n}]",
             ]
             outputs += ["-map", f"[scored{n}]", *Y4M_TO_STDOUT[:-1], f"file:{file}"]
-        ffmpeg("-v", "warning", *device, *inputs, *graphs, *outputs)
+        patient = replace(ffmpeg, timeout=ffmpeg.timeout * len(samples))
+        patient("-v", "warning", *device, *inputs, *graphs, *outputs)
 
         with ThreadPoolExecutor(workers(max(s.clean.stat().st_size for s in samples))) as pool:
             return list(pool.map(partial(score, chain), samples, files))
