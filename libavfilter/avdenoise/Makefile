@@ -82,14 +82,14 @@ OBJS-$(CONFIG_AVDENOISE_VULKAN_FILTER) += $(AVDENOISE_SOURCES:%=avdenoise/%.o) a
 AVDENOISE_TEXT = $(AVDENOISE_LAYOUTS:%=libavfilter/avdenoise/%.h) \
                  $(AVDENOISE_SHADERS:%=libavfilter/avdenoise/%.glsl)
 
-libavfilter/avdenoise/shaders.txt: $(AVDENOISE_TEXT) libavfilter/avdenoise/Makefile \
+libavfilter/avdenoise/shaders.txt: $(AVDENOISE_TEXT) $(SRC_PATH)/libavfilter/avdenoise/Makefile \
                                  | libavfilter/avdenoise/
 	$(Q)for f in $(filter-out %Makefile,$^); do printf '%s\0' $${f##*/}; cat $$f; printf '\0'; done >$@
 
 libavfilter/avdenoise/shaders.c: libavfilter/avdenoise/shaders.txt $(BIN2CEXE)
 	$(BIN2C) $< $@ avdenoise_shaders
 
-libavfilter/avdenoise/%.weights.c: libavfilter/avdenoise/%.weights $(BIN2CEXE)
+libavfilter/avdenoise/%.weights.c: $(SRC_PATH)/libavfilter/avdenoise/%.weights $(BIN2CEXE)
 	$(Q)mkdir -p $(@D)
 	$(BIN2C) $< $@ avdenoise_$(*F)_weights
 

@@ -49,3 +49,13 @@ for folder in $(git ls-files 'libavfilter/avdenoise/*.c' | xargs dirname | sort 
     git show --format= --name-only "$first" -- '*.c' | xargs dirname | sort -u |
         diff - <(echo "$folder")
 done
+
+# A build outside the tree finds every file that is embedded, by FFmpeg's own search paths.
+mkdir -p ../outside/libavfilter/avdenoise
+cat >../outside/Makefile <<END
+SRC_PATH = ../ffmpeg
+$(grep ^vpath Makefile)
+include \$(SRC_PATH)/libavfilter/avdenoise/Makefile
+embedded: \$(addprefix libavfilter/avdenoise/,shaders.c \$(AVDENOISE_WEIGHTS:%=%.weights.c))
+END
+make -C ../outside --dry-run embedded
