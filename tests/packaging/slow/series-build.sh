@@ -18,7 +18,9 @@ ffmpeg -v error -i noisy.mkv noisy.y4m
 only/ffmpeg -i noisy.y4m -vf avdenoise_vulkan clean.y4m
 expect_denoised clean.y4m
 
-# FFmpeg's own checks of licence headers and include guards, and its manual.
+# FFmpeg's own checks of licence headers and include guards, which see only what git tracks,
+# and its manual.
+git -C ffmpeg add --force .
 make -C only fate-source doc/ffmpeg-filters.pod
 grep avdenoise_vulkan only/doc/ffmpeg-filters.pod
 
