@@ -92,15 +92,20 @@ static Range match_error(const Pair *pair, int level, int field, int column, int
     return (Range){ error - doubt, error + doubt };
 }
 
+/* At the top level. */
 static double pulled_cost(double error, int dx, int dy)
 {
-    static double pull, limit;
+    static double pull, limit, distant, still;
+    const int steps = abs(dx) + abs(dy);
 
     if (!limit) {
-        pull  = tuned_constant("PULL");
-        limit = tuned_constant("PULL_LIMIT");
+        pull    = tuned_constant("PULL");
+        limit   = tuned_constant("PULL_LIMIT");
+        distant = tuned_constant("FAR");
+        still   = tuned_constant("TOP_STILL");
     }
-    return (256 * error + 1) * (1 + pull * fmin(abs(dx) + abs(dy), limit));
+    return (256 * error + 1) * (1 + pull * fmin(steps, limit)) *
+           (steps > limit ? distant : steps ? 1 : still);
 }
 
 /* A vector lies within half a pixel of a match that has its error. Returns the cost of that. */
@@ -358,6 +363,22 @@ START_TEST(noise_that_stays_put_does_not_stop_a_pan)
 }
 END_TEST
 
+START_TEST(noise_does_not_move_a_still_picture)
+{
+    open_motion(_i);
+    for (int textured = 0; textured < 2; textured++) {
+        bench_trial("%s", textured ? "faint texture" : "nothing but noise");
+        const double *older = graded_view(0, 128, 0.1 * textured, 8);
+        const Pair pair     = search(older, graded_view(0, 128, 0.1 * textured, 8));
+
+        for (int field = 0; field < 2; field++)
+            EXPECT_NEAR(share_found(pair.vectors, field, 0, INT_MAX, 0, 0, 0.25), 1, 0.1,
+                        "the share that stands still in field %d", field);
+    }
+    close_motion();
+}
+END_TEST
+
 START_TEST(only_an_unrelated_picture_is_a_cut)
 {
     static const struct {
@@ -408,5 +429,6 @@ SUITE(search)
 
     tcase_add_loop_test(tcase, the_search_finds_the_motion_and_tells_its_error, 0, 2);
     tcase_add_loop_test(tcase, noise_that_stays_put_does_not_stop_a_pan, 0, 2);
+    tcase_add_loop_test(tcase, noise_does_not_move_a_still_picture, 0, 2);
     tcase_add_test(tcase, only_an_unrelated_picture_is_a_cut);
 }

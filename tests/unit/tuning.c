@@ -55,6 +55,7 @@ double tuned_constant(const char *name)
         shader_text("noise_model.comp.glsl"),
         shader_text("noise_sample.comp.glsl"),
         shader_text("noise_zones.comp.glsl"),
+        shader_text("search_coarse.comp.glsl"),
         shader_text("settle.comp.glsl"),
         shader_text("shrink_threshold.glsl"),
         shader_text("tally_total.comp.glsl"),

@@ -36,10 +36,12 @@ const float BLOCK_AREA = 256.0;
 /*
  * A match pays this share of its error for each pixel, up to PULL_LIMIT, that
  * it lies from the prediction. In flat areas the error is the noise, so the
- * cost scales with it. Half as much loses 0.04 dB at sigma 25.
+ * cost scales with it. Half as much loses 0.04 dB at sigma 25. Beyond that limit
+ * lie so many offsets that one fits the noise by luck, so they count FAR times.
  */
 const float PULL       = 0.04;
 const float PULL_LIMIT = 4.0;
+const float FAR        = 1.2;
 
 /*
  * A camera's own filter and an encoder carry noise into the next frame, where
@@ -49,11 +51,18 @@ const float PULL_LIMIT = 4.0;
 const float STUCK      = 3.0;
 const float NEAR_STUCK = 1.3;
 
+/*
+ * Where no motion is expected, a match that stands still counts this share of its
+ * error. Noise alone moves an error by a tenth, which hides detail as faint as stars.
+ */
+const float STILL = 0.8;
+
 /* Noise bends a parabola too: this share of the error flattens it. */
 const float PARABOLA_DAMPING = 0.75;
 
 int   block_level;
 ivec2 block_origin;
+float stillness = 1.0; /* under 1 where no motion is expected, as STILL is */
 
 int lane()
 {
@@ -114,8 +123,11 @@ float pulled(float error, ivec2 offset, ivec2 prediction)
     bool moving = max(abs(prediction.x), abs(prediction.y)) >= AVDN_SUBPEL;
     bool lags   = moving && moved <= 1 && max(away.x, away.y) >= 1.0;
     float stuck = !lags ? 1.0 : moved == 0 ? STUCK : NEAR_STUCK;
+    float stays = stillness == 1.0 ? stuck : moved == 0 ? stillness : 1.0;
+    float steps = away.x + away.y;
+    float pull  = steps > PULL_LIMIT ? FAR * (1.0 + PULL * PULL_LIMIT) : 1.0 + PULL * steps;
 
-    return stuck * (error + 1.0) * (1.0 + PULL * min(away.x + away.y, PULL_LIMIT));
+    return stays * (error + 1.0) * pull;
 }
 
 float error_at(AvdnAddress guide, ivec2 offset)

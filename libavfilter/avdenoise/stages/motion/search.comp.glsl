@@ -48,6 +48,32 @@ AVDN_STRUCT(AvdnSearchArgs) {
 
 STATIC_ASSERT(the_area_fits, ivec2(SEARCH_AREA) == OWN_BLOCKS && LOCAL_X == OWN_LANES);
 
+/* A grid of parents, over the whole picture, votes on whether the camera stands still. */
+const ivec2 VOTERS = ivec2(16, 8);
+const uint  QUORUM = 80;
+STATIC_ASSERT(each_lane_asks_one_voter, VOTERS.x * VOTERS.y == LOCAL_X);
+
+/* Parents this slow, in eighths, are at rest. Above level 0, the next level mends a wrong guess. */
+const int FINE_REST   = 1;
+const int COARSE_REST = 3;
+
+shared uint votes;
+
+bool camera_is_still(int map)
+{
+    ivec2 voter  = ivec2(lane() % VOTERS.x, lane() / VOTERS.x);
+    ivec2 parent = (2 * voter + 1) * block_count(args.level + 1) / (2 * VOTERS);
+    ivec2 speed  = abs(vector_offset(load_vector(args.parents, args.level + 1, map, parent)));
+
+    if (lane() == 0)
+        votes = 0;
+    barrier();
+    if (max(speed.x, speed.y) <= (args.level > 0 ? COARSE_REST : FINE_REST))
+        atomicAdd(votes, 1u);
+    barrier();
+    return votes >= QUORUM;
+}
+
 ivec2 median3(ivec2 a, ivec2 b, ivec2 c)
 {
     return max(min(a, b), min(max(a, b), c));
@@ -123,6 +149,7 @@ void main()
     AvdnAddress target = args.guides[1 - map];
     float score;
 
+    stillness = camera_is_still(map) ? STILL : 1.0;
     load_block(args.guides[map], args.level, block);
 
     ivec2 median = parent_median(block);

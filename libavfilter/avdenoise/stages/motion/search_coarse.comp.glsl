@@ -45,6 +45,9 @@ const int TOP   = AVDN_LEVELS - 1;
 const int TILES = 5; /* each way, for offsets of -10 to 9 */
 STATIC_ASSERT(four_lanes_own_a_tile, LOCAL_X >= 4 * TILES * TILES);
 
+/* Nothing tells yet whether the camera moves, so this lies between STILL and 1. */
+const float TOP_STILL = 0.9;
+
 shared float scores[TILES * TILES];
 shared uvec2 vectors[TILES * TILES];
 
@@ -69,6 +72,7 @@ void main()
     int tile  = min(lane() >> 2, TILES * TILES - 1);
     float score;
 
+    stillness = TOP_STILL;
     load_block(args.guides[map], TOP, workgroup());
     ivec2 centre = (ivec2(tile % TILES, tile / TILES) - TILES / 2) * TILE;
     uvec2 vector = search_tile(args.guides[1 - map], centre, ivec2(0), score);

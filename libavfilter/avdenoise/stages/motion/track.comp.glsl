@@ -76,8 +76,10 @@ void main()
         vector  = uvec2(pack_point(offset), packHalf2x16(vec2(error, 0.0)));
         if (slot != args.centre + hop && abs(slot - args.centre) % SEARCH_HOPS == 0) {
             float score;
-            vector = search_tile(table.v.slots[slot].guide, tile_centre(offset), offset, score);
-            offset = vector_offset(vector);
+
+            stillness = 4 * max(abs(offset.x), abs(offset.y)) <= AVDN_SUBPEL ? STILL : 1.0;
+            vector    = search_tile(table.v.slots[slot].guide, tile_centre(offset), offset, score);
+            offset    = vector_offset(vector);
         }
 #else
         uvec2 vector = make_vector(offset, error_at(table.v.slots[slot].guide, offset));
