@@ -53,9 +53,9 @@ const ivec2 VOTERS = ivec2(16, 8);
 const uint  QUORUM = 80;
 STATIC_ASSERT(each_lane_asks_one_voter, VOTERS.x * VOTERS.y == LOCAL_X);
 
-/* Parents this slow, in eighths, are at rest. Above level 0, the next level mends a wrong guess. */
-const int FINE_REST   = 1;
-const int COARSE_REST = 3;
+/* Parents this slow, in eighths, are at rest. Those at the top are few, and get more room. */
+const int REST     = 1;
+const int TOP_REST = 2;
 
 shared uint votes;
 
@@ -68,7 +68,7 @@ bool camera_is_still(int map)
     if (lane() == 0)
         votes = 0;
     barrier();
-    if (max(speed.x, speed.y) <= (args.level > 0 ? COARSE_REST : FINE_REST))
+    if (max(speed.x, speed.y) <= (args.level + 2 == AVDN_LEVELS ? TOP_REST : REST))
         atomicAdd(votes, 1u);
     barrier();
     return votes >= QUORUM;
