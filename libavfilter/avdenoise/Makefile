@@ -42,7 +42,7 @@ AVDENOISE_SHADERS += $(addprefix stages/nlm/, bilateral.comp nlm.comp)
 
 AVDENOISE_SOURCES += $(addprefix stages/polish/, network polish)
 AVDENOISE_SHADERS += $(addprefix stages/polish/, gather.comp figures.comp evidence tensor)
-AVDENOISE_SHADERS += $(addprefix stages/polish/, embed.comp convolve.comp mix.comp)
+AVDENOISE_SHADERS += $(addprefix stages/polish/, embed.comp convolve.comp mix.comp dense)
 AVDENOISE_SHADERS += $(addprefix stages/polish/, convolve_matrix convolve_plain)
 AVDENOISE_LAYOUTS += $(addprefix stages/polish/, polish_layout)
 AVDENOISE_WEIGHTS += $(addprefix stages/polish/, small large)

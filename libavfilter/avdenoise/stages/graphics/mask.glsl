@@ -51,9 +51,10 @@ bool in_bar(AvdnAddress mask, int plane, ivec2 p)
 /* It lies in a bar, or in an area without any noise. Chroma needs luma to agree. */
 bool in_graphics(AvdnAddress mask, int plane, ivec2 p)
 {
-    return in_bar(mask, plane, p) ||
-           has_bit(Masks(mask), plane, p, AVDN_MASK_CLEAN) &&
-           has_bit(Masks(mask), 0, p << plane_shift(plane), AVDN_MASK_CLEAN);
+    bool clean      = has_bit(Masks(mask), plane, p, AVDN_MASK_CLEAN);
+    bool luma_clean = has_bit(Masks(mask), 0, p << plane_shift(plane), AVDN_MASK_CLEAN);
+
+    return in_bar(mask, plane, p) || clean && luma_clean;
 }
 
 /* It is part of lettering or of a logo, whatever lies round that. */

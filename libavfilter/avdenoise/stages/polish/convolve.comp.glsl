@@ -71,7 +71,8 @@ real8 load(int plane, ivec2 p)
     return max8(unpack8(at == p ? bits : uvec4(0)), ZERO + least);
 }
 
-void store(int z, ivec2 quad, real8 sum)
+/* Where a result goes in the destination, or -1 if that is beyond its edges. */
+int place_of(int z, ivec2 quad)
 {
     ivec2 sides = size / PITCH;
 
@@ -80,13 +81,19 @@ void store(int z, ivec2 quad, real8 sum)
         quad   = 2 * quad + ivec2(z & 1, z >> 1 & 1);
         z    >>= 2;
     }
-    if (!inside(quad, sides))
-        return;
+    return inside(quad, sides) ? (z * sides.y + quad.y) * sides.x + quad.x : -1;
+}
 
-    int index = (z * sides.y + quad.y) * sides.x + quad.x;
-    if (args.adds != 0)
-        sum += unpack8(Tensor(args.destination).v[index]);
-    Tensor(args.destination).v[index] = pack8(sum);
+/* What a result is added to. Load all before the first store, or each waits for the last. */
+real8 addend(int place)
+{
+    return unpack8(args.adds != 0 && place >= 0 ? Tensor(args.destination).v[place] : uvec4(0));
+}
+
+void store(int place, real8 sum)
+{
+    if (place >= 0)
+        Tensor(args.destination).v[place] = pack8(sum);
 }
 
 #if MATRIX

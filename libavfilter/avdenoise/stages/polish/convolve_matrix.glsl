@@ -29,10 +29,12 @@
 #define MATRIX_OF(use) coopmat<float16_t, gl_ScopeSubgroup, MATRIX, MATRIX, use>
 #define BY_ROWS        gl_CooperativeMatrixLayoutRowMajor
 
-const int   DEPTH = MATRIX / AVDN_CHANNELS; /* planes in a matrix */
-const ivec2 READ  = PITCH * (AREA - 1) + TAPS;
+const int   DEPTH  = MATRIX / AVDN_CHANNELS; /* planes in a matrix */
+const ivec2 READ   = PITCH * (AREA - 1) + TAPS;
+const int   STORES = AREA.x * AREA.y * DEPTH / LOCAL_X;
 
 STATIC_ASSERT(each_invocation_stores_alike, AREA.x * AREA.y * DEPTH % LOCAL_X == 0);
+STATIC_ASSERT(and_to_one_plane, LOCAL_X % DEPTH == 0);
 
 shared uvec4 quads[READ.y * READ.x * DEPTH]; /* [y][x][plane], and in the end the sums */
 shared uvec4 weights[TAPS * TAPS * MATRIX * DEPTH];
@@ -76,6 +78,8 @@ void main()
 {
     int top = int(gl_SubgroupID) * ROWS;
     MATRIX_OF(gl_MatrixUseAccumulator) sums[ROWS];
+    real8 addends[STORES];
+    int places[STORES];
 
     UNROLLED(row, ROWS)
         sums[row] = MATRIX_OF(gl_MatrixUseAccumulator)(0.0);
@@ -98,16 +102,20 @@ void main()
         }
     }
 
+    int z        = first_z + id % DEPTH;
+    real8 biases = unpack8(Tensor(args.biases).v[z]);
+    UNROLLED(n, STORES) {
+        int quad = (n * LOCAL_X + id) / DEPTH;
+
+        places[n]  = place_of(z, workgroup() * AREA + ivec2(quad % AREA.x, quad / AREA.x));
+        addends[n] = addend(places[n]);
+    }
+
     barrier();
     UNROLLED(row, ROWS)
         coopMatStore(sums[row], quads, (top + row) * AREA.x * DEPTH, DEPTH, BY_ROWS);
     barrier();
 
-    UNROLLED(n, AREA.x * AREA.y * DEPTH / LOCAL_X) {
-        int i = n * LOCAL_X + id;
-        int z = first_z + i % DEPTH;
-
-        store(z, workgroup() * AREA + ivec2(i / DEPTH % AREA.x, i / DEPTH / AREA.x),
-              unpack8(quads[i]) + unpack8(Tensor(args.biases).v[z]));
-    }
+    UNROLLED(n, STORES)
+        store(places[n], unpack8(quads[n * LOCAL_X + id]) + biases + addends[n]);
 }

@@ -50,5 +50,7 @@ void main()
     }
 
     UNROLLED(row, ROWS)
-        store(z, quad + ivec2(0, row), sums[row]);
+        sums[row] += addend(place_of(z, quad + ivec2(0, row)));
+    UNROLLED(row, ROWS)
+        store(place_of(z, quad + ivec2(0, row)), sums[row]);
 }

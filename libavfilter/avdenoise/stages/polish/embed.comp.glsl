@@ -35,11 +35,13 @@ AVDN_STRUCT(AvdnEmbedArgs) {
 
 #pragma parameter HALF /* whether to compute in 16-bit floats */
 
-#define ARGS      AvdnEmbedArgs
-#define WORKGROUP EMBED_WORKGROUP
+#define ARGS         AvdnEmbedArgs
+#define WORKGROUP    EMBED_WORKGROUP
+#define DENSE_PLANES AVDN_FEATURE_PLANES
 
 #include "../../vulkan/kernel.glsl"
 #include "tensor.glsl"
+#include "dense.glsl"
 #include "evidence.glsl"
 
 /* Keeps the logarithm of a magnitude finite. */
@@ -75,6 +77,7 @@ void main()
     int quad = invocation().x;
     real8 features[AVDN_FEATURE_PLANES];
 
+    load_matrices(args.weights, args.nb_planes);
     if (quad >= args.quads)
         return;
 
@@ -84,8 +87,7 @@ void main()
     LOOP(plane, args.nb_planes) {
         real8 sum = unpack8(Tensor(args.figures).v[plane]);
         UNROLLED(i, AVDN_FEATURE_PLANES)
-            sum = weigh(sum, features[i], Tensor(args.weights),
-                        (plane * AVDN_FEATURE_PLANES + i) * AVDN_CHANNELS);
+            sum = weigh(sum, features[i], plane * AVDN_FEATURE_PLANES + i);
         Tensor(args.tensor).v[plane * args.quads + quad] = pack8(sum);
     }
 }

@@ -54,7 +54,13 @@ const int UNIT_FIGURES     = 2 * AVDN_GAUGES;
 const int NEIGHBOUR_FIGURE = UNIT_FIGURES + 2;
 const int SECOND_FIGURE    = UNIT_FIGURES + 3;
 
+/* Bins are first added up in runs. */
+const int RUN   = 8;
+const int RUNS  = AVDN_GAUGE_BINS / RUN;
+const int LOADS = AVDN_GAUGES * AVDN_GAUGE_BINS / LOCAL_X;
+
 shared uint  counts[AVDN_GAUGES][AVDN_GAUGE_BINS + 1];
+shared float run_counts[AVDN_GAUGES][RUNS];
 shared float quantiles[2 * AVDN_GAUGES];
 shared float figures[AVDN_FIGURES];
 shared float hidden[AVDN_FIGURE_UNITS];
@@ -64,14 +70,24 @@ int id = int(gl_LocalInvocationID.x);
 /* The first bin also holds all that is smaller, so it stands for 0. */
 float quantile(int gauge, float share)
 {
-    float total = 0.0, position = 0.0;
+    float total = 0.0;
+    int first   = 0;
 
-    LOOP(bin, AVDN_GAUGE_BINS)
-        total += float(counts[gauge][bin]);
+    UNROLLED(run, RUNS)
+        total += run_counts[gauge][run];
 
+    /* It lies in the first run that has more than is left. */
     float left = share * total;
-    LOOP(bin, AVDN_GAUGE_BINS) {
-        float count = float(counts[gauge][bin]);
+    UNROLLED(run, RUNS - 1) {
+        if (first == run * RUN && left > run_counts[gauge][run]) {
+            left  -= run_counts[gauge][run];
+            first += RUN;
+        }
+    }
+
+    float position = float(first);
+    UNROLLED(i, RUN) {
+        float count = float(counts[gauge][first + i]);
         position   += left <= 0.0 ? 0.0 : min(left / max(count, 1e-9), 1.0);
         left       -= count;
     }
@@ -109,9 +125,18 @@ void main()
     const int SECOND = (AVDN_FIGURES + 1) * AVDN_FIGURE_UNITS;
     Figures to       = Figures(args.figures);
 
-    for (int i = id; i < AVDN_GAUGES * AVDN_GAUGE_BINS; i += LOCAL_X) {
+    UNROLLED(n, LOADS) {
+        int i = n * LOCAL_X + id;
         counts[i / AVDN_GAUGE_BINS][i % AVDN_GAUGE_BINS] = Words(args.histograms).v[i];
-        Words(args.histograms).v[i]                      = 0;
+    }
+    UNROLLED(n, LOADS)
+        Words(args.histograms).v[n * LOCAL_X + id] = 0;
+    barrier();
+    if (id < AVDN_GAUGES * RUNS) {
+        uint sum = 0;
+        UNROLLED(i, RUN)
+            sum += counts[id / RUNS][id % RUNS * RUN + i];
+        run_counts[id / RUNS][id % RUNS] = float(sum);
     }
     barrier();
     if (id < quantiles.length())

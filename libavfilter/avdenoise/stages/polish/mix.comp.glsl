@@ -41,12 +41,14 @@ AVDN_STRUCT(AvdnMixArgs) {
 
 #ifdef VULKAN
 
-#define ARGS      AvdnMixArgs
-#define WORKGROUP MIX_WORKGROUP
+#define ARGS         AvdnMixArgs
+#define WORKGROUP    MIX_WORKGROUP
+#define DENSE_PLANES AVDN_OUTPUT_PLANES
 
 #include "../common.glsl"
 #include "../noise/model.glsl"
 #include "tensor.glsl"
+#include "dense.glsl"
 #include "evidence.glsl"
 
 const ivec2 QUADS          = ivec2(AVDN_QUADS(WIDTH), AVDN_QUADS(HEIGHT));
@@ -88,6 +90,7 @@ void main()
     int index  = quad.y * QUADS.x + quad.x;
     real8 sums[AVDN_OUTPUT_PLANES];
 
+    load_matrices(args.weights, args.nb_planes);
     if (!inside(2 * quad, plane_size(0)))
         return;
 
@@ -96,8 +99,7 @@ void main()
     LOOP(plane, args.nb_planes) {
         real8 values = unpack8(Tensor(args.tensor).v[plane * QUADS.x * QUADS.y + index]);
         UNROLLED(i, AVDN_OUTPUT_PLANES)
-            sums[i] = weigh(sums[i], values, Tensor(args.weights),
-                            (i * args.nb_planes + plane) * AVDN_CHANNELS);
+            sums[i] = weigh(sums[i], values, i * args.nb_planes + plane);
     }
 
     /* Plane 0 has the corrections, and plane 1 a share of the near clues for each sample.

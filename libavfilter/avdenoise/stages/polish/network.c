@@ -126,6 +126,7 @@ int ff_avdn_network_init(AvdnNetwork *network, const AvdnShared *shared,
         if (shape->down[i] || shape->up[i])
             RET(ff_avdn_buffer_alloc(shared->gpu, &network->scratch[i], bytes));
     }
+    av_assert0(shape->planes[0] <= AVDN_MAX_OUTER_PLANES);
     av_assert0(planes_above(network, AVDN_NETWORK_SIZES) * AVDN_CHANNELS <= AVDN_MAX_BIASES);
 
     RET(ff_avdn_buffer_alloc(shared->gpu, &network->figures, sizeof(AvdnFigures)));

@@ -67,6 +67,8 @@
 #define AVDN_OUTPUT_PLANES  3
 #define AVDN_MAX_BIASES     512
 
+#define AVDN_MAX_OUTER_PLANES 6 ///< of the largest tensor
+
 /** What follows from the gauges of a picture. */
 AVDN_STRUCT(AvdnFigures) {
     uint32_t biases[AVDN_MAX_BIASES / 2]; ///< halves: for the first layer of each size in turn

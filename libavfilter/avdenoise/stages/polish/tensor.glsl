@@ -16,7 +16,7 @@
  * Foundation, Inc., 51 Franklin Street, Fifth Floor, Boston, MA 02110-1301 USA
  */
 
-/* Reading, writing and weighing the planes of tensors. */
+/* Reading and writing the planes of tensors. */
 
 #include "../real8.glsl"
 
@@ -50,12 +50,4 @@ uvec4 pack8(real8 a)
 #else
     return pack_floats(a[0], a[1]);
 #endif
-}
-
-/* Adds a plane through a matrix of 8x8 weights, which lies input by input from `first` on. */
-real8 weigh(real8 sum, real8 plane, Tensor weights, int first)
-{
-    UNROLLED(i, AVDN_CHANNELS)
-        sum = mad8(unpack8(weights.v[first + i]), AT(plane, i), sum);
-    return sum;
 }

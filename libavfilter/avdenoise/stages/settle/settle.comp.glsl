@@ -77,23 +77,31 @@ void add_drift(int plane, vec2 drift)
     }
 }
 
-bool is_kept(int plane, ivec2 p)
+bool is_all_kept(int plane)
 {
     Statistics from = Statistics(args.statistics);
+    bool graphics   = from.v.noise[plane].graphics != 0;
+    float own       = from.v.noise[plane].variance;
+    float sum       = 0.0;
 
-    if (args.pinned != 0)
-        return in_bar(args.mask, plane, p);
+    UNROLLED(i, PLANES)
+        sum += from.v.noise[i].variance;
 
     /* Lettering can be too dense for a mask, and polish would not leave it alone. */
-    float variance = from.v.noise[plane].variance;
-    if (from.v.noise[0].graphics == 0)
-        UNROLLED(i, PLANES)
-            variance += from.v.noise[i].variance;
-    if (variance == 0.0)
-        return true;
+    return (from.v.noise[0].graphics != 0 ? own : sum) == 0.0 || graphics;
+}
 
-    return from.v.noise[plane].graphics != 0 || in_graphics(args.mask, plane, p) ||
-           from.v.noise[0].variance <= MAX_INK_SIGMA * MAX_INK_SIGMA && in_ink(args.mask, plane, p);
+/* Every load is made, so that their waits overlap. */
+bool is_kept(int plane, ivec2 p)
+{
+    bool bar       = in_bar(args.mask, plane, p);
+    bool graphics  = in_graphics(args.mask, plane, p);
+    bool ink       = in_ink(args.mask, plane, p);
+    bool whole     = is_all_kept(plane);
+    float variance = Statistics(args.statistics).v.noise[0].variance;
+
+    ink = ink && variance <= MAX_INK_SIGMA * MAX_INK_SIGMA;
+    return args.pinned != 0 ? bar : whole || graphics || ink;
 }
 
 void main()
@@ -104,13 +112,16 @@ void main()
     Residuals own = Residuals(advance(args.residual, sample_index(plane, origin + local) * 2));
     vec2 drift    = vec2(0.0);
     float residuals[ROWS];
+    bool kept[ROWS];
 
-    UNROLLED(row, ROWS)
+    UNROLLED(row, ROWS) {
         residuals[row] = float(own.v[row * STRIDE]);
+        kept[row]      = is_kept(plane, min(origin + local + ivec2(0, row), plane_size(plane) - 1));
+    }
 
     UNROLLED(row, ROWS) {
         ivec2 at      = origin + local + ivec2(0, row);
-        float settled = is_kept(plane, min(at, plane_size(plane) - 1)) ? 0.0 : residuals[row];
+        float settled = kept[row] ? 0.0 : residuals[row];
 
         if (inside(at, plane_size(plane))) {
             drift += vec2(settled, settled != 0.0);
