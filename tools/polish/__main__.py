@@ -57,10 +57,12 @@ def main() -> None:
             else:
                 supply.stop()
 
-        train([*networks.values()], examples, feed, args.seconds, args.rate)
+        def save() -> None:
+            for name, network in networks.items():
+                (args.output / f"{name}.weights").write_bytes(to_bytes(network))
+
+        train([*networks.values()], examples, feed, save, args.seconds, args.rate)
         supply.stop()
-    for name, network in networks.items():
-        (args.output / f"{name}.weights").write_bytes(to_bytes(network))
 
 
 if __name__ == "__main__":

@@ -155,12 +155,14 @@ def train(
     networks: Sequence[Network],
     examples: Examples,
     feed: Callable[[float], None],
+    save: Callable[[], None],
     seconds: float,
     peak_rate: float,
 ) -> None:
     """The first network teaches the others.
 
     `feed` may add examples between updates. It is told the share of the time that has gone.
+    `save` is called after each tenth of the time, and at the end.
     """
     device = examples.evidence.device
     rate = torch.zeros((), device=device)
@@ -184,4 +186,6 @@ def train(
         if done * 10 + 0.05 >= tenth:
             print(f"{updates} updates on {examples.added} examples: loss {loss:.4f}", flush=True)
             tenth += 1
+            save()
         feed(done)
+    save()
