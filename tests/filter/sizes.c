@@ -92,6 +92,29 @@ START_TEST(awkward_sizes)
 }
 END_TEST
 
+/* Cuts go unseen at this size, and one picture less the next is then no measure of the noise. */
+START_TEST(a_tiny_frame_gains_across_a_cut)
+{
+    const Shape tiny = { AV_PIX_FMT_YUV420P, 22, 17 };
+
+    for (int seed = 0; seed < 12; seed++) {
+        Clip *in = clip_new();
+
+        for (int i = 0; i < 2; i++) {
+            const Shot shot = { .seed = 2 * seed + i, .sigma = 8 };
+            clip_append(in, clip_shoot(tiny, shot, 1), 0, 1, 1);
+        }
+        const Clip *out = denoise(in, QUICK);
+
+        for (int i = 0; i < 2; i++) {
+            const double gain = frame_psnr(out, i, 0) - frame_psnr(in, i, 0);
+            ck_assert_msg(gain >= 1, "seed %d, frame %d gains %.2f dB", seed, i, gain);
+        }
+        clips_free();
+    }
+}
+END_TEST
+
 START_TEST(more_sizes_at_defaults)
 {
     static const int sizes[][2] = { { 1, 1 },     { 2, 2 },     { 1, 40 },     { 7, 64 },
@@ -113,6 +136,7 @@ END_TEST
 SUITE(filter_sizes)
 {
     add_filter_test(suite, awkward_sizes, TAG_SLOW);
+    add_filter_test(suite, a_tiny_frame_gains_across_a_cut, TAG_SLOW);
     add_filter_test(suite, more_sizes_at_defaults, TAG_HEAVY);
     add_filter_test(suite, largest_size, TAG_HEAVY);
 }

@@ -44,10 +44,14 @@ float patch_energy(AvdnAddress samples, int plane, int index)
                                       AVDN_PATCH_BLANK;
 }
 
-/* A picture is measured against the one before, unless that shows something else. */
+/* In a smaller picture a cut can go unseen, and then all of it would pass for noise. */
+const int MIN_PAIRED_AREA = 32 * 32;
+
+/* A picture is measured against the one before, unless that may show something else. */
 bool temporal(AvdnAddress statistics, bool first)
 {
-    return !first && Statistics(statistics).v.summary.cut == 0;
+    return !first && WIDTH * HEIGHT >= MIN_PAIRED_AREA &&
+           Statistics(statistics).v.summary.cut == 0;
 }
 
 /* 1 / falloff() is 1 for small x, a half at 1, and drops fast after. */
