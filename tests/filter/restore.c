@@ -103,6 +103,16 @@ static double paint_ball(double value, int component, int x, int y, int time)
     return !component && (inside(ball_at(time), x, y) || inside(wall, x, y)) ? 245 : value;
 }
 
+/* In every other picture a dark speck lies in the next cell after the ball. */
+static double paint_ball_and_dust(double value, int component, int x, int y, int time)
+{
+    const Area speck = { FFALIGN(ball_at(time).x + 8, 8) + 2, ball_at(time).y + 1, 4, 6 };
+
+    if (!component && time % 2 && inside(speck, x, y))
+        return 10;
+    return !component && inside(ball_at(time), x, y) ? 245 : value;
+}
+
 static double paint_flash(double value, int component, int x, int y, int time)
 {
     return !component && time == 5 ? value * 1.3 : value;
@@ -111,6 +121,7 @@ static double paint_flash(double value, int component, int x, int y, int time)
 START_TEST(a_fast_ball_and_a_flash_are_no_dirt)
 {
     const Shot ball  = { .seed = 1, .sigma = 4, .dx = 1, .paint = paint_ball };
+    const Shot amid  = { .seed = 1, .sigma = 4, .dx = 1, .paint = paint_ball_and_dust };
     const Shot flash = { .seed = 1, .sigma = 4, .dx = 1, .paint = paint_flash };
     const Clip *in   = clip_shoot(LARGE, ball, LENGTH);
     const Clip *out  = denoise(in, QUICK ":dirt=1");
@@ -118,6 +129,11 @@ START_TEST(a_fast_ball_and_a_flash_are_no_dirt)
     expect_filtered(in, out, 7, "a ball");
     for (int i = 1; i < LENGTH; i++)
         ck_assert_msg(error_in(out, i, 0, ball_at(i)) < 8, "the ball of frame %d", i);
+
+    in  = clip_shoot(LARGE, amid, LENGTH);
+    out = denoise(in, QUICK ":dirt=1");
+    for (int i = 1; i < LENGTH; i++)
+        ck_assert_msg(error_in(out, i, 0, ball_at(i)) < 8, "the ball beside dust in frame %d", i);
 
     in = clip_shoot(SMALL, flash, LENGTH);
     expect_same(denoise(in, QUICK), denoise(in, QUICK ":dirt=1"), "a flash");

@@ -66,6 +66,7 @@ const float FLASH_CODES = 20.0;
 shared float excesses[LOCAL_X * LOCAL_Y];
 shared uint  area_suspects[2];
 shared uint  busy_cells;
+shared uint  accused; /* the blob of the samples on this cell's board */
 shared uint  acquitted;
 
 uint blob_in(int witness, ivec2 cell)
@@ -84,10 +85,22 @@ uint blob_round(int witness, ivec2 cell)
     return blob;
 }
 
-float likeness(uint a, uint b)
+/* Counts only what is as bright as the accused, since a ball may pass other suspects. */
+float like_round(int witness, ivec2 cell)
 {
-    return abs(blob_luma(a) - blob_luma(b)) > ALIKE_LUMA ? 0.0 :
-           min(blob_size(a), blob_size(b)) / max(blob_size(a), blob_size(b));
+    float size = 0.0;
+
+    LOOP(i, 9) {
+        uint blob = blob_in(witness, cell + ivec2(i % 3, i / 3) - 1);
+
+        size += abs(blob_luma(blob) - blob_luma(accused)) > ALIKE_LUMA ? 0.0 : blob_size(blob);
+    }
+    return size;
+}
+
+float likeness(float a, float b)
+{
+    return min(a, b) / max(a, b);
 }
 
 /* At the end of a scene, one picture stands for two witnesses. */
@@ -101,7 +114,7 @@ bool is_double(int witness)
 }
 
 /* Each invocation tries some places in one witness, and the others in proportion. */
-bool flies(uint own, int anchor)
+bool flies(float own, int anchor)
 {
     int reach  = REACH * abs(time_of(anchor));
     int side   = 2 * reach + 1;
@@ -118,7 +131,7 @@ bool flies(uint own, int anchor)
             ivec2 part = ivec2(roundEven(vec2(away * time_of(witness)) / time_of(anchor)));
 
             if (!is_double(witness))
-                sum += likeness(own, blob_round(witness, workgroup() + part)) - CHANCE;
+                sum += likeness(own, like_round(witness, workgroup() + part)) - CHANCE;
         }
         found = found || sum >= BALL;
     }
@@ -144,7 +157,7 @@ float survey_area()
     cell         = mirror(cell, cell_count(0));
     excesses[id] = Suspects(args.suspects).v[cell_index(0, cell)].excess;
     if (id == 0)
-        area_suspects[0] = area_suspects[1] = busy_cells = 0;
+        area_suspects[0] = area_suspects[1] = busy_cells = accused = 0;
     barrier();
 
     float own = excesses[id];
@@ -173,10 +186,14 @@ void main()
     AvdnSpeck speck       = AvdnSpeck(uint[2](0, 0), 0.0);
 
     if ((suspects.board[0] | suspects.board[1]) != 0) {
-        uint own     = blob_round(CENTRE, workgroup());
         speck.excess = survey_area();
 
-        bool innocent = is_restless(own);
+        if ((suspects.board[id / 32] >> id % 32 & 1) != 0)
+            atomicAdd(accused, blob_of(clamped_sample(pixels_of(CENTRE), 0, invocation())));
+        barrier();
+
+        float own     = max(like_round(CENTRE, workgroup()), blob_size(accused));
+        bool innocent = is_restless(blob_round(CENTRE, workgroup()));
         LOOP(i, 3)
             innocent = innocent || flies(own, i + 1);
         if (innocent)
