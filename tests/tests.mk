@@ -10,8 +10,8 @@ TEST_SOURCES = $(wildcard tests/*.c tests/*/*.c)
 TEST_CFLAGS := $(FF_CFLAGS) -g $(shell PKG_CONFIG_PATH=$(PKG_CONFIG_PATH) pkg-config --cflags check)
 TEST_LDLIBS := $(FF_LDLIBS) $(shell PKG_CONFIG_PATH=$(PKG_CONFIG_PATH) pkg-config --libs check)
 UNIT_WRAPS   = ff_avdn_compile ff_avdn_dispatch ff_avdn_queue_add
-TEST_WRAPS  := $(UNIT_WRAPS) $(shell sed 's/\#.*//' tests/wraps.txt)
-TEST_LDLIBS += $(TEST_WRAPS:%=-Wl,--wrap=%)
+ALL_WRAPS   := $(UNIT_WRAPS) $(shell sed 's/\#.*//' tests/wraps.txt)
+TEST_LDLIBS += $(UNIT_WRAPS:%=-Wl,--wrap=%)
 SANITIZE     = -O1 -fno-omit-frame-pointer -fsanitize=address,undefined -fno-sanitize-recover=all
 
 LAVAPIPE = VK_DRIVER_FILES=$(shell scripts/vulkan-manifest.sh lavapipe)
@@ -64,14 +64,21 @@ test-bundle: $(OUT_DIR)/plain/check
 test-fate:
 	+$(MAKE) -C $(TREE) fate-filter-avdenoise-vulkan
 
-$(OUT_DIR)/plain/check: $(TEST_SOURCES:%.c=$(OUT_DIR)/plain/%.o) $(FF_LIBS) tests/wraps.txt
+# The filter is linked alone first, so that FFmpeg's own calls are not redirected. This object
+# then comes before libavfilter.a, and so replaces the filter's objects in it.
+$(OUT_DIR)/plain/filter.o:    $(FILTER_SOURCES:%.c=$(TREE)/%.o)
+$(OUT_DIR)/sanitize/filter.o: $(FILTER_SOURCES:%.c=$(OUT_DIR)/sanitize/%.o)
+$(OUT_DIR)/plain/filter.o $(OUT_DIR)/sanitize/filter.o: tests/wraps.txt
+	@mkdir -p $(@D)
+	@$(CC) -r -nostdlib -o $@ $(filter %.o,$^) $(ALL_WRAPS:%=-Wl,--wrap=%)
+
+$(OUT_DIR)/plain/check: $(TEST_SOURCES:%.c=$(OUT_DIR)/plain/%.o) $(OUT_DIR)/plain/filter.o $(FF_LIBS)
 	@echo "LD      $@"
 	@$(CC) -o $@ $(filter %.o,$^) $(TEST_LDLIBS)
 
-# The filter's objects come before libavfilter.a, and so replace those in it.
 # ASan calls dlopen() on FFmpeg's behalf, and only sees an old-style rpath.
 $(OUT_DIR)/sanitize/check: $(TEST_SOURCES:%.c=$(OUT_DIR)/sanitize/%.o) \
-                           $(FILTER_SOURCES:%.c=$(OUT_DIR)/sanitize/%.o) $(FF_LIBS) tests/wraps.txt
+                           $(OUT_DIR)/sanitize/filter.o $(FF_LIBS)
 	@echo "LD      $@"
 	@$(CC) $(SANITIZE) -o $@ $(filter %.o,$^) $(TEST_LDLIBS) -Wl,--disable-new-dtags
 

@@ -17,7 +17,6 @@
  */
 
 #include <stdatomic.h>
-#include <string.h>
 
 #include <shaderc/shaderc.h>
 
@@ -28,12 +27,6 @@
 #include "libavutil/refstruct.h"
 
 #include "inject.h"
-
-#define MAX_CALLERS 1024
-
-/* Only in a program that is built with a sanitizer. */
-void __sanitizer_symbolize_pc(void *pc, const char *format, char *out, size_t size)
-    __attribute__((weak));
 
 static atomic_int countdown; ///< shaders are linked on several threads
 static const char *failed;
@@ -58,44 +51,10 @@ int inject(const char *name)
     return 1;
 }
 
-static int is_filter_source(void *code)
-{
-    char files[2048] = { 0 };
-
-    /* One name for each level of inlining, and then an empty one. */
-    __sanitizer_symbolize_pc(code, "%s", files, sizeof(files) - 2);
-    for (const char *file = files; *file; file += strlen(file) + 1)
-        if (strstr(file, "libavfilter/avdenoise/") || strstr(file, "libavfilter/vf_avdenoise"))
-            return 1;
-    return 0;
-}
-
-/* The linker redirects all of FFmpeg's calls too, and those are not under test. */
-static int inject_for(void *caller, const char *name)
-{
-    static struct {
-        void *code;
-        int   ours;
-    } callers[MAX_CALLERS];
-    int i = 0;
-
-    if (countdown <= 0 || !__sanitizer_symbolize_pc)
-        return 0;
-
-    while (i < MAX_CALLERS - 1 && callers[i].code && callers[i].code != caller)
-        i++;
-    if (callers[i].code != caller) {
-        callers[i].code = caller;
-        callers[i].ours = is_filter_source(caller);
-    }
-    return callers[i].ours && inject(name);
-}
-
-#define FALLIBLE(type, name, failure, arguments, ...)           \
-    WRAP(type, name, __VA_ARGS__)                               \
-    {                                                           \
-        return inject_for(__builtin_return_address(0), #name) ? \
-               (failure) : __real_##name arguments;             \
+#define FALLIBLE(type, name, failure, arguments, ...)      \
+    WRAP(type, name, __VA_ARGS__)                          \
+    {                                                      \
+        return inject(#name) ? (failure) : name arguments; \
     }
 
 // NOLINTNEXTLINE(bugprone-macro-parentheses)
@@ -142,7 +101,7 @@ void inject_transfer_error(int err)
 
 WRAP(int, av_hwframe_transfer_data, AVFrame *to, const AVFrame *from, int flags)
 {
-    if (inject_for(__builtin_return_address(0), "av_hwframe_transfer_data"))
+    if (inject("av_hwframe_transfer_data"))
         return AVERROR(ENOMEM);
-    return transfer_error ? transfer_error : __real_av_hwframe_transfer_data(to, from, flags);
+    return transfer_error ? transfer_error : av_hwframe_transfer_data(to, from, flags);
 }

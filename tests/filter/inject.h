@@ -24,9 +24,8 @@
 #ifndef TESTS_FILTER_INJECT_H
 #define TESTS_FILTER_INJECT_H
 
-/** Starts the replacement of a function, which must be listed in tests/wraps.txt. */
+/** Starts what the filter calls in place of a function, which must be in tests/wraps.txt. */
 #define WRAP(type, name, ...)        \
-    type __real_##name(__VA_ARGS__); \
     type __wrap_##name(__VA_ARGS__); \
     type __wrap_##name(__VA_ARGS__)
 
@@ -39,7 +38,7 @@ const char *injected(void);
 /** Counts a call, and says whether it is to fail. */
 int inject(const char *name);
 
-/** Makes every transfer of a frame fail with this error, whoever asks for it; 0 for none. */
+/** Makes each transfer of a frame by the filter fail with this error; 0 for none. */
 void inject_transfer_error(int err);
 
 #endif /* TESTS_FILTER_INJECT_H */

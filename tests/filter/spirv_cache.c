@@ -49,23 +49,22 @@ uint64_t hash_bytes(uint64_t hash, const void *data, size_t size)
 WRAP(shaderc_compile_options_t, shaderc_compile_options_initialize, void)
 {
     macros = 0;
-    return inject("shaderc_compile_options_initialize") ?
-               NULL :
-               __real_shaderc_compile_options_initialize();
+    if (inject("shaderc_compile_options_initialize"))
+        return NULL;
+    return shaderc_compile_options_initialize();
 }
 
 WRAP(void, shaderc_compile_options_add_macro_definition, shaderc_compile_options_t options,
      const char *name, size_t name_length, const char *value, size_t value_length)
 {
     macros = hash_bytes(hash_bytes(macros, name, name_length), value, value_length);
-    __real_shaderc_compile_options_add_macro_definition(options, name, name_length, value,
-                                                        value_length);
+    shaderc_compile_options_add_macro_definition(options, name, name_length, value, value_length);
 }
 
 WRAP(void, shaderc_result_release, shaderc_compilation_result_t result)
 {
     if (!started)
-        __real_shaderc_result_release(result);
+        shaderc_result_release(result);
 }
 
 static shaderc_compilation_result_t look_up(uint64_t key)
@@ -93,12 +92,12 @@ WRAP(shaderc_compilation_result_t, shaderc_compile_into_spv, shaderc_compiler_t 
     result = look_up(key);
     if (result) {
         /* The caller checks its parameters against the files that were included. */
-        __real_shaderc_result_release(shaderc_compile_into_preprocessed_text(
+        shaderc_result_release(shaderc_compile_into_preprocessed_text(
             compiler, text, size, kind, file, entry, options));
         return result;
     }
 
-    result = __real_shaderc_compile_into_spv(compiler, text, size, kind, file, entry, options);
+    result = shaderc_compile_into_spv(compiler, text, size, kind, file, entry, options);
     if (started && result) {
         ff_mutex_lock(&entries_lock);
         av_assert0(nb_entries < CAPACITY);
@@ -118,5 +117,5 @@ void spirv_cache_stop(void)
 {
     started = 0;
     while (nb_entries)
-        __real_shaderc_result_release(entries[--nb_entries].result);
+        shaderc_result_release(entries[--nb_entries].result);
 }

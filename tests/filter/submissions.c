@@ -32,6 +32,8 @@
 static int64_t budget; ///< or 0 for the filter's own
 static uint64_t submitted;
 
+__typeof__(ff_avdn_queue_add) __real_ff_avdn_queue_add;
+
 WRAP(void *, ff_avdn_queue_add, AvdnQueue *queue, const AvdnCommand *command)
 {
     void *data = __real_ff_avdn_queue_add(queue, command);
