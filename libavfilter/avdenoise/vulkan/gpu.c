@@ -54,6 +54,21 @@ static int find_matrix(const FFVulkanContext *vk,
     return side;
 }
 
+/* Intel's compiler makes code for each size of subgroup, and drops what lacks registers. */
+static int find_narrow(const FFVulkanContext *vk,
+                       const VkPhysicalDeviceVulkan13Properties *props_13)
+{
+    const VkPhysicalDeviceVulkan13Features *v13 = ff_vk_find_struct(
+        vk->hwctx->device_features.pNext, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_3_FEATURES);
+    const int size = props_13->minSubgroupSize;
+
+    if (vk->props.properties.vendorID != VENDOR_INTEL || !v13 || !v13->subgroupSizeControl ||
+        !v13->computeFullSubgroups ||
+        !(props_13->requiredSubgroupSizeStages & VK_SHADER_STAGE_COMPUTE_BIT))
+        return 0;
+    return props_13->maxComputeWorkgroupSubgroups >= AVDN_MAX_INVOCATIONS / size ? size : 0;
+}
+
 static int check_features(AvdnGpu *gpu, const VkPhysicalDeviceVulkan13Properties *props_13)
 {
     const FFVulkanContext *vk                   = gpu->vk;
@@ -90,6 +105,7 @@ static int check_features(AvdnGpu *gpu, const VkPhysicalDeviceVulkan13Properties
     /* Intel's GPUs work on each half by itself, so pairs of them only make the code longer. */
     gpu->has_half   = v12->shaderFloat16 && vk->props.properties.vendorID != VENDOR_INTEL;
     gpu->matrix     = v12->vulkanMemoryModel ? find_matrix(vk, props_13) : 0;
+    gpu->narrow     = find_narrow(vk, props_13);
     gpu->max_buffer = FFMIN(vk->props_11.maxMemoryAllocationSize, props_13->maxBufferSize);
     return 0;
 }

@@ -39,6 +39,7 @@ typedef struct AvdnGpu {
 
     int      has_half;   ///< arithmetic in 16-bit floats, and it pays
     int      matrix;     ///< the side of its cooperative matrices of halves, or 0
+    int      narrow;     ///< the size of subgroup to ask for in a narrow kernel, or 0
     uint64_t max_buffer; ///< bytes
     size_t   memory;     ///< bytes in all buffers
     float    luma_share; ///< of the bytes of a picture, for the profile

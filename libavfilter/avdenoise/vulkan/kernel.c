@@ -72,6 +72,13 @@ static int describe(AvdnGpu *gpu, AvdnKernel *kernel)
     if (info->nb_images)
         RET(ff_avdn_add_descriptor_set(gpu->vk, &kernel->shader, bindings, NB_FRAMES));
 
+    /* ff_vk_shader_load() ignores its last argument. Rows must be whole subgroups. */
+    if (info->narrow && gpu->narrow && info->workgroup[0] % gpu->narrow == 0)
+        kernel->shader.subgroup_info = (VkPipelineShaderStageRequiredSubgroupSizeCreateInfo) {
+            .sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_REQUIRED_SUBGROUP_SIZE_CREATE_INFO,
+            .requiredSubgroupSize = gpu->narrow,
+        };
+
     /* Else the SPIR-V would be taken for a compressed one from the build. */
     kernel->shader.precompiled = 0;
     kernel->shader.name        = info->shader;

@@ -44,6 +44,7 @@ typedef struct AvdnKernelInfo {
     int         cost;         ///< thousands of operations of an invocation, if over 4
     int         nb_images;    ///< of a frame, if the kernel reads one and writes one
     int         any_size;     ///< it takes the size of pictures at run time: see stage.h
+    int         narrow;       ///< it takes so many registers that Intel runs it on the fewest lanes
 
     /** Pushed too, unless it is NULL. It must outlive the kernel's dispatches. */
     const AvdnGeometry *geometry;

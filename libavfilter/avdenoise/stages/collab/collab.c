@@ -71,7 +71,7 @@ static int create_grouping(AvdnCollab *collab)
     const int mismatch       = lrintf(collab->sweep->mismatch * 1000);
     const AvdnKernelInfo group = {
         .shader   = "group", AVDN_ARGS(AvdnGroupArgs), .workgroup = { GROUP_WORKGROUP },
-        .any_size = 1,
+        .any_size = 1, .narrow = 1,
         .cost     = 3 * (spatial_tiles * spatial_tiles +
                          2 * plan->radius * temporal_tiles * temporal_tiles),
     };
@@ -108,7 +108,7 @@ static int create_filtering(AvdnCollab *collab)
         .workgroup = { COLLAB_WORKGROUP }, .area = { COLLAB_AREA },
         .label     = has_pilot(collab) ? "collab_pilot" : NULL,
         .cost      = has_pilot(collab) ? 16 : 8,
-        .any_size  = 1,
+        .any_size  = 1, .narrow = 1,
     };
     int err;
 

@@ -34,7 +34,7 @@ static const AvdnKernelInfo traits_info = {
 static const AvdnKernelInfo cells_info = {
     .shader    = "graphics_cells", AVDN_ARGS(AvdnCellsArgs),
     .workgroup = { GRAPHICS_CELLS_WORKGROUP },
-    .any_size  = 1,
+    .any_size  = 1, .narrow = 1,
 };
 
 static const AvdnKernelInfo boxes_info = {

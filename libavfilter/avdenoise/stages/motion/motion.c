@@ -41,19 +41,19 @@ static const AvdnKernelInfo guide_info = {
 static const AvdnKernelInfo coarse_info = {
     .shader    = "search_coarse", AVDN_ARGS(AvdnCoarseArgs),
     .workgroup = { COARSE_WORKGROUP }, .area = { COARSE_AREA },
-    .any_size  = 1,
+    .any_size  = 1, .narrow = 1,
 };
 
 static const AvdnKernelInfo search_info = {
     .shader    = "search", AVDN_ARGS(AvdnSearchArgs),
     .workgroup = { SEARCH_WORKGROUP }, .area = { SEARCH_AREA }, .cost = 6,
-    .any_size  = 1,
+    .any_size  = 1, .narrow = 1,
 };
 
 static const AvdnKernelInfo track_info = {
     .shader    = "track", AVDN_ARGS(AvdnTrackArgs),
     .workgroup = { TRACK_WORKGROUP }, .area = { TRACK_AREA }, .cost = 3 * AVDN_MAX_RADIUS,
-    .any_size  = 1,
+    .any_size  = 1, .narrow = 1,
 };
 
 static const AvdnKernelInfo scene_info = {

@@ -46,7 +46,7 @@ static int create_nlm(AvdnNlm *nlm, const char *label, int chroma, int patch, in
     const AvdnKernelInfo info = {
         .shader    = "nlm", .label = label, AVDN_ARGS(AvdnNlmArgs),
         .workgroup = { NLM_WORKGROUP }, .area = { NLM_AREA(rows) }, .cost = offsets * pixels / 100,
-        .any_size  = 1,
+        .any_size  = 1, .narrow = 1,
     };
 
     return ff_avdn_stage_kernel(nlm->shared, &nlm->kernels[chroma], &info, AVDN_PARAMETERS(

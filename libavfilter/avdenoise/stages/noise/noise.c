@@ -45,7 +45,7 @@ static const AvdnKernelInfo start_info = {
 
 static const AvdnKernelInfo fit_info = {
     .shader = "noise_fit", AVDN_ARGS(AvdnNoiseFitArgs), .workgroup = { NOISE_FIT_WORKGROUP },
-    .any_size  = 1,
+    .any_size  = 1, .narrow = 1,
 };
 
 static const AvdnKernelInfo result_info = {

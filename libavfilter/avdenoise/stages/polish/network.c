@@ -67,11 +67,11 @@ static int create_kernels(AvdnNetwork *network, int widest)
     };
     static const AvdnKernelInfo embed = {
         .shader    = "embed", .label = "polish_embed", AVDN_ARGS(AvdnEmbedArgs),
-        .workgroup = { EMBED_WORKGROUP },
+        .workgroup = { EMBED_WORKGROUP }, .narrow = 1,
     };
     static const AvdnKernelInfo mix = {
         .shader    = "mix", .label = "polish_mix", AVDN_ARGS(AvdnMixArgs),
-        .workgroup = { MIX_WORKGROUP },
+        .workgroup = { MIX_WORKGROUP }, .narrow = 1,
     };
     AvdnGpu *gpu       = network->shared->gpu;
     const int half     = ff_avdn_uses_halves(network->shared);
@@ -90,7 +90,7 @@ static int create_kernels(AvdnNetwork *network, int widest)
             .shader    = "convolve", .label = "polish_network", AVDN_ARGS(AvdnConvolveArgs),
             .workgroup = { CONVOLVE_WORKGROUP(matrix, subgroup) },
             .area      = { CONVOLVE_AREA(matrix, taps) },
-            .cost      = widest * taps * taps / 4,
+            .cost      = widest * taps * taps / 4, .narrow = 1,
         };
         RET(ff_avdn_kernel_create(gpu, &network->convolve[taps - 1], &convolve, AVDN_PARAMETERS(
             { "HALF",     half     },

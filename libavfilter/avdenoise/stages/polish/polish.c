@@ -24,7 +24,7 @@ static int init(void *state, AvdnShared *shared, const AvdnSweep *sweep)
 {
     static const AvdnKernelInfo gather = {
         .shader    = "gather", .label = "polish_gather", AVDN_ARGS(AvdnGatherArgs),
-        .workgroup = { GATHER_WORKGROUP }, .area = { GATHER_AREA }, .cost = 16,
+        .workgroup = { GATHER_WORKGROUP }, .area = { GATHER_AREA }, .cost = 16, .narrow = 1,
     };
     AvdnPolisher *polisher = state;
     AvdnEvidence *evidence = &polisher->evidence;

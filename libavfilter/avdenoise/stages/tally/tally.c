@@ -32,7 +32,7 @@ int ff_avdn_tally_init(AvdnTally *tally, const AvdnShared *shared)
     static const AvdnKernelInfo rows = {
         .shader    = "tally_rows", .label = "tally", AVDN_ARGS(AvdnTallyRowsArgs),
         .workgroup = { TALLY_ROWS_WORKGROUP },
-        .any_size  = 1,
+        .any_size  = 1, .narrow = 1,
     };
     static const AvdnKernelInfo total = {
         .shader    = "tally_total", .label = "tally", AVDN_ARGS(AvdnTallyTotalArgs),
