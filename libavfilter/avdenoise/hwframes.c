@@ -16,12 +16,16 @@
  * Foundation, Inc., 51 Franklin Street, Fifth Floor, Boston, MA 02110-1301 USA
  */
 
+#include <string.h>
+
 #include "libavfilter/filters.h"
 #include "libavfilter/video.h"
 #include "libavfilter/vulkan_filter.h"
 #include "libavutil/pixdesc.h"
 
 #include "hwframes.h"
+
+#define USAGE (VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_STORAGE_BIT)
 
 static const AVHWFramesContext *frames_context(const AVBufferRef *ref)
 {
@@ -76,7 +80,7 @@ static void choose_images(const AVFilterContext *ctx, AVHWFramesContext *pool)
     const int padded               = width != inlink->w || height != inlink->h;
     AVVulkanFramesContext *vulkan  = pool->hwctx;
 
-    vulkan->usage = VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_STORAGE_BIT;
+    vulkan->usage = USAGE;
     if (inlink->format == AV_PIX_FMT_VULKAN && (!padded || leads_to_sink(ctx->outputs[0]))) {
         pool->width  = width;
         pool->height = height;
@@ -87,7 +91,28 @@ static void choose_images(const AVFilterContext *ctx, AVHWFramesContext *pool)
     }
 }
 
-/* Always a pool of our own: results are held for long, and the input's may be a decoder's. */
+/*
+ * Results are held for long, and the input's pool may be a fixed one, such as a decoder's. But
+ * that of hwupload grows. Sharing it lets hwdownload use the same staging buffers, which then
+ * stay in the CPU's cache.
+ */
+static int can_share_pool(AVFilterLink *inlink)
+{
+    const AVFilterContext *source = inlink->src;
+    const AVHWFramesContext *pool;
+    const AVPixFmtDescriptor *desc;
+
+    if (inlink->format != AV_PIX_FMT_VULKAN || strcmp(source->filter->name, "hwupload") ||
+        ff_filter_link(source->inputs[0])->hw_frames_ctx)
+        return 0;
+
+    pool = frames_context(ff_filter_link(inlink)->hw_frames_ctx);
+    desc = av_pix_fmt_desc_get(pool->sw_format);
+    return (((const AVVulkanFramesContext *)pool->hwctx)->usage & USAGE) == USAGE &&
+           pool->width % (1 << desc->log2_chroma_w) == 0 &&
+           pool->height % (1 << desc->log2_chroma_h) == 0;
+}
+
 static int create_pool(AVFilterContext *ctx, AVBufferRef *device, AVBufferRef **ref)
 {
     AVHWFramesContext *pool;
@@ -121,7 +146,10 @@ int ff_avdn_frames_init(AvdnFrames *frames, AVFilterContext *ctx, FFVulkanContex
     *frames = (AvdnFrames) { .ctx = ctx, .vk = vk, .width = inlink->w, .height = inlink->h };
 
     RET(get_device(ctx, &device));
-    RET(create_pool(ctx, device, &ref));
+    if (can_share_pool(inlink))
+        RET(av_buffer_replace(&ref, ff_filter_link(inlink)->hw_frames_ctx));
+    else
+        RET(create_pool(ctx, device, &ref));
     pool = frames_context(ref);
     RET(ff_vk_filter_init_context(ctx, vk, ref, pool->width, pool->height, pool->sw_format));
     if (inlink->format == AV_PIX_FMT_VULKAN)

@@ -192,6 +192,35 @@ START_TEST(odd_sizes_reach_an_encoder_as_one_image)
 }
 END_TEST
 
+static int shares_its_pool(const AVFrame *like, const char *chain)
+{
+    AVFilterContext *filter;
+    Graph g;
+    int shares;
+
+    ck_assert_int_ge(graph_open(&g, like, chain, driver_device()), 0);
+    filter = g.sink->inputs[0]->src;
+    shares = ff_filter_link(filter->inputs[0])->hw_frames_ctx->data ==
+             ff_filter_link(filter->outputs[0])->hw_frames_ctx->data;
+    graph_close(&g);
+    return shares;
+}
+
+START_TEST(only_the_pool_of_an_upload_is_shared)
+{
+    const Clip *in    = clip_shoot(SMALL, usual_shot, 1);
+    AVBufferRef *pool = frame_pool(SMALL);
+    AVFrame *surface  = av_frame_alloc();
+
+    ck_assert(surface && av_hwframe_get_buffer(pool, surface, 0) >= 0);
+    ck_assert(shares_its_pool(in->frames[0], "hwupload," FILTER FEW_KERNELS));
+    ck_assert(!shares_its_pool(surface, FILTER FEW_KERNELS));
+    ck_assert(!shares_its_pool(surface, "hwupload," FILTER FEW_KERNELS));
+    av_frame_free(&surface);
+    av_buffer_unref(&pool);
+}
+END_TEST
+
 /* hwmap=reverse=1 replaces the pool of its input link, but needs a second kind of device. */
 START_TEST(results_come_from_the_pool_of_the_link)
 {
@@ -268,6 +297,7 @@ SUITE(filter_routes)
     add_filter_test(suite, decoder_surfaces_give_the_same_bytes, NULL);
     add_filter_test(suite, upload_and_flip_give_the_same_bytes, NULL);
     add_filter_test(suite, odd_sizes_reach_an_encoder_as_one_image, NULL);
+    add_filter_test(suite, only_the_pool_of_an_upload_is_shared, NULL);
     add_filter_test(suite, results_come_from_the_pool_of_the_link, NULL);
     add_filter_test(suite, a_failed_transfer_names_its_cause, NULL);
     add_filter_test(suite, other_vulkan_filters_take_the_output, TAG_SLOW);
