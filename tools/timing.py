@@ -67,6 +67,19 @@ class Job:
             sink = ("-abort_on", "empty_output", "-fps_mode", "passthrough", "-f", muxer, "-")
             return self.ffmpeg(*device, *source, "-vf", self.graph(frames, probe), *sink, env=env)
 
+    def side_by_side(self, count: int, frames: int) -> list[list[str]]:
+        """The hashes of the frames of so many graphs, each on a thread, that share a device."""
+        graphs = ["-filter_complex_threads", "1"]
+        for _ in range(count):
+            graphs += ["-filter_complex", f"[0:v]{self.graph(frames, 'null')}"]
+        source = ("-init_hw_device", "vulkan", "-i", f"file:{self.clip}")
+        table = self.ffmpeg(*source, *graphs, "-fps_mode", "passthrough", "-f", "framemd5", "-")
+
+        hashes: list[list[str]] = [[] for _ in range(count)]
+        for stream, value in re.findall(r"^(\d+),.* (\w+)$", table.data.decode(), re.MULTILINE):
+            hashes[int(stream)].append(value)
+        return hashes
+
     def seconds(self, loops: int) -> float:
         """What so many turns of the clip take, with one more before them and one after."""
         marks = f"eq(N,{FRAMES})+eq(N,{(1 + loops) * FRAMES})"
