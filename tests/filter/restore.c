@@ -123,6 +123,7 @@ START_TEST(a_fast_ball_and_a_flash_are_no_dirt)
     const Shot ball  = { .seed = 1, .sigma = 4, .dx = 1, .paint = paint_ball };
     const Shot amid  = { .seed = 1, .sigma = 4, .dx = 1, .paint = paint_ball_and_dust };
     const Shot flash = { .seed = 1, .sigma = 4, .dx = 1, .paint = paint_flash };
+    const Area calm  = { 0, 0, LARGE.width, 16 };
     const Clip *in   = clip_shoot(LARGE, ball, LENGTH);
     const Clip *out  = denoise(in, QUICK ":dirt=1");
 
@@ -132,6 +133,7 @@ START_TEST(a_fast_ball_and_a_flash_are_no_dirt)
 
     in  = clip_shoot(LARGE, amid, LENGTH);
     out = denoise(in, QUICK ":dirt=1");
+    ck_assert_double_gt(area_psnr(out, 0, calm), area_psnr(in, 0, calm) + DENOISED);
     for (int i = 1; i < LENGTH; i++)
         ck_assert_msg(error_in(out, i, 0, ball_at(i)) < 8, "the ball beside dust in frame %d", i);
 
