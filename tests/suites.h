@@ -27,7 +27,7 @@
 #include <check.h>
 
 #define TAG_SLOW   "slow"   ///< runs only in the plain pass
-#define TAG_FAULTS "faults" ///< runs only under the sanitizers
+#define TAG_FAULTS "faults" ///< "make test" runs it only under the sanitizers
 
 /**
  * Starts the function that fills the suite of this name. It gets the argument

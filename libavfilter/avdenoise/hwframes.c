@@ -93,8 +93,8 @@ static void choose_images(const AVFilterContext *ctx, AVHWFramesContext *pool)
 
 /*
  * Results are held for long, and the input's pool may be a fixed one, such as a decoder's. But
- * that of hwupload grows. Sharing it lets hwdownload use the same staging buffers, which then
- * stay in the CPU's cache.
+ * that of hwupload grows. Sharing it lets hwdownload use the same staging buffers, which
+ * measures faster.
  */
 static int can_share_pool(AVFilterLink *inlink)
 {
