@@ -41,6 +41,8 @@
 /* A half holds the difference of two samples of this depth exactly. */
 #define MAX_HALF_DEPTH 10
 
+#define MIN_PACKED_STEP 5
+
 static const struct Preset {
     int search;
     int thorough;
@@ -233,6 +235,21 @@ static void plan_sweeps(AvdnPlan *plan, const AvdnOptions *o)
     }
 }
 
+/*
+ * Packed sums take half the memory. They are coarse, which suits the weights of
+ * the first fitted rule. And they hold 34 patches on one spot, where such a grid
+ * and search put 25 from within the picture, and one from each other slot.
+ */
+static int can_pack_sums(const AvdnPlan *plan)
+{
+    const AvdnSweep *sweep = &plan->sweeps[0];
+
+    return sweep->scatters && sweep->writes == AVDN_RESIDUAL &&
+           sweep->shrink == AVDN_SHRINK_FITTED && plan->format.depth <= MAX_HALF_DEPTH &&
+           plan->grouping == AVDN_GROUPING_TRACK && !plan->refine &&
+           sweep->step >= MIN_PACKED_STEP && plan->search < 2 * sweep->step;
+}
+
 int ff_avdn_plan_init(void *log, AvdnPlan *plan, const AvdnOptions *options,
                       enum AVPixelFormat pix_fmt, int width, int height, int field)
 {
@@ -255,6 +272,7 @@ int ff_avdn_plan_init(void *log, AvdnPlan *plan, const AvdnOptions *options,
     plan_planes(plan, options->planes);
     plan_matching(plan, options);
     plan_sweeps(plan, options);
+    plan->packs_sums = can_pack_sums(plan);
     return 0;
 }
 

@@ -157,6 +157,7 @@ typedef struct AvdnPlan {
     int planes;           ///< mask of the planes of a picture that are filtered
     int components;       ///< mask of the components of a frame that may change
     int allow_half;       ///< halves are precise enough for this depth
+    int packs_sums;       ///< a weight shares a word with its sum: see collab_layout.h
     int show;             ///< AVDN_SHOW_*
 
     int measures_noise;   ///< else the strength is in codes, and no motion is followed

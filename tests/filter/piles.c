@@ -18,7 +18,8 @@
 
 /**
  * @file
- * However densely patches are laid, flat noise never trips the guard against overflow.
+ * However densely patches are laid, neither flat noise nor a pan trips the guard against
+ * overflow.
  */
 
 #include "graph.h"
@@ -49,6 +50,32 @@ START_TEST(the_densest_grid_leaves_no_noise)
 }
 END_TEST
 
+START_TEST(packed_sums_hold_the_flat_noise_of_short_scenes)
+{
+    for (int length = 1; length <= 16; length *= 2)
+        check_flat_noise("polish=off", length);
+}
+END_TEST
+
+/* Many tracks leave the picture by a corner. */
+START_TEST(a_fast_pan_leaves_no_noise_in_the_corners)
+{
+    const Clip *in  = clip_shoot(LARGE, (Shot){ .seed = 1, .sigma = 10, .dx = 16, .dy = 12 }, 10);
+    const Clip *out = denoise(in, "polish=off");
+
+    for (int i = 0; i < in->count; i++) {
+        for (int corner = 0; corner < 4; corner++) {
+            const int x        = corner % 2 * (LARGE.width - 8);
+            const Area area    = { x, corner / 2 * (LARGE.height - 8), 8, 8 };
+            const double error = area_error(out->frames[i], in->truth[i], 0, area);
+
+            ck_assert_msg(error < 0.6 * area_error(in->frames[i], in->truth[i], 0, area),
+                          "corner %d of frame %d keeps a variance of %.1f", corner, i, error);
+        }
+    }
+}
+END_TEST
+
 START_TEST(the_widest_searches_leave_no_noise)
 {
     static const char *const options[] = {
@@ -70,5 +97,7 @@ END_TEST
 SUITE(filter_piles)
 {
     add_filter_test(suite, the_densest_grid_leaves_no_noise, TAG_SLOW);
+    add_filter_test(suite, packed_sums_hold_the_flat_noise_of_short_scenes, TAG_SLOW);
+    add_filter_test(suite, a_fast_pan_leaves_no_noise_in_the_corners, TAG_SLOW);
     add_filter_test(suite, the_widest_searches_leave_no_noise, TAG_HEAVY);
 }

@@ -28,7 +28,8 @@ void pack_group(AvdnMember packed[AVDN_MEMBERS], const Group *group)
         const uint32_t extra = i ? to_half(m->mismatch) : group->luma | group->repeats << 8;
 
         packed[i].position = m->position[0] | m->position[1] << 16;
-        packed[i].source   = m->slot | m->phase[0] << 8 | m->phase[1] << 12 | extra << 16;
+        packed[i].source   = m->slot | m->astray << 7 | m->phase[0] << 8 | m->phase[1] << 12 |
+                             extra << 16;
     }
 }
 
@@ -38,9 +39,10 @@ Group unpack_group(const AvdnMember packed[AVDN_MEMBERS])
 
     for (int i = 0; i < AVDN_MEMBERS; i++) {
         group.members[i] = (Member){
-            .slot     = packed[i].source & 0xFF,
+            .slot     = packed[i].source & 0x7F,
             .position = { packed[i].position & 0xFFFF, packed[i].position >> 16 },
             .phase    = { packed[i].source >> 8 & 15, packed[i].source >> 12 & 15 },
+            .astray   = packed[i].source >> 7 & 1,
             .mismatch = i ? from_half(packed[i].source >> 16) : 0,
         };
     }

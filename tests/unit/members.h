@@ -35,6 +35,7 @@ typedef struct Member {
     int    slot;
     int    position[2];
     int    phase[2];
+    int    astray;
     double mismatch; ///< a variance, exact as a half
 } Member;
 

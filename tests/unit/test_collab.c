@@ -87,6 +87,7 @@ typedef struct Expected {
 typedef struct Reference {
     const struct Trial *trial;
     int                 sweep;
+    int                 sum_scale;
     const AvdnNoise    *noise;
     const double       *pixels[SLOTS];
     double             *pilots[SLOTS]; ///< pictures, not residuals
@@ -217,7 +218,9 @@ static int filter_group(Result *result, const Reference *r, const Group *group, 
 
 static double whole_weight(double weight)
 {
-    return av_clipd(rint(weight * AVDN_MAX_WEIGHT), 1, AVDN_MAX_WEIGHT);
+    const int packed = bench.plan.packs_sums;
+
+    return av_clipd(rint(weight * AVDN_WEIGHT_ONE(packed)), 1, AVDN_MAX_WEIGHT(packed));
 }
 
 static void aggregate(Reference *r, const Group *group, int plane, const Result *result)
@@ -230,12 +233,14 @@ static void aggregate(Reference *r, const Group *group, int plane, const Result 
         const double weight = whole_weight(exact);
         const double doubt  = whole_weight(exact * (1 + error)) - whole_weight(exact * (1 - error));
 
+        if (m->astray && bench.plan.packs_sums)
+            continue;
         r->weights[m->slot].value[member_sample(m, plane, 0)] += weight;
         r->weights[m->slot].slack[member_sample(m, plane, 0)] += doubt;
 
         for (int i = 0; i < AVDN_COEFFS; i++) {
-            const double scale =
-                AVDN_MAX_SUM_SCALE * bench.bases.taper[i / N] * bench.bases.taper[i % N];
+            const double taper  = bench.bases.taper[i / N] * bench.bases.taper[i % N];
+            const double scale  = r->sum_scale * taper;
             const double change = av_clipd(result->changes[member].at[i / N][i % N],
                                            -AVDN_MAX_RESIDUAL, AVDN_MAX_RESIDUAL);
             const int at        = member_sample(m, plane, i);
@@ -264,6 +269,7 @@ static Group draw_group(const Reference *r, int plane)
             continue;
         }
         m->slot     = random_int(0, SLOTS - 1);
+        m->astray   = i && !random_int(0, 7);
         m->mismatch = i && mismatch ? from_half(to_half(random_real(0, 100))) : 0;
         for (int axis = 0; axis < 2; axis++) {
             const int near = group.members[0].position[axis] + random_int(-reach, reach);
@@ -343,9 +349,10 @@ static void run_trial(AvdnCollab *collab, int sweep, const struct Trial *trial)
     AvdnPicture *centre       = slots.pictures[slots.centre];
     Reference *r              = bench_alloc(sizeof(*r));
 
-    r->trial = trial;
-    r->sweep = sweep;
-    r->noise = put_noise(centre, trial->sigma);
+    r->trial     = trial;
+    r->sweep     = sweep;
+    r->sum_scale = collab->sum_scale;
+    r->noise     = put_noise(centre, trial->sigma);
     centre->settings.strength[0] = centre->settings.strength[1] = trial->strength;
     for (int slot = 0; slot < SLOTS; slot++)
         put_slot(r, slots.pictures[slot], slot);
@@ -355,15 +362,18 @@ static void run_trial(AvdnCollab *collab, int sweep, const struct Trial *trial)
 
     /* All of the buffer, for a stray write would land between the planes. */
     for (int slot = 0; slot < SLOTS; slot++) {
-        const int32_t *sums    = bench_download(slots.pictures[slot]->buffers[AVDN_SUMS]);
-        const int32_t *weights = sums + bench.plan.samples;
+        const int32_t *words = bench_download(slots.pictures[slot]->buffers[AVDN_SUMS]);
+        const int packed     = bench.plan.packs_sums;
 
         for (int i = 0; i < bench.plan.samples; i++) {
             const int x = i % bench.plan.stride, y = i / bench.plan.stride;
+            const int sum    = words[i] >> AVDN_WEIGHT_BITS(packed);
+            const int weight = packed ? words[i] & (int)AVDN_WEIGHT_MASK :
+                                        words[bench.plan.samples + i];
 
-            EXPECT_NEAR(weights[i], r->weights[slot].value[i], r->weights[slot].slack[i],
+            EXPECT_NEAR(weight, r->weights[slot].value[i], r->weights[slot].slack[i],
                         "the weight of slot %d at %d,%d", slot, x, y);
-            EXPECT_NEAR(sums[i], r->sums[slot].value[i], r->sums[slot].slack[i],
+            EXPECT_NEAR(sum, r->sums[slot].value[i], r->sums[slot].slack[i],
                         "the sum of slot %d at %d,%d", slot, x, y);
         }
     }
@@ -395,8 +405,51 @@ START_TEST(so_do_the_variants_that_are_slow_to_compile)
 }
 END_TEST
 
+/* Puts so many members on one spot of a flat picture, where each has the highest weight. */
+static uint32_t pile_up(AvdnCollab *collab, int count)
+{
+    const AvdnSlots slots = bench_slots(SLOTS, 1);
+    AvdnPicture *centre   = slots.pictures[slots.centre];
+    int starts[WIDTH];
+    const int groups   = grid_starts(starts, WIDTH, N, 0) * grid_starts(starts, HEIGHT, N, 0);
+    const size_t size  = groups * sizeof(AvdnMember[AVDN_MEMBERS]);
+    AvdnMember *packed = bench_alloc(size);
+
+    for (int i = 0; i < groups; i++) {
+        Group group = { .repeats = 1 };
+
+        for (int m = 0; m < AVDN_MEMBERS; m++)
+            group.members[m] = (Member){ slots.centre, { 0, 0 }, { UNSHIFTED, UNSHIFTED },
+                                         .astray = m * groups + i >= count };
+        pack_group(packed + i * AVDN_MEMBERS, &group);
+    }
+    bench_upload(collab->members[0], packed, size);
+    put_noise(centre, 10);
+    put_pixels(centre, make_pixels(CONTENT_FLAT));
+    ff_avdn_queue_clear(&bench.gpu.queue, centre->buffers[AVDN_SUMS]);
+    centre->settings.strength[1] = 0;
+    ck_assert_int_eq(ff_avdn_collab.filter(collab, &slots), 0);
+    return *(const uint32_t *)bench_download(centre->buffers[AVDN_SUMS]) & AVDN_WEIGHT_MASK;
+}
+
+START_TEST(a_packed_weight_that_overflows_stays_marked)
+{
+    AvdnCollab collab;
+
+    bench_open("collab", "radius=1:step=8:polish=off", AV_PIX_FMT_YUV420P, WIDTH, HEIGHT, -1);
+    ck_assert_int_eq(ff_avdn_collab.init(&collab, &bench.shared, bench.plan.sweeps), 0);
+    ck_assert_uint_eq(pile_up(&collab, 34), 34 * AVDN_MAX_WEIGHT(1));
+    for (int count = 35; count < 240; count += 17)
+        ck_assert_msg(pile_up(&collab, count) & AVDN_WEIGHT_OVERFLOW, "%d are not marked", count);
+    ff_avdn_collab.uninit(&collab);
+    bench_close();
+}
+END_TEST
+
 SUITE(collab)
 {
+    tcase_add_test(add_case(suite, "collab_piles", NULL),
+                   a_packed_weight_that_overflows_stays_marked);
     tcase_add_loop_test(add_case(suite, "collab", NULL), each_rule_adds_what_it_removes_to_the_sums,
                         0, FF_ARRAY_ELEMS(cases));
     tcase_add_loop_test(add_case(suite, "collab_slow", TAG_SLOW),

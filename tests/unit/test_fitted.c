@@ -142,7 +142,7 @@ static void run_vector(AvdnCollab *collab, const Vector *vector, int sweep,
         const int slot      = slot_of(vector, m);
         const int32_t *sums = bench_download(window.pictures[slot]->buffers[AVDN_SUMS]);
         const double weight = (double)sums[bench.plan.samples + place_of(m * AVDN_COEFFS)] / count;
-        const double wanted = vector->weights[sweep][m] * AVDN_MAX_WEIGHT;
+        const double wanted = vector->weights[sweep][m] * AVDN_WEIGHT_ONE(0);
 
         /* Weights and sums are rounded to whole numbers. */
         EXPECT_NEAR(weight, wanted, 0.5 + wanted * arithmetic->weight_error, "weight %d", m);

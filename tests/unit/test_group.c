@@ -102,9 +102,10 @@ static void add_square(Search *s, Member middle, int reach)
             if (x < 0 || y < 0 || x > last_start(s, 0) || y > last_start(s, 1) ||
                 (spatial && !dx && !dy))
                 continue;
+            c.member.position[0] = x;
+            c.member.position[1] = y;
             if (dx || dy)
-                c.member =
-                    (Member){ middle.slot, { x, y }, { UNSHIFTED, UNSHIFTED }, middle.mismatch };
+                c.member.phase[0] = c.member.phase[1] = UNSHIFTED;
             for (int i = 0; i < AVDN_COEFFS; i++)
                 c.distance += square(guide_pixel(s, centre, s->origin, i) -
                                      guide_pixel(s, middle.slot, c.member.position, i));
@@ -137,6 +138,7 @@ static void add_neighbour(Search *s, int slot)
 
         member.position[axis] = av_clip(target, 0, last_start(s, axis));
         member.phase[axis]    = UNSHIFTED;
+        member.astray        |= abs(member.position[axis] - target) > AVDN_PATCH / 2;
         if (member.position[axis] == target)
             member.phase[axis] += vector.offset[axis] - whole * AVDN_SUBPEL;
     }
@@ -170,6 +172,7 @@ static int same_patch(const Member *a, const Member *b)
 static int same_member(const Member *a, const Member *b)
 {
     return same_patch(a, b) && a->phase[0] == b->phase[0] && a->phase[1] == b->phase[1] &&
+           a->astray == b->astray &&
            fabs(a->mismatch - b->mismatch) <= 1e-3 + 2 * HALF_STEP * b->mismatch;
 }
 

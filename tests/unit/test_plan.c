@@ -266,6 +266,22 @@ START_TEST(planes_are_filtered_if_asked_for_and_a_patch_fits)
 }
 END_TEST
 
+START_TEST(sums_are_packed_where_patches_are_sparse)
+{
+    static const char *const packed[] = { "", "preset=veryfast", "preset=fast", "radius=8" };
+    static const char *const wide[]   = {
+        "preset=slow", "step=4", "search=10", "refine=1", "grouping=best", "shrink=hard",
+    };
+
+    for (int i = 0; i < FF_ARRAY_ELEMS(packed); i++)
+        ck_assert_msg(plan_for(packed[i]).packs_sums, "'%s' has wide sums", packed[i]);
+    for (int i = 0; i < FF_ARRAY_ELEMS(wide); i++)
+        ck_assert_msg(!plan_for(wide[i]).packs_sums, "'%s' has packed sums", wide[i]);
+    ck_assert(make_plan("", AV_PIX_FMT_P010, 64, 48, -1).packs_sums);
+    ck_assert(!make_plan("", AV_PIX_FMT_YUV420P12, 64, 48, -1).packs_sums);
+}
+END_TEST
+
 START_TEST(halves_serve_up_to_ten_bits)
 {
     ck_assert(make_plan("", AV_PIX_FMT_P010, 64, 48, -1).allow_half);
@@ -372,6 +388,7 @@ SUITE(plan)
     tcase_add_test(tcase, a_sigma_of_rgb_becomes_that_of_the_mean_and_the_differences);
     tcase_add_loop_test(tcase, planes_are_filtered_if_asked_for_and_a_patch_fits, 0,
                         FF_ARRAY_ELEMS(masks));
+    tcase_add_test(tcase, sums_are_packed_where_patches_are_sparse);
     tcase_add_test(tcase, halves_serve_up_to_ten_bits);
     tcase_add_test(tcase, every_sample_of_every_format_has_its_own_place);
     tcase_add_test(tcase, a_frame_over_the_limit_is_refused);

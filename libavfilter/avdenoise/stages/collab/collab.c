@@ -59,8 +59,9 @@ static int choose_sum_scale(const AvdnPlan *plan, const AvdnSweep *sweep)
     const double own   = (AVDN_PATCH + 2.0 * plan->search) / sweep->step;
     const double other = (AVDN_PATCH + 2.0 * plan->refine) / sweep->step;
     const double pile  = own * own * AVDN_MEMBERS + other * other * 2 * sweep->radius * per_slot;
+    const double most  = pile * AVDN_MAX_WEIGHT(plan->packs_sums) * AVDN_MAX_RESIDUAL;
 
-    return av_clip(INT32_MAX / (pile * AVDN_MAX_WEIGHT * AVDN_MAX_RESIDUAL), 1, AVDN_MAX_SUM_SCALE);
+    return av_clip(AVDN_MAX_SUM(plan->packs_sums) / most, 1, AVDN_MAX_SUM_SCALE);
 }
 
 static int create_grouping(AvdnCollab *collab)
@@ -110,14 +111,17 @@ static int create_filtering(AvdnCollab *collab)
         .cost      = has_pilot(collab) ? 16 : 8,
         .any_size  = 1, .narrow = 1,
     };
+    const AvdnPlan *plan = collab->shared->plan;
     int err;
 
-    RET(ff_avdn_stage_kernel(collab->shared, &collab->resolve, &resolve, NULL));
+    RET(ff_avdn_stage_kernel(collab->shared, &collab->resolve, &resolve,
+                             AVDN_PARAMETERS({ "PACKED", plan->packs_sums })));
     RET(ff_avdn_stage_kernel(collab->shared, &collab->filter, &filter, AVDN_PARAMETERS(
-        { "GROUPING", collab->shared->plan->grouping },
-        { "SHRINK",   collab->sweep->shrink          },
-        { "PILOT",    has_pilot(collab)              },
-        { "MISMATCH", collab->sweep->mismatch > 0    })));
+        { "GROUPING", plan->grouping              },
+        { "SHRINK",   collab->sweep->shrink       },
+        { "PILOT",    has_pilot(collab)           },
+        { "MISMATCH", collab->sweep->mismatch > 0 },
+        { "PACKED",   plan->packs_sums            })));
 
 fail:
     return err;

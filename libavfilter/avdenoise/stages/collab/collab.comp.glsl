@@ -23,7 +23,7 @@
  * 32 lanes own a group, so that each holds little. While patches are transformed,
  * a team of four has one member. While they are shrunk, a team has one horizontal
  * frequency, and each of its lanes two vertical ones, in all members. Groups past
- * the end of a row stay alive for the barriers, and only skip their writes.
+ * the end of a row stay alive for the barriers, as if they had no noise.
  */
 
 #include "collab_layout.h"
@@ -48,6 +48,7 @@ AVDN_STRUCT(AvdnCollabArgs) {
 #pragma parameter SHRINK   /* AVDN_SHRINK_* */
 #pragma parameter PILOT    /* whether an earlier sweep has left a residual */
 #pragma parameter MISMATCH /* whether members carry a variance of their own */
+#pragma parameter PACKED   /* whether a weight shares a word with its sum */
 
 #define ARGS      AvdnCollabArgs
 #define WORKGROUP COLLAB_WORKGROUP
@@ -119,9 +120,9 @@ void load_members(int plane, int id)
 {
     SlotTable slots = SlotTable(args.slots);
     int own         = id / AVDN_MEMBERS, m = id % AVDN_MEMBERS;
-    int column      = min(workgroup().x * GROUPS + own, args.columns - 1);
-    uvec2 member    = Members(args.members).v[(workgroup().y * args.columns + column) *
-                                              AVDN_MEMBERS + m];
+    int column      = workgroup().x * GROUPS + own;
+    int index       = workgroup().y * args.columns + min(column, args.columns - 1);
+    uvec2 member    = Members(args.members).v[index * AVDN_MEMBERS + m];
     int slot        = source_slot(member.y);
     ivec2 origin    = unpack_point(member.x);
     int corner      = sample_index(plane, origin);
@@ -135,7 +136,8 @@ void load_members(int plane, int id)
 #endif
     if (m == 0)
         levels[own] = vec2(noise_variance(args.statistics, plane, source_luma(member.y)) *
-                           noise_gain(args.statistics, plane, origin),
+                           noise_gain(args.statistics, plane, origin) *
+                           float(column < args.columns),
                            SAMPLE(Samples(at).v[4 * STRIDE + 4]));
 }
 
@@ -232,12 +234,16 @@ uint nearest_integer(float a, float b)
 void scatter(Strip rows, float share, bool writes)
 {
     /* Halves hold a weight exactly. */
-    float weight = clamp(roundEven(share * AVDN_MAX_WEIGHT), 1.0, AVDN_MAX_WEIGHT);
+    float weight = clamp(roundEven(share * AVDN_WEIGHT_ONE(PACKED)), 1.0, AVDN_MAX_WEIGHT(PACKED));
     int x        = (team & 1) * TEAM + seat;
+    uint before  = 0;
     float taper[AVDN_PATCH];
 
+    /* In a pan, these would pile up in a corner beyond what packed sums hold. */
+    if (PACKED != 0 && source_astray(sources[group][team]))
+        weight = 0.0;
     if (writes && seat == 0)
-        atomicAdd(Words(sums_at[group][team]).v[SAMPLES], uint(weight));
+        before = atomicAdd(Words(sums_at[group][team]).v[PACKED != 0 ? 0 : SAMPLES], uint(weight));
     leave_note(real(weight));
     publish(rows, AVDN_PATCH);
 
@@ -251,10 +257,15 @@ void scatter(Strip rows, float share, bool writes)
 
         weight = float(note_of(m).x);
         if (writes)
-            UNROLLED(y, AVDN_PATCH)
-                atomicAdd(sums.v[y * STRIDE],
-                          nearest_integer(float(AT(column, y)) * taper[y], weight));
+            UNROLLED(y, AVDN_PATCH) {
+                uint sum = nearest_integer(float(AT(column, y)) * taper[y], weight);
+                atomicAdd(sums.v[y * STRIDE], sum << AVDN_WEIGHT_BITS(PACKED));
+            }
     }
+
+    /* Whoever carries the mark away sets it again. This comes last, so as not to wait. */
+    if (PACKED != 0 && (before & AVDN_WEIGHT_MASK) + uint(note_of(team).x) >= AVDN_WEIGHT_OVERFLOW)
+        atomicOr(Words(sums_at[group][team]).v[0], AVDN_WEIGHT_OVERFLOW);
 }
 
 /* The sigma of this lane's coefficients in plane m of the group's spectrum. */
@@ -308,8 +319,9 @@ void filter_group()
     UNROLLED(m, AVDN_MEMBERS)
         planes[m] *= real2(coefficient_sigma(variance, m));
 
+    /* The level alone would do, but with a pilot, Tiger Lake then spills more. */
     scatter(invert(planes), share,
-            workgroup().x * GROUPS + group < args.columns && levels[group].x > 0.0);
+            levels[group].x > 0.0 && (PILOT == 0 || workgroup().x * GROUPS + group < args.columns));
 }
 
 /* Lanes are counted through all groups of the workgroup. */

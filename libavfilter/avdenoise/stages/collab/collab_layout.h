@@ -34,10 +34,16 @@ AVDN_STRUCT(AvdnMember) {
 
 /*
  * The sums of a picture are its weighted residuals in fixed point, and then its
- * weights, each added once at the corner of its patch.
+ * weights, each added once at the corner of its patch. Packed sums have the weight
+ * in the low bits of the same word. The highest of those bits marks an overflow.
  */
-#define AVDN_MAX_WEIGHT    1023
-#define AVDN_MAX_SUM_SCALE 16
+#define AVDN_WEIGHT_ONE(packed)  ((packed) != 0 ? 511 : 1023)
+#define AVDN_MAX_WEIGHT(packed)  ((packed) != 0 ? 15 : AVDN_WEIGHT_ONE(0))
+#define AVDN_WEIGHT_BITS(packed) ((packed) != 0 ? 10 : 0)
+#define AVDN_WEIGHT_MASK         ((1u << AVDN_WEIGHT_BITS(1)) - 1)
+#define AVDN_WEIGHT_OVERFLOW     (1u << (AVDN_WEIGHT_BITS(1) - 1))
+#define AVDN_MAX_SUM(packed)     (0x7FFFFFFF >> AVDN_WEIGHT_BITS(packed))
+#define AVDN_MAX_SUM_SCALE       16
 
 /** Both grouping kernels take these. */
 AVDN_STRUCT(AvdnGroupArgs) {

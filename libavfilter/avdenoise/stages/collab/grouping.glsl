@@ -70,6 +70,8 @@ bool predict(int slot, out ivec2 position, out uint source)
 
     position = clamp(target, ivec2(0), plane_size(args.plane) - AVDN_PATCH);
     source   = make_source(slot, mix(ALIGNED, phase, equal(position, target)));
+    if (any(greaterThan(abs(position - target), ivec2(AVDN_PATCH / 2))))
+        source |= ASTRAY;
 
     float variance = noise_variance(args.statistics, 0, luma);
     float trust    = confidence(vector, variance * args.guide_noise);

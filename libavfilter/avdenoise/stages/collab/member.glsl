@@ -17,9 +17,9 @@
  */
 
 /*
- * The bits of AvdnMember.source. Every member has a slot and two phases. The
- * reference, which is first, describes its group in the upper half; the others
- * have the variance of their mismatch there.
+ * The bits of AvdnMember.source. Every member has a slot, a flag and two phases.
+ * The reference, which is first, describes its group in the upper half; the
+ * others have the variance of their mismatch there.
  */
 
 ARRAY(Members, uvec2, 8); /* AvdnMember */
@@ -27,7 +27,10 @@ ARRAY(Members, uvec2, 8); /* AvdnMember */
 /* The phase of a patch that lies on whole pixels. */
 const ivec2 ALIGNED = ivec2(AVDN_SUBPEL / 2);
 
-STATIC_ASSERT(a_source_holds_them, AVDN_MAX_SLOTS <= 1 << 8 && AVDN_PHASES <= 1 << 4);
+/* The motion put most of the member beyond an edge, and it was pushed back inside. */
+const uint ASTRAY = 0x80u;
+
+STATIC_ASSERT(a_source_holds_them, AVDN_MAX_SLOTS <= ASTRAY && AVDN_PHASES <= 1 << 4);
 
 uint with_phase(uint source, ivec2 phase)
 {
@@ -52,7 +55,12 @@ uint as_reference(uint source, float luma, int repeats)
 
 int source_slot(uint source)
 {
-    return int(source & 0xFFu);
+    return int(source & (ASTRAY - 1));
+}
+
+bool source_astray(uint source)
+{
+    return (source & ASTRAY) != 0;
 }
 
 ivec2 source_phase(uint source)

@@ -36,6 +36,8 @@ AVDN_STRUCT(AvdnResolveArgs) {
 
 #ifdef VULKAN
 
+#pragma parameter PACKED /* whether a weight shares a word with its sum */
+
 #define ARGS      AvdnResolveArgs
 #define WORKGROUP RESOLVE_WORKGROUP
 
@@ -48,6 +50,14 @@ STATIC_ASSERT(the_area_fits, ivec2(RESOLVE_AREA) == ivec2(SIDE));
 
 shared float corners[SIDE + HALO][SIDE + HALO];
 shared float spread[SIDE + HALO][SIDE];
+
+/* One that has overflowed is too much for every pixel of its patch. */
+float corner_weight(uint word)
+{
+    if (PACKED == 0)
+        return float(word);
+    return (word & AVDN_WEIGHT_OVERFLOW) != 0 ? 1e30 : float(word & AVDN_WEIGHT_MASK);
+}
 
 void main()
 {
@@ -67,18 +77,19 @@ void main()
         int i      = id + n * LOCAL_X * LOCAL_Y;
         ivec2 p    = origin + ivec2(i % (SIDE + HALO), i / (SIDE + HALO)) - HALO;
         int at     = sample_index(plane, clamp(p, ivec2(0), size - 1));
-        weights[n] = Words(args.sums).v[SAMPLES + at];
+        weights[n] = Words(args.sums).v[PACKED != 0 ? at : SAMPLES + at];
         weights[n] = inside(p, size) ? weights[n] : 0u;
     }
     UNROLLED(row, ROWS)
-        sums[row] = float(int(Words(advance(args.sums, first * 4)).v[row * STRIDE]));
+        sums[row] = float(int(Words(advance(args.sums, first * 4)).v[row * STRIDE]) >>
+                          AVDN_WEIGHT_BITS(PACKED));
     UNROLLED(i, AVDN_PATCH)
         taper[i] = Bases(args.bases).v.taper[i];
 
     UNROLLED(n, LOADS) {
         int i = id + n * LOCAL_X * LOCAL_Y;
         if (i < (SIDE + HALO) * (SIDE + HALO))
-            corners[i / (SIDE + HALO)][i % (SIDE + HALO)] = float(weights[n]);
+            corners[i / (SIDE + HALO)][i % (SIDE + HALO)] = corner_weight(weights[n]);
     }
     barrier();
 
@@ -92,7 +103,7 @@ void main()
 
     /* Under this weight a sum cannot have wrapped; the 8 covers its rounding.
      * Only motion that piles patches up can pass it, and then the input stays. */
-    float safe_weight = 2147483647.0 / (AVDN_MAX_RESIDUAL * args.sum_scale + 8);
+    float safe_weight = AVDN_MAX_SUM(PACKED) / (AVDN_MAX_RESIDUAL * args.sum_scale + 8);
 
     UNROLLED(row, ROWS) {
         ivec2 at     = local + ivec2(0, row);
