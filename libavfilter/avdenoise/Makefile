@@ -6,7 +6,7 @@ AVDENOISE_SOURCES += pixel_format
 AVDENOISE_SOURCES += plan
 AVDENOISE_SOURCES += hwframes negotiation repack
 
-AVDENOISE_SOURCES += $(addprefix vulkan/, buffer compiler gpu hazards kernel profile queue)
+AVDENOISE_SOURCES += $(addprefix vulkan/, buffer compiler gpu hazards kernel profile queue views)
 AVDENOISE_SHADERS += $(addprefix vulkan/, kernel)
 
 AVDENOISE_SOURCES += $(addprefix stages/, bases picture stage)

@@ -31,6 +31,7 @@
 #include "inject.h"
 #include "reorder.h"
 #include "spirv_cache.h"
+#include "views.h"
 
 #define MAX_SHADERS 16384
 
@@ -251,7 +252,7 @@ static PFN_vkVoidFunction hook(const char *name, PFN_vkVoidFunction real)
         HOOK(CreateSampler), HOOK(WaitForFences)
     };
 
-    real = reorder_hook(name, real);
+    real = views_hook(name, reorder_hook(name, real));
     for (int i = 0; real && i < FF_ARRAY_ELEMS(hooks); i++) {
         if (!strcmp(name, hooks[i].name)) {
             memcpy(hooks[i].real, &real, sizeof(real));

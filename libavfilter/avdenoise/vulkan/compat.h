@@ -24,6 +24,7 @@
 #ifndef AVFILTER_AVDENOISE_VULKAN_COMPAT_H
 #define AVFILTER_AVDENOISE_VULKAN_COMPAT_H
 
+#include "libavutil/internal.h"
 #include "libavutil/version.h"
 #include "libavutil/vulkan.h"
 
@@ -36,6 +37,15 @@ static inline int ff_avdn_add_descriptor_set(FFVulkanContext *vk, FFVulkanShader
 #else
     ff_vk_shader_add_descriptor_set(vk, shader, bindings, count, 0);
     return 0;
+#endif
+}
+
+static inline void ff_avdn_lock_queue(FFVulkanContext *vk, int family, int index, int lock)
+{
+#if FF_API_VULKAN_SYNC_QUEUES
+    FF_DISABLE_DEPRECATION_WARNINGS
+    (lock ? vk->hwctx->lock_queue : vk->hwctx->unlock_queue)(vk->device, family, index);
+    FF_ENABLE_DEPRECATION_WARNINGS
 #endif
 }
 

@@ -33,6 +33,7 @@ struct AvdnKernel {
     FFVulkanShader shader;
     AvdnKernelInfo info;
     AvdnParameters parameters;
+    AvdnViews     *views;
     int            link_error;
 
     AVFrame *frames[NB_FRAMES]; ///< of the next dispatch
@@ -106,6 +107,7 @@ int ff_avdn_kernel_create(AvdnGpu *gpu, AvdnKernel **created, const AvdnKernelIn
     }
 
     kernel->parameters = *parameters;
+    kernel->views      = &gpu->queue.views;
     kernel->info       = *info;
     kernel->info.label = info->label ? info->label : info->shader;
     kernel->info.cost  = FFMAX(info->cost, DEFAULT_COST);
@@ -172,12 +174,12 @@ void ff_avdn_kernel_bind(AvdnKernel *kernel, AVFrame *destination, AVFrame *sour
 static int bind_frames(FFVulkanContext *vk, FFVkExecContext *exec, AvdnKernel *kernel,
                        AVFrame *const frames[NB_FRAMES])
 {
-    VkImageView views[AV_NUM_DATA_POINTERS];
+    VkImageView *views;
     int err = 0;
 
     for (int i = 0; i < NB_FRAMES; i++) {
         if (!i || frames[i] != frames[i - 1])
-            RET(ff_vk_create_imageviews(vk, exec, views, frames[i], FF_VK_REP_FLOAT));
+            RET(ff_avdn_views_get(kernel->views, frames[i], &views));
         ff_vk_shader_update_img_array(vk, exec, &kernel->shader, frames[i], views,
                                       0, i, VK_IMAGE_LAYOUT_GENERAL, VK_NULL_HANDLE);
     }

@@ -39,7 +39,10 @@ int ff_avdn_queue_init(AvdnQueue *queue, FFVulkanContext *vk,
 {
     AVVulkanDeviceQueueFamily one_queue = *family;
 
-    *queue = (AvdnQueue) { .vk = vk, .budget = BUDGET, .data = av_malloc(MAX_DATA) };
+    *queue = (AvdnQueue) {
+        .vk     = vk,     .views = { .vk = vk, .family = family->idx },
+        .budget = BUDGET, .data  = av_malloc(MAX_DATA),
+    };
     if (!queue->data || (profile && !(queue->profile = ff_avdn_profile_alloc(vk, AVDN_IN_FLIGHT))))
         return AVERROR(ENOMEM);
 
@@ -64,6 +67,7 @@ void ff_avdn_queue_uninit(AvdnQueue *queue)
     /* A pool that failed to start has freed itself. */
     if (queue->pool.pool_size)
         ff_vk_exec_pool_free(queue->vk, &queue->pool);
+    ff_avdn_views_uninit(&queue->views);
     av_freep(&queue->profile);
     av_freep(&queue->data);
 }
@@ -180,6 +184,7 @@ int ff_avdn_queue_submit(AvdnQueue *queue)
 {
     if (queue->nb_commands && !queue->error)
         ff_avdn_queue_fail(queue, submit(queue));
+    ff_avdn_views_release(&queue->views);
 
     queue->nb_commands = 0;
     queue->data_used   = 0;

@@ -37,6 +37,7 @@
 
 #include "hazards.h"
 #include "profile.h"
+#include "views.h"
 
 #define AVDN_IN_FLIGHT 6 ///< submissions at most
 
@@ -63,6 +64,7 @@ typedef struct AvdnCommand {
 struct AvdnQueue {
     FFVulkanContext *vk;
     AvdnProfile     *profile;
+    AvdnViews        views;
     FFVkExecPool     pool;
     FFVkExecContext *in_flight[AVDN_IN_FLIGHT]; ///< by their number
 
