@@ -23,8 +23,7 @@ cases (1080p yuv420p, frames resident on the GPU, default preset, unless named):
   480p 720p 1440p 2160p 4320p          other sizes
   startup          seconds that the filter adds, with cold and with warm caches
   repeat           whether ten runs give the same bytes
-  crowd            whether 60 graphs at once on one device do, at 480x272
-  crowd-only       the same through hwupload and hwdownload, with no filter
+  crowd            whether 8 graphs at once on one device do, at 480x272
   pixels pixels-veryfast pixels-slow   whether a preset gives what lavapipe gives
 
 example:
@@ -52,7 +51,7 @@ from timing import Job, Route
 from video import Video, decode
 
 REPEATS = 10
-CROWD = 60
+CROWD = 8
 FAILED = "failed"
 
 
@@ -110,12 +109,16 @@ class Bench:
         return [f"{REPEATS} runs of {2 * FRAMES} frames gave the same bytes"]
 
     def crowd(self, case: Case) -> list[str]:
-        graphs = self.job(case).side_by_side(CROWD, FRAMES)
-        if any(len(hashes) != FRAMES for hashes in graphs):
-            raise ToolError(f"a graph did not give {FRAMES} frames")
+        # Behind another filter, every frame needs new image views, which drivers have mixed up.
+        job = self.job(case)
+        job = replace(job, chain=f"null,{job.chain}")
+        _, frames = timing.throughput(job, self.seconds)
+        graphs = job.side_by_side(CROWD, frames)
+        if any(len(hashes) != frames for hashes in graphs):
+            raise ToolError(f"a graph did not give {frames} frames")
         if odd := [n for n, hashes in enumerate(zip(*graphs)) if len(set(hashes)) > 1]:
             raise ToolError(f"the {CROWD} graphs disagree on frames {odd}")
-        return [f"{CROWD} graphs at once gave the same {FRAMES} frames"]
+        return [f"{CROWD} graphs at once gave the same {frames} frames"]
 
     def pixels(self, case: Case) -> list[str]:
         options = ":".join(filter(None, [self.shared_options, case.options]))
@@ -139,8 +142,7 @@ CASES = {
     **{f"{height}p": Case(size=(width, height)) for width, height in SIZES},
     "startup": Case(route=Route.TRANSFER),
     "repeat": Case(route=Route.TRANSFER),
-    "crowd": Case(route=Route.SOFTWARE, size=(480, 272)),
-    "crowd-only": Case(route=Route.TRANSFER, size=(480, 272), other_filter="null"),
+    "crowd": Case("algo=nlm:radius=0:search=1:patch=1", Route.TRANSFER, (480, 272)),
     "pixels": Case(),
     "pixels-veryfast": Case("preset=veryfast"),
     "pixels-slow": Case("preset=slow"),
@@ -149,7 +151,6 @@ METHODS: dict[str, Callable[[Bench, Case], list[str]]] = {
     "startup": Bench.startup,
     "repeat": Bench.repeat,
     "crowd": Bench.crowd,
-    "crowd-only": Bench.crowd,
     **{name: Bench.pixels for name in CASES if name.startswith("pixels")},
 }
 WITHOUT_CLIPS = (

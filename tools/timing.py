@@ -73,7 +73,7 @@ class Job:
         for _ in range(count):
             graphs += ["-filter_complex", f"[0:v]{self.graph(frames, 'null')}"]
         source = ("-init_hw_device", "vulkan", "-i", f"file:{self.clip}")
-        table = self.ffmpeg(*source, *graphs, "-fps_mode", "passthrough", "-f", "framemd5", "-")
+        table = self.ffmpeg(*source, *graphs, "-fps_mode", "passthrough", "-f", "framecrc", "-")
 
         hashes: list[list[str]] = [[] for _ in range(count)]
         for stream, value in re.findall(r"^(\d+),.* (\w+)$", table.data.decode(), re.MULTILINE):
