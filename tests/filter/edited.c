@@ -25,6 +25,7 @@
 #include <string.h>
 
 #include "graph.h"
+#include "inject.h"
 #include "reorder.h"
 
 /* Two sweeps, and the prefilter where the noise is heavy. */
@@ -132,8 +133,37 @@ START_TEST(commands_between_barriers_may_run_backwards)
 }
 END_TEST
 
+/* As floats and as halves, these bytes make a NaN, a huge number and a small one. */
+static void check_litter(const Clip *in, const char *options)
+{
+    static const int bytes[] = { 0xFF, 0x7B, 0x3C };
+    const Clip *usual        = denoise(in, "%s", options);
+
+    expect_filtered(in, usual, 7, options);
+    for (int i = 0; i < FF_ARRAY_ELEMS(bytes); i++) {
+        const Clip *littered;
+
+        inject_litter(bytes[i]);
+        littered = denoise(in, "%s", options);
+        inject_litter(-1);
+        expect_same(usual, littered, options);
+    }
+}
+
+/* Drivers clear new memory, but not what another filter of the process has freed. */
+START_TEST(new_buffers_may_hold_anything)
+{
+    const Clip *in = clip_shoot((Shape){ AV_PIX_FMT_YUV420P, 90, 54 }, usual_shot, 10);
+
+    check_litter(in, "dirt=1:flicker=1:temporal=1");
+    check_litter(in, "algo=nlmhq:prefilter=bilateral");
+    check_litter(in, TWO_SWEEPS ":prefilter=nlm:grouping=best");
+}
+END_TEST
+
 SUITE(filter_edited)
 {
     add_filter_test(suite, an_edited_clip_takes_every_turn, NULL);
     add_filter_test(suite, commands_between_barriers_may_run_backwards, TAG_SLOW);
+    add_filter_test(suite, new_buffers_may_hold_anything, TAG_SLOW);
 }

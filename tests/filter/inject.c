@@ -17,6 +17,7 @@
  */
 
 #include <stdatomic.h>
+#include <string.h>
 
 #include <shaderc/shaderc.h>
 
@@ -26,11 +27,13 @@
 #include "libavutil/mem.h"
 #include "libavutil/refstruct.h"
 
+#include "driver.h"
 #include "inject.h"
 
 static atomic_int countdown; ///< shaders are linked on several threads
 static const char *failed;
 static int transfer_error;
+static int litter = -1;
 
 void inject_at(int number)
 {
@@ -87,9 +90,6 @@ STATUS(av_hwframe_get_buffer, (pool, frame, flags), AVBufferRef *pool, AVFrame *
 STATUS(ff_vk_exec_add_dep_frame, (vk, exec, frame, wait, signal), FFVulkanContext *vk,
        FFVkExecContext *exec, AVFrame *frame, VkPipelineStageFlagBits2 wait,
        VkPipelineStageFlagBits2 signal)
-STATUS(ff_vk_get_pooled_buffer, (vk, pool, buffer, usage, next, size, memory), FFVulkanContext *vk,
-       AVBufferPool **pool, AVBufferRef **buffer, VkBufferUsageFlags usage, void *next,
-       size_t size, VkMemoryPropertyFlagBits memory)
 STATUS(ff_vk_filter_init_context, (ctx, vk, pool, width, height, format), AVFilterContext *ctx,
        FFVulkanContext *vk, AVBufferRef *pool, int width, int height, enum AVPixelFormat format)
 // clang-format on
@@ -104,4 +104,27 @@ WRAP(int, av_hwframe_transfer_data, AVFrame *to, const AVFrame *from, int flags)
     if (inject("av_hwframe_transfer_data"))
         return AVERROR(ENOMEM);
     return transfer_error ? transfer_error : av_hwframe_transfer_data(to, from, flags);
+}
+
+void inject_litter(int byte)
+{
+    litter = byte;
+}
+
+WRAP(int, ff_vk_get_pooled_buffer, FFVulkanContext *vk, AVBufferPool **pool, AVBufferRef **buffer,
+     VkBufferUsageFlags usage, void *next, size_t size, VkMemoryPropertyFlagBits memory)
+{
+    const uint64_t before = driver_allocated();
+    int err;
+
+    if (inject("ff_vk_get_pooled_buffer"))
+        return AVERROR(ENOMEM);
+    if (litter >= 0)
+        memory = VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT;
+
+    /* One that comes round again may still be in use on the device. */
+    err = ff_vk_get_pooled_buffer(vk, pool, buffer, usage, next, size, memory);
+    if (err >= 0 && litter >= 0 && driver_allocated() > before)
+        memset(((FFVkBuffer *)(*buffer)->data)->mapped_mem, litter, size);
+    return err;
 }

@@ -41,4 +41,7 @@ int inject(const char *name);
 /** Makes each transfer of a frame by the filter fail with this error; 0 for none. */
 void inject_transfer_error(int err);
 
+/** Fills each buffer that the filter allocates from now on with this byte; -1 for none. */
+void inject_litter(int byte);
+
 #endif /* TESTS_FILTER_INJECT_H */
