@@ -31,11 +31,10 @@
 
 #define PERIOD 30
 
-/* The driver's threads hold a varying amount for the work that is under way. */
+/* For the caches of malloc and of the driver, which fill slowly. */
 #define HOST_SLACK (1 << 20)
 
 typedef struct Usage {
-    int64_t  host;
     uint64_t device;
     int      objects;
     int      delay; ///< frames in the filter, each of which is an image on the GPU
@@ -59,6 +58,7 @@ static void check_long_run(int count, const char *chain)
     Clip *in          = clip_part(scene, 0, 14);
     Usage peak[2]     = { 0 }; /* early, and later */
     int received      = 0;
+    int64_t host[2]   = { INT64_MAX, INT64_MAX }; /* the least in the fourth period, and the last */
     Graph g;
 
     clip_append(in, scene, 14, 2, 3);
@@ -77,10 +77,17 @@ static void check_long_run(int count, const char *chain)
         }
         g.out->count = 0;
 
-        if (i < count)
-            *usage = (Usage){ FFMAX(usage->host, host_bytes()), driver_allocated(),
-                              FFMAX(usage->objects, driver_objects()),
-                              FFMAX(usage->delay, i + 1 - received) };
+        if (i == count)
+            break;
+
+        *usage = (Usage){ driver_allocated(), FFMAX(usage->objects, driver_objects()),
+                          FFMAX(usage->delay, i + 1 - received) };
+
+        /* A peak would mislead: now and then, lavapipe takes a megabyte for a moment. */
+        if (i / PERIOD == 3)
+            host[0] = FFMIN(host[0], host_bytes());
+        if (i >= count - PERIOD)
+            host[1] = FFMIN(host[1], host_bytes());
     }
     graph_close(&g);
 
@@ -89,7 +96,7 @@ static void check_long_run(int count, const char *chain)
     ck_assert_uint_eq(peak[1].device, peak[0].device);
     ck_assert_int_le(peak[1].objects, peak[0].objects);
     ck_assert_int_le(peak[1].delay, peak[0].delay);
-    ck_assert_int_le(peak[1].host, peak[0].host + HOST_SLACK);
+    ck_assert_int_le(host[1], host[0] + HOST_SLACK);
 }
 
 START_TEST(memory_stays_flat)
