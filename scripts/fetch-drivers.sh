@@ -35,6 +35,8 @@ download() {
     for package in archives/*.deb; do
         dpkg-deb --extract "$package" root
     done
+    # Debian's loader would hide the build's own, and cannot find the toolchain's validation layer.
+    rm -f "root/$libraries"/libvulkan.so*
     tar -xf "mesa_$mesa.orig.tar.xz" --strip-components=1 \
         "mesa-$mesa"/{include,src/{c11,compiler,drm-shim,intel,util}}
 }
