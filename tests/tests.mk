@@ -30,8 +30,12 @@ test-plain: $(OUT_DIR)/plain/check
 test-subgroup4: $(OUT_DIR)/plain/check
 	$(LAVAPIPE) LP_NATIVE_VECTOR_WIDTH=128 CK_EXCLUDE_TAGS='slow faults' $<
 
+# The loader goes on without a layer that it cannot load, so that is tried first.
 # The layer writes its messages to stdout. 09064 is drawn by FFmpeg's hwdownload.
 test-validation: $(OUT_DIR)/plain/check
+	@$(VALIDATE) VK_LOADER_DEBUG=layer ffmpeg -init_hw_device vulkan 2>&1 | \
+	    grep -q 'Insert instance layer "VK_LAYER_KHRONOS_validation"' || \
+	    { echo "error: the validation layer was not loaded" >&2; exit 1; }
 	$(VALIDATE) CK_EXCLUDE_TAGS='slow faults' \
 	    $< >$(OUT_DIR)/validation.log 2>&1; status=$$?; cat $(OUT_DIR)/validation.log; exit $$status
 	@! grep -E 'Validation (Error|Warning)' $(OUT_DIR)/validation.log | grep -v -e -09064
