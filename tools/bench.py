@@ -25,6 +25,7 @@ cases (1080p yuv420p, frames resident on the GPU, default preset, unless named):
   repeat           whether ten runs give the same bytes
   crowd            whether 8 graphs at once on one device do, at 480x272
   pixels pixels-veryfast pixels-slow   whether a preset gives what lavapipe gives
+  pixels-h264      whether decoding on the GPU gives the same bytes as decoding in software
 
 example:
   bench.py clips/ -c medium,startup -o radius=2 -o radius=6
@@ -62,6 +63,15 @@ class Case:
     size: tuple[int, int] | None = None  # None follows --size
     pixel_format: str = "yuv420p"
     other_filter: str = ""  # runs in place of ours
+
+
+def compare(what: str, runs: Sequence[Sequence[str]], frames: int) -> str:
+    """Says that the runs have the same hash for each frame, or fails."""
+    if any(len(hashes) != frames for hashes in runs):
+        raise ToolError(f"{what} did not all give {frames} frames")
+    if odd := [n for n, hashes in enumerate(zip(*runs)) if len(set(hashes)) > 1]:
+        raise ToolError(f"{what} disagree on {len(odd)} of {frames} frames: {odd}")
+    return f"{what} gave the same {frames} frames"
 
 
 @dataclass(frozen=True)
@@ -113,12 +123,13 @@ class Bench:
         job = self.job(case)
         job = replace(job, chain=f"null,{job.chain}")
         _, frames = timing.throughput(job, self.seconds)
-        graphs = job.side_by_side(CROWD, frames)
-        if any(len(hashes) != frames for hashes in graphs):
-            raise ToolError(f"a graph did not give {frames} frames")
-        if odd := [n for n, hashes in enumerate(zip(*graphs)) if len(set(hashes)) > 1]:
-            raise ToolError(f"the {CROWD} graphs disagree on frames {odd}")
-        return [f"{CROWD} graphs at once gave the same {frames} frames"]
+        return [compare(f"{CROWD} graphs at once", job.side_by_side(CROWD, frames), frames)]
+
+    def decoding(self, case: Case) -> list[str]:
+        job = self.job(case)
+        _, frames = timing.throughput(job, self.seconds)
+        runs = [job.hashes(frames), replace(job, route=Route.TRANSFER).hashes(frames)]
+        return [compare("decoding on the GPU and in software", runs, frames)]
 
     def pixels(self, case: Case) -> list[str]:
         options = ":".join(filter(None, [self.shared_options, case.options]))
@@ -146,16 +157,18 @@ CASES = {
     "pixels": Case(),
     "pixels-veryfast": Case("preset=veryfast"),
     "pixels-slow": Case("preset=slow"),
+    "pixels-h264": Case(route=Route.DECODED, pixel_format="nv12"),
 }
 METHODS: dict[str, Callable[[Bench, Case], list[str]]] = {
     "startup": Bench.startup,
     "repeat": Bench.repeat,
     "crowd": Bench.crowd,
-    **{name: Bench.pixels for name in CASES if name.startswith("pixels")},
+    "pixels-h264": Bench.decoding,
+    **dict.fromkeys(("pixels", "pixels-veryfast", "pixels-slow"), Bench.pixels),
 }
 WITHOUT_CLIPS = (
     *("pixels", "pixels-veryfast", "pixels-slow", "repeat", "veryfast", "medium", "slow", "plain"),
-    *("2160p-p010", "transfer", "transfer-only", "h264", "h264-only", "startup"),
+    *("2160p-p010", "transfer", "transfer-only", "h264", "h264-only", "pixels-h264", "startup"),
 )
 
 

@@ -29,6 +29,11 @@ class Route(Enum):
     DECODED = "decoded on the GPU"  # the clip is a raw H.264 stream
 
 
+def stream_hashes(table: Output, stream: int) -> list[str]:
+    """Those of one stream's frames, from the output of the framecrc muxer."""
+    return re.findall(rf"^{stream},.* (0x\w+)$", table.data.decode(), re.MULTILINE)
+
+
 @dataclass(frozen=True)
 class Job:
     ffmpeg: FFmpeg
@@ -37,7 +42,8 @@ class Job:
     route: Route
     chain: str
 
-    def graph(self, frames: int, probe: str) -> str:
+    def graph(self, frames: int, probe: str = "null", first: int = 0) -> str:
+        """Where the route keeps frames on the GPU, those before `first` are not downloaded."""
         convert = f"format={self.pixel_format}"
         trim = f"trim=end_frame={frames}"
         repeat = f"loop={math.ceil(frames / FRAMES)}:{FRAMES},{trim}"
@@ -46,7 +52,7 @@ class Job:
         if self.route is Route.TRANSFER:
             return f"{convert},{repeat},hwupload,{self.chain},hwdownload,{convert},{probe}"
         source = trim if self.route is Route.DECODED else f"{convert},hwupload,{repeat}"
-        return f"{source},{self.chain},{probe},trim=start_frame={frames - 1},hwdownload,{convert}"
+        return f"{source},{self.chain},{probe},trim=start_frame={first},hwdownload,{convert}"
 
     def run(
         self,
@@ -65,20 +71,20 @@ class Job:
                 source = (*DECODE_ON_GPU, "-i", f"file:{stream.name}")
             device = () if self.route is Route.SOFTWARE else ("-init_hw_device", "vulkan")
             sink = ("-abort_on", "empty_output", "-fps_mode", "passthrough", "-f", muxer, "-")
-            return self.ffmpeg(*device, *source, "-vf", self.graph(frames, probe), *sink, env=env)
+            graph = self.graph(frames, probe, frames - 1 if muxer == "null" else 0)
+            return self.ffmpeg(*device, *source, "-vf", graph, *sink, env=env)
+
+    def hashes(self, frames: int) -> list[str]:
+        return stream_hashes(self.run(frames, "framecrc"), 0)
 
     def side_by_side(self, count: int, frames: int) -> list[list[str]]:
         """The hashes of the frames of so many graphs, each on a thread, that share a device."""
         graphs = ["-filter_complex_threads", "1"]
         for _ in range(count):
-            graphs += ["-filter_complex", f"[0:v]{self.graph(frames, 'null')}"]
+            graphs += ["-filter_complex", f"[0:v]{self.graph(frames)}"]
         source = ("-init_hw_device", "vulkan", "-i", f"file:{self.clip}")
         table = self.ffmpeg(*source, *graphs, "-fps_mode", "passthrough", "-f", "framecrc", "-")
-
-        hashes: list[list[str]] = [[] for _ in range(count)]
-        for stream, value in re.findall(r"^(\d+),.* (\w+)$", table.data.decode(), re.MULTILINE):
-            hashes[int(stream)].append(value)
-        return hashes
+        return [stream_hashes(table, stream) for stream in range(count)]
 
     def seconds(self, loops: int) -> float:
         """What so many turns of the clip take, with one more before them and one after."""
