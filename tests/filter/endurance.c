@@ -108,6 +108,11 @@ END_TEST
 START_TEST(memory_stays_flat_for_20000_frames)
 {
     check_long_run(20000, FILTER "preset=medium");
+}
+END_TEST
+
+START_TEST(memory_stays_flat_for_20000_frames_of_fields)
+{
     check_long_run(20000, "hwupload," FILTER "preset=slow:fields=on");
 }
 END_TEST
@@ -140,4 +145,5 @@ SUITE(filter_endurance)
     add_filter_test(suite, memory_stays_flat, TAG_SLOW);
     add_filter_test(suite, instances_do_not_meet, TAG_SLOW);
     add_filter_test(suite, memory_stays_flat_for_20000_frames, TAG_HEAVY);
+    add_filter_test(suite, memory_stays_flat_for_20000_frames_of_fields, TAG_HEAVY);
 }

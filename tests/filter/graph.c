@@ -28,7 +28,8 @@
 #include "driver.h"
 #include "graph.h"
 
-#define HEAVY_TIMEOUT 3600
+/* Seconds. Check counts a test's microseconds in an int, and fails any that runs past 2147. */
+#define HEAVY_TIMEOUT 2140
 
 static int nb_threads; ///< of each graph, or 0 for one on each core
 static int nb_complaints;
