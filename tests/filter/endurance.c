@@ -40,6 +40,13 @@ typedef struct Usage {
     int      delay; ///< frames in the filter, each of which is an image on the GPU
 } Usage;
 
+typedef struct Run {
+    Usage   peak[2]; ///< early, and later
+    int64_t host[2]; ///< the least in the fourth period, and in the last
+} Run;
+
+static Run fields_run;
+
 /* Says nothing without glibc. */
 static int64_t host_bytes(void)
 {
@@ -52,13 +59,12 @@ static int64_t host_bytes(void)
 }
 
 /* Plays a clip with two cuts, repeats and a hold over and over. */
-static void check_long_run(int count, const char *chain)
+static Run play(int count, const char *chain)
 {
     const Clip *scene = clip_shoot(SMALL, usual_shot, 16);
     Clip *in          = clip_part(scene, 0, 14);
-    Usage peak[2]     = { 0 }; /* early, and later */
+    Run run           = { .host = { INT64_MAX, INT64_MAX } };
     int received      = 0;
-    int64_t host[2]   = { INT64_MAX, INT64_MAX }; /* the least in the fourth period, and the last */
     Graph g;
 
     clip_append(in, scene, 14, 2, 3);
@@ -67,7 +73,7 @@ static void check_long_run(int count, const char *chain)
 
     ck_assert_int_ge(graph_open(&g, in->frames[0], chain, driver_device()), 0);
     for (int i = 0; i <= count; i++) {
-        Usage *usage = &peak[i >= 3 * PERIOD];
+        Usage *usage = &run.peak[i >= 3 * PERIOD];
 
         in->frames[i % PERIOD]->pts = i;
         ck_assert_int_ge(graph_send(&g, i < count ? in->frames[i % PERIOD] : NULL), 0);
@@ -85,35 +91,45 @@ static void check_long_run(int count, const char *chain)
 
         /* A peak would mislead: now and then, lavapipe takes a megabyte for a moment. */
         if (i / PERIOD == 3)
-            host[0] = FFMIN(host[0], host_bytes());
+            run.host[0] = FFMIN(run.host[0], host_bytes());
         if (i >= count - PERIOD)
-            host[1] = FFMIN(host[1], host_bytes());
+            run.host[1] = FFMIN(run.host[1], host_bytes());
     }
     graph_close(&g);
 
     ck_assert_int_eq(received, count);
-    ck_assert_uint_gt(peak[0].device, 0);
-    ck_assert_uint_eq(peak[1].device, peak[0].device);
-    ck_assert_int_le(peak[1].objects, peak[0].objects);
-    ck_assert_int_le(peak[1].delay, peak[0].delay);
-    ck_assert_int_le(host[1], host[0] + HOST_SLACK);
+    return run;
+}
+
+static void expect_flat(Run run)
+{
+    ck_assert_uint_gt(run.peak[0].device, 0);
+    ck_assert_uint_eq(run.peak[1].device, run.peak[0].device);
+    ck_assert_int_le(run.peak[1].objects, run.peak[0].objects);
+    ck_assert_int_le(run.peak[1].delay, run.peak[0].delay);
+    ck_assert_int_le(run.host[1], run.host[0] + HOST_SLACK);
 }
 
 START_TEST(memory_stays_flat)
 {
-    check_long_run(8 * PERIOD, FILTER QUICK);
+    expect_flat(play(8 * PERIOD, FILTER QUICK));
 }
 END_TEST
 
 START_TEST(memory_stays_flat_for_20000_frames)
 {
-    check_long_run(20000, FILTER "preset=medium");
+    expect_flat(play(20000, FILTER "preset=medium"));
 }
 END_TEST
 
+static void play_fields(void)
+{
+    fields_run = play(20000, "hwupload," FILTER "preset=slow:fields=on");
+}
+
 START_TEST(memory_stays_flat_for_20000_frames_of_fields)
 {
-    check_long_run(20000, "hwupload," FILTER "preset=slow:fields=on");
+    expect_flat(fields_run);
 }
 END_TEST
 
@@ -145,5 +161,5 @@ SUITE(filter_endurance)
     add_filter_test(suite, memory_stays_flat, TAG_SLOW);
     add_filter_test(suite, instances_do_not_meet, TAG_SLOW);
     add_filter_test(suite, memory_stays_flat_for_20000_frames, TAG_HEAVY);
-    add_filter_test(suite, memory_stays_flat_for_20000_frames_of_fields, TAG_HEAVY);
+    add_long_test(suite, play_fields, memory_stays_flat_for_20000_frames_of_fields);
 }

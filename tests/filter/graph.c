@@ -30,6 +30,7 @@
 
 /* Seconds. Check counts a test's microseconds in an int, and fails any that runs past 2147. */
 #define HEAVY_TIMEOUT 2140
+#define LONG_TIMEOUT  (3 * 3600) ///< for a test and its fixtures together
 
 static int nb_threads; ///< of each graph, or 0 for one on each core
 static int nb_complaints;
@@ -90,14 +91,15 @@ static void tear_down(void)
     av_log_set_callback(av_log_default_callback);
 }
 
-void add_filter_test(Suite *suite, const TTest *test, const char *tag)
+/* Returns NULL for a heavy case that nobody asked for. */
+static TCase *add_filter_case(Suite *suite, const TTest *test, const char *tag)
 {
     const int heavy  = tag && !strcmp(tag, TAG_HEAVY);
     const int faults = tag && !strcmp(tag, TAG_FAULTS);
     TCase *tcase;
 
     if (heavy && !getenv("AVDENOISE_HEAVY"))
-        return;
+        return NULL;
 
     tcase = add_case(suite, test->name, tag);
     if (heavy || faults)
@@ -106,6 +108,22 @@ void add_filter_test(Suite *suite, const TTest *test, const char *tag)
         tcase_add_checked_fixture(tcase, use_one_thread, NULL);
     tcase_add_checked_fixture(tcase, set_up, tear_down);
     tcase_add_test(tcase, test);
+    return tcase;
+}
+
+void add_filter_test(Suite *suite, const TTest *test, const char *tag)
+{
+    add_filter_case(suite, test, tag);
+}
+
+void add_long_test(Suite *suite, SFun work, const TTest *test)
+{
+    TCase *tcase = add_filter_case(suite, test, TAG_HEAVY);
+
+    if (!tcase)
+        return;
+    tcase_set_timeout(tcase, LONG_TIMEOUT);
+    tcase_add_checked_fixture(tcase, work, NULL);
 }
 
 static void open_ends(Graph *g, const AVFrame *like)

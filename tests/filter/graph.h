@@ -56,6 +56,12 @@ typedef struct Graph {
 void add_filter_test(Suite *suite, const TTest *test, const char *tag);
 
 /**
+ * Adds a heavy case that may outlast the 2147 seconds that Check can report.
+ * Check does not count the time of a fixture, so work runs as one, before test.
+ */
+void add_long_test(Suite *suite, SFun work, const TTest *test);
+
+/**
  * No format is converted unless the chain says so.
  *
  * @param like   a frame of the stream
