@@ -62,7 +62,7 @@ shader-stats: all
 	@scripts/with-env.sh python3 -B tools/shader_stats.py $(BUILD)/tools/shader_stats $(ARGS)
 
 capture: all
-	+@$(SUBMAKE) -f tools/polish/capture.mk
+	+@$(SUBMAKE) -f tools/train/polish/capture.mk
 
 bundle: all
 	@scripts/bundle.sh $(BUILD)/bundle

@@ -66,8 +66,8 @@ summary() {
     done
 }
 
-# Commits each folder of the filter by itself, with its lines of the Makefile. That file lists
-# every folder after those that it needs.
+# Commits each folder of the filter by itself, with its shaders and its lines of the Makefile.
+# That file lists every folder after those that it needs.
 commit_folders() {
     local folder rest
     rest=$(sed -n 's/^AVDENOISE_[A-Z]* *+= *.(addprefix \([^,]*\/\),.*/\1/p' "$ROOT/$home/Makefile" |
@@ -76,6 +76,7 @@ commit_folders() {
     for folder in '' $rest; do
         rest=$(awk -v folder="$folder" '$0 != folder' <<<"$rest")
         copy "^$home/${folder}[^/]*\$"
+        copy "^$home/shaders/${folder#stages/}[^/]*\$"
         grep -vF -f <(awk 'NF { print "(addprefix " $0 "," }' <<<"$rest") "$ROOT/$home/Makefile" |
             cat -s >$home/Makefile
         { echo "avfilter/avdenoise: add $(subject "$folder")"; summary "$folder"; } | commit

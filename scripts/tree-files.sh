@@ -13,8 +13,11 @@ place() {
     done
 }
 
-for file in libavfilter/avdenoise/Makefile libavfilter/**/*.{c,h,glsl,weights}; do
+for file in libavfilter/avdenoise/Makefile libavfilter/**/*.{c,h,weights}; do
     echo "$file $file"
+done
+for file in shaders/**/*.{h,glsl}; do
+    echo "$file libavfilter/avdenoise/$file"
 done
 place tests/fate     fate/*.mak
 place tests/ref/fate fate/ref/*

@@ -25,7 +25,7 @@
 #define AVFILTER_AVDENOISE_PLAN_H
 
 #include "pixel_format.h"
-#include "layout.h"
+#include "shaders/layout.h"
 
 #define AVDN_MAX_SWEEPS 4
 #define AVDN_UNSET      (-1)

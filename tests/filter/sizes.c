@@ -23,7 +23,7 @@
 
 #include <math.h>
 
-#include "libavfilter/avdenoise/layout.h"
+#include "shaders/layout.h"
 
 #include "graph.h"
 

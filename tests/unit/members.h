@@ -24,9 +24,9 @@
 #ifndef TESTS_UNIT_MEMBERS_H
 #define TESTS_UNIT_MEMBERS_H
 
-#include "libavfilter/avdenoise/stages/collab/collab_layout.h"
+#include "shaders/collab/collab_layout.h"
 
-#include "libavfilter/avdenoise/layout.h"
+#include "shaders/layout.h"
 
 /** The phase of a patch that lies on whole pixels. */
 #define UNSHIFTED (AVDN_SUBPEL / 2)

@@ -18,7 +18,7 @@
 
 #include <check.h>
 
-#include "libavfilter/avdenoise/stages/collab/shrink_weights.glsl"
+#include "shaders/collab/shrink_weights.glsl"
 #include "libavutil/common.h"
 
 #include "numbers.h"

@@ -24,7 +24,7 @@
 #ifndef TESTS_UNIT_SHRINK_H
 #define TESTS_UNIT_SHRINK_H
 
-#include "libavfilter/avdenoise/layout.h"
+#include "shaders/layout.h"
 
 /** Values at [vertical][horizontal] frequencies, or at pixels. */
 typedef struct Square {

@@ -22,7 +22,7 @@
  */
 
 #include "libavfilter/avdenoise/stages/nlm/nlm.h"
-#include "libavfilter/avdenoise/stages/nlm/nlm.comp.glsl"
+#include "shaders/nlm/nlm.comp.glsl"
 
 #include "guides.h"
 #include "numbers.h"

@@ -19,7 +19,7 @@
 /**
  * @file
  * The polish networks with their shipped weights, against the training tool.
- * The evidence and the histograms are those of tools/polish/vectors.py.
+ * The evidence and the histograms are those of tools/train/polish/vectors.py.
  */
 
 #include "libavutil/crc.h"
@@ -95,7 +95,7 @@ static void check_vector(int large)
 
     ck_assert_msg(crc == vector->checksum,
                   "The weights have changed since the vectors were made. "
-                  "Run python3 -m tools.polish.vectors, which needs PyTorch.");
+                  "Run python3 -m tools.train.polish.vectors, which needs PyTorch.");
 
     const AvdnEvidence evidence = make_evidence();
     AvdnPicture *picture        = bench_picture();

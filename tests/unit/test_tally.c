@@ -22,7 +22,7 @@
  */
 
 #include "libavfilter/avdenoise/stages/tally/tally.h"
-#include "libavfilter/avdenoise/stages/tally/tally_layout.h"
+#include "shaders/tally/tally_layout.h"
 
 #include "guides.h"
 #include "numbers.h"

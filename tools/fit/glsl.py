@@ -10,9 +10,9 @@ from torch import Tensor
 
 from . import rule
 from .rule import Weights
-from .source import FILTER
+from .source import SHADERS
 
-WEIGHTS = FILTER / "stages" / "collab" / "shrink_weights.glsl"
+WEIGHTS = SHADERS / "collab" / "shrink_weights.glsl"
 
 INTRODUCTION = """
 /*
@@ -25,7 +25,7 @@ ARRAY = re.compile(r"const float shrink(\d)_(\w+)\[([\d *]+)\] = \{([^}]*)\};")
 
 def licence() -> str:
     """The comment that every file of the filter starts with."""
-    return "".join((FILTER / "layout.h").read_text().partition("*/\n")[:2])
+    return "".join((SHADERS / "layout.h").read_text().partition("*/\n")[:2])
 
 
 def constants() -> str:

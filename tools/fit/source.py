@@ -9,15 +9,16 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 FILTER = ROOT / "libavfilter" / "avdenoise"
+SHADERS = ROOT / "shaders"
 
 
 def constant(name: str) -> float:
     """The plain number that the filter's C or GLSL defines under a name."""
     pattern = re.compile(rf"^(?:#define {name} +|const \w+ {name} *= )([\d.]+)f?(?:;| */|$)", re.M)
-    files = (path for path in FILTER.rglob("*") if path.suffix in (".c", ".h", ".glsl"))
+    files = (*FILTER.rglob("*.[ch]"), *SHADERS.rglob("*.*"))
     found = [number for path in files for number in pattern.findall(path.read_text())]
     if len(found) != 1:
-        raise LookupError(f"{FILTER} defines {name} as a number {len(found)} times, not once")
+        raise LookupError(f"the filter defines {name} as a number {len(found)} times, not once")
     return float(found[0])
 
 

@@ -26,7 +26,7 @@
 
 #include "libavutil/film_grain_params.h"
 
-#include "../layout.h"
+#include "shaders/layout.h"
 
 /** The grain that one plane should get. All zeros is none. */
 typedef struct AvdnGrain {

@@ -24,7 +24,7 @@
 #ifndef AVFILTER_AVDENOISE_GRAIN_SHAPE_H
 #define AVFILTER_AVDENOISE_GRAIN_SHAPE_H
 
-#include "../layout.h"
+#include "shaders/layout.h"
 
 #define AVDN_GRAIN_LAG  3
 #define AVDN_GRAIN_TAPS (2 * AVDN_GRAIN_LAG * (AVDN_GRAIN_LAG + 1))

@@ -31,7 +31,7 @@
 
 #include <stdint.h>
 
-#include "../layout.h"
+#include "shaders/layout.h"
 #include "cadence.h"
 
 /** The most frames that have been pushed and have no verdict yet. */

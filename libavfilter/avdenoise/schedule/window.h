@@ -30,7 +30,7 @@
 
 #include <stdint.h>
 
-#include "../layout.h"
+#include "shaders/layout.h"
 
 /** No more pictures than this are ever pushed and not yet finished. */
 #define AVDN_WINDOW_CAPACITY (AVDN_MAX_SLOTS + 1)

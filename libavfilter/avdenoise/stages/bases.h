@@ -24,7 +24,7 @@
 #ifndef AVFILTER_AVDENOISE_STAGES_BASES_H
 #define AVFILTER_AVDENOISE_STAGES_BASES_H
 
-#include "../layout.h"
+#include "shaders/layout.h"
 
 void ff_avdn_bases_init(AvdnBases *bases);
 

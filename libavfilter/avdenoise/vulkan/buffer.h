@@ -27,7 +27,7 @@
 #ifndef AVFILTER_AVDENOISE_VULKAN_BUFFER_H
 #define AVFILTER_AVDENOISE_VULKAN_BUFFER_H
 
-#include "../layout.h"
+#include "shaders/layout.h"
 #include "gpu.h"
 
 #define AVDN_POOL_CAPACITY 128

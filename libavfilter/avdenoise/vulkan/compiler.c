@@ -26,7 +26,7 @@
 
 #include "compiler.h"
 
-#define MAX_SOURCES 96
+#define MAX_SOURCES 128
 #define DECLARATION "\n#pragma parameter "
 
 /* The name and the text of each file in turn, and then an empty name. */
@@ -62,7 +62,7 @@ static void list_sources(Sources *sources)
     const char *name = (const char *)ff_avdenoise_shaders_data;
 
     for (int i = 0; i < MAX_SOURCES; i++) {
-        const char *text = *name ? name + strlen(name) + 1 : "not in the Makefile's list";
+        const char *text = *name ? name + strlen(name) + 1 : "no such file";
 
         sources->list[i] = (shaderc_include_result) {
             .source_name        = name,

@@ -25,10 +25,10 @@ done
 cat >part.mk <<END
 include $TREE/ffbuild/config.mak
 -include libavfilter/avdenoise/Makefile
-part: \$(AVDENOISE_SOURCES:%=libavfilter/avdenoise/%.c) \$(AVDENOISE_TEXT) \$(CHANGED:%=compile/%)
+part: \$(AVDENOISE_SOURCES:%=libavfilter/avdenoise/%.c) \$(CHANGED:%=compile/%)
 compile/lib%: CPPFLAGS += -DHAVE_AV_CONFIG_H
 compile/%:
-	\$(CC) -I. -I../generated \$(CPPFLAGS) \$(CFLAGS) -O0 -c -o ../objects/\$(subst /,-,\$*).o \$*
+	\$(CC) -I. -I../generated \$(AVDENOISE_INCLUDE) \$(CPPFLAGS) \$(CFLAGS) -O0 -c -o ../objects/\$(subst /,-,\$*).o \$*
 END
 
 cd ffmpeg || exit

@@ -18,10 +18,10 @@
 
 #include "collab.h"
 
-#include "collab.comp.glsl"
-#include "group.comp.glsl"
-#include "group_track.comp.glsl"
-#include "resolve.comp.glsl"
+#include "shaders/collab/collab.comp.glsl"
+#include "shaders/collab/group.comp.glsl"
+#include "shaders/collab/group_track.comp.glsl"
+#include "shaders/collab/resolve.comp.glsl"
 
 /** Where the reference patches of a plane lie. */
 typedef struct Grid {

@@ -27,7 +27,7 @@
 #define AVFILTER_AVDENOISE_STAGES_COLLAB_COLLAB_H
 
 #include "../stage.h"
-#include "collab_layout.h"
+#include "shaders/collab/collab_layout.h"
 
 typedef struct AvdnCollab {
     AvdnShared      *shared;

@@ -18,9 +18,9 @@
 
 #include "dirt.h"
 
-#include "dirt_fill.comp.glsl"
-#include "dirt_find.comp.glsl"
-#include "dirt_judge.comp.glsl"
+#include "shaders/dirt/dirt_fill.comp.glsl"
+#include "shaders/dirt/dirt_find.comp.glsl"
+#include "shaders/dirt/dirt_judge.comp.glsl"
 
 static int init(AvdnDirt *dirt, const AvdnShared *shared)
 {

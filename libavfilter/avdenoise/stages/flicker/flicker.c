@@ -18,9 +18,9 @@
 
 #include "flicker.h"
 
-#include "flicker_apply.comp.glsl"
-#include "flicker_measure.comp.glsl"
-#include "flicker_smooth.comp.glsl"
+#include "shaders/flicker/flicker_apply.comp.glsl"
+#include "shaders/flicker/flicker_measure.comp.glsl"
+#include "shaders/flicker/flicker_smooth.comp.glsl"
 
 /* Fewer pictures cannot show that brightness goes to and fro. */
 #define MIN_PICTURES 5

@@ -20,10 +20,10 @@
 
 #include "graphics.h"
 
-#include "graphics_boxes.comp.glsl"
-#include "graphics_cells.comp.glsl"
-#include "graphics_mask.comp.glsl"
-#include "graphics_traits.comp.glsl"
+#include "shaders/graphics/graphics_boxes.comp.glsl"
+#include "shaders/graphics/graphics_cells.comp.glsl"
+#include "shaders/graphics/graphics_mask.comp.glsl"
+#include "shaders/graphics/graphics_traits.comp.glsl"
 
 static const AvdnKernelInfo traits_info = {
     .shader    = "graphics_traits", AVDN_ARGS(AvdnTraitsArgs),

@@ -26,7 +26,7 @@
 #define AVFILTER_AVDENOISE_STAGES_GRAPHICS_GRAPHICS_H
 
 #include "../stage.h"
-#include "graphics_layout.h"
+#include "shaders/graphics/graphics_layout.h"
 
 typedef struct AvdnGraphics {
     const AvdnShared *shared;

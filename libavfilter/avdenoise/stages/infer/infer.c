@@ -18,7 +18,7 @@
 
 #include "infer.h"
 
-#include "infer.comp.glsl"
+#include "shaders/infer/infer.comp.glsl"
 
 /* Only a strength of 1 aims at the least error. This far from it, nothing is inferred. */
 #define STRENGTH_RANGE 0.5f

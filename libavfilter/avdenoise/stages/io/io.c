@@ -18,8 +18,8 @@
 
 #include "io.h"
 
-#include "ingest.comp.glsl"
-#include "output.comp.glsl"
+#include "shaders/io/ingest.comp.glsl"
+#include "shaders/io/output.comp.glsl"
 
 #define NO_LIMIT (16 * AVDN_MAX_RESIDUAL)
 

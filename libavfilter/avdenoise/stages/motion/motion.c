@@ -18,11 +18,11 @@
 
 #include "motion.h"
 
-#include "guide.comp.glsl"
-#include "scene.comp.glsl"
-#include "search.comp.glsl"
-#include "search_coarse.comp.glsl"
-#include "track.comp.glsl"
+#include "shaders/motion/guide.comp.glsl"
+#include "shaders/motion/scene.comp.glsl"
+#include "shaders/motion/search.comp.glsl"
+#include "shaders/motion/search_coarse.comp.glsl"
+#include "shaders/motion/track.comp.glsl"
 
 #define TOP (AVDN_LEVELS - 1)
 

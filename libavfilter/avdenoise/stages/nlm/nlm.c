@@ -18,8 +18,8 @@
 
 #include "nlm.h"
 
-#include "bilateral.comp.glsl"
-#include "nlm.comp.glsl"
+#include "shaders/nlm/bilateral.comp.glsl"
+#include "shaders/nlm/nlm.comp.glsl"
 
 /* h at strength 1: in codes for algo=nlm, else in sigmas. At sigma 10, luma and
  * chroma gain 0.3 dB over 0.45 and 0.7; the prefilter's is a guess. */

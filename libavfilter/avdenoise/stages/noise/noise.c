@@ -18,12 +18,12 @@
 
 #include "noise.h"
 
-#include "noise_fit.comp.glsl"
-#include "noise_model.comp.glsl"
-#include "noise_result.comp.glsl"
-#include "noise_sample.comp.glsl"
-#include "noise_start.comp.glsl"
-#include "noise_zones.comp.glsl"
+#include "shaders/noise/noise_fit.comp.glsl"
+#include "shaders/noise/noise_model.comp.glsl"
+#include "shaders/noise/noise_result.comp.glsl"
+#include "shaders/noise/noise_sample.comp.glsl"
+#include "shaders/noise/noise_start.comp.glsl"
+#include "shaders/noise/noise_zones.comp.glsl"
 
 /* Each keeps more of chaotic motion out of the result. With fewer, clean white water suffers. */
 #define ITERATIONS 4

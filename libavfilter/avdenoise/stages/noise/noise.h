@@ -26,7 +26,7 @@
 #define AVFILTER_AVDENOISE_STAGES_NOISE_NOISE_H
 
 #include "../stage.h"
-#include "noise_layout.h"
+#include "shaders/noise/noise_layout.h"
 
 typedef struct AvdnEstimator {
     const AvdnShared *shared;

@@ -21,10 +21,10 @@
 
 #include "network.h"
 
-#include "convolve.comp.glsl"
-#include "embed.comp.glsl"
-#include "figures.comp.glsl"
-#include "mix.comp.glsl"
+#include "shaders/polish/convolve.comp.glsl"
+#include "shaders/polish/embed.comp.glsl"
+#include "shaders/polish/figures.comp.glsl"
+#include "shaders/polish/mix.comp.glsl"
 
 #define PLANE_BYTES  sizeof(uint16_t[AVDN_CHANNELS])
 #define MATRIX_BYTES (AVDN_CHANNELS * PLANE_BYTES)

@@ -19,14 +19,14 @@
 /**
  * @file
  * The polish network: a U-Net that turns the evidence of a picture into a change
- * to its residual. tools/polish/network.py defines it, and writes its weights.
+ * to its residual. tools/train/polish/network.py defines it, and writes its weights.
  */
 
 #ifndef AVFILTER_AVDENOISE_STAGES_POLISH_NETWORK_H
 #define AVFILTER_AVDENOISE_STAGES_POLISH_NETWORK_H
 
 #include "../stage.h"
-#include "polish_layout.h"
+#include "shaders/polish/polish_layout.h"
 
 /**
  * How a file of weights begins, in 16-bit little-endian numbers. Halves follow,

@@ -18,7 +18,7 @@
 
 #include "polish.h"
 
-#include "gather.comp.glsl"
+#include "shaders/polish/gather.comp.glsl"
 
 static int init(void *state, AvdnShared *shared, const AvdnSweep *sweep)
 {

@@ -18,7 +18,7 @@
 
 #include "settle.h"
 
-#include "settle.comp.glsl"
+#include "shaders/settle/settle.comp.glsl"
 
 int ff_avdn_settle_init(AvdnSettler *settler, const AvdnShared *shared)
 {

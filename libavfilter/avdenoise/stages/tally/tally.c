@@ -18,8 +18,8 @@
 
 #include "tally.h"
 
-#include "tally_rows.comp.glsl"
-#include "tally_total.comp.glsl"
+#include "shaders/tally/tally_rows.comp.glsl"
+#include "shaders/tally/tally_total.comp.glsl"
 
 /* Under this strength a residual is too faint to tell the noise by. */
 #define MIN_STRENGTH 0.1f

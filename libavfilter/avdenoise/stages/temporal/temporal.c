@@ -18,8 +18,8 @@
 
 #include "temporal.h"
 
-#include "temporal_mean.comp.glsl"
-#include "temporal_shrink.comp.glsl"
+#include "shaders/temporal/temporal_mean.comp.glsl"
+#include "shaders/temporal/temporal_shrink.comp.glsl"
 
 /* As in polish: what the sweeps remove falls as this power of a strength under 1. */
 #define STRENGTH_POWER 1.5f

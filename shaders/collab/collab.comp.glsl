@@ -1,0 +1,362 @@
+/*
+ * This file is part of FFmpeg.
+ *
+ * FFmpeg is free software; you can redistribute it and/or
+ * modify it under the terms of the GNU Lesser General Public
+ * License as published by the Free Software Foundation; either
+ * version 2.1 of the License, or (at your option) any later version.
+ *
+ * FFmpeg is distributed in the hope that it will be useful,
+ * but WITHOUT ANY WARRANTY; without even the implied warranty of
+ * MERCHANTABILITY or FITNESS FOR A PARTICULAR PURPOSE.  See the GNU
+ * Lesser General Public License for more details.
+ *
+ * You should have received a copy of the GNU Lesser General Public
+ * License along with FFmpeg; if not, write to the Free Software
+ * Foundation, Inc., 51 Franklin Street, Fifth Floor, Boston, MA 02110-1301 USA
+ */
+
+/*
+ * Collaborative filtering: transforms a group, shrinks it, inverts what was
+ * removed, and adds that to the sums of each member's own picture.
+ *
+ * 32 lanes own a group, so that each holds little. While patches are transformed,
+ * a cluster of four has one member. While they are shrunk, a cluster has one horizontal
+ * frequency, and each of its lanes two vertical ones, in all members. Groups past
+ * the end of a row stay alive for the barriers, as if they had no noise.
+ */
+
+#include "collab_layout.h"
+
+AVDN_STRUCT(AvdnCollabArgs) {
+    AvdnAddress slots;      ///< an AvdnSlotTable: pixels and pilots are read, sums added to
+    AvdnAddress statistics; ///< of the centre, for its noise
+    AvdnAddress members;
+    AvdnAddress bases;
+    int32_t     plane;      ///< of workgroup z = 0
+    int32_t     columns;    ///< of the grid of groups
+    float       strength;
+    float       sum_scale;  ///< units of a sum in one code, at a weight of 1
+};
+
+#define COLLAB_WORKGROUP 16 * AVDN_PATCH, 1
+#define COLLAB_AREA      16, 1 ///< groups
+
+#ifdef VULKAN
+
+#pragma parameter GROUPING /* AVDN_GROUPING_* */
+#pragma parameter SHRINK   /* AVDN_SHRINK_* */
+#pragma parameter PILOT    /* whether an earlier sweep has left a residual */
+#pragma parameter MISMATCH /* whether members carry a variance of their own */
+#pragma parameter PACKED   /* whether a weight shares a word with its sum */
+
+#define ARGS      AvdnCollabArgs
+#define WORKGROUP COLLAB_WORKGROUP
+
+#include "../common.glsl"
+#include "../noise/model.glsl"
+#include "../real8.glsl"
+#include "exchange.glsl"
+#include "member.glsl"
+
+ARRAY(BasisLines, mat2x4, 16);
+
+const int GROUPS = LOCAL_X / AVDN_MEMBERS;
+STATIC_ASSERT(the_area_fits, ivec2(COLLAB_AREA) == ivec2(GROUPS, 1));
+STATIC_ASSERT(a_cluster_has_a_member, AVDN_MEMBERS == AVDN_PATCH);
+
+/* In sigmas. Keeps halves finite; every rule passes what is this large. */
+const float MAX_COEFF = 4096.0;
+const float MIN_SIGMA = 1.0 / 4096.0;
+
+const int FORWARD = 0;
+const int INVERSE = 1;
+
+/* The spare entries put neighbouring rows into different banks. */
+shared Line bases[2][AVDN_PHASES][AVDN_PATCH + 1];
+
+/* Of each member: the addresses of its corner, and AvdnMember.source. */
+shared AvdnAddress pixels_at[GROUPS][AVDN_MEMBERS];
+shared AvdnAddress pilot_at[GROUPS][AVDN_MEMBERS];
+shared AvdnAddress sums_at[GROUPS][AVDN_MEMBERS];
+shared uint        sources[GROUPS][AVDN_MEMBERS];
+
+/* Of each group: the variance of its noise, and a sample that is taken off all others. */
+shared vec2 levels[GROUPS];
+shared vec2 spectrum[AVDN_PATCH][CLUSTER];
+
+int group; /* in the workgroup */
+
+/* Whether this lane's first frequency is the spatial DC. */
+bool has_dc()
+{
+    return cluster == 0 && lane == 0;
+}
+
+/* The spatial DC lends nothing to the frequencies round it. */
+real2 without_dc(real2 energies)
+{
+    return has_dc() ? real2(0.0, energies.y) : energies;
+}
+
+int slot_of(int m)
+{
+    return source_slot(sources[group][m]);
+}
+
+/*
+ * A rule is prepare_rule() and shrink(). That replaces coefficients, which are in
+ * sigmas, by the change to them, and returns the weight of member `cluster`, up to 1.
+ * The pilot is given as its change to the input.
+ */
+#if SHRINK == AVDN_SHRINK_FITTED
+#include "shrink_fitted.glsl"
+#else
+#include "shrink_threshold.glsl"
+#endif
+
+/* Each invocation looks up one member. */
+void load_members(int plane, int id)
+{
+    SlotTable slots = SlotTable(args.slots);
+    int own         = id / AVDN_MEMBERS, m = id % AVDN_MEMBERS;
+    int column      = workgroup().x * GROUPS + own;
+    int index       = workgroup().y * args.columns + min(column, args.columns - 1);
+    uvec2 member    = Members(args.members).v[index * AVDN_MEMBERS + m];
+    int slot        = source_slot(member.y);
+    ivec2 origin    = unpack_point(member.x);
+    int corner      = sample_index(plane, origin);
+    AvdnAddress at  = advance(slots.v.slots[slot].pixels, corner * SAMPLE_BYTES);
+
+    sources[own][m]   = member.y;
+    pixels_at[own][m] = at;
+    sums_at[own][m]   = advance(slots.v.slots[slot].sums, corner * 4);
+#if PILOT
+    pilot_at[own][m]  = advance(slots.v.slots[slot].pilot, corner * 2);
+#endif
+    if (m == 0)
+        levels[own] = vec2(noise_variance(args.statistics, plane, source_luma(member.y)) *
+                           noise_gain(args.statistics, plane, origin) *
+                           float(column < args.columns),
+                           SAMPLE(Samples(at).v[4 * STRIDE + 4]));
+}
+
+/* Three levels of butterflies in place: the sum ends up in 0, and the coarsest difference in 4. */
+void haar(inout Strip planes, int direction)
+{
+    UNROLLED(level, 3) {
+        int gap = direction == INVERSE ? 4 >> level : 1 << level;
+        UNROLLED(pair, 4) {
+            int i = 2 * gap * pair;
+            if (i < AVDN_MEMBERS) {
+                real2 a = planes[i] * real(sqrt(0.5));
+                real2 b = planes[(i + gap) % AVDN_MEMBERS];
+                planes[i]                        = mad2(b, real(sqrt(0.5)), a);
+                planes[(i + gap) % AVDN_MEMBERS] = mad2(b, real(-sqrt(0.5)), a);
+            }
+        }
+    }
+}
+
+/* Of both lines of a strip. */
+Strip dct(Strip strip, int direction, int phase)
+{
+    Strip result;
+
+    UNROLLED(k, AVDN_PATCH) {
+        real8 factors = from_line(bases[direction][phase][k]);
+
+        result[k] = strip[0] * factors[0].x;
+        UNROLLED(i, AVDN_PATCH - 1)
+            result[k] = mad2(strip[i + 1], AT(factors, i + 1), result[k]);
+    }
+    return result;
+}
+
+/* From two columns of a member to two frequencies of each plane of the group's spectrum. */
+Strip transform(Strip columns)
+{
+    ivec2 phase = source_phase(sources[group][cluster]);
+    Strip planes;
+
+    publish(dct(transposed(dct(columns, FORWARD, phase.y)), FORWARD, phase.x), AVDN_PATCH);
+    UNROLLED(m, AVDN_MEMBERS)
+        planes[m] = published_pair(cluster, m);
+    haar(planes, FORWARD);
+    return planes;
+}
+
+/* And back, to two rows of a member. */
+Strip invert(Strip planes)
+{
+    ivec2 phase = source_phase(sources[group][cluster]);
+
+    haar(planes, INVERSE);
+    publish(planes, AVDN_MEMBERS);
+    Strip spectrum = zip(published(cluster, 2 * lane), published(cluster, 2 * lane + 1));
+    return dct(transposed(dct(spectrum, INVERSE, phase.y)), INVERSE, phase.x);
+}
+
+/* The offsets of all rows would be kept through the whole kernel, and spill on Intel. */
+Strip load_pixels(float base)
+{
+    AvdnAddress row = advance(pixels_at[group][cluster], 2 * lane * SAMPLE_BYTES);
+    Strip columns;
+
+    UNROLLED(y, AVDN_PATCH) {
+        columns[y] = real2(vec2(SAMPLE(Samples(row).v[0]), SAMPLE(Samples(row).v[1])) - base);
+        row        = advance(row, STRIDE * SAMPLE_BYTES);
+    }
+    return columns;
+}
+
+Strip load_pilot()
+{
+    AvdnAddress row = advance(pilot_at[group][cluster], 2 * lane * 2);
+    Strip columns;
+
+    UNROLLED(y, AVDN_PATCH) {
+        columns[y] = real2(float(Residuals(row).v[0]), float(Residuals(row).v[1]));
+        row        = advance(row, STRIDE * 2);
+    }
+    return columns;
+}
+
+/* a * b, under 2^22, rounded by the addition: many GPUs convert slowly. */
+uint nearest_integer(float a, float b)
+{
+    const float MAGIC = 12582912.0; /* 1.5 * 2^23 */
+    precise float sum = fma(a, b, MAGIC);
+    return floatBitsToUint(sum) - floatBitsToUint(MAGIC);
+}
+
+/* Eight lanes side by side add to a row, so that they touch the least memory. */
+void scatter(Strip rows, float share, bool writes)
+{
+    /* Halves hold a weight exactly. */
+    float weight = clamp(roundEven(share * AVDN_WEIGHT_ONE(PACKED)), 1.0, AVDN_MAX_WEIGHT(PACKED));
+    int x        = (cluster & 1) * CLUSTER + lane;
+    uint before  = 0;
+    float taper[AVDN_PATCH];
+
+    /* In a pan, these would pile up in a corner beyond what packed sums hold. */
+    if (PACKED != 0 && source_astray(sources[group][cluster]))
+        weight = 0.0;
+    if (writes && lane == 0)
+        before = atomicAdd(Words(sums_at[group][cluster]).v[PACKED != 0 ? 0 : SAMPLES],
+                           uint(weight));
+    leave_note(real(weight));
+    publish(rows, AVDN_PATCH);
+
+    UNROLLED(y, AVDN_PATCH)
+        taper[y] = Bases(args.bases).v.taper[y] * (Bases(args.bases).v.taper[x] * args.sum_scale);
+
+    UNROLLED(i, 2) {
+        int m        = (cluster >> 1) + i * AVDN_MEMBERS / 2;
+        real8 column = clamp8(published(x, m), -AVDN_MAX_RESIDUAL, AVDN_MAX_RESIDUAL);
+        Words sums   = Words(advance(sums_at[group][m], x * 4));
+
+        weight = float(note_of(m).x);
+        if (writes)
+            UNROLLED(y, AVDN_PATCH) {
+                uint sum = nearest_integer(float(AT(column, y)) * taper[y], weight);
+                atomicAdd(sums.v[y * STRIDE], sum << AVDN_WEIGHT_BITS(PACKED));
+            }
+    }
+
+    /* Whoever carries the mark away sets it again. This comes last, so as not to wait. */
+    if (PACKED != 0 &&
+        (before & AVDN_WEIGHT_MASK) + uint(note_of(cluster).x) >= AVDN_WEIGHT_OVERFLOW)
+        atomicOr(Words(sums_at[group][cluster]).v[0], AVDN_WEIGHT_OVERFLOW);
+}
+
+/* The sigma of this lane's coefficients in plane m of the group's spectrum. */
+vec2 coefficient_sigma(vec2 variance, int m)
+{
+    if (MISMATCH != 0) {
+        /* A butterfly gives both its outputs the mean variance of its inputs. */
+        int span    = m == 0 ? AVDN_MEMBERS : 2 * (m & -m);
+        int first   = m & ~(span - 1);
+        float extra = 0.0;
+        UNROLLED(i, AVDN_MEMBERS)
+            if (i > 0 && i >= first && i < first + span)
+                extra += source_mismatch(sources[group][i]);
+        variance += extra / span;
+    }
+    variance *= args.strength * args.strength * source_repeats(sources[group][0]);
+    return max(sqrt(variance), MIN_SIGMA);
+}
+
+/* Of this lane's two frequencies. */
+vec2 variances()
+{
+    return levels[group].x * spectrum[cluster][lane];
+}
+
+void filter_group()
+{
+    /* Only the group's DC sees the base taken off, and halves gain precision. */
+    float base   = levels[group].y;
+    Strip planes = transform(load_pixels(base));
+    Strip pilot;
+
+#if PILOT
+    pilot = transform(load_pilot());
+#endif
+
+    /* The fitted rule reads the energy of the group's DC, though it keeps it whole. */
+    if (has_dc())
+        planes[0].x += real(base * sqrt(float(AVDN_MEMBERS * AVDN_COEFFS)));
+
+    vec2 variance = variances();
+    UNROLLED(m, AVDN_MEMBERS) {
+        real2 inverse = real2(1.0 / coefficient_sigma(variance, m));
+        planes[m] = clamp2(planes[m] * inverse, -MAX_COEFF, MAX_COEFF);
+        pilot[m]  = PILOT == 0 ? real2(0.0) : clamp2(pilot[m] * inverse, -MAX_COEFF, MAX_COEFF);
+    }
+
+    float share = shrink(planes, pilot);
+
+    variance = variances();
+    UNROLLED(m, AVDN_MEMBERS)
+        planes[m] *= real2(coefficient_sigma(variance, m));
+
+    /* The level alone would do, but with a pilot, Tiger Lake then spills more. */
+    scatter(invert(planes), share,
+            levels[group].x > 0.0 && (PILOT == 0 || workgroup().x * GROUPS + group < args.columns));
+}
+
+/* Lanes are counted through all groups of the workgroup. */
+void take_place(uint index)
+{
+    group   = int(index / LANES);
+    table   = int(index % LOCAL_X / LANES);
+    cluster = int(index % LANES / CLUSTER);
+    lane    = int(index % CLUSTER);
+}
+
+void main()
+{
+    int id    = int(gl_SubgroupID * gl_SubgroupSize + gl_SubgroupInvocationID);
+    int plane = args.plane + int(gl_WorkGroupID.z);
+
+    take_place(id);
+    for (int i = id; i < 2 * AVDN_PHASES * AVDN_PATCH; i += LOCAL_X)
+        bases[i / AVDN_PATCH / AVDN_PHASES][i / AVDN_PATCH % AVDN_PHASES][i % AVDN_PATCH] =
+            to_line(real8(BasisLines(args.bases).v[i]));
+    load_members(plane, id);
+    if (id < LANES)
+        UNROLLED(i, 2)
+            spectrum[cluster][lane][i] = noise_spectrum(args.statistics, plane,
+                                                     (2 * lane + i) * AVDN_PATCH + cluster);
+    prepare_rule();
+    barrier();
+
+    /* The place is found anew each time, lest all that follows from it be kept in registers. */
+    LOOP(i, GROUPS * LANES / LOCAL_X) {
+        take_place(i * LOCAL_X + id);
+        filter_group();
+    }
+}
+
+#endif /* VULKAN */

@@ -1,0 +1,177 @@
+/*
+ * This file is part of FFmpeg.
+ *
+ * FFmpeg is free software; you can redistribute it and/or
+ * modify it under the terms of the GNU Lesser General Public
+ * License as published by the Free Software Foundation; either
+ * version 2.1 of the License, or (at your option) any later version.
+ *
+ * FFmpeg is distributed in the hope that it will be useful,
+ * but WITHOUT ANY WARRANTY; without even the implied warranty of
+ * MERCHANTABILITY or FITNESS FOR A PARTICULAR PURPOSE.  See the GNU
+ * Lesser General Public License for more details.
+ *
+ * You should have received a copy of the GNU Lesser General Public
+ * License along with FFmpeg; if not, write to the Free Software
+ * Foundation, Inc., 51 Franklin Street, Fifth Floor, Boston, MA 02110-1301 USA
+ */
+
+/* Adds the residual and the repair to the output frame, which holds a copy of the input. */
+
+#include "../layout.h"
+
+AVDN_STRUCT(AvdnOutputArgs) {
+    AvdnAddress residual;
+    AvdnAddress repair;     ///< may be 0
+    AvdnAddress statistics; ///< with the drift to take off
+    AvdnAddress pair;       ///< for show=motion; may be 0
+    int32_t     planes;     ///< mask of those that have a residual
+    int32_t     repaired;   ///< and of those that have a repair
+    float       share;      ///< of the residual that is applied
+    float       limit;      ///< of the change that it makes to a sample
+    int32_t     dither;
+    float       show_gain;  ///< for show=noise
+    float       divider;    ///< for show=split: a share of the width, or negative for no line
+};
+
+#define OUTPUT_WORKGROUP 32, 4
+#define OUTPUT_AREA      32, 16 ///< pixels
+
+#ifdef VULKAN
+
+#pragma parameter COMPONENTS /* mask of those that may change */
+#pragma parameter SHOW       /* AVDN_SHOW_* */
+
+#define ARGS      AvdnOutputArgs
+#define WORKGROUP OUTPUT_WORKGROUP
+
+#include "../common.glsl"
+#include "texel.glsl"
+#include "../motion/vectors.glsl"
+#include "../settle/settled.glsl"
+
+STATIC_ASSERT(the_area_fits, ivec2(OUTPUT_AREA) == ivec2(LOCAL_X, LOCAL_Y * ROWS));
+
+const int   ARROW_CELL = 32;
+const float WHITE      = 235.0;
+const vec3  RED        = RGB != 0 ? vec3(255.0, 0.0, 0.0) : vec3(81.0, 90.0, 240.0);
+
+vec3 drifts;
+
+/* The texels of one pixel. A texture need not show what was stored, so each is stored once. */
+vec4 texels[IMAGES];
+bool altered[IMAGES];
+
+/*
+ * Between -1/2 and 1/2, and evenly so in any small area, row or column: the
+ * factors are 2^32 over the plastic number and over its square. The pattern is
+ * the same in every frame, which costs an encoder least.
+ */
+float dither_at(ivec2 p)
+{
+    uvec2 at = uvec2(texel_at(p));
+    return float(at.x * 0xC13FA9A9u + at.y * 0x91E10DA5u >> 16) / 65536.0 - 0.5;
+}
+
+float load_repair(int plane, ivec2 p)
+{
+    return settled_residual(args.repair, args.repaired, plane, p, 0.0);
+}
+
+/* What a sample changes by. The limit is in whole steps, so that rounding stays within it. */
+float change(float residual, float repair, ivec2 p)
+{
+    float limit = FLOAT_SAMPLES != 0 ? args.limit : floor(args.limit / CODE_SCALE) * CODE_SCALE;
+
+    residual *= args.share;
+    if (FLOAT_SAMPLES == 0 && args.dither != 0 && (residual != 0.0 || repair != 0.0))
+        residual += dither_at(p) * CODE_SCALE;
+    return clamp(residual, -limit, limit) + repair;
+}
+
+/* The first column of a component that show=split gives the result. */
+int split_column(int component)
+{
+    if (args.divider < 0.0)
+        return plane_size(component).x / 2;
+    return min(int(args.divider * WIDTH), WIDTH - 1) >> plane_shift(component).x;
+}
+
+/* Each cell shows a line from its centre to where that was a frame ago. */
+bool on_arrow(ivec2 p)
+{
+    ivec2 centre = p / ARROW_CELL * ARROW_CELL + ARROW_CELL / 2;
+    vec2 arrow   = vec2(0.0);
+    vec2 at      = p - centre;
+
+    if (present(args.pair)) {
+        uvec2 vector = load_vector(args.pair, 0, AVDN_BACKWARD, block_at(centre));
+        arrow        = vec2(vector_offset(vector)) / AVDN_SUBPEL;
+    }
+    float along = clamp(dot(at, arrow) / max(dot(arrow, arrow), 1e-3), 0.0, 1.0);
+    return distance(at, along * arrow) < 0.75 || length(at) < 1.5;
+}
+
+void apply(int component, ivec2 p, float residual, float repair)
+{
+    float old  = texels[IMAGE[component]][CHANNEL[component]];
+    float code = texel_to_code(old) + change(residual, repair, p);
+    bool drawn = component == 0 || RGB != 0; /* lines are in luma only */
+
+    if ((COMPONENTS >> component & 1) == 0)
+        code = texel_to_code(old);
+    else if (SHOW == AVDN_SHOW_SPLIT && p.x < split_column(component))
+        return;
+
+    if (SHOW == AVDN_SHOW_NOISE)
+        code = 128.0 + args.show_gain * (texel_to_code(old) - code);
+    else if (SHOW == AVDN_SHOW_MOTION && drawn && on_arrow(p))
+        code = WHITE;
+    else if (SHOW == AVDN_SHOW_SPLIT && drawn && args.divider >= 0.0 && p.x == split_column(0))
+        code = WHITE;
+    else if (SHOW == AVDN_SHOW_DIRT && load_repair(RGB != 0 ? 0 : component, p) != 0.0)
+        code = PLANES == 1 ? WHITE : RED[component];
+    else if (!finite(old) || code == texel_to_code(old))
+        return;
+
+    texels[IMAGE[component]][CHANNEL[component]] = code_to_texel(code);
+    altered[IMAGE[component]]                    = true;
+}
+
+void output_pixel(ivec2 p)
+{
+    vec3 residual = vec3(0.0), repair = vec3(0.0);
+
+    UNROLLED(i, IMAGES) {
+        altered[i] = false;
+        if (in_image(i, p))
+            texels[i] = texelFetch(source[i], texel_at(p), 0);
+    }
+    UNROLLED(plane, PLANES) {
+        if (inside(p, plane_size(plane))) {
+            residual[plane] = settled_residual(args.residual, args.planes, plane, p, drifts[plane]);
+            repair[plane]   = load_repair(plane, p);
+        }
+    }
+    if (RGB != 0) {
+        residual = FROM_OPPONENT * residual;
+        repair   = FROM_OPPONENT * repair;
+    }
+
+    UNROLLED(component, PLANES)
+        if (inside(p, plane_size(component)))
+            apply(component, p, residual[component], repair[component]);
+    UNROLLED(i, IMAGES)
+        if (altered[i])
+            imageStore(destination[i], texel_at(p), texels[i]);
+}
+
+void main()
+{
+    UNROLLED(plane, PLANES)
+        drifts[plane] = drift(args.statistics, plane);
+    UNROLLED(row, ROWS)
+        output_pixel(invocation() * ivec2(1, ROWS) + ivec2(0, row));
+}
+
+#endif /* VULKAN */

@@ -1,0 +1,206 @@
+/*
+ * This file is part of FFmpeg.
+ *
+ * FFmpeg is free software; you can redistribute it and/or
+ * modify it under the terms of the GNU Lesser General Public
+ * License as published by the Free Software Foundation; either
+ * version 2.1 of the License, or (at your option) any later version.
+ *
+ * FFmpeg is distributed in the hope that it will be useful,
+ * but WITHOUT ANY WARRANTY; without even the implied warranty of
+ * MERCHANTABILITY or FITNESS FOR A PARTICULAR PURPOSE.  See the GNU
+ * Lesser General Public License for more details.
+ *
+ * You should have received a copy of the GNU Lesser General Public
+ * License along with FFmpeg; if not, write to the Free Software
+ * Foundation, Inc., 51 Franklin Street, Fifth Floor, Boston, MA 02110-1301 USA
+ */
+
+/**
+ * @file
+ * The constants and memory layouts that stages share, both in C and in GLSL.
+ * What only one shader needs is at the top of that shader.
+ *
+ * Sample values and sigmas are in 8-bit codes at every depth. Structs follow
+ * the scalar block layout, so addresses come first and nothing is padded.
+ */
+
+#ifndef AVFILTER_AVDENOISE_SHADERS_LAYOUT_H
+#define AVFILTER_AVDENOISE_SHADERS_LAYOUT_H
+
+#ifdef VULKAN
+#define AvdnAddress       uvec2
+#define int32_t           int
+#define uint32_t          uint
+#define AVDN_STRUCT(name) struct name
+#else
+#include <stdint.h>
+typedef uint64_t AvdnAddress;
+#define AVDN_STRUCT(name) typedef struct name name; struct name
+#endif
+
+/* Of every kernel. */
+#define AVDN_MAX_INVOCATIONS 256
+#define AVDN_PUSH_HEADER     8  ///< bytes before its own push constants
+#define AVDN_PUSH_GEOMETRY   96 ///< bytes before an AvdnGeometry, if it takes one
+
+/** The size of a picture, and where its planes lie. common.glsl names the members. */
+AVDN_STRUCT(AvdnGeometry) {
+    int32_t width[2];
+    int32_t height[2];
+    int32_t stride;
+    int32_t offset[2];
+    int32_t samples;
+};
+
+#define AVDN_MAX_SIZE   8192 ///< of either side of a frame
+#define AVDN_MAX_RADIUS 8
+#define AVDN_MAX_SLOTS  (2 * AVDN_MAX_RADIUS + 1)
+#define AVDN_PATCH      8 ///< side of a patch
+#define AVDN_COEFFS     (AVDN_PATCH * AVDN_PATCH)
+#define AVDN_MEMBERS    8 ///< patches in a group
+
+#define AVDN_GROUPING_TRACK 0
+#define AVDN_GROUPING_BEST  1
+
+#define AVDN_SHRINK_HARD   0
+#define AVDN_SHRINK_POOLED 1
+#define AVDN_SHRINK_FITTED 2
+
+#define AVDN_SHOW_OUTPUT 0
+#define AVDN_SHOW_NOISE  1
+#define AVDN_SHOW_MOTION 2
+#define AVDN_SHOW_SPLIT  3
+#define AVDN_SHOW_DIRT   4
+
+/*
+ * The guide is the 8-bit luma that is matched, and its 2x2 box pyramid. Each
+ * level repeats its edges into a margin, and all share the stride of level 0:
+ * the smaller ones lie side by side below it. Below those, 4:2:2 adds luma at
+ * the size of its chroma, as level AVDN_LEVELS.
+ */
+#define AVDN_LEVELS       4
+#define AVDN_SCENE_LEVEL  3 ///< at which cuts are judged
+#define AVDN_GUIDE_MARGIN 64
+#define AVDN_GUIDE_SIZE(n) \
+    (((n) > 128 ? ((n) + 63) & ~63 : 128) + 2 * AVDN_GUIDE_MARGIN)
+
+/**
+ * Motion blocks, 16x16 at step 8, along n pixels of level 0. That level has two
+ * at least, so that the index of a vector is never a constant: see present().
+ */
+#define AVDN_BLOCKS(n, level) \
+    ((n) > (16 << (level)) ? ((n) - 1) >> (3 + (level)) : (level) > 0 ? 1 : 2)
+
+#define AVDN_SUBPEL 8 ///< units of a vector in one pixel
+#define AVDN_PHASES (AVDN_SUBPEL + 1)
+
+AVDN_STRUCT(AvdnVector) {
+    uint32_t offset; ///< x and y, 16 bits each, in 1 / AVDN_SUBPEL pixels
+    uint32_t match;  ///< as halves: mean squared error; at the top level, the block's variance
+};
+
+/* A pair is two maps of vectors: to the picture before, and from it. */
+#define AVDN_BACKWARD 0
+#define AVDN_FORWARD  1
+
+/** The DCT of a patch that lies phase / AVDN_SUBPEL - 1/2 pixels off. */
+AVDN_STRUCT(AvdnBases) {
+    float rows[AVDN_PHASES][AVDN_PATCH][AVDN_PATCH];    ///< [][frequency][pixel]
+    float columns[AVDN_PHASES][AVDN_PATCH][AVDN_PATCH]; ///< [][pixel][frequency]
+    float taper[AVDN_PATCH];                            ///< Kaiser, to blend patches by
+};
+
+/** What the host needs to know of a new picture. */
+AVDN_STRUCT(AvdnSummary) {
+    uint32_t repeat;   ///< every sample equals that of the picture before
+    float    change;   ///< the most that any differs from it by
+    uint32_t cut;
+    uint32_t hash;     ///< of the picture, in place of a random number
+    float    variance; ///< of the noise in its luma; in the report only
+};
+
+#define AVDN_CELL 8 ///< side of the samples that an AvdnMask covers
+
+/* The boards of a mask. Kernels read them through mask.glsl. */
+#define AVDN_MASK_BAR    0
+#define AVDN_MASK_CLEAN  1
+#define AVDN_MASK_INK    2
+#define AVDN_MASK_STROKE 3
+#define AVDN_MASK_BOARDS 4
+
+/** A board has a byte for each row of a cell, with the leftmost sample in bit 0. */
+AVDN_STRUCT(AvdnMask) {
+    uint32_t boards[AVDN_MASK_BOARDS][2];
+};
+
+#define AVDN_NOISE_BINS    16 ///< ranges of luma in the brightness curve
+#define AVDN_NOISE_COLUMNS 64 ///< a plane is sampled at up to this many patches
+#define AVDN_NOISE_ROWS    40
+
+#define AVDN_ZONE         4 ///< sampled patches along the side of a zone, which has its own level
+#define AVDN_ZONE_COLUMNS (AVDN_NOISE_COLUMNS / AVDN_ZONE)
+#define AVDN_ZONE_ROWS    (AVDN_NOISE_ROWS / AVDN_ZONE)
+#define AVDN_ZONES        (AVDN_ZONE_COLUMNS * AVDN_ZONE_ROWS)
+
+/* Where a measurement comes from, worst first. */
+#define AVDN_NOISE_UNKNOWN  0
+#define AVDN_NOISE_SPATIAL  1
+#define AVDN_NOISE_TEMPORAL 2
+
+/** Noise of a plane: coefficient k has the variance spectrum[k] * curve[luma]. */
+AVDN_STRUCT(AvdnNoise) {
+    float spectrum[AVDN_COEFFS];  ///< [vertical][horizontal], with a mean of 1
+    float curve[AVDN_NOISE_BINS]; ///< pixel variance at the centre of each bin
+    float variance;               ///< pixel variance over the whole picture
+    float rho;                    ///< correlation of neighbouring pixels
+    int32_t graphics;             ///< the whole plane is graphics, and so has no noise
+};
+
+/** How the noise of a zone compares with that of its plane. */
+AVDN_STRUCT(AvdnZone) {
+    float level; ///< log2 of the ratio of the variances
+    float trust; ///< 0 to 1
+    float noisy; ///< share of its patches that have noise
+};
+
+/** The noise of one plane of one picture, and the evidence for it. */
+AVDN_STRUCT(AvdnMeasurement) {
+    AvdnNoise noise;
+    float     patches[AVDN_NOISE_BINS]; ///< with noise, at each brightness
+    int32_t   source;
+    AvdnZone  zones[AVDN_ZONES];
+};
+
+#define AVDN_MAX_RESIDUAL 255
+#define AVDN_DRIFT_UNIT   8 ///< codes
+
+/** The small results of a picture. The host reads a copy of the first two. */
+AVDN_STRUCT(AvdnStatistics) {
+    AvdnSummary     summary;
+    AvdnNoise       noise[3]; ///< over the window, or as the user pinned it
+    float           gains[3][AVDN_ZONES]; ///< log2 of a factor on that variance
+    AvdnMeasurement measured[3];
+    int32_t         drift[3];   ///< sum of the final residual, in AVDN_DRIFT_UNIT
+    int32_t         changed[3]; ///< samples where it is not 0
+    float           removed[3]; ///< its variance there
+    float           inferred[3]; ///< that of the noise, going by it; only with a grain table
+};
+
+AVDN_STRUCT(AvdnSlot) {
+    AvdnAddress pixels;
+    AvdnAddress pilot;     ///< residual of the sweep before
+    AvdnAddress guide;
+    AvdnAddress pair;
+    AvdnAddress sums;
+    int32_t     duplicate; ///< stands in for a picture beyond the end of the scene
+    int32_t     unused;
+};
+
+/** The pictures of a window, oldest first. */
+AVDN_STRUCT(AvdnSlotTable) {
+    AvdnSlot    slots[AVDN_MAX_SLOTS];
+    AvdnAddress statistics[AVDN_MAX_SLOTS]; ///< may reach further than the slots
+};
+
+#endif /* AVFILTER_AVDENOISE_SHADERS_LAYOUT_H */

@@ -1,0 +1,138 @@
+/*
+ * This file is part of FFmpeg.
+ *
+ * FFmpeg is free software; you can redistribute it and/or
+ * modify it under the terms of the GNU Lesser General Public
+ * License as published by the Free Software Foundation; either
+ * version 2.1 of the License, or (at your option) any later version.
+ *
+ * FFmpeg is distributed in the hope that it will be useful,
+ * but WITHOUT ANY WARRANTY; without even the implied warranty of
+ * MERCHANTABILITY or FITNESS FOR A PARTICULAR PURPOSE.  See the GNU
+ * Lesser General Public License for more details.
+ *
+ * You should have received a copy of the GNU Lesser General Public
+ * License along with FFmpeg; if not, write to the Free Software
+ * Foundation, Inc., 51 Franklin Street, Fifth Floor, Boston, MA 02110-1301 USA
+ */
+
+/* Tells the host whether a new picture is a repeat, or a cut. It runs as one workgroup. */
+
+#include "../layout.h"
+
+AVDN_STRUCT(AvdnSceneArgs) {
+    AvdnAddress pixels;
+    AvdnAddress pair;
+    AvdnAddress coarse;     ///< the pair at AVDN_SCENE_LEVEL
+    AvdnAddress changed;    ///< the word that ingest sets; reset here
+    AvdnAddress statistics; ///< gets the summary, and a drift of 0
+    AvdnAddress report;     ///< gets the summary
+    int32_t     first;      ///< the picture has no pair
+};
+
+#define SCENE_WORKGROUP 256, 1
+
+#ifdef VULKAN
+
+#define ARGS      AvdnSceneArgs
+#define WORKGROUP SCENE_WORKGROUP
+
+#include "../common.glsl"
+#include "vectors.glsl"
+
+/*
+ * A cut leaves most of the coarse picture unexplained by motion. Noise does so
+ * too where the picture is flat, but it fades at the coarse level: there, even
+ * film grain keeps under NOISE_SHARE of the error that it causes at full size.
+ * On test footage, water and fast action score up to 0.65, and cuts from 0.9.
+ */
+const float NOISE_SHARE   = 0.12;
+const float CUT_THRESHOLD = 0.76;
+
+/* A block whose error reaches this share of its variance has no match at all. */
+const float UNRELATED = 0.5;
+
+/* A block counts in proportion to its variance up to this, and fully beyond. */
+const float FULL_VARIANCE = 100.0;
+
+/* Weight of an imagined block that matches, so that near-flat pictures have no cuts. */
+const float PRIOR = 0.02;
+
+shared vec4 sums[LOCAL_X];
+shared uint hashes[LOCAL_X];
+
+uint scramble(uint x)
+{
+    x = (x ^ x >> 15) * 0x9E3779B1u;
+    x = (x ^ x >> 13) * 0x9E3779B1u;
+    return x ^ x >> 16;
+}
+
+/* The weight of a block, and that times the share which is unexplained. */
+vec2 judge(int map, ivec2 block)
+{
+    const int SCALE = 1 << AVDN_SCENE_LEVEL;
+    uvec2 vector    = load_vector(args.coarse, AVDN_SCENE_LEVEL, map, block);
+    float fine      = 1e30;
+
+    UNROLLED(i, 4) {
+        ivec2 child = (block + ivec2(i & 1, i >> 1)) * SCALE + SCALE / 4;
+        fine        = min(fine, vector_error(load_vector(args.pair, 0, map, child)));
+    }
+
+    float variance = max(vector_variance(vector) - 0.5 * NOISE_SHARE * fine, 0.0);
+    float error    = max(vector_error(vector) - NOISE_SHARE * fine, 0.0);
+    float weight   = min(variance / FULL_VARIANCE, 1.0);
+    float share    = min(error / max(UNRELATED * variance, 1e-3), 1.0);
+    return vec2(weight, weight * share * share);
+}
+
+void main()
+{
+    int id      = int(gl_LocalInvocationID.x);
+    ivec2 count = block_count(AVDN_SCENE_LEVEL);
+    vec4 sum    = vec4(0.0);
+
+    if (args.first == 0) {
+        for (int i = id; i < count.x * count.y; i += LOCAL_X) {
+            ivec2 block = ivec2(i % count.x, i / count.x);
+            sum += vec4(judge(AVDN_BACKWARD, block), judge(AVDN_FORWARD, block));
+        }
+    }
+
+    uint where = scramble(uint(id) + 1);
+    ivec2 spot = ivec2(where & 0xFFFFu, where >> 16) % plane_size(0);
+    float code = clamped_sample(args.pixels, 0, spot);
+    sums[id]   = sum;
+    hashes[id] = scramble(where + uint(clamp(code, 0.0, 255.0)));
+
+    UNROLLED(level, findMSB(LOCAL_X)) {
+        int gap = LOCAL_X / 2 >> level;
+        barrier();
+        if (id < gap) {
+            sums[id]   += sums[id + gap];
+            hashes[id] += hashes[id + gap];
+        }
+    }
+
+    if (id == 0) {
+        vec2 unexplained = sums[0].yw / (sums[0].xz + PRIOR * count.x * count.y);
+        AvdnSummary summary;
+
+        summary.repeat   = uint(args.first == 0 && Words(args.changed).v[0] == 0);
+        summary.change   = uintBitsToFloat(Words(args.changed).v[0]);
+        summary.cut      = uint(max(unexplained.x, unexplained.y) > CUT_THRESHOLD);
+        summary.hash     = hashes[0];
+        summary.variance = 0.0;
+
+        Statistics(args.statistics).v.summary = summary;
+        Statistics(args.report).v.summary     = summary;
+        Words(args.changed).v[0]              = 0;
+        UNROLLED(plane, 3) {
+            Statistics(args.statistics).v.drift[plane]   = 0;
+            Statistics(args.statistics).v.changed[plane] = 0;
+        }
+    }
+}
+
+#endif /* VULKAN */
