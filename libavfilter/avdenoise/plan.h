@@ -93,7 +93,7 @@ typedef struct AvdnOptions {
     int   has_grain_table;
 } AvdnOptions;
 
-/** The buffers that a picture can have. docs/design.md says who writes and reads each. */
+/** The buffers that a picture can have. docs/contributing/design.md says who uses each. */
 enum AvdnBufferKind {
     AVDN_NO_BUFFER = -1,
     AVDN_PIXELS,

@@ -1,5 +1,8 @@
 # SPDX-License-Identifier: LGPL-2.1-or-later
-"""Makes scenes, runs the filter on them, and trains the polish networks. See docs/training.md."""
+"""Makes scenes, runs the filter on them, and trains the polish networks.
+
+See docs/contributing/training.md.
+"""
 
 from __future__ import annotations
 

@@ -2,7 +2,7 @@
 """Lists the training footage, and reduces it to a small folder of clean sources.
 
 ROOT holds a checkout of each repository under its own name, and the unpacked Debian packages
-in ROOT/debian. docs/training.md has the commands.
+in ROOT/debian. docs/contributing/training.md has the commands.
 """
 
 from __future__ import annotations
@@ -204,7 +204,9 @@ def find(folder: Path, patterns: tuple[str, ...]) -> list[Path]:
     found = [sorted(folder.glob(pattern)) for pattern in patterns]
     for pattern, paths in zip(patterns, found):
         if not paths:
-            sys.exit(f"error: nothing matches {folder / pattern}; see docs/training.md")
+            sys.exit(
+                f"error: nothing matches {folder / pattern}; see docs/contributing/training.md"
+            )
     return [path for paths in found for path in paths]
 
 

@@ -59,7 +59,9 @@ def load(folder: Path, ffmpeg: str, device: torch.device) -> Sources:
     paths = {kind: sorted(folder.glob(f"*.{kind}")) for kind in ("mkv", "jpg", "png")}
     for kind, found in paths.items():
         if not found:
-            raise FileNotFoundError(f"{folder} has no .{kind} files; see docs/training.md")
+            raise FileNotFoundError(
+                f"{folder} has no .{kind} files; see docs/contributing/training.md"
+            )
     with ThreadPoolExecutor() as pool:
         videos = pool.map(lambda path: read_video(path, ffmpeg), paths["mkv"])
         photos, pages = (list(pool.map(read_image, paths[kind])) for kind in ("jpg", "png"))
