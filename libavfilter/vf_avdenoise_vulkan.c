@@ -69,6 +69,7 @@ typedef struct AVDenoiseVulkanContext {
     int     status;     ///< of the input, once it has ended
     int64_t status_pts;
     int     wanted;     ///< the output was waiting for a frame when the filter last ran
+    int     consuming;  ///< commands that were queued for a frame are being run
     int     last_error; ///< ends the stream, but only after the frames that came before it
     int     error;
 } AVDenoiseVulkanContext;
@@ -368,13 +369,31 @@ static int end_stream(AVFilterContext *ctx)
     return 0;
 }
 
+/* Returns 1 if a frame was waiting, and 0 if not. */
+static int take_frame(AVFilterContext *ctx)
+{
+    AVDenoiseVulkanContext *s = ctx->priv;
+    AVFrame *in;
+    int err;
+
+    s->consuming = 1;
+    err          = ff_inlink_consume_frame(ctx->inputs[0], &in);
+    s->consuming = 0;
+    if (err <= 0)
+        return err;
+
+    s->status = s->last_error = ff_avdn_frames_check(&s->frames, in);
+    err       = s->error ? s->error : s->status ? flush(s) : send_frame(ctx, in);
+    av_frame_free(&in);
+    return err < 0 ? err : 1;
+}
+
 static int take_step(AVFilterContext *ctx)
 {
     AVDenoiseVulkanContext *s = ctx->priv;
     AVFilterLink *inlink      = ctx->inputs[0];
     AVFilterLink *outlink     = ctx->outputs[0];
     AvdnTask *task;
-    AVFrame *in;
     int err;
 
     if ((err = ff_outlink_get_status(outlink))) {
@@ -386,13 +405,11 @@ static int take_step(AVFilterContext *ctx)
         err = output_task(ctx, task);
     } else if (s->status) {
         return end_stream(ctx);
-    } else if ((err = ff_inlink_consume_frame(inlink, &in)) > 0) {
-        s->status = s->last_error = ff_avdn_frames_check(&s->frames, in);
-        err       = s->status ? flush(s) : send_frame(ctx, in);
-        av_frame_free(&in);
-    } else if (!err && ff_inlink_acknowledge_status(inlink, &s->status, &s->status_pts)) {
+    } else if ((err = take_frame(ctx))) {
+        err = FFMIN(err, 0);
+    } else if (ff_inlink_acknowledge_status(inlink, &s->status, &s->status_pts)) {
         err = flush(s);
-    } else if (!err) {
+    } else {
         FF_FILTER_FORWARD_WANTED(outlink, inlink);
         return FFERROR_NOT_READY;
     }
@@ -414,9 +431,33 @@ static int activate(AVFilterContext *ctx)
                     !ff_outlink_get_status(ctx->outputs[0]);
         if (err >= 0 || err == FFERROR_NOT_READY)
             return err;
-        s->error = explain(ctx, err);
+        if (!s->error)
+            s->error = explain(ctx, err);
     }
     return s->error;
+}
+
+/* Passes on every frame that has reached the filter, ends nothing, and returns their number. */
+static int drain(AVFilterContext *ctx)
+{
+    AVDenoiseVulkanContext *s = ctx->priv;
+    int count = 0, err = 0;
+    AvdnTask *task;
+
+    if (s->error || !s->gpu.vk || ff_outlink_get_status(ctx->outputs[0]))
+        return s->error;
+
+    /* A command that was queued for a frame comes before that frame and those behind it. */
+    while (!s->consuming && !s->status && ff_inlink_queued_frames(ctx->inputs[0]))
+        RET(take_frame(ctx));
+    RET(flush(s));
+    for (; av_fifo_read(s->tasks, &task, 1) >= 0; count++)
+        RET(output_task(ctx, task));
+    ff_filter_set_ready(ctx, 100);
+    return count;
+
+fail:
+    return s->error = explain(ctx, err);
 }
 
 /* How the ffmpeg program keeps one grain table across the graphs of a run. */
@@ -443,6 +484,8 @@ static int process_command(AVFilterContext *ctx, const char *cmd, const char *ar
 
     if (err != AVERROR(ENOSYS))
         return err;
+    if (!strcmp(cmd, "drain"))
+        return drain(ctx);
 
     RET(ff_filter_process_command(ctx, cmd, arg, res, res_len, flags));
 

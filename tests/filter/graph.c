@@ -183,7 +183,14 @@ int graph_open(Graph *g, const AVFrame *like, const char *chain, AVBufferRef *de
 
 int graph_send(Graph *g, AVFrame *frame)
 {
-    int err = av_buffersrc_add_frame_flags(g->source, frame, AV_BUFFERSRC_FLAG_KEEP_REF);
+    const int err = av_buffersrc_add_frame_flags(g->source, frame, AV_BUFFERSRC_FLAG_KEEP_REF);
+
+    return err < 0 && err != AVERROR_EOF ? err : graph_collect(g);
+}
+
+int graph_collect(Graph *g)
+{
+    int err = 0;
 
     while (err >= 0) {
         AVFrame *out = av_frame_alloc();

@@ -72,6 +72,9 @@ int graph_open(Graph *g, const AVFrame *like, const char *chain, AVBufferRef *de
 /** Sends a frame, or the end for NULL, and collects what comes out. */
 int graph_send(Graph *g, AVFrame *frame);
 
+/** Collects what comes out, and sends nothing. */
+int graph_collect(Graph *g);
+
 void graph_close(Graph *g);
 
 /** Runs a chain on the shared device. On failure, out has the frames until then. */

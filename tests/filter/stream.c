@@ -222,6 +222,61 @@ START_TEST(size_or_format_may_change)
 }
 END_TEST
 
+/* A drain parts the stream as its end would, so each part has the bytes of a run of its own. */
+START_TEST(drain_gives_up_every_frame_and_ends_nothing)
+{
+    const int parts[] = { LENGTH + 4, 1, 0, 3 };
+    const Clip *in    = clip_shoot(SMALL, usual_shot, LENGTH + 8);
+    Clip *expected    = clip_new();
+    int sent          = 0;
+    Graph g;
+
+    for (int i = 0; i < FF_ARRAY_ELEMS(parts); i++)
+        if (parts[i])
+            clip_append(expected, denoise(clip_part(in, expected->count, parts[i]), QUICK), 0,
+                        parts[i], 1);
+
+    ck_assert_int_ge(graph_open(&g, in->frames[0], FILTER QUICK, driver_device()), 0);
+    for (int i = 0; i < FF_ARRAY_ELEMS(parts); i++) {
+        int held;
+
+        /* The last frame of a part is left waiting on the filter's input. */
+        for (int left = parts[i]; left > 1; left--)
+            ck_assert_int_ge(graph_send(&g, in->frames[sent++]), 0);
+        if (parts[i])
+            ck_assert_int_ge(av_buffersrc_write_frame(g.source, in->frames[sent++]), 0);
+
+        held = sent - g.out->count;
+        ck_assert_int_eq(avfilter_graph_send_command(g.graph, "avdenoise_vulkan", "drain", "", NULL,
+                                                     0, AVFILTER_CMD_FLAG_ONE), held);
+        ck_assert_int_ge(graph_collect(&g), 0);
+        ck_assert_int_eq(g.out->count, sent);
+        ck_assert(!g.ended);
+    }
+    graph_close(&g);
+    ck_assert_str_eq(warning(), "");
+    expect_same(g.out, expected, "drained");
+}
+END_TEST
+
+START_TEST(queued_drain_keeps_the_order)
+{
+    const Clip *in = clip_shoot(SMALL, usual_shot, 6);
+    Clip *expected = denoise(clip_part(in, 0, 2), QUICK);
+    Graph g;
+
+    clip_append(expected, denoise(clip_part(in, 2, 4), QUICK), 0, 4, 1);
+    ck_assert_int_ge(graph_open(&g, in->frames[0], FILTER QUICK, driver_device()), 0);
+    ck_assert_int_ge(avfilter_graph_queue_command(g.graph, "avdenoise_vulkan", "drain", "", 0,
+                                                  1.5 / 25), 0);
+    for (int i = 0; i < in->count; i++)
+        ck_assert_int_ge(av_buffersrc_write_frame(g.source, in->frames[i]), 0);
+    ck_assert_int_ge(graph_send(&g, NULL), 0);
+    graph_close(&g);
+    expect_same(g.out, expected, "drained before the third frame");
+}
+END_TEST
+
 SUITE(filter_stream)
 {
     add_filter_test(suite, frames_keep_their_place_and_properties, NULL);
@@ -229,5 +284,7 @@ SUITE(filter_stream)
     add_filter_test(suite, stream_may_end_early, TAG_SLOW);
     add_filter_test(suite, graph_may_be_freed_at_every_stage, NULL);
     add_filter_test(suite, end_has_the_time_of_the_input, TAG_SLOW);
+    add_filter_test(suite, drain_gives_up_every_frame_and_ends_nothing, NULL);
+    add_filter_test(suite, queued_drain_keeps_the_order, NULL);
     add_filter_test(suite, size_or_format_may_change, TAG_SLOW);
 }
