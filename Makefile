@@ -1,4 +1,5 @@
-# Drives the set-up and FFmpeg's own build. docs/building.md lists the targets.
+# Drives the set-up and FFmpeg's own build. docs/building.md and docs/contributing/checks.md
+# list the targets.
 
 BUILD ?= build
 override BUILD := $(abspath $(BUILD))

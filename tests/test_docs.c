@@ -22,6 +22,7 @@
  * the manual's "-vf" lines valid. The test program must start in the top folder.
  */
 
+#include <stdio.h>
 #include <string.h>
 
 #include "libavfilter/avfilter.h"
@@ -68,7 +69,8 @@ static const AVOption *next_option(const AVOption *option)
     return option;
 }
 
-static void print_choices(AVBPrint *row, const AVOption *option)
+/* Prints the names that the option takes, and returns that of its default, if it has one. */
+static const char *print_choices(AVBPrint *row, const AVOption *option)
 {
     const char *separator = "";
     const char *chosen    = NULL;
@@ -81,29 +83,39 @@ static void print_choices(AVBPrint *row, const AVOption *option)
                 chosen = c->name;
         }
     }
-    if (chosen)
-        av_bprintf(row, " | %s", chosen);
-    else
-        av_bprintf(row, " | %d", (int)option->default_val.i64);
+    return chosen;
 }
 
-/* The first three cells: name, values and default. */
+/*
+ * Prints the first three cells: name, values and default. A default of -1
+ * stands for another value, which the page must spell out, so it is left open.
+ */
 static void print_row(AVBPrint *row, const AVOption *o)
 {
     static const char *const switches[] = { "auto", "off", "on" };
+    const char *chosen                  = NULL;
+    char number[32];
 
     av_bprintf(row, "\n| `%s` | ", o->name);
-    if (o->unit)
-        print_choices(row, o);
-    else if (o->type == AV_OPT_TYPE_BOOL)
-        av_bprintf(row, "%soff, on | %s", o->min < 0 ? "auto, " : "",
-                   switches[o->default_val.i64 + 1]);
-    else if (o->type == AV_OPT_TYPE_STRING)
-        av_bprintf(row, "file | %s", o->default_val.str ? o->default_val.str : "none");
-    else
-        av_bprintf(row, "%g to %g | %g", o->min, o->max,
-                   o->type == AV_OPT_TYPE_INT ? o->default_val.i64 : o->default_val.dbl);
-    av_bprintf(row, " |");
+    if (o->unit) {
+        chosen = print_choices(row, o);
+    } else if (o->type == AV_OPT_TYPE_BOOL) {
+        av_bprintf(row, "%soff, on", o->min < 0 ? "auto, " : "");
+        chosen = switches[o->default_val.i64 + 1];
+    } else if (o->type == AV_OPT_TYPE_STRING) {
+        av_bprintf(row, "file");
+        chosen = o->default_val.str ? o->default_val.str : "none";
+    } else {
+        const double value = o->type == AV_OPT_TYPE_INT ? o->default_val.i64 : o->default_val.dbl;
+
+        av_bprintf(row, "%g to %g", o->min, o->max);
+        snprintf(number, sizeof(number), "%g", value);
+        if (value != -1)
+            chosen = number;
+    }
+    av_bprintf(row, " | ");
+    if (chosen)
+        av_bprintf(row, "%s |", chosen);
 }
 
 START_TEST(every_option_has_its_row)
@@ -115,6 +127,7 @@ START_TEST(every_option_has_its_row)
         print_row(&row, option);
         ck_assert_msg(strstr(page, row.str), PAGE " needs a row that starts: %s", row.str + 1);
     }
+    ck_assert_msg(!strstr(page, "| -1 |"), PAGE " gives -1 as a default: say what it stands for");
 }
 END_TEST
 

@@ -27,7 +27,7 @@
 /* Even at radius 0, the neighbours of a picture help to measure its noise. */
 #define MIN_SPAN 2
 
-/* The NLM guide pays only for tracks through heavy noise: see docs/quality.md. */
+/* The NLM guide pays only for tracks in heavy noise: docs/contributing/measuring.md. */
 #define AUTO_PREFILTER_SIGMA 30
 
 /* Analysis is a quarter of the work, so skipping more than this would save little. */

@@ -34,10 +34,8 @@ same 'the range from x264' "$(probe clean.264 stream=color_range)" pc
 
 # Frames that pad the start of late video would make the grain table run early.
 ff -itsoffset 0.4 -f lavfi -i "$(noisy 16)" -f lavfi -i sine=d=1 -c:v ffv1 -c:a flac late.mkv
-for page in docs/recipes.md docs/grain.md; do
-    recipe $page aomenc late.mkv
-    same "the frames of AV1 in $page" "$(count_frames clean.ivf)" 16
-done
+recipe docs/grain.md aomenc late.mkv
+same 'the frames of AV1' "$(count_frames clean.ivf)" 16
 
 # These change the picture, but nothing round it.
 for text in hflip_vulkan yuv420p10; do
@@ -62,7 +60,7 @@ recipe docs/recipes.md fieldmatch ntsc.mkv
 same 'the streams after telecine' "$(codecs clean.mkv)" 'ffv1 flac flac subrip'
 same 'the frames after telecine' "$(count_frames clean.mkv)" 16
 
-recipe docs/recipes.md bwdif ntsc.mkv
+recipe docs/restoring.md bwdif ntsc.mkv
 same 'the streams of a tape' "$(codecs clean.mkv)" 'ffv1 flac flac subrip'
 same 'the fields of a tape' "$(count_frames clean.mkv)" 40
 
