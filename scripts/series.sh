@@ -108,10 +108,11 @@ base=$(git rev-parse HEAD)
 
 # Changes to FFmpeg that stand without the filter come first.
 for patch in "${all[@]}"; do
-    [[ ${patch##*/} == @(wiring|ffmpeg-grain|fate).patch ]] || commit_patch "$patch"
+    [[ ${patch##*/} == @(wiring|ffmpeg-drain|ffmpeg-grain|fate).patch ]] || commit_patch "$patch"
 done
 commit_folders
 commit_filter
+commit_patch "$patches/ffmpeg-drain.patch"
 commit_patch "$patches/ffmpeg-grain.patch"
 copy ^tests/
 commit_patch "$patches/fate.patch"

@@ -40,13 +40,17 @@ fi
 awk '$1 == "E" { print $2, $3 }' grain.tbl |
     diff - <(printf '%s\n' '0 6600000' '6600000 13400000' '13400000 9223372036854775807')
 
-# Other filters give up their frames too.
-expect_every_frame -filter_complex \
-    "bwdif=mode=send_frame,split[before][in];[in]${filter}[after];[before][after]hstack"
+# Its frames pass the filters that follow, whatever those do to time.
+expect_every_frame -filter_complex "split[before][in];[in]${filter}[after];[before][after]hstack"
+frames -vf "$filter,setpts=2*PTS" | cut -d' ' -f1 | diff - <(seq 0 2 100)
+
+# The second of two gets all that the first held before it gives up its own, in whichever order
+# they are written.
+frames -filter_complex "[x]${filter};[0:v]${filter}[x]" >twice
+cut -d' ' -f1 twice | diff - <(seq 0 50)
+ffmpeg -v error -i b.ts -vf $filter,$filter -f framecrc - | awk '!/^#/ { print $6 }' |
+    diff - <(sed -n '18,34s/.* //p' twice)
 
 # Padding comes only at the true end, and a filter without an end does not run away at a change.
-for mode in add clone; do
-    frames -vf "tpad=stop=3:stop_mode=$mode" | cut -d' ' -f1 | diff - <(seq 0 53)
-done
-expect_every_frame -vf loop=loop=-1:size=100 -frames:v 51
-frames -vf setpts=2*PTS,bwdif=mode=send_frame | cut -d' ' -f1 | diff - <(seq 0 2 100)
+frames -vf "$filter,tpad=stop=3" | cut -d' ' -f1 | diff - <(seq 0 53)
+expect_every_frame -vf "$filter,loop=loop=-1:size=100" -frames:v 51
