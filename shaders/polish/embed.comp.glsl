@@ -22,8 +22,9 @@
 
 AVDN_STRUCT(AvdnEmbedArgs) {
     AvdnAddress evidence;
-    AvdnAddress figures;   ///< for the units and the biases
+    AvdnAddress figures;   ///< for the units
     AvdnAddress weights;   ///< for each plane of the result, a matrix for each of features
+    AvdnAddress biases;
     AvdnAddress tensor;    ///< written
     int32_t     quads;     ///< in a plane
     int32_t     nb_planes; ///< of the tensor
@@ -40,7 +41,7 @@ AVDN_STRUCT(AvdnEmbedArgs) {
 #define DENSE_PLANES AVDN_FEATURE_PLANES
 
 #include "../kernel.glsl"
-#include "tensor.glsl"
+#include "../network/tensor.glsl"
 #include "dense.glsl"
 #include "evidence.glsl"
 
@@ -85,7 +86,7 @@ void main()
                   features);
 
     LOOP(plane, args.nb_planes) {
-        real8 sum = unpack8(Tensor(args.figures).v[plane]);
+        real8 sum = unpack8(Tensor(args.biases).v[plane]);
         UNROLLED(i, AVDN_FEATURE_PLANES)
             sum = weigh(sum, features[i], plane * AVDN_FEATURE_PLANES + i);
         Tensor(args.tensor).v[plane * args.quads + quad] = pack8(sum);

@@ -26,9 +26,11 @@
 
 AVDN_STRUCT(AvdnFiguresArgs) {
     AvdnAddress histograms; ///< cleared here
-    AvdnAddress weights;    ///< of each layer, a row for each input and then one of biases
+    AvdnAddress weights[2]; ///< of each layer
+    AvdnAddress biases[2];
     AvdnAddress figures;    ///< written: an AvdnFigures
-    int32_t     nb_biases;
+    AvdnAddress tensor;     ///< written: the one point that the second layer gives
+    int32_t     nb_planes;  ///< of the tensor
     int32_t     nb_neighbours;
     int32_t     is_second;  ///< the sweep before had a pilot
 };
@@ -114,16 +116,23 @@ float figure(int index)
            index == SECOND_FIGURE ? float(args.is_second) : 0.0;
 }
 
-/* Weights are read two at a time. */
-vec2 weights_at(int index)
+/* An invocation computes two outputs of a layer, whose weights share a word. */
+vec2 own_weights(AvdnAddress weights, int nb_inputs, int from)
 {
-    return unpackHalf2x16(Words(args.weights).v[index / 2]);
+    const int WORDS = AVDN_CHANNELS / 2;
+    int row         = id / WORDS * nb_inputs + from;
+
+    return unpackHalf2x16(Words(weights).v[row * WORDS + id % WORDS]);
+}
+
+vec2 own_biases(AvdnAddress biases)
+{
+    return unpackHalf2x16(Words(biases).v[id]);
 }
 
 void main()
 {
-    const int SECOND = (AVDN_FIGURES + 1) * AVDN_FIGURE_UNITS;
-    Figures to       = Figures(args.figures);
+    Figures to = Figures(args.figures);
 
     UNROLLED(n, LOADS) {
         int i = n * LOCAL_X + id;
@@ -149,19 +158,19 @@ void main()
     barrier();
 
     if (2 * id < AVDN_FIGURE_UNITS) {
-        vec2 sum = weights_at(AVDN_FIGURES * AVDN_FIGURE_UNITS + 2 * id);
+        vec2 sum = own_biases(args.biases[0]);
         UNROLLED(i, AVDN_FIGURES)
-            sum += figures[i] * weights_at(i * AVDN_FIGURE_UNITS + 2 * id);
+            sum += figures[i] * own_weights(args.weights[0], AVDN_FIGURES, i);
         hidden[2 * id]     = max(sum.x, 0.0);
         hidden[2 * id + 1] = max(sum.y, 0.0);
     }
     barrier();
 
-    if (2 * id < args.nb_biases) {
-        vec2 sum = weights_at(SECOND + AVDN_FIGURE_UNITS * args.nb_biases + 2 * id);
+    if (2 * id < args.nb_planes * AVDN_CHANNELS) {
+        vec2 sum = own_biases(args.biases[1]);
         UNROLLED(i, AVDN_FIGURE_UNITS)
-            sum += hidden[i] * weights_at(SECOND + i * args.nb_biases + 2 * id);
-        to.v.biases[id] = packHalf2x16(sum);
+            sum += hidden[i] * own_weights(args.weights[1], AVDN_FIGURE_UNITS, i);
+        Words(args.tensor).v[id] = packHalf2x16(sum);
     }
 }
 

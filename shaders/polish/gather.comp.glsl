@@ -47,7 +47,7 @@ AVDN_STRUCT(AvdnGatherArgs) {
 
 #include "../common.glsl"
 #include "../motion/vectors.glsl"
-#include "tensor.glsl"
+#include "../network/tensor.glsl"
 
 const ivec2 QUADS = ivec2(AVDN_QUADS(WIDTH), AVDN_QUADS(HEIGHT));
 const ivec2 AREA  = ivec2(GATHER_AREA);

@@ -47,7 +47,7 @@ AVDN_STRUCT(AvdnMixArgs) {
 
 #include "../common.glsl"
 #include "../noise/model.glsl"
-#include "tensor.glsl"
+#include "../network/tensor.glsl"
 #include "dense.glsl"
 #include "evidence.glsl"
 
@@ -84,37 +84,62 @@ void apply(int plane, ivec2 p, float change, float gain)
         float16_t(clamp(residual + change, -AVDN_MAX_RESIDUAL, AVDN_MAX_RESIDUAL));
 }
 
+/* The outputs for the samples of a quad. */
+struct Quad {
+    vec4 luma;
+    vec2 chroma;
+};
+
+real8 outputs[AVDN_OUTPUT_PLANES];
+
+float output_at(int channel)
+{
+    return float(AT(outputs[channel / AVDN_CHANNELS], channel % AVDN_CHANNELS));
+}
+
+Quad outputs_from(int first)
+{
+    Quad quad;
+
+    UNROLLED(i, 4)
+        quad.luma[i] = output_at(first + i);
+    UNROLLED(i, 2)
+        quad.chroma[i] = output_at(first + 4 + i);
+    return quad;
+}
+
 void main()
 {
     ivec2 quad = invocation();
     int index  = quad.y * QUADS.x + quad.x;
-    real8 sums[AVDN_OUTPUT_PLANES];
 
     load_matrices(args.weights, args.nb_planes);
     if (!inside(2 * quad, plane_size(0)))
         return;
 
     UNROLLED(i, AVDN_OUTPUT_PLANES)
-        sums[i] = unpack8(Tensor(args.biases).v[i]);
+        outputs[i] = unpack8(Tensor(args.biases).v[i]);
     LOOP(plane, args.nb_planes) {
         real8 values = unpack8(Tensor(args.tensor).v[plane * QUADS.x * QUADS.y + index]);
         UNROLLED(i, AVDN_OUTPUT_PLANES)
-            sums[i] = weigh(sums[i], values, i * args.nb_planes + plane);
+            outputs[i] = weigh(outputs[i], values, i * args.nb_planes + plane);
     }
 
-    /* Plane 0 has the corrections, and plane 1 a share of the near clues for each sample.
-     * Plane 2 has a share of each clue for luma. Those for chroma end the three planes. */
+    Quad correction = outputs_from(AVDN_OUTPUT_CORRECTIONS);
+    Quad near_share = outputs_from(AVDN_OUTPUT_NEAR_SHARES);
+
     Evidence e  = load_evidence(args.evidence, index, QUADS.x * QUADS.y);
     vec2 scales = clue_scales(args.figures);
     vec2 units  = scales - UNITS * MIN_UNIT;
-    vec4 luma   = units.x * vec4(sums[0][0]) +
-                  0.5 * (e.luma[AVDN_CLUE_NEAR] + e.luma[AVDN_CLUE_NEAR + 1]) * vec4(sums[1][0]);
-    vec2 chroma = units.y * vec2(sums[0][1].xy) +
+    vec4 luma   = units.x * correction.luma +
+                  0.5 * (e.luma[AVDN_CLUE_NEAR] + e.luma[AVDN_CLUE_NEAR + 1]) * near_share.luma;
+    vec2 chroma = units.y * correction.chroma +
                   0.5 * (e.chroma[AVDN_CLUE_NEAR] + e.chroma[AVDN_CLUE_NEAR + 1]) *
-                  vec2(sums[1][1].xy);
+                  near_share.chroma;
 
     UNROLLED(clue, AVDN_CLUES) {
-        vec2 shares = vec2(AT(sums[2], clue), sums[clue / 2][1][2 + clue % 2]);
+        vec2 shares = vec2(output_at(AVDN_OUTPUT_LUMA_SHARES + clue),
+                           output_at(AVDN_OUTPUT_CHROMA_SHARES + clue));
 
         if (clue == AVDN_CLUE_INPUT)
             shares = min(shares, MAX_INPUT_SHARE);

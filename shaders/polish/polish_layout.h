@@ -21,18 +21,15 @@
  * What the kernels of polish hand each other, both in C and in GLSL.
  *
  * Polish works on quads of 2x2 luma samples, with one sample each of U and V.
- * A tensor is planes of quads, each with eight channels as halves.
+ * They are the points of its largest tensors.
  */
 
 #ifndef AVFILTER_AVDENOISE_SHADERS_POLISH_POLISH_LAYOUT_H
 #define AVFILTER_AVDENOISE_SHADERS_POLISH_POLISH_LAYOUT_H
 
-#include "../layout.h"
+#include "../network/network_layout.h"
 
-#define AVDN_CHANNELS      8 ///< in a plane of a tensor
-#define AVDN_NETWORK_SIZES 4 ///< of its tensors, each half as wide and high as the last
-
-/** Quads along n pixels, rounded up to whole ones at the smallest size. */
+/** Quads along n pixels, rounded up to whole points at size 3. */
 #define AVDN_QUADS(n) (((n) + 15) / 16 * 8)
 
 #define AVDN_MAX_NEIGHBOURS 8
@@ -67,13 +64,18 @@
 #define AVDN_OUTPUT_PLANES  3
 #define AVDN_MAX_BIASES     512
 
+/* The outputs of the network. The samples of a quad are four of luma, and then U and V. */
+#define AVDN_OUTPUT_CORRECTIONS   0  ///< for each sample, in units of the picture
+#define AVDN_OUTPUT_NEAR_SHARES   6  ///< for each sample, of the mean of the near clues
+#define AVDN_OUTPUT_LUMA_SHARES   12 ///< of each clue
+#define AVDN_OUTPUT_CHROMA_SHARES 18
+
 #define AVDN_MAX_OUTER_PLANES 6 ///< of the largest tensor
 
 /** What follows from the gauges of a picture. */
 AVDN_STRUCT(AvdnFigures) {
-    uint32_t biases[AVDN_MAX_BIASES / 2]; ///< halves: for the first layer of each size in turn
-    float    figures[AVDN_FIGURES];
-    float    units[2];                    ///< the typical magnitude of a clue: luma, chroma
+    float figures[AVDN_FIGURES];
+    float units[2]; ///< the typical magnitude of a clue: luma, chroma
 };
 
 #endif /* AVFILTER_AVDENOISE_SHADERS_POLISH_POLISH_LAYOUT_H */

@@ -18,8 +18,7 @@
 
 /**
  * @file
- * The polish network in plain C. It draws random weights as it needs them, and
- * so writes the file for the kernels that it is compared with.
+ * The executor of networks in plain C, and files of random weights for it.
  */
 
 #ifndef TESTS_UNIT_NETWORK_TWIN_H
@@ -27,28 +26,33 @@
 
 #include "tensors.h"
 
-typedef struct Twin {
-    AvdnNetworkShape shape;
-    uint8_t         *file;
-    size_t           size; ///< of the file
+/** For the list of an AvdnGraph. */
+#define LAYER(name, from, to, bits) \
+    { .kind = AVDN_LAYER_##name, .source = (from), .destination = (to), .flags = (bits) }
 
-    double figures[AVDN_FIGURES];
-    double units[2];
-    double biases[AVDN_MAX_BIASES];
-    int    nb_biases;
+typedef struct WeightsFile {
+    uint8_t  *data;
+    size_t    size;
+    AvdnGraph graph;
+} WeightsFile;
 
-    Tensor embedded;
-    Tensor tensors[AVDN_NETWORK_SIZES]; ///< as they are at the end
+/**
+ * Its weights leave the results of a layer about as large as its inputs.
+ *
+ * @param graph needs no counts of tensors and layers: the lists end at the first of zeros
+ */
+WeightsFile random_file(const AvdnGraph *graph);
 
-    const double *last_weights;
-    const double *last_biases;
-} Twin;
+/** Draws the matrices of a layer anew. */
+void redraw_matrices(WeightsFile *file, int layer, double sigma);
 
-/** Runs all layers but the last. */
-Twin twin_run(const AvdnNetworkShape *shape, Tensor evidence, const Histograms *histograms,
-              int nb_neighbours);
+/** Runs one layer, fused or not. Its result is a new tensor, which replaces its destination. */
+void twin_layer(const AvdnGraph *graph, const uint8_t *file, int index, Tensor *tensors);
 
-/** The last layer: from the largest tensor, the change to each sample of each quad. */
-Tensor twin_mix(const Twin *twin, Tensor evidence, Tensor tensor);
+/** The output of a network that has one input. */
+Tensor twin_network(const uint8_t *file, size_t size, Tensor input);
+
+/** Makes the bench use the cooperative matrices of lavapipe, or not use those of a GPU. */
+void choose_other_convolution(void);
 
 #endif /* TESTS_UNIT_NETWORK_TWIN_H */

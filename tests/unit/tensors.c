@@ -19,11 +19,6 @@
 #include "numbers.h"
 #include "tensors.h"
 
-static size_t count_values(Tensor tensor)
-{
-    return (size_t)tensor.width * tensor.height * tensor.channels;
-}
-
 static int stored_at(Tensor tensor, int x, int y, int channel)
 {
     const int plane = channel / AVDN_CHANNELS;
@@ -32,62 +27,64 @@ static int stored_at(Tensor tensor, int x, int y, int channel)
            channel % AVDN_CHANNELS;
 }
 
-static int evidence_at(Tensor evidence, int x, int y, int channel)
+Tensor alloc_tensor(int width, int height, int channels)
 {
-    const int quads  = evidence.width * evidence.height, quad = y * evidence.width + x;
-    const int chroma = channel - clue_channel(0, 4);
-
-    if (chroma >= 0 && channel < LEVEL_CHANNEL)
-        return ((AVDN_EVIDENCE_CHROMA + chroma / 2) * quads + quad) * 2 + channel % 2;
-    return (FFMIN(channel / 4, AVDN_EVIDENCE_LEVEL) * quads + quad) * 4 + channel % 4;
-}
-
-Tensor alloc_tensor(int size, int channels)
-{
-    Tensor tensor = {
-        .width    = AVDN_QUADS(bench.plan.width[0]) >> size,
-        .height   = AVDN_QUADS(bench.plan.height[0]) >> size,
-        .channels = channels,
-    };
+    Tensor tensor = { .width = width, .height = height, .channels = channels };
 
     tensor.values = bench_alloc(count_values(tensor) * sizeof(double));
     return tensor;
 }
 
-Tensor get_tensor(const AVBufferRef *buffer, int size, int channels)
+Tensor get_tensor(const AVBufferRef *buffer, int width, int height, int channels)
 {
     const uint16_t *halves = bench_download(buffer);
-    const Tensor tensor    = alloc_tensor(size, channels);
+    const Tensor tensor    = alloc_tensor(width, height, channels);
 
-    FOR_QUADS(tensor, x, y)
+    FOR_POINTS(tensor, x, y)
         for (int c = 0; c < channels; c++)
-            quad_at(tensor, x, y)[c] = from_half(halves[stored_at(tensor, x, y, c)]);
+        point_at(tensor, x, y)[c] = from_half(halves[stored_at(tensor, x, y, c)]);
     return tensor;
 }
 
-Tensor get_evidence(const AVBufferRef *buffer)
+void put_tensor(const AVBufferRef *buffer, Tensor tensor)
 {
-    const uint16_t *halves = bench_download(buffer);
-    const Tensor evidence  = alloc_tensor(0, EVIDENCE_CHANNELS);
-
-    FOR_QUADS(evidence, x, y)
-        for (int c = 0; c < evidence.channels; c++)
-            quad_at(evidence, x, y)[c] = from_half(halves[evidence_at(evidence, x, y, c)]);
-    return evidence;
-}
-
-AvdnEvidence put_evidence(Tensor evidence, const Histograms *histograms, int nb_neighbours)
-{
-    const size_t size = count_values(evidence) * sizeof(uint16_t);
+    const size_t size = count_values(tensor) * sizeof(uint16_t);
     uint16_t *halves  = bench_alloc(size);
 
-    FOR_QUADS(evidence, x, y)
-        for (int c = 0; c < evidence.channels; c++)
-            halves[evidence_at(evidence, x, y, c)] = to_half(quad_at(evidence, x, y)[c]);
+    FOR_POINTS(tensor, x, y)
+    {
+        for (int c = 0; c < tensor.channels; c++) {
+            const uint16_t half = to_half(point_at(tensor, x, y)[c]);
 
-    return (AvdnEvidence) {
-        .tensor        = bench_buffer(halves, size),
-        .histograms    = bench_buffer(histograms, sizeof(*histograms)),
-        .nb_neighbours = nb_neighbours,
-    };
+            halves[stored_at(tensor, x, y, c)] = half;
+            point_at(tensor, x, y)[c]          = from_half(half);
+        }
+    }
+    bench_upload(buffer, halves, size);
+}
+
+double root_mean_square(const double *values, size_t count)
+{
+    double sum = 0;
+
+    for (size_t i = 0; i < count; i++)
+        sum += square(values[i]);
+    return sqrt(sum / (double)count);
+}
+
+Tensor check_tensor(const AVBufferRef *buffer, Tensor expected, double steps)
+{
+    const Tensor actual  = get_tensor(buffer, expected.width, expected.height, expected.channels);
+    const double typical = root_mean_square(expected.values, count_values(expected));
+
+    FOR_POINTS(expected, x, y)
+    {
+        const double *point = point_at(expected, x, y);
+        const double scale  = fmax(typical, root_mean_square(point, expected.channels));
+
+        for (int c = 0; c < expected.channels; c++)
+            EXPECT_NEAR(point_at(actual, x, y)[c], point[c], steps * HALF_STEP * scale,
+                        "channel %d at %d,%d of %dx%d", c, x, y, expected.width, expected.height);
+    }
+    return actual;
 }

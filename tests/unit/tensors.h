@@ -18,23 +18,17 @@
 
 /**
  * @file
- * The tensors of polish as arrays of doubles, and their way to and from the GPU.
+ * Tensors as arrays of doubles, and their way to and from the GPU.
  */
 
 #ifndef TESTS_UNIT_TENSORS_H
 #define TESTS_UNIT_TENSORS_H
 
-#include "libavfilter/avdenoise/stages/polish/network.h"
+#include "libavfilter/avdenoise/stages/network/network.h"
 
 #include "bench.h"
 
-/** A quad has four samples of luma, row by row, and then U and V. */
-#define QUAD_SAMPLES 6
-
-#define EVIDENCE_CHANNELS (AVDN_EVIDENCE_PLANES * AVDN_CHANNELS)
-#define LEVEL_CHANNEL     (AVDN_CLUES * QUAD_SAMPLES) ///< of the evidence: the mean Y, U and V
-
-#define FOR_QUADS(tensor, x, y)                     \
+#define FOR_POINTS(tensor, x, y)                    \
     for (int y = 0; (y) < (tensor).height; (y)++)   \
         for (int x = 0; (x) < (tensor).width; (x)++)
 
@@ -42,32 +36,35 @@ typedef struct Tensor {
     int     width;
     int     height;
     int     channels;
-    double *values;
+    double *values; ///< [row][column][channel]
 } Tensor;
 
-typedef struct Histograms {
-    uint32_t counts[AVDN_GAUGES][AVDN_GAUGE_BINS];
-} Histograms;
+static inline size_t count_values(Tensor tensor)
+{
+    return (size_t)tensor.width * tensor.height * tensor.channels;
+}
 
-/** The channels of a quad. */
-static inline double *quad_at(Tensor tensor, int x, int y)
+/** The channels of a point. */
+static inline double *point_at(Tensor tensor, int x, int y)
 {
     return tensor.values + (ptrdiff_t)(y * tensor.width + x) * tensor.channels;
 }
 
-/** Where the evidence has a sample of a clue. */
-static inline int clue_channel(int clue, int sample)
-{
-    return sample < 4 ? 4 * clue + sample : 4 * AVDN_CLUES + 2 * clue + sample - 4;
-}
+/** Zeros. */
+Tensor alloc_tensor(int width, int height, int channels);
 
-/** Zeros, at 1 / 2^size of the quads of the bench's plan each way. */
-Tensor alloc_tensor(int size, int channels);
+Tensor get_tensor(const AVBufferRef *buffer, int width, int height, int channels);
 
-Tensor get_tensor(const AVBufferRef *buffer, int size, int channels);
+/** Also rounds the tensor itself to halves, so that a twin starts from the same values. */
+void put_tensor(const AVBufferRef *buffer, Tensor tensor);
 
-Tensor get_evidence(const AVBufferRef *buffer);
+double root_mean_square(const double *values, size_t count);
 
-AvdnEvidence put_evidence(Tensor evidence, const Histograms *histograms, int nb_neighbours);
+/**
+ * @param steps the error allowed, in steps of a half at the size of the values of the point, or
+ *              of the whole tensor if those are larger
+ * @return what the buffer holds
+ */
+Tensor check_tensor(const AVBufferRef *buffer, Tensor expected, double steps);
 
 #endif /* TESTS_UNIT_TENSORS_H */

@@ -23,9 +23,9 @@
 
 #include "libavfilter/avdenoise/stages/polish/polish.h"
 
+#include "evidence.h"
 #include "numbers.h"
 #include "samples.h"
-#include "tensors.h"
 #include "vectors.h"
 
 /* A gauge is the mean over this many quads. */
@@ -231,13 +231,13 @@ static void gather_quad(double *evidence, const Scene *scene, int x, int y)
 /* It has whole tiles, and so may be wider than that of the kernel. */
 static Tensor gather(const Scene *scene)
 {
-    Tensor evidence = alloc_tensor(0, EVIDENCE_CHANNELS);
+    Tensor evidence = alloc_quads(EVIDENCE_CHANNELS);
 
     evidence.width  = FFALIGN(evidence.width, TILE_WIDTH);
     evidence.values = bench_alloc(sizeof(double[EVIDENCE_CHANNELS]) * evidence.width *
                                   evidence.height);
-    FOR_QUADS(evidence, x, y)
-        gather_quad(quad_at(evidence, x, y), scene, x, y);
+    FOR_POINTS(evidence, x, y)
+        gather_quad(point_at(evidence, x, y), scene, x, y);
     return evidence;
 }
 
@@ -251,7 +251,7 @@ static double gauge_of(Tensor evidence, int left, int top, int gauge)
     int count        = 0;
 
     for (int i = 0; i < TILE_WIDTH * TILE_HEIGHT; i++) {
-        const double *quad = quad_at(evidence, left + i % TILE_WIDTH, top + i / TILE_WIDTH);
+        const double *quad = point_at(evidence, left + i % TILE_WIDTH, top + i / TILE_WIDTH);
 
         for (int clue = first_clues[kind]; clue < first_clues[kind + 1]; clue++)
             for (int sample = 4 * chroma; sample < 4 + 2 * chroma; sample++, count++)
@@ -316,12 +316,13 @@ static void check_scene(AvdnPolisher *polisher, const Scene *scene)
 
     const Tensor actual   = get_evidence(polisher->evidence.tensor);
     const Tensor expected = gather(scene);
-    FOR_QUADS(actual, x, y) {
+    FOR_POINTS(actual, x, y)
+    {
         for (int c = 0; c < EVIDENCE_CHANNELS; c++) {
-            const double value = quad_at(expected, x, y)[c];
+            const double value = point_at(expected, x, y)[c];
 
             /* The rounding of the motion counts too, where it crosses a steep edge. */
-            EXPECT_NEAR(quad_at(actual, x, y)[c], value, HALF_STEP * fabs(value) + 10 * error,
+            EXPECT_NEAR(point_at(actual, x, y)[c], value, HALF_STEP * fabs(value) + 10 * error,
                         "channel %d at %d,%d", c, x, y);
         }
     }

@@ -24,9 +24,10 @@
 
 #include "libavutil/crc.h"
 
+#include "evidence.h"
+#include "network_twin.h"
 #include "numbers.h"
 #include "samples.h"
-#include "tensors.h"
 
 /* In quads. */
 #define COLUMNS 40
@@ -46,7 +47,7 @@ typedef struct Vector {
 static AvdnEvidence make_evidence(void)
 {
     static const int bins[AVDN_GAUGES] = { 69, 66, 72, 70, 62, 65, 68, 67 };
-    const Tensor evidence = alloc_tensor(0, EVIDENCE_CHANNELS);
+    const Tensor evidence = alloc_quads(EVIDENCE_CHANNELS);
     Histograms histograms = { 0 };
 
     for (int i = 0; i < COLUMNS * ROWS * EVIDENCE_CHANNELS; i++) {
@@ -88,10 +89,10 @@ static void check_vector(int large)
 {
     const Vector *vector = &shipped[large];
     size_t size;
-    const uint8_t *weights = ff_avdn_network_weights(large, &size);
+    const uint8_t *weights = ff_avdn_unet_weights(large, &size);
     const uint32_t crc = ~av_crc(av_crc_get_table(AV_CRC_32_IEEE_LE), UINT32_MAX, weights, size);
     static const AvdnStatistics even;
-    AvdnNetwork network;
+    AvdnUnet unet;
 
     ck_assert_msg(crc == vector->checksum,
                   "The weights have changed since the vectors were made. "
@@ -102,11 +103,10 @@ static void check_vector(int large)
 
     put_residual(picture, AVDN_RESIDUAL, alloc_samples());
     bench_upload(picture->buffers[AVDN_STATISTICS], &even, sizeof(even));
-    ck_assert_int_eq(ff_avdn_network_init(&network, &bench.shared, weights, size), 0);
-    ff_avdn_network_run(&network, &evidence, picture, 7);
-    EXPECT(network.next == size, "the layers take %zu of its %zu bytes", network.next, size);
+    ck_assert_int_eq(ff_avdn_unet_init(&unet, &bench.shared, weights, size), 0);
+    ff_avdn_unet_run(&unet, &evidence, picture, 7);
     check_changes(vector, get_residual(picture, AVDN_RESIDUAL));
-    ff_avdn_network_uninit(&network);
+    ff_avdn_unet_uninit(&unet);
 }
 
 START_TEST(the_shipped_networks_compute_what_the_tool_does)
@@ -122,8 +122,7 @@ END_TEST
 START_TEST(so_does_the_convolution_that_the_device_would_not_choose)
 {
     bench_open(NULL, "", AV_PIX_FMT_YUV420P, 2 * COLUMNS, 2 * ROWS, -1);
-    bench.gpu.matrix = bench.vk.driver_props.driverID == VK_DRIVER_ID_MESA_LLVMPIPE &&
-                       bench.vk.coop_mat_props_nb ? 8 : 0;
+    choose_other_convolution();
     check_vector(0);
     bench_close();
 }

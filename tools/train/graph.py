@@ -1,14 +1,8 @@
 # SPDX-License-Identifier: LGPL-2.1-or-later
 """Networks as data: a list of layers, the executor that runs it, and the file that holds both.
 
-The filter's executor in libavfilter/avdenoise/stages/network reads the same files.
-
-A file is 16-bit little-endian numbers, in rows of eight:
-
-- MAGIC as four numbers, VERSION, the number of tensors, the number of layers, and 0
-- for each tensor its planes and its size, and zeros
-- for each layer its kind, source, destination and flags, its number of weights (low, high), 0, 0
-- the weights as halves, layer by layer, each padded to whole rows
+The filter's executor in libavfilter/avdenoise/stages/network reads the same files. Their format is
+in docs/contributing/networks.md.
 """
 
 from __future__ import annotations
@@ -25,6 +19,7 @@ from torch.nn import functional
 MAGIC, VERSION = b"avdn-net", 1
 PLANE = 8  # channels
 MAX_KEY = 6.0  # Bounded keys make a pool a mean, whose result does not grow with the picture.
+ONE_POINT = 15  # the size of a tensor that stands for the whole picture
 
 
 class Kind(IntEnum):
@@ -40,6 +35,8 @@ class Flag(IntFlag):
     RECTIFIES = 1  # Negative values of the source count as 0.
     ADDS = 2  # The result is added to the destination.
     REPEATS = 4  # Beyond its edges the source repeats them, where it would be 0.
+    CONDITIONED = 8  # Its biases are planes of a tensor of one point.
+    FUSED = 16  # In the filter, the owner of the network runs it within a kernel of its own.
 
 
 @dataclass(frozen=True)
@@ -56,6 +53,8 @@ class Layer:
     source: int
     destination: int
     flags: Flag = Flag.NONE
+    condition: int = 0  # if it is conditioned, the tensor that holds its biases
+    first_plane: int = 0  # of those
 
 
 def pool(source: Tensor) -> Tensor:
@@ -75,7 +74,7 @@ def matrices(weight: Tensor) -> Tensor:
 
 
 class Convolution(nn.Module):
-    """The file has its matrices, and then its biases."""
+    """The file has its matrices, and then its biases unless it is conditioned."""
 
     def __init__(self, layer: Layer, inputs: int, outputs: int) -> None:
         super().__init__()
@@ -84,20 +83,24 @@ class Convolution(nn.Module):
         outputs *= 4 if layer.kind == Kind.ENLARGE else 1  # as [plane, y, x, channel]
         gain = (0.3 if layer.flags & Flag.ADDS else 1) / (inputs * taps**2) ** 0.5
         self.weight = nn.Parameter(gain * torch.randn(outputs, inputs, taps, taps))
-        self.bias = nn.Parameter(torch.zeros(outputs))
+        self.bias = None if layer.flags & Flag.CONDITIONED else nn.Parameter(torch.zeros(outputs))
 
-    def forward(self, x: Tensor) -> Tensor:
+    def forward(self, x: Tensor, condition: Tensor | None = None) -> Tensor:
         kind, flags = self.layer.kind, self.layer.flags
         if kind == Kind.SQUARE:
             x = functional.pad(x, (1,) * 4, "replicate" if flags & Flag.REPEATS else "constant")
         x = functional.conv2d(x, self.weight, self.bias, 2 if kind == Kind.HALVE else 1)
+        if condition is not None:
+            x = x + condition.narrow(1, PLANE * self.layer.first_plane, x.shape[1])
         if kind == Kind.ENLARGE:
             x = x.unflatten(1, (-1, 2, 2, PLANE)).permute(0, 1, 4, 5, 2, 6, 3)
             x = x.flatten(5).flatten(3, 4).flatten(1, 2)
         return x
 
     def stored(self) -> Iterator[Tensor]:
-        yield from (matrices(self.weight.data), self.bias.data)
+        yield matrices(self.weight.data)
+        if self.bias is not None:
+            yield self.bias.data
 
 
 class Pool(nn.Module):
@@ -109,11 +112,13 @@ class Pool(nn.Module):
 
 
 class Graph(nn.Module):
-    """It is given the first tensor, and returns the destination of its last layer."""
+    """It is given its first nb_inputs tensors, and returns the destination of its last layer."""
 
-    def __init__(self, shapes: Sequence[Shape], layers: Sequence[Layer]) -> None:
+    def __init__(
+        self, shapes: Sequence[Shape], layers: Sequence[Layer], nb_inputs: int = 1
+    ) -> None:
         super().__init__()
-        self.shapes, self.layers = tuple(shapes), tuple(layers)
+        self.shapes, self.layers, self.nb_inputs = tuple(shapes), tuple(layers), nb_inputs
         self.steps = nn.ModuleList(
             Pool()
             if x.kind == Kind.POOL
@@ -121,11 +126,12 @@ class Graph(nn.Module):
             for x in layers
         )
 
-    def forward(self, first: Tensor) -> Tensor:
-        tensors = {0: first}
+    def forward(self, *inputs: Tensor) -> Tensor:
+        tensors = dict(enumerate(inputs))
         for layer, step in zip(self.layers, self.steps):
             source = tensors[layer.source]
-            result = step(source.relu() if layer.flags & Flag.RECTIFIES else source)
+            condition = [tensors[layer.condition]] if layer.flags & Flag.CONDITIONED else []
+            result = step(source.relu() if layer.flags & Flag.RECTIFIES else source, *condition)
             if layer.flags & Flag.ADDS:
                 result = result + tensors[layer.destination]
             tensors[layer.destination] = result
@@ -136,26 +142,31 @@ def to_bytes(graph: Graph) -> bytes:
     def row(*numbers: int) -> bytes:
         return np.array(numbers, "<u2").tobytes().ljust(2 * PLANE, b"\0")
 
-    head = MAGIC + row(VERSION, len(graph.shapes), len(graph.layers))[: len(MAGIC)]
+    counts = len(graph.shapes), len(graph.layers), graph.nb_inputs - 1
+    head = MAGIC + row(VERSION, *counts)[: -len(MAGIC)]
     head += b"".join(row(shape.channels // PLANE, shape.size) for shape in graph.shapes)
     body = b""
     for x, step in zip(graph.layers, graph.steps):
         halves = b"".join(part.cpu().numpy().astype("<f2").tobytes() for part in step.stored())
         high, low = divmod(len(halves) // 2, 1 << 16)
-        head += row(x.kind, x.source, x.destination, x.flags, low, high)
+        head += row(x.kind, x.source, x.destination, x.flags, low, high, x.condition, x.first_plane)
         body += halves
     return head + body
 
 
 def from_bytes(data: bytes) -> Graph:
-    rows = np.frombuffer(data, "<u2").reshape(-1, PLANE)
-    version, nb_tensors, nb_layers, _ = rows[0, 4:].tolist()
-    if not data.startswith(MAGIC) or version != VERSION:
+    if not data.startswith(MAGIC + VERSION.to_bytes(2, "little")):
         raise ValueError(f"this is no file of weights of version {VERSION}")
+    rows = np.frombuffer(data, "<u2").reshape(-1, PLANE)
+    nb_tensors, nb_layers, more_inputs = rows[0, -3:].tolist()
     shapes, layers, weights = np.split(rows[1:], [nb_tensors, nb_tensors + nb_layers])
     graph = Graph(
         [Shape(PLANE * planes, size) for planes, size, *_ in shapes.tolist()],
-        [Layer(Kind(kind), a, b, Flag(flags)) for kind, a, b, flags, *_ in layers.tolist()],
+        [
+            Layer(Kind(kind), source, destination, Flag(flags), condition, first_plane)
+            for kind, source, destination, flags, _, _, condition, first_plane in layers.tolist()
+        ],
+        more_inputs + 1,
     )
     parts = [part for step in graph.steps for part in step.stored()]
     values = torch.from_numpy(weights.view("<f2").astype(np.float32)).flatten()

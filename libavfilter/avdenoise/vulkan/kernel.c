@@ -171,6 +171,11 @@ void ff_avdn_kernel_bind(AvdnKernel *kernel, AVFrame *destination, AVFrame *sour
     kernel->frames[SOURCE]      = source;
 }
 
+void ff_avdn_kernel_label(AvdnKernel *kernel, const char *label)
+{
+    kernel->info.label = label;
+}
+
 static int bind_frames(FFVulkanContext *vk, FFVkExecContext *exec, AvdnKernel *kernel,
                        AVFrame *const frames[NB_FRAMES])
 {

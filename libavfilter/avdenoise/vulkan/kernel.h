@@ -74,6 +74,9 @@ void ff_avdn_kernels_free(AvdnGpu *gpu);
  */
 void ff_avdn_kernel_bind(AvdnKernel *kernel, AVFrame *destination, AVFrame *source);
 
+/** Renames the next dispatches of a kernel in the profile, for one that stages share. */
+void ff_avdn_kernel_label(AvdnKernel *kernel, const char *label);
+
 /**
  * Runs a kernel over width x height items, depth times, with the buffers that
  * were declared since the last command. Long work is split over submissions.

@@ -13,8 +13,9 @@ from pathlib import Path
 
 import torch
 
+from ..graph import Graph, from_bytes, to_bytes
 from .examples import Examples
-from .network import SHAPES, Network, from_bytes, to_bytes
+from .network import DESIGNS, new_network
 from .supply import Supply
 from .train import train
 
@@ -37,8 +38,10 @@ def parse_arguments() -> argparse.Namespace:
     return parser.parse_args()
 
 
-def first_network(name: str, start: Path | None) -> Network:
-    return from_bytes((start / f"{name}.weights").read_bytes()) if start else Network(SHAPES[name])
+def first_network(name: str, start: Path | None) -> Graph:
+    if start:
+        return from_bytes((start / f"{name}.weights").read_bytes())
+    return new_network(DESIGNS[name])
 
 
 def main() -> None:
@@ -47,7 +50,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         supply = Supply(args.sources, Path(folder), args.seed, args.encoder, args.capture)
         torch.manual_seed(args.seed)
-        networks = {name: first_network(name, args.start) for name in SHAPES}
+        networks = {name: first_network(name, args.start) for name in DESIGNS}
         device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
         examples = Examples(args.examples, device)
         while not examples.added:

@@ -31,7 +31,7 @@
 #include <stdlib.h>
 
 #include "libavfilter/avdenoise/stages/io/io.h"
-#include "libavfilter/avdenoise/stages/polish/network.h"
+#include "libavfilter/avdenoise/stages/polish/unet.h"
 #include "libavfilter/buffersink.h"
 #include "libavfilter/buffersrc.h"
 #include "libavutil/hwcontext.h"
@@ -41,7 +41,7 @@
 #define PENDING 8   ///< records on their way from the GPU
 
 __typeof__(ff_avdn_io_ingest) __real_ff_avdn_io_ingest, __wrap_ff_avdn_io_ingest;
-__typeof__(ff_avdn_network_run) __real_ff_avdn_network_run, __wrap_ff_avdn_network_run;
+__typeof__(ff_avdn_unet_run) __real_ff_avdn_unet_run, __wrap_ff_avdn_unet_run;
 
 static const AvdnPicture *pictures[RECENT]; ///< by the number of their frame
 static int64_t newest = -1;
@@ -124,21 +124,21 @@ static void write_record(struct Record *record)
     av_buffer_unref(&record->buffer);
 }
 
-void __wrap_ff_avdn_network_run(AvdnNetwork *network, const AvdnEvidence *evidence,
-                                AvdnPicture *picture, int planes)
+void __wrap_ff_avdn_unet_run(AvdnUnet *unet, const AvdnEvidence *evidence,
+                             AvdnPicture *picture, int planes)
 {
     const int memory  = VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_CACHED_BIT |
                         VK_MEMORY_PROPERTY_HOST_COHERENT_BIT;
     const size_t size = sizeof(AvdnFigures) + ((const FFVkBuffer *)evidence->tensor->data)->size;
-    const int is_last = network->residual == AVDN_RESIDUAL;
-    AvdnGpu *gpu      = network->shared->gpu;
+    const int is_last = unet->residual == AVDN_RESIDUAL;
+    AvdnGpu *gpu      = unet->shared->gpu;
 
     queue = &gpu->queue;
     if (is_last && number_of(picture) % every) {
         ff_avdn_queue_clear(queue, evidence->histograms);
         return;
     }
-    __real_ff_avdn_network_run(network, evidence, picture, planes);
+    __real_ff_avdn_unet_run(unet, evidence, picture, planes);
 
     if (is_last) {
         struct Record *record = &records[nb_records++ % PENDING];
@@ -147,7 +147,7 @@ void __wrap_ff_avdn_network_run(AvdnNetwork *network, const AvdnEvidence *eviden
         check(ff_vk_get_pooled_buffer(gpu->vk, &staging, &record->buffer,
                                       VK_BUFFER_USAGE_TRANSFER_DST_BIT, NULL, size, memory),
               "allocate");
-        copy(gpu, record->buffer, 0, network->figures);
+        copy(gpu, record->buffer, 0, unet->figures);
         copy(gpu, record->buffer, sizeof(AvdnFigures), evidence->tensor);
         record->number = number_of(picture);
         record->ticket = ff_avdn_queue_ticket(queue);

@@ -3,7 +3,7 @@
 
 include scripts/ffmpeg.mk
 
-WRAPS = ff_avdn_io_ingest ff_avdn_network_run
+WRAPS = ff_avdn_io_ingest ff_avdn_unet_run
 
 capture: $(BUILD)/polish/capture
 	scripts/bundle.sh $(BUILD)/polish/bundle $<

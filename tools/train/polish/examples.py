@@ -26,7 +26,6 @@ TIMEOUT = 900
 RECORD = np.dtype(
     [
         ("frame", "<i8"),
-        ("biases", "<u4", 256),
         ("figures", "<f4", FIGURES),
         ("units", "<f4", 2),
         ("evidence", "<f2", QUADS * QUADS * EVIDENCE),

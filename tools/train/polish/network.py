@@ -1,21 +1,21 @@
 # SPDX-License-Identifier: LGPL-2.1-or-later
-"""The polish networks, and their files of weights.
+"""The polish networks: their lists of layers, what they are given, and how they are mixed.
 
-The shaders in libavfilter/avdenoise/stages/polish compute the same, and polish_layout.h there says
-what the evidence holds. Tensors are [picture, channel, row, column] of quads.
+The shaders in shaders/polish compute the same, and polish_layout.h there says what the evidence
+holds. Tensors are [picture, channel, row, column] of quads.
 """
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
-import numpy as np
 import torch
-from torch import Tensor, nn
-from torch.nn import functional
+from torch import Tensor
 
-PLANE = 8  # channels
+from ..graph import ONE_POINT, PLANE, Flag, Graph, Kind, Layer, Shape
+
 CLUES, INPUT, NEAR, FAR = 6, 1, 2, 4
 EVIDENCE, FEATURES, OUTPUTS = 40, 48, 24
 FIGURES, FIGURE_UNITS = 24, 32
@@ -26,8 +26,17 @@ MAX_INPUT_SHARE = 0.125
 MAX_FEATURE, MIN_MAGNITUDE = 16.0, 1 / 32
 
 
+class Outputs(NamedTuple):
+    """Six channels each. The samples of a quad are four of luma, and then U and V."""
+
+    corrections: Tensor  # for each sample, in units of the picture
+    near_shares: Tensor  # for each sample, of the mean of the near clues
+    luma_shares: Tensor  # of each clue
+    chroma_shares: Tensor
+
+
 @dataclass(frozen=True)
-class Shape:
+class Design:
     """For each size, the largest first: its channels, and its blocks on the way down and up."""
 
     widths: tuple[int, ...]
@@ -36,9 +45,9 @@ class Shape:
 
 
 # The first teaches the others.
-SHAPES = {
-    "large": Shape(widths=(32, 48, 64, 96), down=(1, 1, 1, 2), up=(1, 1, 1, 0)),
-    "small": Shape(widths=(16, 16, 32, 48), down=(0, 1, 1, 1), up=(1, 0, 1, 0)),
+DESIGNS = {
+    "large": Design(widths=(32, 48, 64, 96), down=(1, 1, 1, 2), up=(1, 1, 1, 0)),
+    "small": Design(widths=(16, 16, 32, 48), down=(0, 1, 1, 1), up=(1, 0, 1, 0)),
 }
 
 
@@ -72,114 +81,63 @@ def prepare(evidence: Tensor, units: Tensor) -> tuple[Tensor, Tensor, Tensor]:
 
 def mix(outputs: Tensor, luma: Tensor, chroma: Tensor, units: Tensor) -> Tensor:
     """The change to the four luma samples of each quad and to U and V, with channels last."""
-    planes = outputs.unflatten(-1, (3, PLANE))
-    correction, near, shares = planes.unbind(-2)
+    out = Outputs(*outputs.chunk(len(Outputs._fields), -1))
     units = UNITS * units[:, None, None]
     changes = []
     for i, (clues, part) in enumerate(((luma, slice(0, 4)), (chroma, slice(4, 6)))):
-        share = planes[..., 6:].flatten(-2) if i else shares[..., :CLUES]
+        share = out.chroma_shares if i else out.luma_shares
         limited = share[..., INPUT : INPUT + 1].clamp(max=MAX_INPUT_SHARE)
         share = torch.cat([share[..., :INPUT], limited, share[..., INPUT + 1 :]], -1)
         changes.append(
-            units[..., i : i + 1] * correction[..., part]
-            + clues[..., NEAR:FAR, :].mean(-2) * near[..., part]
+            units[..., i : i + 1] * out.corrections[..., part]
+            + clues[..., NEAR:FAR, :].mean(-2) * out.near_shares[..., part]
             + (clues * share[..., None]).sum(-2)
         )
     return torch.cat(changes, -1)
 
 
-class Block(nn.Module):
-    def __init__(self, width: int) -> None:
-        super().__init__()
-        self.first = nn.Conv2d(width, width, 3, padding=1)
-        self.second = nn.Conv2d(width, width, 3, padding=1)
-        self.second.weight.data *= 0.3
-
-    def forward(self, x: Tensor) -> Tensor:
-        return x + self.second(functional.relu(self.first(x)))
+def blocks(count: int, tensor: int, scratch: int) -> Sequence[Layer]:
+    return count * [
+        Layer(Kind.SQUARE, tensor, scratch),
+        Layer(Kind.SQUARE, scratch, tensor, Flag.RECTIFIES | Flag.ADDS),
+    ]
 
 
-def stacks(widths: tuple[int, ...], counts: tuple[int, ...]) -> nn.ModuleList:
-    return nn.ModuleList(
-        nn.Sequential(*(Block(width) for _ in range(count))) for width, count in zip(widths, counts)
-    )
-
-
-class Network(nn.Module):
+def new_network(design: Design) -> Graph:
     """A U-Net whose first layer at each size takes its biases from the figures of the picture."""
+    shapes: list[Shape] = []
 
-    def __init__(self, shape: Shape) -> None:
-        super().__init__()
-        widths = shape.widths
-        pairs = list(zip(widths, widths[1:]))
-        self.shape = shape
-        self.describe = nn.Sequential(
-            nn.Linear(FIGURES, FIGURE_UNITS), nn.ReLU(), nn.Linear(FIGURE_UNITS, sum(widths))
-        )
-        self.embed = nn.Conv2d(FEATURES, widths[0], 1, bias=False)
-        self.halve = nn.ModuleList(nn.Conv2d(a, b, 2, 2, bias=False) for a, b in pairs)
-        self.enlarge = nn.ModuleList(nn.ConvTranspose2d(b, a, 2, 2) for a, b in pairs)
-        self.down, self.up = stacks(widths, shape.down), stacks(widths, shape.up)
-        self.last = nn.Conv2d(widths[0], OUTPUTS, 1)
-        self.last.weight.data *= 0.05
-        self.last.bias.data *= 0
+    def tensor(channels: int, size: int) -> int:
+        shapes.append(Shape(channels, size))
+        return len(shapes) - 1
 
-    def forward(self, features: Tensor, figures: Tensor) -> Tensor:
-        """The outputs to mix by. The features and the outputs have their channels last."""
-        biases = self.describe(figures)[..., None, None].split(self.shape.widths, 1)
-        x = self.embed(features.permute(0, 3, 1, 2))
-        skips = []
-        for size, blocks in enumerate(self.down):
-            x = self.halve[size - 1](functional.relu(x)) if size else x
-            skips.append(x := blocks(x + biases[size]))
-        for size in reversed(range(len(self.enlarge))):
-            x = self.up[size](skips[size] + self.enlarge[size](x))
-        return self.last(x).permute(0, 2, 3, 1)
+    features, figures = tensor(FEATURES, 0), tensor(FIGURES, ONE_POINT)
+    hidden, biases = tensor(FIGURE_UNITS, ONE_POINT), tensor(sum(design.widths), ONE_POINT)
+    main = [tensor(width, size) for size, width in enumerate(design.widths)]
+    scratch = [tensor(width, size) for size, width in enumerate(design.widths)]
 
-    def change(self, evidence: Tensor, figures: Tensor, units: Tensor) -> Tensor:
-        features, luma, chroma = prepare(evidence, units)
-        return mix(self(features, figures).float(), luma, chroma, units)
+    layers = [
+        Layer(Kind.POINT, figures, hidden, Flag.FUSED),
+        Layer(Kind.POINT, hidden, biases, Flag.FUSED | Flag.RECTIFIES),
+        Layer(Kind.POINT, features, main[0], Flag.FUSED | Flag.CONDITIONED, biases),
+        *blocks(design.down[0], main[0], scratch[0]),
+    ]
+    for size in range(1, len(main)):
+        flags, first_plane = Flag.RECTIFIES | Flag.CONDITIONED, sum(design.widths[:size]) // PLANE
+        layers.append(Layer(Kind.HALVE, main[size - 1], main[size], flags, biases, first_plane))
+        layers += blocks(design.down[size], main[size], scratch[size])
+    for size in reversed(range(len(main) - 1)):
+        layers.append(Layer(Kind.ENLARGE, main[size + 1], main[size], Flag.ADDS))
+        layers += blocks(design.up[size], main[size], scratch[size])
+    layers.append(Layer(Kind.POINT, main[0], tensor(OUTPUTS, 0), Flag.FUSED))
 
-    def stored(self) -> Iterator[Tensor]:
-        """The weights as the file holds them. Each is a view, so loading may write to it."""
-
-        def matrices(weight: Tensor) -> Tensor:  # [out, in, y, x] to [plane, plane, x, y, in, out]
-            split = weight.unflatten(1, (-1, PLANE)).unflatten(0, (-1, PLANE))
-            return split.permute(0, 2, 5, 4, 3, 1)
-
-        def blocks(stack: nn.Module) -> Iterator[Tensor]:
-            for block in stack.children():
-                for layer in (block.first, block.second):
-                    yield from (matrices(layer.weight.data), layer.bias.data)
-
-        for dense in (self.describe[0], self.describe[2]):
-            yield from (dense.weight.data.T, dense.bias.data)
-        yield matrices(self.embed.weight.data)
-        for size, stack in enumerate(self.down):
-            yield from blocks(stack)
-            if size < len(self.halve):
-                yield matrices(self.halve[size].weight.data)
-        for size in reversed(range(len(self.enlarge))):
-            layer = self.enlarge[size]  # Each of its four positions is a convolution with one tap.
-            yield matrices(layer.weight.data.transpose(0, 1)).permute(0, 3, 2, 1, 4, 5)
-            yield layer.bias.data.view(-1, 1, PLANE).expand(-1, 4, -1)
-            yield from blocks(self.up[size])
-        yield from (matrices(self.last.weight.data), self.last.bias.data)
-
-
-def to_bytes(network: Network) -> bytes:
-    shape = network.shape
-    header = [*(width // PLANE for width in shape.widths), *shape.down, *shape.up, 0, 0, 0, 0]
-    weights = torch.cat([part.flatten() for part in network.stored()]).cpu().numpy()
-    return np.array(header, "<u2").tobytes() + weights.astype("<f2").tobytes()
-
-
-def from_bytes(data: bytes) -> Network:
-    planes, down, up, _ = np.frombuffer(data, "<u2", 16).reshape(4, 4).tolist()
-    network = Network(Shape(tuple(PLANE * n for n in planes), tuple(down), tuple(up)))
-    rest = torch.from_numpy(np.frombuffer(data, "<f2", offset=32).astype(np.float32))
-    for part in network.stored():
-        values, rest = rest[: part.numel()].view(part.shape), rest[part.numel() :]
-        repeated = part.dim() == 3  # The biases of an enlarging layer stand there four times.
-        (part[:, 0] if repeated else part).copy_(values[:, 0] if repeated else values)
+    # The learning rates were found with weights of a third of the variance that keeps a signal.
+    network = Graph(shapes, layers, nb_inputs=2)
+    for step in network.steps:
+        step.get_parameter("weight").data *= 3**-0.5 * (0.05 if step is network.steps[-1] else 1)
     return network
+
+
+def outputs_of(network: Graph, features: Tensor, figures: Tensor) -> Tensor:
+    """The outputs to mix by. The features and the outputs have their channels last."""
+    return network(features.permute(0, 3, 1, 2), figures[..., None, None]).permute(0, 2, 3, 1)

@@ -11,8 +11,9 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from ..graph import Graph
 from .examples import QUADS, Examples
-from .network import INPUT, Network, mix, prepare
+from .network import INPUT, mix, outputs_of, prepare
 from .variations import Variations
 
 BATCH, SIDE = 48, 64  # crops, and quads along each side of one
@@ -64,9 +65,9 @@ def tile_errors(error: Tensor) -> Tensor:
     return functional.avg_pool2d(both, TILE).flatten(2).transpose(0, 1)
 
 
-def change_of(network: Network, batch: Batch) -> Tensor:
+def change_of(network: Graph, batch: Batch) -> Tensor:
     with torch.autocast(batch.features.device.type, torch.bfloat16, cache_enabled=False):
-        outputs = network(batch.features, batch.figures)
+        outputs = outputs_of(network, batch.features, batch.figures)
     return mix(outputs.float(), batch.luma, batch.chroma, batch.units)
 
 
@@ -97,7 +98,7 @@ def orthogonalised(matrices: Tensor) -> Tensor:
 class Learner:
     """Muon moves the weights of the 3x3 layers, and AdamW all others."""
 
-    def __init__(self, network: Network, rate: Tensor) -> None:
+    def __init__(self, network: Graph, rate: Tensor) -> None:
         self.network, self.rate = network, rate
         self.blocks = [p for p in network.parameters() if p.dim() == 4 and p.shape[-1] == 3]
         others = [p for p in network.parameters() if p.dim() != 4 or p.shape[-1] != 3]
@@ -105,7 +106,7 @@ class Learner:
             others, rate, (0.9, 0.98), weight_decay=0.01, capturable=rate.is_cuda, fused=True
         )
         # Zeros round the smaller matrices change nothing, and let all go through at once.
-        widest = max(network.shape.widths)
+        widest = max(len(p) for p in self.blocks)
         self.gradients = torch.zeros(len(self.blocks), widest, 9 * widest, device=rate.device)
         self.momenta = torch.zeros_like(self.gradients)
         self.scales = torch.tensor(
@@ -152,7 +153,7 @@ def as_graph(update: Callable[[], None]) -> Callable[[], None]:
 
 
 def train(
-    networks: Sequence[Network],
+    networks: Sequence[Graph],
     examples: Examples,
     feed: Callable[[float], None],
     save: Callable[[], None],

@@ -29,19 +29,20 @@ static int init(void *state, AvdnShared *shared, const AvdnSweep *sweep)
     AvdnPolisher *polisher = state;
     AvdnEvidence *evidence = &polisher->evidence;
     size_t size;
-    const uint8_t *weights = ff_avdn_network_weights(sweep->large, &size);
+    const uint8_t *weights = ff_avdn_unet_weights(sweep->large, &size);
     int err;
 
     *polisher = (AvdnPolisher) { .shared = shared, .sweep = sweep };
 
     RET(ff_avdn_buffer_alloc(shared->gpu, &evidence->tensor,
-                             AVDN_EVIDENCE_PLANES * ff_avdn_tensor_plane(shared->plan, 0)));
+                             AVDN_EVIDENCE_PLANES * AVDN_POINT_BYTES *
+                             ff_avdn_quads(shared->plan)));
     RET(ff_avdn_buffer_alloc(shared->gpu, &evidence->histograms,
                              sizeof(uint32_t[AVDN_GAUGES][AVDN_GAUGE_BINS])));
     ff_avdn_queue_clear(&shared->gpu->queue, evidence->histograms);
 
-    RET(ff_avdn_network_init(&polisher->network, shared, weights, size));
-    polisher->network.residual = sweep->writes;
+    RET(ff_avdn_unet_init(&polisher->unet, shared, weights, size));
+    polisher->unet.residual = sweep->writes;
     RET(ff_avdn_stage_kernel(shared, &polisher->gather, &gather, NULL));
 
 fail:
@@ -52,7 +53,7 @@ static void uninit(void *state)
 {
     AvdnPolisher *polisher = state;
 
-    ff_avdn_network_uninit(&polisher->network);
+    ff_avdn_unet_uninit(&polisher->unet);
     av_buffer_unref(&polisher->evidence.tensor);
     av_buffer_unref(&polisher->evidence.histograms);
 }
@@ -131,7 +132,7 @@ static int filter(void *state, const AvdnSlots *slots)
 
     if (picture->polished) {
         gather(polisher, picture);
-        ff_avdn_network_run(&polisher->network, &polisher->evidence, picture, picture->polished);
+        ff_avdn_unet_run(&polisher->unet, &polisher->evidence, picture, picture->polished);
     }
     return 0;
 }

@@ -26,14 +26,14 @@
 #ifndef AVFILTER_AVDENOISE_STAGES_POLISH_POLISH_H
 #define AVFILTER_AVDENOISE_STAGES_POLISH_POLISH_H
 
-#include "network.h"
+#include "unet.h"
 
 typedef struct AvdnPolisher {
     const AvdnShared *shared;
     const AvdnSweep  *sweep;
     AvdnKernel       *gather;
     AvdnEvidence      evidence;
-    AvdnNetwork       network;
+    AvdnUnet          unet;
 } AvdnPolisher;
 
 /**

@@ -16,7 +16,7 @@
  * Foundation, Inc., 51 Franklin Street, Fifth Floor, Boston, MA 02110-1301 USA
  */
 
-/* A convolution for any device. An invocation owns a short column of quads in one plane. */
+/* A convolution for any device. An invocation owns a short column of points in one plane. */
 
 /* The rows of taps that share their reads. Floats leave registers for only one. */
 const int SHARED = HALF != 0 ? TAPS : 1;
@@ -25,8 +25,8 @@ void main()
 {
     const int COLUMN = READS - TAPS + SHARED;
     int z            = int(gl_WorkGroupID.z);
-    ivec2 quad       = invocation() * ivec2(1, ROWS);
-    ivec2 first      = quad * PITCH - TAPS / 3;
+    ivec2 point      = invocation() * ivec2(1, ROWS);
+    ivec2 first      = point * PITCH - TAPS / 3;
     real8 sums[ROWS];
 
     UNROLLED(row, ROWS)
@@ -50,7 +50,7 @@ void main()
     }
 
     UNROLLED(row, ROWS)
-        sums[row] += addend(place_of(z, quad + ivec2(0, row)));
+        sums[row] += addend(place_of(z, point + ivec2(0, row)));
     UNROLLED(row, ROWS)
-        store(place_of(z, quad + ivec2(0, row)), sums[row]);
+        store(place_of(z, point + ivec2(0, row)), sums[row]);
 }

@@ -17,8 +17,8 @@
  */
 
 /*
- * A convolution by cooperative matrices, whose rows are quads and whose columns
- * are channels. A subgroup owns some rows of quads, in as many planes as one
+ * A convolution by cooperative matrices, whose rows are points and whose columns
+ * are channels. A subgroup owns some rows of points, in as many planes as one
  * matrix holds. Shared memory brings those planes side by side.
  */
 
@@ -36,7 +36,7 @@ const int   STORES = AREA.x * AREA.y * DEPTH / LOCAL_X;
 STATIC_ASSERT(each_invocation_stores_alike, AREA.x * AREA.y * DEPTH % LOCAL_X == 0);
 STATIC_ASSERT(and_to_one_plane, LOCAL_X % DEPTH == 0);
 
-shared uvec4 quads[READ.y * READ.x * DEPTH]; /* [y][x][plane], and in the end the sums */
+shared uvec4 points[READ.y * READ.x * DEPTH]; /* [y][x][plane], and in the end the sums */
 shared uvec4 weights[TAPS * TAPS * MATRIX * DEPTH];
 
 int id      = int(gl_LocalInvocationIndex);
@@ -45,15 +45,15 @@ int first_z = int(gl_WorkGroupID.z) * DEPTH;
 /* All loads come first, so that their waits overlap. */
 void stage(int plane)
 {
-    const int QUAD_LOADS   = (quads.length() + LOCAL_X - 1) / LOCAL_X;
+    const int POINT_LOADS  = (points.length() + LOCAL_X - 1) / LOCAL_X;
     const int WEIGHT_LOADS = (weights.length() + LOCAL_X - 1) / LOCAL_X;
     ivec2 first            = workgroup() * AREA * PITCH - TAPS / 3;
-    uvec4 own_quads[QUAD_LOADS], own_weights[WEIGHT_LOADS];
+    uvec4 own_points[POINT_LOADS], own_weights[WEIGHT_LOADS];
 
-    UNROLLED(n, QUAD_LOADS) {
-        int i        = min(n * LOCAL_X + id, quads.length() - 1);
-        ivec2 p      = first + ivec2(i / DEPTH % READ.x, i / DEPTH / READ.x);
-        own_quads[n] = pack8(load(plane + i % DEPTH, p));
+    UNROLLED(n, POINT_LOADS) {
+        int i         = min(n * LOCAL_X + id, points.length() - 1);
+        ivec2 p       = first + ivec2(i / DEPTH % READ.x, i / DEPTH / READ.x);
+        own_points[n] = pack8(load(plane + i % DEPTH, p));
     }
     UNROLLED(n, WEIGHT_LOADS) {
         int i       = min(n * LOCAL_X + id, weights.length() - 1);
@@ -65,9 +65,9 @@ void stage(int plane)
     }
 
     barrier();
-    UNROLLED(n, QUAD_LOADS)
-        if (n * LOCAL_X + id < quads.length())
-            quads[n * LOCAL_X + id] = own_quads[n];
+    UNROLLED(n, POINT_LOADS)
+        if (n * LOCAL_X + id < points.length())
+            points[n * LOCAL_X + id] = own_points[n];
     UNROLLED(n, WEIGHT_LOADS)
         if (n * LOCAL_X + id < weights.length())
             weights[n * LOCAL_X + id] = own_weights[n];
@@ -90,7 +90,7 @@ void main()
             MATRIX_OF(gl_MatrixUseA) column[READS];
 
             UNROLLED(y, READS)
-                coopMatLoad(column[y], quads, ((top * PITCH + y) * READ.x + x) * DEPTH,
+                coopMatLoad(column[y], points, ((top * PITCH + y) * READ.x + x) * DEPTH,
                             PITCH * DEPTH, BY_ROWS);
             UNROLLED(y, TAPS) {
                 MATRIX_OF(gl_MatrixUseB) factors;
@@ -105,17 +105,17 @@ void main()
     int z        = first_z + id % DEPTH;
     real8 biases = unpack8(Tensor(args.biases).v[z]);
     UNROLLED(n, STORES) {
-        int quad = (n * LOCAL_X + id) / DEPTH;
+        int point = (n * LOCAL_X + id) / DEPTH;
 
-        places[n]  = place_of(z, workgroup() * AREA + ivec2(quad % AREA.x, quad / AREA.x));
+        places[n]  = place_of(z, workgroup() * AREA + ivec2(point % AREA.x, point / AREA.x));
         addends[n] = addend(places[n]);
     }
 
     barrier();
     UNROLLED(row, ROWS)
-        coopMatStore(sums[row], quads, (top + row) * AREA.x * DEPTH, DEPTH, BY_ROWS);
+        coopMatStore(sums[row], points, (top + row) * AREA.x * DEPTH, DEPTH, BY_ROWS);
     barrier();
 
     UNROLLED(n, STORES)
-        store(places[n], unpack8(quads[n * LOCAL_X + id]) + biases + addends[n]);
+        store(places[n], unpack8(points[n * LOCAL_X + id]) + biases + addends[n]);
 }

@@ -17,14 +17,11 @@
  */
 
 /*
- * A convolution from one tensor to another, with zeros beyond the edges.
- *
- * With 3 taps the size stays, and with 2 it is halved. With 1 it is doubled: the
- * planes are then computed four times over, for each quad of a 2x2 square. Those
- * planes are counted by z.
+ * A convolution from one tensor to another. The planes that it computes are counted
+ * by z. To enlarge, it computes each four times, for each point of a 2x2 square.
  */
 
-#include "polish_layout.h"
+#include "network_layout.h"
 
 AVDN_STRUCT(AvdnConvolveArgs) {
     AvdnAddress source;
@@ -37,7 +34,7 @@ AVDN_STRUCT(AvdnConvolveArgs) {
     int32_t     adds;        ///< to the destination, in place of replacing it
 };
 
-/* The area is in quads of the smaller tensor. */
+/* The area is in points of the smaller tensor. */
 #define CONVOLVE_WORKGROUP(matrix, subgroup) \
     (matrix) > 0 ? 4 * (subgroup) : 16, (matrix) > 0 ? 1 : 4
 #define CONVOLVE_AREA(matrix, taps) (matrix) > 0 ? (matrix) : 16, (taps) == 2 ? 8 : 16
@@ -45,7 +42,8 @@ AVDN_STRUCT(AvdnConvolveArgs) {
 #ifdef VULKAN
 
 #pragma parameter HALF     /* whether to compute in 16-bit floats */
-#pragma parameter TAPS     /* along each side: 1, 2 or 3 */
+#pragma parameter KIND     /* of layer */
+#pragma parameter REPEATS  /* whether the source repeats its edges; else 0 lies beyond them */
 #pragma parameter MATRIX   /* the side of the cooperative matrices to use, or 0 */
 #pragma parameter SUBGROUP /* the size of every subgroup, if they are used */
 
@@ -55,9 +53,10 @@ AVDN_STRUCT(AvdnConvolveArgs) {
 #include "../kernel.glsl"
 #include "tensor.glsl"
 
+const int   TAPS  = AVDN_TAPS(KIND);
 const ivec2 AREA  = ivec2(CONVOLVE_AREA(MATRIX, TAPS));
 const int   ROWS  = AREA.y / 4;        /* of an invocation, or of a subgroup */
-const int   PITCH = TAPS == 2 ? 2 : 1; /* in the source, from one quad to the next */
+const int   PITCH = TAPS == 2 ? 2 : 1; /* in the source, from one point to the next */
 const int   READS = PITCH * (ROWS - 1) + TAPS;
 
 ivec2 size = ivec2(args.size[0], args.size[1]);
@@ -68,20 +67,20 @@ real8 load(int plane, ivec2 p)
     uvec4 bits = Tensor(args.source).v[(plane * size.y + at.y) * size.x + at.x];
     real least = real(args.rectifies != 0 ? 0.0 : -MAX_HALF);
 
-    return max8(unpack8(at == p ? bits : uvec4(0)), ZERO + least);
+    return max8(unpack8(REPEATS != 0 || at == p ? bits : uvec4(0)), ZERO + least);
 }
 
 /* Where a result goes in the destination, or -1 if that is beyond its edges. */
-int place_of(int z, ivec2 quad)
+int place_of(int z, ivec2 point)
 {
     ivec2 sides = size / PITCH;
 
-    if (TAPS == 1) {
+    if (KIND == AVDN_LAYER_ENLARGE) {
         sides *= 2;
-        quad   = 2 * quad + ivec2(z & 1, z >> 1 & 1);
+        point  = 2 * point + ivec2(z & 1, z >> 1 & 1);
         z    >>= 2;
     }
-    return inside(quad, sides) ? (z * sides.y + quad.y) * sides.x + quad.x : -1;
+    return inside(point, sides) ? (z * sides.y + point.y) * sides.x + point.x : -1;
 }
 
 /* What a result is added to. Load all before the first store, or each waits for the last. */
