@@ -244,8 +244,9 @@ Tensor twin_network(const uint8_t *file, size_t size, Tensor input)
     return tensors[graph.layers[graph.nb_layers - 1].destination];
 }
 
+/* Lavapipe crashes on its matrices at other sizes of subgroup. */
 void choose_other_convolution(void)
 {
     bench.gpu.matrix = bench.vk.driver_props.driverID == VK_DRIVER_ID_MESA_LLVMPIPE &&
-                       bench.vk.coop_mat_props_nb ? 8 : 0;
+                       bench.vk.coop_mat_props_nb && bench.vk.props_11.subgroupSize == 8 ? 8 : 0;
 }
