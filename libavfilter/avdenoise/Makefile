@@ -2,7 +2,7 @@
 # and the weights of networks. Each folder comes after those that it needs.
 
 AVDENOISE_SOURCES += pixel_format
-AVDENOISE_SOURCES += plan
+AVDENOISE_SOURCES += options plan
 AVDENOISE_SOURCES += hwframes negotiation repack
 
 AVDENOISE_SOURCES += $(addprefix vulkan/, buffer compiler gpu hazards kernel profile queue views)
@@ -27,6 +27,8 @@ AVDENOISE_SOURCES += $(addprefix stages/flicker/, flicker)
 AVDENOISE_SOURCES += $(addprefix schedule/, cadence denoiser repeats sweeps window)
 
 AVDENOISE_SOURCES += $(addprefix grain/, file output params shape table)
+
+AVDENOISE_SOURCES += engine
 
 OBJS-$(CONFIG_AVDENOISE_VULKAN_FILTER) += $(AVDENOISE_SOURCES:%=avdenoise/%.o) avdenoise/shaders.o \
                                           $(AVDENOISE_WEIGHTS:%=avdenoise/%.weights.o)

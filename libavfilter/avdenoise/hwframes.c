@@ -16,11 +16,6 @@
  * Foundation, Inc., 51 Franklin Street, Fifth Floor, Boston, MA 02110-1301 USA
  */
 
-#include <string.h>
-
-#include "libavfilter/filters.h"
-#include "libavfilter/video.h"
-#include "libavfilter/vulkan_filter.h"
 #include "libavutil/pixdesc.h"
 
 #include "hwframes.h"
@@ -32,38 +27,37 @@ static const AVHWFramesContext *frames_context(const AVBufferRef *ref)
     return (const AVHWFramesContext *)ref->data;
 }
 
-enum AVPixelFormat ff_avdn_sw_format(AVFilterLink *link)
+int ff_avdn_sw_format(void *log, const AvdnStream *stream, enum AVPixelFormat *format)
 {
-    if (link->format == AV_PIX_FMT_VULKAN)
-        return frames_context(ff_filter_link(link)->hw_frames_ctx)->sw_format;
-    return ff_avdn_repacked_format(link->format);
+    if (stream->format != AV_PIX_FMT_VULKAN) {
+        /* One that has no repacking is left for the plan to refuse by its name. */
+        *format = ff_avdn_repacked_format(stream->format);
+        if (*format == AV_PIX_FMT_NONE)
+            *format = stream->format;
+        return 0;
+    }
+
+    if (!stream->pool || frames_context(stream->pool)->format != AV_PIX_FMT_VULKAN) {
+        av_log(log, AV_LOG_ERROR, "Vulkan frames need a Vulkan frames context on the input.\n");
+        return AVERROR(EINVAL);
+    }
+    *format = frames_context(stream->pool)->sw_format;
+    return 0;
 }
 
-static int get_device(AVFilterContext *ctx, AVBufferRef **device)
+static int get_device(void *log, const AvdnStream *stream, AVBufferRef **device)
 {
-    AVFilterLink *inlink = ctx->inputs[0];
-
-    if (inlink->format == AV_PIX_FMT_VULKAN)
-        return av_buffer_replace(device,
-                                 frames_context(ff_filter_link(inlink)->hw_frames_ctx)->device_ref);
-    if (ctx->hw_device_ctx &&
-        ((AVHWDeviceContext *)ctx->hw_device_ctx->data)->type == AV_HWDEVICE_TYPE_VULKAN)
-        return av_buffer_replace(device, ctx->hw_device_ctx);
+    if (stream->format == AV_PIX_FMT_VULKAN)
+        return av_buffer_replace(device, frames_context(stream->pool)->device_ref);
+    if (stream->device)
+        return av_buffer_replace(device, stream->device);
 
     if (av_hwdevice_ctx_create(device, AV_HWDEVICE_TYPE_VULKAN, NULL, NULL, 0) >= 0)
         return 0;
 
-    av_log(ctx, AV_LOG_ERROR, "Cannot open a Vulkan 1.3 device. Install the Vulkan driver of "
+    av_log(log, AV_LOG_ERROR, "Cannot open a Vulkan 1.3 device. Install the Vulkan driver of "
            "your GPU, or Mesa's lavapipe to run on the CPU.\n");
     return AVERROR(ENODEV);
-}
-
-/* Whether no other filter will read the samples before the host, or its encoder, does. */
-static int leads_to_sink(const AVFilterLink *link)
-{
-    while (link->dst->nb_outputs && link->dst->filter->flags & AVFILTER_FLAG_METADATA_ONLY)
-        link = link->dst->outputs[0];
-    return !link->dst->nb_outputs;
 }
 
 /*
@@ -71,49 +65,46 @@ static int leads_to_sink(const AVFilterLink *link)
  * samples (VUID-VkImageCreateInfo-format-04712 and 04713). So for them it is padded, as a
  * decoder's is. Other filters would take the padding for picture, and get one image a plane.
  */
-static void choose_images(const AVFilterContext *ctx, AVHWFramesContext *pool)
+static void choose_images(const AvdnStream *stream, AVHWFramesContext *pool)
 {
-    const AVFilterLink *inlink     = ctx->inputs[0];
     const AVPixFmtDescriptor *desc = av_pix_fmt_desc_get(pool->sw_format);
-    const int width                = FFALIGN(inlink->w, 1 << desc->log2_chroma_w);
-    const int height               = FFALIGN(inlink->h, 1 << desc->log2_chroma_h);
-    const int padded               = width != inlink->w || height != inlink->h;
+    const int width                = FFALIGN(stream->width, 1 << desc->log2_chroma_w);
+    const int height               = FFALIGN(stream->height, 1 << desc->log2_chroma_h);
+    const int padded               = width != stream->width || height != stream->height;
     AVVulkanFramesContext *vulkan  = pool->hwctx;
 
     vulkan->usage = USAGE;
-    if (inlink->format == AV_PIX_FMT_VULKAN && (!padded || leads_to_sink(ctx->outputs[0]))) {
+    if (stream->format == AV_PIX_FMT_VULKAN && (!padded || stream->may_pad)) {
         pool->width  = width;
         pool->height = height;
     } else {
-        pool->width   = inlink->w;
-        pool->height  = inlink->h;
+        pool->width   = stream->width;
+        pool->height  = stream->height;
         vulkan->flags = AV_VK_FRAME_FLAG_NONE | AV_VK_FRAME_FLAG_DISABLE_MULTIPLANE;
     }
 }
 
 /*
- * Results are held for long, and the input's pool may be a fixed one, such as a decoder's. But
- * that of hwupload grows. Sharing it lets hwdownload use the same staging buffers, which
- * measures faster.
+ * Results are held for long, and the input's pool may be a fixed one, such as a decoder's. Sharing
+ * that of an upload lets the download use the same staging buffers, which measures faster.
  */
-static int can_share_pool(AVFilterLink *inlink)
+static int can_share_pool(const AvdnStream *stream)
 {
-    const AVFilterContext *source = inlink->src;
     const AVHWFramesContext *pool;
     const AVPixFmtDescriptor *desc;
 
-    if (inlink->format != AV_PIX_FMT_VULKAN || strcmp(source->filter->name, "hwupload") ||
-        ff_filter_link(source->inputs[0])->hw_frames_ctx)
+    if (stream->format != AV_PIX_FMT_VULKAN || !stream->pool_grows)
         return 0;
 
-    pool = frames_context(ff_filter_link(inlink)->hw_frames_ctx);
+    pool = frames_context(stream->pool);
     desc = av_pix_fmt_desc_get(pool->sw_format);
     return (((const AVVulkanFramesContext *)pool->hwctx)->usage & USAGE) == USAGE &&
            pool->width % (1 << desc->log2_chroma_w) == 0 &&
            pool->height % (1 << desc->log2_chroma_h) == 0;
 }
 
-static int create_pool(AVFilterContext *ctx, AVBufferRef *device, AVBufferRef **ref)
+static int create_pool(const AvdnFrames *frames, enum AVPixelFormat format, AVBufferRef *device,
+                       AVBufferRef **ref)
 {
     AVHWFramesContext *pool;
     int err;
@@ -124,39 +115,35 @@ static int create_pool(AVFilterContext *ctx, AVBufferRef *device, AVBufferRef **
 
     pool            = (AVHWFramesContext *)(*ref)->data;
     pool->format    = AV_PIX_FMT_VULKAN;
-    pool->sw_format = ff_avdn_sw_format(ctx->inputs[0]);
-    choose_images(ctx, pool);
+    pool->sw_format = format;
+    choose_images(&frames->stream, pool);
 
     err = av_hwframe_ctx_init(*ref);
     if (err < 0 && err != AVERROR(ENOMEM) && err != AVERROR_EXTERNAL)
-        av_log(ctx, AV_LOG_ERROR, "The device cannot hold frames of %dx%d %s. Scale them, or put "
-               "a format filter first.\n", pool->width, pool->height,
-               av_get_pix_fmt_name(pool->sw_format));
+        av_log(frames->log, AV_LOG_ERROR, "The device cannot hold frames of %dx%d %s. Scale them, "
+               "or put a format filter first.\n", pool->width, pool->height,
+               av_get_pix_fmt_name(format));
     return err;
 }
 
-int ff_avdn_frames_init(AvdnFrames *frames, AVFilterContext *ctx, FFVulkanContext *vk)
+int ff_avdn_frames_init(AvdnFrames *frames, void *log, FFVulkanContext *vk,
+                        const AvdnStream *stream, enum AVPixelFormat format)
 {
-    AVFilterLink *inlink = ctx->inputs[0];
-    AVBufferRef *device  = NULL;
-    AVBufferRef *ref     = NULL;
-    const AVHWFramesContext *pool;
+    AVBufferRef *device = NULL;
+    AVBufferRef *pool   = NULL;
     int err;
 
-    *frames = (AvdnFrames) { .ctx = ctx, .vk = vk, .width = inlink->w, .height = inlink->h };
+    *frames = (AvdnFrames) { .log = log, .vk = vk, .stream = *stream };
 
-    RET(get_device(ctx, &device));
-    if (can_share_pool(inlink))
-        RET(av_buffer_replace(&ref, ff_filter_link(inlink)->hw_frames_ctx));
+    RET(get_device(log, stream, &device));
+    if (can_share_pool(stream))
+        RET(av_buffer_replace(&pool, stream->pool));
     else
-        RET(create_pool(ctx, device, &ref));
-    pool = frames_context(ref);
-    RET(ff_vk_filter_init_context(ctx, vk, ref, pool->width, pool->height, pool->sw_format));
-    if (inlink->format == AV_PIX_FMT_VULKAN)
-        RET(av_buffer_replace(&ff_filter_link(ctx->outputs[0])->hw_frames_ctx, vk->frames_ref));
+        RET(create_pool(frames, format, device, &pool));
+    RET(ff_vk_init(vk, log, device, pool));
 
 fail:
-    av_buffer_unref(&ref);
+    av_buffer_unref(&pool);
     av_buffer_unref(&device);
     return err;
 }
@@ -169,19 +156,21 @@ void ff_avdn_frames_uninit(AvdnFrames *frames)
 
 int ff_avdn_frames_check(const AvdnFrames *frames, const AVFrame *in)
 {
-    const enum AVPixelFormat link   = frames->ctx->outputs[0]->format;
+    const AvdnStream *stream        = &frames->stream;
     const AVHWFramesContext *ours   = frames->vk->frames;
     const int on_gpu                = in->format == AV_PIX_FMT_VULKAN;
     const AVHWFramesContext *theirs = on_gpu ? frames_context(in->hw_frames_ctx) : ours;
 
-    if (in->width == frames->width && in->height == frames->height && in->format == link &&
-        theirs->sw_format == ours->sw_format && theirs->device_ctx == ours->device_ctx)
+    if (in->width == stream->width && in->height == stream->height &&
+        in->format == stream->format && theirs->sw_format == ours->sw_format &&
+        theirs->device_ctx == ours->device_ctx)
         return 0;
 
-    av_log(frames->ctx, AV_LOG_ERROR, "The stream changed from %dx%d %s to %dx%d %s, or to another "
+    av_log(frames->log, AV_LOG_ERROR, "The stream changed from %dx%d %s to %dx%d %s, or to another "
            "device. Rebuild the filter graph, or put a scale filter first.\n",
-           frames->width, frames->height,
-           av_get_pix_fmt_name(link == AV_PIX_FMT_VULKAN ? ours->sw_format : link),
+           stream->width, stream->height,
+           av_get_pix_fmt_name(stream->format == AV_PIX_FMT_VULKAN ? ours->sw_format :
+                                                                     stream->format),
            in->width, in->height, av_get_pix_fmt_name(on_gpu ? theirs->sw_format : in->format));
     return AVERROR(EINVAL);
 }
@@ -190,26 +179,25 @@ static int transfer(const AvdnFrames *frames, AVFrame *to, const AVFrame *from)
 {
     const int err = av_hwframe_transfer_data(to, from, 0);
 
-    /* The filter explains a lack of memory itself, wherever it arises. */
+    /* The engine explains a lack of memory itself, wherever it arises. */
     if (err < 0 && err != AVERROR(ENOMEM))
-        av_log(frames->ctx, AV_LOG_ERROR, "Cannot copy a frame %s the GPU: %s.\n",
+        av_log(frames->log, AV_LOG_ERROR, "Cannot copy a frame %s the GPU: %s.\n",
                to->format == AV_PIX_FMT_VULKAN ? "to" : "from", av_err2str(err));
     return err;
 }
 
-/* A software frame in the format of the pool. */
-static AVFrame *alloc_staging(const AvdnFrames *frames)
+static AVFrame *alloc_software(const AvdnFrames *frames, enum AVPixelFormat format)
 {
-    AVFrame *staging = av_frame_alloc();
+    AVFrame *frame = av_frame_alloc();
 
-    if (!staging)
+    if (!frame)
         return NULL;
-    staging->format = frames->vk->frames->sw_format;
-    staging->width  = frames->width;
-    staging->height = frames->height;
-    if (av_frame_get_buffer(staging, 0) < 0)
-        av_frame_free(&staging);
-    return staging;
+    frame->format = format;
+    frame->width  = frames->stream.width;
+    frame->height = frames->stream.height;
+    if (av_frame_get_buffer(frame, 0) < 0)
+        av_frame_free(&frame);
+    return frame;
 }
 
 static int upload(AvdnFrames *frames, AVFrame *out, const AVFrame *in)
@@ -222,7 +210,7 @@ static int upload(AvdnFrames *frames, AVFrame *out, const AVFrame *in)
         FFMIN3(in->linesize[0], in->linesize[1], in->linesize[2]) >= 0)
         return transfer(frames, out, in);
 
-    if (!(staging = alloc_staging(frames)))
+    if (!(staging = alloc_software(frames, frames->vk->frames->sw_format)))
         return AVERROR(ENOMEM);
     RET(ff_avdn_repack(&frames->before_upload, staging, in));
     RET(transfer(frames, out, staging));
@@ -242,7 +230,7 @@ static int download(AvdnFrames *frames, AVFrame *out, const AVFrame *in)
         FFMIN3(out->linesize[0], out->linesize[1], out->linesize[2]) >= 0)
         return transfer(frames, out, in);
 
-    if (!(staging = alloc_staging(frames)))
+    if (!(staging = alloc_software(frames, frames->vk->frames->sw_format)))
         return AVERROR(ENOMEM);
     RET(transfer(frames, staging, in));
     RET(ff_avdn_repack(&frames->after_download, out, staging));
@@ -254,22 +242,22 @@ fail:
 
 int ff_avdn_frames_get(AvdnFrames *frames, AVFrame **out, const AVFrame *in)
 {
-    const int on_gpu = in->format == AV_PIX_FMT_VULKAN;
+    const AvdnStream *stream = &frames->stream;
+    const int on_gpu         = in->format == AV_PIX_FMT_VULKAN;
+    const int from_host      = on_gpu && stream->get_frame;
     int err;
 
-    /* The link need not still have our pool: hwmap=reverse=1 puts in its own. */
-    *out = on_gpu ? ff_get_video_buffer(frames->ctx->outputs[0], frames->width, frames->height) :
-                    av_frame_alloc();
+    *out = from_host ? stream->get_frame(stream->opaque) : av_frame_alloc();
     if (!*out)
         return AVERROR(ENOMEM);
-
-    if (on_gpu) {
-        (*out)->width  = frames->width;
-        (*out)->height = frames->height;
-    } else {
+    if (!from_host)
         RET(av_hwframe_get_buffer(frames->vk->frames_ref, *out, 0));
+
+    /* Its image may be padded. */
+    (*out)->width  = stream->width;
+    (*out)->height = stream->height;
+    if (!on_gpu)
         RET(upload(frames, *out, in));
-    }
     RET(av_frame_copy_props(*out, in));
     return 0;
 
@@ -280,14 +268,15 @@ fail:
 
 int ff_avdn_frames_return(AvdnFrames *frames, AVFrame **frame)
 {
-    AVFilterLink *outlink = frames->ctx->outputs[0];
+    const AvdnStream *stream = &frames->stream;
     AVFrame *out;
     int err;
 
-    if (outlink->format == AV_PIX_FMT_VULKAN)
+    if (stream->format == AV_PIX_FMT_VULKAN)
         return 0;
 
-    out = ff_get_video_buffer(outlink, frames->width, frames->height);
+    out = stream->get_frame ? stream->get_frame(stream->opaque) :
+                              alloc_software(frames, stream->format);
     if (!out)
         return AVERROR(ENOMEM);
 

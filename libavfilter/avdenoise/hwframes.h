@@ -25,26 +25,26 @@
 #ifndef AVFILTER_AVDENOISE_HWFRAMES_H
 #define AVFILTER_AVDENOISE_HWFRAMES_H
 
-#include "libavfilter/avfilter.h"
 #include "libavutil/vulkan.h"
 
+#include "engine.h"
 #include "repack.h"
 
 /** Starts zeroed. */
 typedef struct AvdnFrames {
-    AVFilterContext *ctx;
+    void            *log;
     FFVulkanContext *vk;
-    int              width;  ///< of a frame; the images of the pool may be a pixel larger
-    int              height;
+    AvdnStream       stream; ///< its device and its pool serve only ff_avdn_frames_init()
     AvdnRepacker     before_upload;
     AvdnRepacker     after_download;
 } AvdnFrames;
 
-/** The format in which the frames of a link of either kind are filtered. */
-enum AVPixelFormat ff_avdn_sw_format(AVFilterLink *link);
+/** Finds the format in which the frames of a stream of either kind are filtered. */
+int ff_avdn_sw_format(void *log, const AvdnStream *stream, enum AVPixelFormat *format);
 
-/** Sets up vk, on the input's device, the graph's, or a new one; and the output link. */
-int ff_avdn_frames_init(AvdnFrames *frames, AVFilterContext *ctx, FFVulkanContext *vk);
+/** Sets up vk with a pool of that format, on the stream's device or a new one. */
+int ff_avdn_frames_init(AvdnFrames *frames, void *log, FFVulkanContext *vk,
+                        const AvdnStream *stream, enum AVPixelFormat format);
 
 /** Leaves vk to the caller. */
 void ff_avdn_frames_uninit(AvdnFrames *frames);
@@ -58,7 +58,7 @@ int ff_avdn_frames_check(const AvdnFrames *frames, const AVFrame *in);
  */
 int ff_avdn_frames_get(AvdnFrames *frames, AVFrame **out, const AVFrame *in);
 
-/** Replaces such a frame by a software one, if the output link needs that. */
+/** Replaces such a frame by a software one, if the stream has those. */
 int ff_avdn_frames_return(AvdnFrames *frames, AVFrame **frame);
 
 #endif /* AVFILTER_AVDENOISE_HWFRAMES_H */

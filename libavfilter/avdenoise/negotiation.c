@@ -16,7 +16,12 @@
  * Foundation, Inc., 51 Franklin Street, Fifth Floor, Boston, MA 02110-1301 USA
  */
 
+#include <string.h>
+
+#include "libavfilter/filters.h"
 #include "libavfilter/formats.h"
+#include "libavfilter/video.h"
+#include "libavutil/hwcontext.h"
 #include "libavutil/opt.h"
 #include "libavutil/pixdesc.h"
 
@@ -70,4 +75,51 @@ int ff_avdn_query_formats(const AVFilterContext *ctx, AVFilterFormatsConfig **cf
             return err;
     }
     return ff_set_common_formats2(ctx, cfg_in, cfg_out, formats);
+}
+
+/* Whether no other filter will read the samples before the host, or its encoder, does. */
+static int leads_to_sink(const AVFilterLink *link)
+{
+    while (link->dst->nb_outputs && link->dst->filter->flags & AVFILTER_FLAG_METADATA_ONLY)
+        link = link->dst->outputs[0];
+    return !link->dst->nb_outputs;
+}
+
+static int comes_from_upload(const AVFilterLink *link)
+{
+    return !strcmp(link->src->filter->name, "hwupload") &&
+           !ff_filter_link(link->src->inputs[0])->hw_frames_ctx;
+}
+
+/* The link need not keep the engine's pool: hwmap=reverse=1 puts in its own. */
+static AVFrame *get_frame(void *opaque)
+{
+    AVFilterContext *ctx = opaque;
+
+    return ff_get_video_buffer(ctx->outputs[0], ctx->outputs[0]->w, ctx->outputs[0]->h);
+}
+
+AvdnStream ff_avdn_describe_links(AVFilterContext *ctx)
+{
+    AVFilterLink *inlink = ctx->inputs[0];
+    AvdnStream stream    = {
+        .format     = inlink->format,
+        .width      = inlink->w,
+        .height     = inlink->h,
+        .time_base  = inlink->time_base,
+        .frame_rate = ff_filter_link(inlink)->frame_rate,
+        .threads    = ctx->thread_type ? ff_filter_get_nb_threads(ctx) : 1,
+        .get_frame  = get_frame,
+        .opaque     = ctx,
+    };
+
+    if (inlink->format == AV_PIX_FMT_VULKAN) {
+        stream.pool       = ff_filter_link(inlink)->hw_frames_ctx;
+        stream.pool_grows = comes_from_upload(inlink);
+        stream.may_pad    = leads_to_sink(ctx->outputs[0]);
+    } else if (ctx->hw_device_ctx &&
+               ((AVHWDeviceContext *)ctx->hw_device_ctx->data)->type == AV_HWDEVICE_TYPE_VULKAN) {
+        stream.device = ctx->hw_device_ctx;
+    }
+    return stream;
 }

@@ -18,13 +18,15 @@
 
 /**
  * @file
- * The pixel formats that the filter offers to libavfilter.
+ * The pixel formats that the filter offers to libavfilter, and the stream that comes of it.
  */
 
 #ifndef AVFILTER_AVDENOISE_NEGOTIATION_H
 #define AVFILTER_AVDENOISE_NEGOTIATION_H
 
 #include "libavfilter/avfilter.h"
+
+#include "engine.h"
 
 /**
  * Sets one list of formats on both links, such that no conversion round the filter loses depth,
@@ -35,5 +37,8 @@
  */
 int ff_avdn_query_formats(const AVFilterContext *ctx, AVFilterFormatsConfig **cfg_in,
                           AVFilterFormatsConfig **cfg_out, int prefer_yuv);
+
+/** What the engine needs to know of the links, once the input is configured. */
+AvdnStream ff_avdn_describe_links(AVFilterContext *ctx);
 
 #endif /* AVFILTER_AVDENOISE_NEGOTIATION_H */

@@ -106,6 +106,11 @@ int ff_avdn_check_options(void *log, const AvdnOptions *o)
             return AVERROR(EINVAL);
         }
     }
+    if (!o->grain.path && (o->grain.single || o->grain.zones || o->grain_gain != 1)) {
+        av_log(log, AV_LOG_ERROR, "Options grain_gain, grain_single and grain_zones need "
+               "grain_table. Set that, or leave them out.\n");
+        return AVERROR(EINVAL);
+    }
     return 0;
 }
 
@@ -159,7 +164,7 @@ static void plan_matching(AvdnPlan *plan, const AvdnOptions *o)
     const int best     = o->grouping == AVDN_GROUPING_BEST;
 
     plan->measures_noise = measured;
-    plan->infers_noise   = o->has_grain_table;
+    plan->infers_noise   = !!o->grain.path;
     plan->skips          = o->measure ? MEASURE_SKIPS : 0;
     plan->thorough       = preset->thorough;
     plan->motion         = value_or(o->motion, measured ? AVDN_MOTION_CHAINED : AVDN_MOTION_OFF);

@@ -24,74 +24,11 @@
 #ifndef AVFILTER_AVDENOISE_PLAN_H
 #define AVFILTER_AVDENOISE_PLAN_H
 
+#include "options.h"
 #include "pixel_format.h"
 #include "shaders/layout.h"
 
 #define AVDN_MAX_SWEEPS 4
-#define AVDN_UNSET      (-1)
-
-enum AvdnPreset {
-    AVDN_PRESET_VERYFAST,
-    AVDN_PRESET_FAST,
-    AVDN_PRESET_MEDIUM,
-    AVDN_PRESET_SLOW,
-    AVDN_PRESET_VERYSLOW,
-    AVDN_NB_PRESETS
-};
-
-enum AvdnAlgo {
-    AVDN_ALGO_COLLAB,
-    AVDN_ALGO_NLMHQ,
-    AVDN_ALGO_NLM,
-};
-
-enum AvdnPrefilter {
-    AVDN_PREFILTER_OFF,
-    AVDN_PREFILTER_NLM,
-    AVDN_PREFILTER_BILATERAL,
-};
-
-enum AvdnMotionMode {
-    AVDN_MOTION_OFF,
-    AVDN_MOTION_DIRECT,
-    AVDN_MOTION_CHAINED,
-};
-
-/** What the user asked for. AVDN_UNSET leaves the choice to the plan. */
-typedef struct AvdnOptions {
-    int   preset;
-    float strength;
-    float chroma_strength;
-    float sigma;
-    float chroma_sigma;
-    float rho;
-    int   radius;
-    int   algo;
-    int   grouping;
-    int   shrink;
-    int   prefilter;
-    int   motion;
-    int   search;
-    int   refine;
-    int   step;
-    int   patch;
-    float mismatch;
-    int   planes;
-    int   show;
-    int   plain;
-    int   polish;
-    float limit;
-    float keep;
-    int   dither;
-    float show_gain;
-    float divider;
-    float dirt;
-    float flicker;
-    float temporal;
-    int   measure;
-    float grain_gain;
-    int   has_grain_table;
-} AvdnOptions;
 
 /** The buffers that a picture can have. docs/contributing/design.md says who uses each. */
 enum AvdnBufferKind {

@@ -22,10 +22,10 @@
 #include <shaderc/shaderc.h>
 
 #include "libavfilter/video.h"
-#include "libavfilter/vulkan_filter.h"
 #include "libavutil/fifo.h"
 #include "libavutil/mem.h"
 #include "libavutil/refstruct.h"
+#include "libavutil/vulkan.h"
 
 #include "driver.h"
 #include "inject.h"
@@ -90,8 +90,8 @@ STATUS(av_hwframe_get_buffer, (pool, frame, flags), AVBufferRef *pool, AVFrame *
 STATUS(ff_vk_exec_add_dep_frame, (vk, exec, frame, wait, signal), FFVulkanContext *vk,
        FFVkExecContext *exec, AVFrame *frame, VkPipelineStageFlagBits2 wait,
        VkPipelineStageFlagBits2 signal)
-STATUS(ff_vk_filter_init_context, (ctx, vk, pool, width, height, format), AVFilterContext *ctx,
-       FFVulkanContext *vk, AVBufferRef *pool, int width, int height, enum AVPixelFormat format)
+STATUS(ff_vk_init, (vk, log, device, pool), FFVulkanContext *vk, void *log, AVBufferRef *device,
+       AVBufferRef *pool)
 // clang-format on
 
 void inject_transfer_error(int err)

@@ -53,14 +53,10 @@ void bench_open(const char *shaders, const char *options, enum AVPixelFormat pix
     spy_keep_shaders(shaders);
     bench.plan = make_plan(options, pix_fmt, width, height, field);
 
-    bench.graph = avfilter_graph_alloc();
-    AVFilterContext *filter =
-        avfilter_graph_alloc_filter(bench.graph, avfilter_get_by_name("null"), NULL);
-
     ck_assert_int_eq(av_hwdevice_ctx_create(&bench.device, AV_HWDEVICE_TYPE_VULKAN, NULL, NULL, 0),
                      0);
     ck_assert_int_eq(ff_vk_init(&bench.vk, NULL, bench.device, NULL), 0);
-    ck_assert_int_eq(ff_avdn_gpu_init(&bench.gpu, filter, &bench.vk, 0), 0);
+    ck_assert_int_eq(ff_avdn_gpu_init(&bench.gpu, NULL, &bench.vk, 1, 0), 0);
     ck_assert_int_eq(ff_avdn_shared_init(&bench.shared, &bench.gpu, &bench.plan), 0);
 
     ff_avdn_bases_init(&bench.bases);
@@ -77,7 +73,6 @@ void bench_close(void)
     ff_avdn_gpu_uninit(&bench.gpu);
     ff_vk_uninit(&bench.vk);
     av_buffer_unref(&bench.device);
-    avfilter_graph_free(&bench.graph);
     spy_reset();
 }
 

@@ -33,7 +33,6 @@
 
 typedef struct Bench {
     AVBufferRef    *device;
-    AVFilterGraph  *graph;      ///< for a filter to log to
     FFVulkanContext vk;
     AvdnGpu         gpu;
     AvdnPlan        plan;

@@ -16,30 +16,16 @@
  * Foundation, Inc., 51 Franklin Street, Fifth Floor, Boston, MA 02110-1301 USA
  */
 
-#include <stddef.h>
-
 #include <check.h>
-
-#include "libavfilter/avfilter.h"
-#include "libavutil/opt.h"
 
 #include "options.h"
 
 AvdnOptions parse_options(const char *text)
 {
-    AVFilterGraph *graph    = avfilter_graph_alloc();
-    AVFilterContext *filter =
-        avfilter_graph_alloc_filter(graph, avfilter_get_by_name("avdenoise_vulkan"), NULL);
+    AvdnOptions options;
 
-    ck_assert_msg(av_set_options_string(filter->priv, text, "=", ":") >= 0, "cannot parse %s",
-                  text);
-
-    /* The filter's slots is private, but its option table tells where they lie. */
-    const int offset =
-        av_opt_find(filter->priv, "preset", NULL, 0, 0)->offset - offsetof(AvdnOptions, preset);
-    const AvdnOptions options = *(const AvdnOptions *)((const char *)filter->priv + offset);
-
-    avfilter_graph_free(&graph);
+    ff_avdn_options_init(&options);
+    ck_assert_msg(av_set_options_string(&options, text, "=", ":") >= 0, "cannot parse %s", text);
     return options;
 }
 

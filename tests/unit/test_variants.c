@@ -43,7 +43,7 @@ static void open_bench(void)
 /* An AvdnGpu has room for only so many kernels with frames. */
 static void start_gpu(AvdnGpu *gpu)
 {
-    ck_assert_int_eq(ff_avdn_gpu_init(gpu, bench.gpu.ctx, &bench.vk, 0), 0);
+    ck_assert_int_eq(ff_avdn_gpu_init(gpu, NULL, &bench.vk, 1, 0), 0);
     gpu->has_half = 1;
 }
 

@@ -29,7 +29,7 @@ int ff_avdn_pool_init(AvdnGpu *gpu, AvdnBufferPool *pool, size_t size, int reada
     if (size <= gpu->max_buffer)
         return 0;
 
-    av_log(gpu->ctx, AV_LOG_ERROR, "Frames of this size need a buffer of %zu MB, and the largest "
+    av_log(gpu->log, AV_LOG_ERROR, "Frames of this size need a buffer of %zu MB, and the largest "
            "on %s is %" PRIu64 " MB. Scale or crop them first, or use a larger step.\n",
            size >> 20, gpu->vk->props.properties.deviceName, gpu->max_buffer >> 20);
     return AVERROR(ENOTSUP);

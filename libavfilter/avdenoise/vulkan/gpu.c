@@ -24,7 +24,7 @@
 
 static int refuse(AvdnGpu *gpu, const char *missing)
 {
-    av_log(gpu->ctx, AV_LOG_ERROR, "%s lacks %s. Update its driver, or choose another device with "
+    av_log(gpu->log, AV_LOG_ERROR, "%s lacks %s. Update its driver, or choose another device with "
            "-init_hw_device vulkan:N.\n", gpu->vk->props.properties.deviceName, missing);
     return AVERROR(ENOTSUP);
 }
@@ -110,7 +110,7 @@ static int check_features(AvdnGpu *gpu, const VkPhysicalDeviceVulkan13Properties
     return 0;
 }
 
-int ff_avdn_gpu_init(AvdnGpu *gpu, AVFilterContext *ctx, FFVulkanContext *vk, int profile)
+int ff_avdn_gpu_init(AvdnGpu *gpu, void *log, FFVulkanContext *vk, int threads, int profile)
 {
     const AVVulkanDeviceQueueFamily *family     = ff_vk_qf_find(vk, VK_QUEUE_COMPUTE_BIT, 0);
     VkPhysicalDeviceVulkan13Properties props_13 = {
@@ -118,7 +118,7 @@ int ff_avdn_gpu_init(AvdnGpu *gpu, AVFilterContext *ctx, FFVulkanContext *vk, in
     };
     int err;
 
-    *gpu = (AvdnGpu) { .ctx = ctx, .vk = vk };
+    *gpu = (AvdnGpu) { .log = log, .vk = vk, .threads = threads };
 
     if (vk->props.properties.apiVersion < VK_API_VERSION_1_3)
         return refuse(gpu, "Vulkan 1.3");

@@ -26,14 +26,12 @@
 
 #include <shaderc/shaderc.h>
 
-#include "libavfilter/avfilter.h"
-
 #include "queue.h"
 
 typedef struct AvdnKernel AvdnKernel;
 
 typedef struct AvdnGpu {
-    AVFilterContext *ctx; ///< for its log and its threads
+    void            *log;
     FFVulkanContext *vk;
     AvdnQueue        queue;
 
@@ -45,13 +43,14 @@ typedef struct AvdnGpu {
     float    luma_share; ///< of the bytes of a picture, for the profile
 
     shaderc_compiler_t compiler;
+    int                threads; ///< that it runs on; 0 for one on each core
     AvdnKernel       **kernels;
     int                nb_kernels;
     int                nb_linked;
 } AvdnGpu;
 
 /** Refuses a device that lacks something, and says what. */
-int ff_avdn_gpu_init(AvdnGpu *gpu, AVFilterContext *ctx, FFVulkanContext *vk, int profile);
+int ff_avdn_gpu_init(AvdnGpu *gpu, void *log, FFVulkanContext *vk, int threads, int profile);
 
 /** Its queue must have been stopped, and all buffers freed. */
 void ff_avdn_gpu_uninit(AvdnGpu *gpu);

@@ -16,10 +16,10 @@
  * Foundation, Inc., 51 Franklin Street, Fifth Floor, Boston, MA 02110-1301 USA
  */
 
-#include "libavfilter/filters.h"
 #include "libavutil/avassert.h"
 #include "libavutil/imgutils.h"
 #include "libavutil/mem.h"
+#include "libavutil/slicethread.h"
 
 #include "compat.h"
 #include "kernel.h"
@@ -118,21 +118,32 @@ int ff_avdn_kernel_create(AvdnGpu *gpu, AvdnKernel **created, const AvdnKernelIn
     return ff_avdn_queue_fail(&gpu->queue, describe(gpu, kernel));
 }
 
-static int link_job(AVFilterContext *ctx, void *arg, int job, int nb_jobs)
+static void link_job(void *arg, int job, int thread, int nb_jobs, int nb_threads)
 {
     const AvdnGpu *gpu = arg;
     AvdnKernel *kernel = gpu->kernels[gpu->nb_kernels - 1 - job]; /* the slowest are made last */
     shaderc_compilation_result_t spirv;
 
-    kernel->link_error = ff_avdn_compile(ctx, gpu->compiler, kernel->info.shader,
+    kernel->link_error = ff_avdn_compile(gpu->log, gpu->compiler, kernel->info.shader,
                                          &kernel->parameters, &spirv);
     if (kernel->link_error < 0)
-        return 0;
+        return;
 
     kernel->link_error = ff_vk_shader_link(gpu->vk, &kernel->shader,
                                            shaderc_result_get_bytes(spirv),
                                            shaderc_result_get_length(spirv), "main");
     shaderc_result_release(spirv);
+}
+
+/* With a cold cache, a driver would take seconds over these one after another. */
+static int link_all(AvdnGpu *gpu, int count)
+{
+    AVSliceThread *threads;
+
+    if (avpriv_slicethread_create(&threads, gpu, link_job, NULL, FFMIN(gpu->threads, count)) < 0)
+        return AVERROR(ENOMEM);
+    avpriv_slicethread_execute(threads, count, 0);
+    avpriv_slicethread_free(&threads);
     return 0;
 }
 
@@ -140,9 +151,8 @@ int ff_avdn_kernels_link(AvdnGpu *gpu)
 {
     int err = 0;
 
-    /* With a cold cache, a driver would take seconds over these one after another. */
     if (gpu->nb_linked < gpu->nb_kernels && !gpu->queue.error)
-        ff_filter_execute(gpu->ctx, link_job, gpu, NULL, gpu->nb_kernels - gpu->nb_linked);
+        RET(link_all(gpu, gpu->nb_kernels - gpu->nb_linked));
 
     for (; gpu->nb_linked < gpu->nb_kernels && !gpu->queue.error; gpu->nb_linked++) {
         AvdnKernel *kernel = gpu->kernels[gpu->nb_linked];

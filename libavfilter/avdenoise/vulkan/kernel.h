@@ -64,7 +64,7 @@ typedef struct AvdnKernelInfo {
 int ff_avdn_kernel_create(AvdnGpu *gpu, AvdnKernel **created, const AvdnKernelInfo *info,
                           const AvdnParameters *parameters);
 
-/** Compiles and links all new kernels, on the filter's threads. Else their first use does. */
+/** Compiles and links all new kernels, side by side. Else their first use does. */
 int ff_avdn_kernels_link(AvdnGpu *gpu);
 void ff_avdn_kernels_free(AvdnGpu *gpu);
 

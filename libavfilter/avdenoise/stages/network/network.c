@@ -97,7 +97,7 @@ static int need_tensor(AvdnNetwork *network, int tensor)
         return 0;
     if (FFMIN(network->width, network->height) < 1 || network->width % unit ||
         network->height % unit) {
-        av_log(gpu->ctx, AV_LOG_ERROR, "A network cannot run on %dx%d points: tensor %d needs "
+        av_log(gpu->log, AV_LOG_ERROR, "A network cannot run on %dx%d points: tensor %d needs "
                "multiples of %d.\n", network->width, network->height, tensor, unit);
         return AVERROR(EINVAL);
     }
@@ -134,7 +134,7 @@ int ff_avdn_network_init(AvdnNetwork *network, const AvdnShared *shared, const u
     *network = (AvdnNetwork) {
         .shared = shared, .label = "network", .width = width, .height = height,
     };
-    RET(ff_avdn_graph_read(&network->graph, shared->gpu->ctx, file, size));
+    RET(ff_avdn_graph_read(&network->graph, shared->gpu->log, file, size));
     RET(ff_avdn_buffer_alloc(shared->gpu, &network->weights, size));
     ff_avdn_queue_write(&shared->gpu->queue, network->weights, file, size);
 

@@ -109,7 +109,7 @@ int ff_avdn_unet_init(AvdnUnet *unet, const AvdnShared *shared, const uint8_t *f
                              AVDN_QUADS(shared->plan->height[0])));
     unet->network.label = LABEL;
     if (!has_our_ends(&unet->network)) {
-        av_log(gpu->ctx, AV_LOG_ERROR, "Invalid file of weights: its fused layers are not those "
+        av_log(gpu->log, AV_LOG_ERROR, "Invalid file of weights: its fused layers are not those "
                "of polish.\n");
         return AVERROR_INVALIDDATA;
     }

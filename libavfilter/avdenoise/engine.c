@@ -1,0 +1,378 @@
+/*
+ * This file is part of FFmpeg.
+ *
+ * FFmpeg is free software; you can redistribute it and/or
+ * modify it under the terms of the GNU Lesser General Public
+ * License as published by the Free Software Foundation; either
+ * version 2.1 of the License, or (at your option) any later version.
+ *
+ * FFmpeg is distributed in the hope that it will be useful,
+ * but WITHOUT ANY WARRANTY; without even the implied warranty of
+ * MERCHANTABILITY or FITNESS FOR A PARTICULAR PURPOSE.  See the GNU
+ * Lesser General Public License for more details.
+ *
+ * You should have received a copy of the GNU Lesser General Public
+ * License along with FFmpeg; if not, write to the Free Software
+ * Foundation, Inc., 51 Franklin Street, Fifth Floor, Boston, MA 02110-1301 USA
+ */
+
+#include "libavutil/bprint.h"
+#include "libavutil/fifo.h"
+#include "libavutil/imgutils.h"
+#include "libavutil/mem.h"
+
+#include "engine.h"
+#include "grain/table.h"
+#include "hwframes.h"
+#include "schedule/denoiser.h"
+#include "vulkan/buffer.h"
+
+/* Fields stay apart for this many frames after one that is flagged interlaced,
+ * since each switch ends the scene and some streams flag frame by frame. */
+#define FIELD_HOLD 8
+
+enum { WHOLE_FRAME, EVEN_FIELD, ODD_FIELD, NB_PARTS };
+
+struct AvdnEngine {
+    void        *log;
+    AvdnOptions *options;
+    int          error; ///< after a failure the window has holes, so there is no going on
+
+    FFVulkanContext vk;
+    AvdnFrames      frames;
+    AvdnGpu         gpu;
+    AvdnPlan        plans[NB_PARTS];
+    AvdnDenoiser   *denoisers[NB_PARTS]; ///< each made when it is first needed
+    AvdnGrainTable *grain;
+
+    int fields; ///< as the option, where frames have two
+    int apart;  ///< the last frame was sent as fields
+    int field_hold;
+
+    AVFifo  *tasks;       ///< in the order of their frames
+    uint64_t before_last; ///< the ticket of all work before the last frame
+    int      flushed;     ///< since that frame
+
+    size_t  most_tasks;
+    int64_t nb_sent;
+    int64_t nb_received;
+    double  found[3];   ///< sums over those frames, of the variance of the noise
+    double  removed[3]; ///< and of what was taken out
+};
+
+/* These two errors can come from almost any call, so they are put into words
+ * once, on the way out. Every other is explained where it arises. */
+static int explain(void *log, int err, size_t memory)
+{
+    if (err == AVERROR(ENOMEM))
+        av_log(log, AV_LOG_ERROR, "Out of memory, with %zu MB of buffers on the GPU. Use a "
+               "smaller radius, a faster preset or smaller frames, or close other programs.\n",
+               memory >> 20);
+    else if (err == AVERROR_EXTERNAL)
+        av_log(log, AV_LOG_ERROR, "The Vulkan device was lost or refused work. "
+               "Check its driver and its free memory, and run again.\n");
+    return err;
+}
+
+int ff_avdn_engine_fail(AvdnEngine *e, int err)
+{
+    if (!e->error && err < 0)
+        e->error = explain(e->log, err, e->gpu.memory);
+    return e->error;
+}
+
+int ff_avdn_engine_create(AvdnEngine **engine, void *log, AvdnOptions *options)
+{
+    const int err = ff_avdn_check_options(log, options);
+    AvdnEngine *e;
+
+    *engine = NULL;
+    if (err < 0)
+        return err;
+
+    e = av_mallocz(sizeof(*e));
+    if (!e || !(e->tasks = av_fifo_alloc2(1, sizeof(AvdnTask *), AV_FIFO_FLAG_AUTO_GROW))) {
+        av_free(e);
+        return explain(log, AVERROR(ENOMEM), 0);
+    }
+    e->log     = log;
+    e->options = options;
+    *engine    = e;
+    return 0;
+}
+
+static int need_denoiser(AvdnEngine *e, int part)
+{
+    if (e->denoisers[part])
+        return 0;
+    return ff_avdn_denoiser_create(&e->denoisers[part], &e->gpu, &e->plans[part],
+                                   e->frames.stream.format != AV_PIX_FMT_VULKAN);
+}
+
+int ff_avdn_engine_start(AvdnEngine *e, const AvdnStream *stream, AVBufferRef **pool)
+{
+    const AvdnOptions *options = e->options;
+    enum AVPixelFormat format;
+    int err;
+
+    RET(ff_avdn_sw_format(e->log, stream, &format));
+    for (int i = 0; i < NB_PARTS; i++)
+        RET(ff_avdn_plan_init(e->log, &e->plans[i], options, format, stream->width, stream->height,
+                              i - EVEN_FIELD));
+
+    /* A frame with a plane of one row has no odd field. */
+    e->fields = e->plans[ODD_FIELD].height[1] ? options->fields : 0;
+
+    if (options->grain.path)
+        RET(ff_avdn_grain_create(&e->grain, e->log, &options->grain, &e->plans[0],
+                                 stream->time_base, stream->frame_rate));
+
+    RET(ff_avdn_frames_init(&e->frames, e->log, &e->vk, stream, format));
+    RET(ff_avdn_gpu_init(&e->gpu, e->log, &e->vk, stream->threads, options->profile));
+    RET(need_denoiser(e, e->fields > 0 ? EVEN_FIELD : WHOLE_FRAME));
+    if (pool)
+        RET(av_buffer_replace(pool, e->vk.frames_ref));
+
+fail:
+    return ff_avdn_engine_fail(e, err);
+}
+
+static int flush_denoisers(AvdnEngine *e)
+{
+    int err = 0;
+
+    for (int i = 0; i < NB_PARTS && err >= 0; i++)
+        if (e->denoisers[i])
+            err = ff_avdn_denoiser_flush(e->denoisers[i]);
+    return err;
+}
+
+int ff_avdn_engine_flush(AvdnEngine *e)
+{
+    e->flushed = 1;
+    return e->error ? e->error : ff_avdn_engine_fail(e, flush_denoisers(e));
+}
+
+static int choose_parts(AvdnEngine *e, const AVFrame *in)
+{
+    const int was_apart = e->apart;
+
+    e->field_hold = in->flags & AV_FRAME_FLAG_INTERLACED ? FIELD_HOLD : FFMAX(e->field_hold - 1, 0);
+    e->apart      = e->fields < 0 ? e->field_hold > 0 : e->fields;
+    return e->apart != was_apart ? flush_denoisers(e) : 0;
+}
+
+int ff_avdn_engine_send(AvdnEngine *e, const AVFrame *in, int enabled)
+{
+    int err = e->error ? e->error : ff_avdn_frames_check(&e->frames, in);
+    AvdnTask *task;
+
+    if (err < 0)
+        return err;
+
+    task = av_mallocz(sizeof(*task));
+    if (!task || av_fifo_write(e->tasks, &task, 1) < 0) {
+        av_free(task);
+        return ff_avdn_engine_fail(e, AVERROR(ENOMEM));
+    }
+    e->most_tasks  = FFMAX(e->most_tasks, av_fifo_can_read(e->tasks));
+    e->before_last = ff_avdn_queue_ticket(&e->gpu.queue);
+    e->flushed     = 0;
+    e->nb_sent++;
+
+    RET(choose_parts(e, in));
+    task->pending  = 1 + e->apart;
+    task->settings = ff_avdn_settings(e->options, &e->plans[0].format);
+    task->enabled  = enabled;
+    RET(ff_avdn_frames_get(&e->frames, &task->frame, in));
+    if (in->format != AV_PIX_FMT_VULKAN)
+        in = task->frame;
+
+    for (int i = 0; i < NB_PARTS; i++) {
+        if ((i != WHOLE_FRAME) != e->apart)
+            continue;
+        RET(need_denoiser(e, i));
+        /* FFmpeg's Vulkan helpers take no const frame, even to read it. */
+        RET(ff_avdn_denoiser_send(e->denoisers[i], task, (AVFrame *)in));
+    }
+
+fail:
+    return ff_avdn_engine_fail(e, err);
+}
+
+static AvdnFindings findings_of(const AvdnPlan *plan, const AvdnTask *task)
+{
+    const AvdnStatistics *report = ff_avdn_mapping(task->report);
+    AvdnFindings findings        = { .cut = task->cut };
+
+    if (plan->measures_noise) {
+        findings.nb_planes = plan->format.nb_planes;
+        findings.rho       = report->noise[0].rho;
+    }
+    for (int plane = 0; plane < findings.nb_planes; plane++)
+        findings.sigma[plane] = sqrtf(report->noise[plane].variance) /
+                                ff_avdn_noise_gain(&plan->format, plane);
+    return findings;
+}
+
+static void add_to_summary(AvdnEngine *e, const AvdnTask *task)
+{
+    const AvdnStatistics *report = ff_avdn_mapping(task->report);
+    const float share            = 1 - task->settings.keep;
+
+    e->nb_received++;
+    for (int plane = 0; plane < e->plans[0].format.nb_planes; plane++) {
+        if (e->plans[0].measures_noise)
+            e->found[plane] += report->noise[plane].variance;
+        if (task->enabled && task->settings.strength[plane > 0] > 0)
+            e->removed[plane] += share * share * report->removed[plane];
+    }
+}
+
+static int add_grain(AvdnGrainTable *table, const AvdnTask *task)
+{
+    const AvdnStatistics *report = ff_avdn_mapping(task->report);
+
+    return ff_avdn_grain_add(table, &(AvdnGrainFrame) {
+        .pts      = task->frame->pts,
+        .range    = task->frame->color_range,
+        .cut      = task->cut,
+        .enabled  = task->enabled,
+        .settings = task->settings,
+        .noise    = report->noise,
+        .inferred = { report->inferred[0], report->inferred[1], report->inferred[2] },
+    });
+}
+
+static void free_task(AvdnTask *task)
+{
+    av_frame_free(&task->frame);
+    av_buffer_unref(&task->report);
+    av_free(task);
+}
+
+/*
+ * A frame leaves only once the GPU is known to be past it, so that neither its
+ * findings nor a download have to wait. But the next input would wait for all
+ * work before the last one's anyway, so what that finishes leaves first: its
+ * download then does not queue behind new work, and its image can be reused.
+ */
+static int is_due(const AvdnEngine *e, const AvdnTask *task, int more)
+{
+    const uint64_t done = FFMAX(e->gpu.queue.completed, more ? e->before_last : 0);
+
+    return !task->pending && (e->flushed || task->ticket <= done);
+}
+
+int ff_avdn_engine_receive(AvdnEngine *e, AVFrame **frame, AvdnFindings *findings, int more)
+{
+    AvdnTask *task;
+    int err;
+
+    *frame = NULL;
+    if (e->error)
+        return e->error;
+    if (av_fifo_peek(e->tasks, &task, 1, 0) < 0 || !is_due(e, task, more))
+        return AVERROR(EAGAIN);
+    av_fifo_drain2(e->tasks, 1);
+
+    RET(ff_avdn_queue_wait(&e->gpu.queue, task->ticket));
+    *findings = findings_of(&e->plans[0], task);
+    add_to_summary(e, task);
+    if (e->grain)
+        RET(add_grain(e->grain, task));
+    RET(ff_avdn_frames_return(&e->frames, &task->frame));
+    FFSWAP(AVFrame *, *frame, task->frame);
+
+fail:
+    free_task(task);
+    return ff_avdn_engine_fail(e, err);
+}
+
+int ff_avdn_engine_set(AvdnEngine *e, const char *name, const char *value)
+{
+    AvdnOptions changed = *e->options;
+    float rho;
+    int err;
+
+    /* None of these is a string, so the copy owns nothing. */
+    if (!av_opt_find(e->options, name, NULL, AV_OPT_FLAG_RUNTIME_PARAM, 0))
+        return AVERROR(ENOSYS);
+    RET(av_opt_set(&changed, name, value, 0));
+
+    /* The noise may be handed back to measurement while rho is still set. */
+    rho         = changed.rho;
+    changed.rho = 0;
+    RET(ff_avdn_check_options(e->log, &changed));
+    changed.rho = rho;
+    *e->options = changed;
+
+fail:
+    return err;
+}
+
+AvdnGrainTable **ff_avdn_engine_grain(AvdnEngine *e)
+{
+    return &e->grain;
+}
+
+static void print_sigmas(AVBPrint *line, const AvdnEngine *e, const char *name,
+                         const double sums[3])
+{
+    const AvdnFormat *format = &e->plans[0].format;
+
+    av_bprintf(line, "; %s", name);
+    for (int plane = 0; plane < format->nb_planes; plane++)
+        av_bprintf(line, " %.2f", sqrt(sums[plane] / e->nb_received) /
+                                  ff_avdn_noise_gain(format, plane));
+}
+
+static void log_summary(const AvdnEngine *e)
+{
+    AVBPrint line;
+
+    av_bprint_init(&line, 0, AV_BPRINT_SIZE_AUTOMATIC);
+    if (e->plans[0].measures_noise)
+        print_sigmas(&line, e, "noise found: sigma", e->found);
+    if (!e->options->measure)
+        print_sigmas(&line, e, "removed: sigma", e->removed);
+    av_log(e->log, AV_LOG_INFO, "%" PRId64 " frames on %s%s\n", e->nb_received,
+           e->vk.props.properties.deviceName, line.str);
+}
+
+static void log_profile(const AvdnEngine *e)
+{
+    const AVHWFramesContext *pool = e->vk.frames;
+    const size_t frame_size       = av_image_get_buffer_size(pool->sw_format, pool->width,
+                                                             pool->height, 1);
+
+    ff_avdn_profile_print(e->gpu.queue.profile, e->log, e->nb_sent);
+    av_log(e->log, AV_LOG_INFO, "profile: memory %zu MB\n",
+           (e->gpu.memory + e->most_tasks * frame_size) / 1000000);
+}
+
+void ff_avdn_engine_free(AvdnEngine **engine)
+{
+    AvdnEngine *e = *engine;
+    AvdnTask *task;
+
+    if (!e)
+        return;
+
+    ff_avdn_queue_stop(&e->gpu.queue);
+    if (e->nb_received && !e->error)
+        log_summary(e);
+    if (e->gpu.queue.profile)
+        log_profile(e);
+
+    ff_avdn_grain_free(&e->grain);
+    while (av_fifo_read(e->tasks, &task, 1) >= 0)
+        free_task(task);
+    av_fifo_freep2(&e->tasks);
+    for (int i = 0; i < NB_PARTS; i++)
+        ff_avdn_denoiser_free(&e->denoisers[i]);
+    ff_avdn_gpu_uninit(&e->gpu);
+    ff_avdn_frames_uninit(&e->frames);
+    ff_vk_uninit(&e->vk);
+    av_freep(engine);
+}
