@@ -17,6 +17,8 @@ MAKEOVERRIDES := $(filter V=% GEN=%,$(MAKEOVERRIDES))
 all: $(BUILD)/config.mk
 	@scripts/link-sources.sh
 	+@$(SUBMAKE) -s -C $(TREE) all
+	+@$(SUBMAKE) -s -f command/command.mk
+	@ln -sf ../ffmpeg/avdenoise $(BUILD)/bin
 
 $(BUILD)/config.mk: scripts/components.sh $(wildcard patches/*.patch patches/*/*.patch)
 	@./configure --again
@@ -25,7 +27,7 @@ $(BUILD)/config.mk: scripts/components.sh $(wildcard patches/*.patch patches/*/*
 $(foreach name,IN OUT OPTS ENCODE,$(eval override export $(name) := $$(value $(name))))
 
 run: all
-	@scripts/with-env.sh scripts/run.sh
+	@scripts/with-env.sh scripts/run.sh $(ARGS)
 
 test: all
 	@scripts/require.sh check lavapipe validation
@@ -101,8 +103,8 @@ format:
 	@python3 tools/format.py --write
 
 clean:
-	rm -rf $(addprefix $(BUILD)/,bundle cache demo dist drivers polish/bundle polish/capture series tests tools)
-	rm -rf $(BUILD)/windows
+	rm -rf $(addprefix $(BUILD)/,bundle cache command demo dist drivers polish/bundle polish/capture series tests tools)
+	rm -rf $(BUILD)/windows $(TREE)/avdenoise
 	+@[ ! -f $(BUILD)/config.mk ] || $(SUBMAKE) -C $(TREE) clean
 
 distclean:

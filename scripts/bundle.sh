@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# Writes a folder with ffmpeg, ffprobe, their libraries and their licence notices
-# that runs from anywhere. Usage: bundle.sh DIR [OTHER PROGRAM...]
+# Writes a folder with avdenoise, ffmpeg, ffprobe, their libraries and their licence
+# notices that runs from anywhere. Usage: bundle.sh DIR [OTHER PROGRAM...]
 . "$(dirname "$0")/common.sh"
 
 dir=$1
@@ -9,7 +9,8 @@ patchelf=$(tool patchelf)
 
 rm -rf "$dir"
 mkdir -p "$dir"/{bin,lib}
-install "$TREE"/{ffmpeg,ffprobe} "${@:2}" "$dir/bin"
+install "$TREE"/{avdenoise,ffmpeg,ffprobe} "${@:2}" "$dir/bin"
+install -D -m 644 -t "$dir/share/man/man1" "$ROOT/command/avdenoise.1"
 
 # The C and C++ runtimes stay the host's: its Vulkan driver is loaded into the
 # same process and may need newer ones than ours.

@@ -1,20 +1,23 @@
 #!/usr/bin/env bash
 # Installs into PREFIX/lib/avdenoise, where nothing shadows the system's FFmpeg,
-# and links the programs into PREFIX/bin. Usage: install.sh PREFIX [--shadow]
+# and links the programs and the man page into PREFIX. Usage: install.sh PREFIX [--shadow]
 . "$(dirname "$0")/common.sh"
 
 prefix=${1/#\~/$HOME}
-links=({ffmpeg,ffprobe}-avdenoise)
-[[ ${2:-} == --shadow ]] && links+=(ffmpeg ffprobe)
+links=(bin/avdenoise bin/{ffmpeg,ffprobe}-avdenoise share/man/man1/avdenoise.1)
+[[ ${2:-} == --shadow ]] && links+=(bin/{ffmpeg,ffprobe})
 
-target() { echo "../lib/avdenoise/bin/${1%-avdenoise}"; }
+# Links are relative, so that they hold wherever DESTDIR is unpacked.
+target() {
+    echo "$(realpath --relative-to="$prefix/${1%/*}" "$prefix")/lib/avdenoise/${1%-avdenoise}"
+}
 
-if ! mkdir -p "$prefix"/{bin,lib} || [[ ! -w $prefix/bin || ! -w $prefix/lib ]]; then
+if ! mkdir -p "$prefix"/{bin,lib,share/man/man1} || [[ ! -w $prefix/bin || ! -w $prefix/lib ]]; then
     die "cannot write to $prefix: use sudo, or make install PREFIX=\$HOME/.local"
 fi
 
 for link in "${links[@]}"; do
-    path=$prefix/bin/$link
+    path=$prefix/$link
     if [[ (-e $path || -L $path) && $(readlink "$path") != "$(target "$link")" ]]; then
         die "$path exists and is not ours: remove it, or choose another prefix"
     fi
@@ -22,6 +25,6 @@ done
 
 "$SCRIPTS/package.sh" "$prefix/lib/avdenoise"
 for link in "${links[@]}"; do
-    ln -sf "$(target "$link")" "$prefix/bin/$link"
+    ln -sf "$(target "$link")" "$prefix/$link"
 done
-say "Linked into $prefix/bin: ${links[*]}"
+say "Linked into $prefix: ${links[*]}"

@@ -2,7 +2,7 @@
 
 include scripts/ffmpeg.mk
 
-C_SOURCES = $(FILTER_SOURCES) $(wildcard tests/*.c tests/*/*.c examples/*.c tools/*.c tools/train/*.c tools/train/*/*.c)
+C_SOURCES = $(FILTER_SOURCES) $(wildcard command/*.c tests/*.c tests/*/*.c examples/*.c tools/*.c tools/train/*.c tools/train/*/*.c)
 SHELL_SOURCES = configure .ci/run $(shell find scripts tests tools -name '*.sh')
 PYTHON = scripts/python.sh "numpy ruff mypy" -m
 

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# Cross-builds ffmpeg.exe and ffprobe.exe, which need only Windows and a GPU driver, and packs
-# them into a zip. Usage: build.sh [FFMPEG CONFIGURE FLAG...]
+# Cross-builds avdenoise.exe, ffmpeg.exe and ffprobe.exe, which need only Windows and a GPU driver,
+# and packs them into a zip. Usage: build.sh [FFMPEG CONFIGURE FLAG...]
 . "$(dirname "$0")/common.sh"
 
 need_mingw "$MINGW_CC"
@@ -29,13 +29,15 @@ TREE=$WINDOWS/ffmpeg
 grep -q '^CONFIG_AVDENOISE_VULKAN_FILTER=yes' "$TREE/ffbuild/config.mak" ||
     die "FFmpeg's configure left the filter out; $TREE/ffbuild/config.log has the details"
 make -s -C "$TREE" "${JOBS[@]}" {ffmpeg,ffprobe}.exe
-install -D -t "$WINDOWS/bin" "$TREE"/{ffmpeg,ffprobe}.exe
+make -s -C "$ROOT" "${JOBS[@]}" -f command/command.mk BUILD="$WINDOWS"
+install -D -t "$WINDOWS/bin" "$TREE"/{avdenoise,ffmpeg,ffprobe}.exe
 
 name=avdenoise-vulkan-$(<"$ROOT/VERSION")-windows-x86_64
 package=$WINDOWS/$name
 rm -rf "$package" "$package.zip"
 mkdir "$package"
 cp -r "$WINDOWS/bin" "$SYSROOT/licenses" "$package"
+cp "$ROOT"/docs/{running,chunks}.md "$package"
 
 # The compiler's own libraries are linked in too.
 mapfile -t foreign < <(compiled_headers "$SYSROOT/include"

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# Compiles the filter's C for Windows, with warnings as errors. Nothing is linked, so none of the
-# libraries has to be built.
+# Compiles the C of the filter and of avdenoise for Windows, with warnings as errors. Nothing is
+# linked, so none of the libraries has to be built.
 . "$(dirname "$0")/common.sh"
 
 need_mingw "$MINGW_CC"
@@ -12,5 +12,5 @@ configure_ffmpeg "$dir" --disable-{everything,autodetect,asm,debug} --enable-vul
     "--extra-cflags=-I$dir/include"
 
 cd "$ROOT"
-mapfile -t targets < <(find libavfilter -name '*.c' -printf 'warnings/%p\n')
+mapfile -t targets < <(find libavfilter command -name '*.c' -printf 'warnings/%p\n')
 make --no-print-directory --keep-going "${JOBS[@]}" -f scripts/lint.mk BUILD="$dir" "${targets[@]}"

@@ -53,6 +53,15 @@ expect_main_job() {
     rm loaded.*
 }
 
+# expect_command AVDENOISE: it does the whole job with the ffmpeg beside it, whatever is on PATH.
+expect_command() {
+    if ldd "$1" | grep -F "$BUILD/"; then
+        die "$1 still needs the build folder"
+    fi
+    PATH=/nowhere "$1" noisy.mkv whole.mkv
+    expect_denoised whole.mkv
+}
+
 # expect_notices FOLDER NAME...: nothing in it lacks notices, and these projects have theirs.
 expect_notices() {
     local name

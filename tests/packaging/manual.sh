@@ -18,10 +18,9 @@ recipe() {
     commands=$(block "$1" "$2" |
                sed -E -e "s/avdenoise_vulkan=/&$QUICK:/" \
                       -e "s/avdenoise_vulkan([ ,[])/avdenoise_vulkan=$QUICK\1/" \
+                      -e "s/(^| )avdenoise /&-o $QUICK /" \
                       -e "s/(noisy|hdr|tape|telecined)\.mkv/$3/g; /^\. build/d" "${@:4}")
     rm -f clean.*
     say "$commands"
-    bash -e -o pipefail -c "$keep"$'\n'"$commands"
+    bash -e -o pipefail -c "$commands"
 }
-
-keep=$(block docs/recipes.md 'keep()' | sed '/^}/q')

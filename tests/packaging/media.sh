@@ -1,10 +1,13 @@
-# shellcheck shell=bash
+# shellcheck shell=bash disable=SC2034
 # Awkward files, and comparisons of what a command kept of them. Sourced in place of lib.sh.
 # All have one size, and nearly all one format, so that lavapipe compiles the kernels once.
 
 . "$(dirname "${BASH_SOURCE[0]}")/lib.sh"
 
 QUICK=preset=veryfast:shrink=hard:plain=1
+
+# For tests of what goes round the filter, this takes half the time to start.
+CHEAP=algo=nlm:radius=0:plain=1:strength=3
 
 ff() { ffmpeg -v error -nostdin -y "$@"; }
 
@@ -19,6 +22,9 @@ probe() {
 
 # same WHAT ACTUAL EXPECTED
 same() { [[ $2 == "$3" ]] || die "$1: expected \"$3\", got \"$2\""; }
+
+# said TEXT: the file "log" has it.
+said() { grep -F -- "$1" log || die "no '$1' in: $(<log)"; }
 
 codecs() { probe "$1" stream=codec_name; }
 sorted_codecs() { codecs "$1" | xargs -n1 | sort | xargs; }

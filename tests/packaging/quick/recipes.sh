@@ -6,27 +6,14 @@
 "$SCRIPTS/require.sh" x264 aomenc
 
 make_film film.mkv
-make_disc disc.vob
-make_camera camera.mov
 film='ffv1 flac flac subrip ttf'
+full_range='s/-c:v ffv1/& -color_range pc/'
 
-recipe docs/recipes.md 'keep()' film.mkv
+recipe docs/recipes.md 'avdenoise_vulkan -map 0' film.mkv -e "$full_range"
 expect_kept film.mkv clean.mkv "$film"
-same 'the title and chapter' "$(probe clean.mkv format_tags=title:chapter_tags=title)" 'One Film'
 
-recipe docs/recipes.md 'keep()' disc.vob
-same 'the streams of a VOB' "$(sorted_codecs clean.mkv)" 'dvd_subtitle ffv1 flac flac'
-expect_times disc.vob clean.mkv
-expect_filtered disc.vob clean.mkv
-
-recipe docs/recipes.md 'keep()' camera.mov
-expect_kept camera.mov clean.mkv 'ffv1 pcm_s24be subrip'
-same 'the timecode' "$(probe clean.mkv stream_tags=timecode)" 01:02:03:04
-
-for text in hdr.mkv vulkan=gpu:0; do
-    recipe docs/recipes.md "$text" film.mkv
-    expect_kept film.mkv clean.mkv "$film"
-done
+recipe docs/recipes.md vulkan=gpu:0 film.mkv
+expect_kept film.mkv clean.mkv "$film"
 
 recipe docs/recipes.md 'x264 --demuxer' film.mkv
 same 'the frames from x264' "$(count_frames clean.264)" 16
@@ -39,7 +26,7 @@ same 'the frames of AV1' "$(count_frames clean.ivf)" 16
 
 # These change the picture, but nothing round it.
 for text in hflip_vulkan yuv420p10; do
-    recipe docs/recipes.md $text film.mkv
+    recipe docs/recipes.md $text film.mkv -e "$full_range"
     same "the streams with $text" "$(codecs clean.mkv)" "$film"
     same "the tags with $text" "$(tags clean.mkv)" "$(tags film.mkv)"
     expect_times film.mkv clean.mkv
@@ -47,7 +34,7 @@ done
 
 # The last result has 10 bits. The other FFmpeg is ours here, with a lossless encoder.
 mv clean.mkv deep.mkv
-recipe docs/recipes.md '-f matroska' deep.mkv \
+recipe docs/recipes.md /usr/bin/ deep.mkv \
        -e 's,/usr/bin/,,; s/libx265 -crf 18/ffv1 -color_range pc/'
 same 'the streams through a pipe' "$(codecs clean.mkv)" "$film"
 same 'the tags through a pipe' "$(tags clean.mkv)" "$(tags film.mkv)"
@@ -67,9 +54,3 @@ same 'the fields of a tape' "$(count_frames clean.mkv)" 40
 make_changing changing.ts
 recipe docs/recipes.md changing.ts changing.ts
 same 'the frames of a stream that changes' "$(count_frames clean.mkv)" "$(count_frames changing.ts)"
-
-# The README's command is for limited range, and says what full range needs.
-recipe README.md env.sh film.mkv -e 's/-c:v ffv1/& -color_range pc/'
-same 'the tags in the README' "$(tags clean.mkv)" "$(tags film.mkv)"
-expect_times film.mkv clean.mkv
-expect_filtered film.mkv clean.mkv

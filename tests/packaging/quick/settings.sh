@@ -23,13 +23,9 @@ same 'the frames of the noise' "$(count_frames removed.mkv)" 16
 same 'the left of a split' "$(part split.mkv 48:96:0:0)" "$(part film.mkv 48:96:0:0)"
 (($(flicker split.mkv) * 2 < $(flicker film.mkv)))
 
-# The preview starts 2 seconds into a file whose own time starts at 1, and ends before it does.
-ff -f lavfi -i "$(noisy 140 12)" -output_ts_offset 1 -c:v ffv1 long.mkv
-ff -i long.mkv -vf "avdenoise_vulkan=$QUICK:strength=1.2,trim=start_frame=96" -frames:v 1 whole.png
-recipe docs/tuning.md 'preview()' long.mkv -e 's/ 60 / 8 /'
-same 'a preview' "$(sum frame.png V:0)" "$(sum whole.png V:0)"
+recipe docs/tuning.md compare.png film.mkv -e 's/ 60 / 0 /'
+same 'the size of a comparison' "$(probe compare.png stream=width,height)" '256 96'
 
-keep+=$'\n'$(block docs/tuning.md 'preview()' | sed '/^}/q')
 recipe docs/tuning.md sheet.png film.mkv -e 's/ 60 / 0 /; s/320:240:800:400/16:16:108:76/'
 same 'the size of a sheet' "$(probe sheet.png stream=width,height)" '64 64'
 spread() { echo $(($(highest sheet.png "crop=$1" YHIGH) - $(lowest sheet.png "crop=$1" YLOW))); }

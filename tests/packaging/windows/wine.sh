@@ -49,6 +49,12 @@ awk "BEGIN { exit !(($linux - $windows) ^ 2 < 0.01 ^ 2) }"
 exe -i - -vf avdenoise_vulkan -f yuv4mpegpipe - <noisy.mkv | cat >piped.y4m
 [[ $(psnr piped.y4m) == "$windows" ]]
 
+# avdenoise takes names in any script, and joins its chunks.
+cp noisy.mkv '雑音 100%.mkv'
+wine unpacked/bin/avdenoise.exe --chunk-size 4 '雑音 100%.mkv' 'körnung #1.mkv'
+[[ $(psnr 'körnung #1.mkv') == "$windows" && ! -e 'körnung #1.mkv.chunks' ]]
+expect_error 'is an input too' wine unpacked/bin/avdenoise.exe noisy.mkv NOISY.MKV
+
 # A table replaces an old one, by a path with a drive and a name that no single code page holds.
 mkdir tables
 table=tables/körnung-粒子.tbl

@@ -1,0 +1,230 @@
+/*
+ * This file is part of FFmpeg.
+ *
+ * FFmpeg is free software; you can redistribute it and/or
+ * modify it under the terms of the GNU Lesser General Public
+ * License as published by the Free Software Foundation; either
+ * version 2.1 of the License, or (at your option) any later version.
+ *
+ * FFmpeg is distributed in the hope that it will be useful,
+ * but WITHOUT ANY WARRANTY; without even the implied warranty of
+ * MERCHANTABILITY or FITNESS FOR A PARTICULAR PURPOSE.  See the GNU
+ * Lesser General Public License for more details.
+ *
+ * You should have received a copy of the GNU Lesser General Public
+ * License along with FFmpeg; if not, write to the Free Software
+ * Foundation, Inc., 51 Franklin Street, Fifth Floor, Boston, MA 02110-1301 USA
+ */
+
+#include <string.h>
+
+#include "libavcodec/avcodec.h"
+#include "libavcodec/codec_desc.h"
+#include "libavutil/avstring.h"
+
+#include "log.h"
+#include "streams.h"
+#include "tags.h"
+
+#define LEAVE  NULL
+#define COPY   "copy"
+#define ATTACH "attach"
+
+#define LOSSY_SOUND      "aac,libopus,wmav2"
+#define BITS_PER_CHANNEL 96000
+#define MXF_SAMPLE_RATE  "48000"
+
+static int is_cover(const AVStream *stream)
+{
+    return !!(stream->disposition & AV_DISPOSITION_ATTACHED_PIC);
+}
+
+static const char *describe(const AVStream *stream)
+{
+    const AVCodecParameters *codec = stream->codecpar;
+    const char *type               = av_get_media_type_string(codec->codec_type);
+
+    return text("stream %d (%s, %s)", stream->index,
+                is_cover(stream) ? "cover art" : type ? type : "unknown",
+                codec->codec_id ? avcodec_get_name(codec->codec_id) :
+                                  av_fourcc2str(codec->codec_tag));
+}
+
+/* Timecode travels as a tag, chapters as chapters, and a disc's navigation is void. */
+static int is_needless(const Job *job, const AVCodecParameters *codec)
+{
+    const Flags *flags = &job->options->flags;
+
+    switch (codec->codec_type) {
+    case AVMEDIA_TYPE_AUDIO:    return flags_have(flags, "an");
+    case AVMEDIA_TYPE_SUBTITLE: return flags_have(flags, "sn");
+    case AVMEDIA_TYPE_DATA:     return flags_have(flags, "dn") ||
+                                       codec->codec_id == AV_CODEC_ID_DVD_NAV ||
+                                       av_match_name(av_fourcc2str(codec->codec_tag), "tmcd,text");
+    default:                    return 0;
+    }
+}
+
+static int can_copy(const Job *job, const AVStream *stream)
+{
+    return container_holds(job->output.muxer, stream, job->output.trial);
+}
+
+static const char *sound_encoder(const Job *job, const AVStream *stream)
+{
+    const AVCodecParameters *codec = stream->codecpar;
+    const char *name               = job->output.container->sound;
+    const AVCodec *own             = avcodec_find_encoder(job->output.muxer->audio_codec);
+
+    /* A broadcast may announce sound that it never carries. */
+    if (!codec->ch_layout.nb_channels || !codec->sample_rate)
+        return LEAVE;
+    if (!flags_have(&job->options->flags, "b:a,q:a,ar:a,ac:a,filter:a") && can_copy(job, stream))
+        return COPY;
+
+    if (!name)
+        return own ? own->name : LEAVE;
+    if (!strcmp(name, "flac") && flags_have(&job->options->flags, "b:a,q:a"))
+        return "aac";
+    if (!strcmp(name, "pcm") || (!strcmp(name, "flac") && codec->ch_layout.nb_channels > 8))
+        return av_get_bytes_per_sample(codec->format) > 2 ? "pcm_s24le" : "pcm_s16le";
+    return name;
+}
+
+/* Pictures cannot become text. */
+static const char *subtitle_encoder(const Job *job, const AVStream *stream)
+{
+    const AVCodecDescriptor *codec = avcodec_descriptor_get(stream->codecpar->codec_id);
+
+    if (can_copy(job, stream))
+        return COPY;
+    if (!codec || !avcodec_find_decoder(codec->id))
+        return LEAVE;
+    if (codec->props & AV_CODEC_PROP_TEXT_SUB)
+        return job->output.container->text;
+    return codec->props & AV_CODEC_PROP_BITMAP_SUB &&
+           job->output.container->flags & CONTAINER_FILES ? "dvdsub" : LEAVE;
+}
+
+static const char *choose(const Job *job, const AVStream *stream)
+{
+    const int container = job->output.container->flags;
+
+    if (container & CONTAINER_ALONE)
+        return LEAVE;
+
+    if (is_cover(stream) && container & CONTAINER_FILES)
+        return ATTACH;
+    if (is_cover(stream))
+        return container & CONTAINER_COVERS &&
+               av_match_name(avcodec_get_name(stream->codecpar->codec_id), "mjpeg,png,bmp") ?
+               COPY : LEAVE;
+
+    switch (stream->codecpar->codec_type) {
+    case AVMEDIA_TYPE_AUDIO:      return sound_encoder(job, stream);
+    case AVMEDIA_TYPE_SUBTITLE:   return subtitle_encoder(job, stream);
+    case AVMEDIA_TYPE_ATTACHMENT: return container & CONTAINER_FILES ? COPY : LEAVE;
+    default:                      return can_copy(job, stream) ? COPY : LEAVE;
+    }
+}
+
+static int convert(List *arguments, const Job *job, const AVStream *stream, const char *encoder,
+                   int place)
+{
+    const AVCodecParameters *codec = stream->codecpar;
+    const int is_sound             = codec->codec_type == AVMEDIA_TYPE_AUDIO;
+    const int is_resampled         = is_sound && !strcmp(job->output.muxer->name, "mxf");
+
+    if (is_resampled)
+        ADD(arguments, text("-ar:%d", place), MXF_SAMPLE_RATE);
+    if (flags_have(&job->options->flags, is_sound ? "c:a" : "c:s"))
+        return 0;
+
+    if (!avcodec_find_decoder(codec->codec_id))
+        return log_lacking(avcodec_get_name(codec->codec_id), "decoder");
+    if (!avcodec_find_encoder_by_name(encoder))
+        return log_lacking(encoder, "encoder");
+    if (av_match_name(encoder, LOSSY_SOUND))
+        ADD(arguments, text("-b:%d", place),
+            text("%d", BITS_PER_CHANNEL * codec->ch_layout.nb_channels));
+
+    log_info("Converted: %s, to %s%s", describe(stream), encoder,
+             is_resampled ? " at " MXF_SAMPLE_RATE " Hz" : "");
+    return 0;
+}
+
+/* As a stream of Matroska, cover art would become a video of one frame. */
+static int attach(List *arguments, const Job *job, const AVStream *stream, int place)
+{
+    const AVCodecDescriptor *codec = avcodec_descriptor_get(stream->codecpar->codec_id);
+    const char *type = codec && codec->mime_types ? codec->mime_types[0] : "image/jpeg";
+    const char *path = work_path(&job->work, text("cover%d", stream->index));
+    const char *flag = text("-metadata:s:%d", place);
+
+    const AVDictionaryEntry *name = av_dict_get(stream->metadata, "filename", NULL, 0);
+
+    TRY(file_write(path, stream->attached_pic.data, stream->attached_pic.size));
+    ADD(arguments, "-attach", name_url(path), flag, text("mimetype=%s", type), flag,
+        name ? text("filename=%s", name->value) :
+               text("filename=cover.%s", strcmp(type, "image/jpeg") ? name_base(type) : "jpg"));
+    return 0;
+}
+
+static void carry_unseen(List *arguments, const Job *job)
+{
+    const Container *container = job->output.container;
+
+    if (container->flags & CONTAINER_ALONE)
+        return;
+    ADD(arguments, "-map", "0:a?", "-c:a", COPY, "-map", "0:s?", "-c:s",
+        container->text && !(container->flags & CONTAINER_FILES) ? container->text : COPY);
+    if (container->flags & CONTAINER_FILES)
+        ADD(arguments, "-map", "0:t?");
+}
+
+int streams_carry(List *arguments, const Job *job, int input)
+{
+    const Source *source = &job->source;
+    const char **fates   = pool_alloc((source->nb_streams + 1) * sizeof(*fates));
+    const int has_tags   = !flags_have(&job->options->flags, "map_metadata");
+    int place = 1, has_cover = 0;
+
+    if (source->kind == SOURCE_PIPE) {
+        if (has_tags)
+            ADD(arguments, "-map_metadata", "0");
+        carry_unseen(arguments, job);
+        return 0;
+    }
+
+    for (int i = 0; i < source->nb_streams; i++) {
+        const AVStream *stream = source->context->streams[i];
+
+        if (stream == source->video || is_needless(job, stream->codecpar))
+            continue;
+        if (!(fates[i] = choose(job, stream)))
+            log_warning("%s is left out: it cannot go into this output", describe(stream));
+        if (!fates[i] || !strcmp(fates[i], ATTACH))
+            continue;
+
+        ADD(arguments, "-map", text("%d:%d", input, i), text("-c:%d", place), fates[i]);
+        if (strcmp(fates[i], COPY))
+            TRY(convert(arguments, job, stream, fates[i], place));
+        else if (stream->codecpar->codec_type == AVMEDIA_TYPE_VIDEO && !is_cover(stream))
+            log_info("Copied, not denoised: %s", describe(stream));
+        if (has_tags)
+            tags_of_stream(arguments, stream, input, place, strcmp(fates[i], COPY));
+        place++;
+        has_cover |= is_cover(stream);
+    }
+
+    /* ffmpeg puts attached files after all that is mapped. */
+    for (int i = 0; i < source->nb_streams; i++)
+        if (fates[i] && !strcmp(fates[i], ATTACH))
+            TRY(attach(arguments, job, source->context->streams[i], place++));
+
+    if (has_tags) {
+        tags_of_stream(arguments, source->video, input, 0, 1);
+        tags_of_file(arguments, job, input, has_cover);
+    }
+    return 0;
+}
