@@ -23,7 +23,10 @@
 
 #include "numbers.h"
 #include "shrink.h"
-#include "tuning.h"
+
+/* What the shaders must be tuned to. */
+#define POOLED_THRESHOLD 1.85
+#define HARD_THRESHOLD   2.7
 
 #define N AVDN_PATCH
 
@@ -65,7 +68,7 @@ static double pooled_magnitude(const Square *c, int u, int v)
 
 void shrink_by_threshold(Shrinkage *s, int pooled)
 {
-    const double threshold = tuned_constant(pooled ? "POOLED_THRESHOLD" : "HARD_THRESHOLD");
+    const double threshold = pooled ? POOLED_THRESHOLD : HARD_THRESHOLD;
     int nb_kept            = 0;
 
     s->closest_call = INFINITY;

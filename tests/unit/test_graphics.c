@@ -25,7 +25,21 @@
 
 #include "masks.h"
 #include "numbers.h"
-#include "tuning.h"
+
+/* What the shaders must be tuned to. */
+#define NEAR_CODES       6.0
+#define HARD_CONTRAST    48.0
+#define RAMP_BEND        1.01
+#define EDGE_CONTRAST    8.0
+#define PAPER_REACH      2
+#define MAX_FLAWS        12
+#define MIN_PAPER        8
+#define MIN_HARD         16
+#define FEW_FLAWS        3
+#define BAR_LENGTH       16
+#define MIN_SEEDS        8
+#define MIN_CHROMA_PAPER 24
+#define MIN_STROKE_PAPER 48
 
 /* The last cells of every plane are partial. */
 #define WIDTH  275
@@ -42,11 +56,6 @@ typedef struct Box {
 static const Box shapes[] = {
     { .width = 4, .height = 2 }, { .width = 4, .height = 4 }, { .width = 8, .height = 8 },
 };
-
-static struct {
-    double ramp_bend, edge, hard, near;
-    int    paper_reach;
-} tuned;
 
 static const double *pixels;
 static int          *flags;
@@ -80,8 +89,8 @@ static void mark_ink(int x, int y)
         const double away = fabs(code(x + i % 5 - 2, y + i / 5 - 2) - code(x, y));
 
         equal += !away && i != 12;
-        close += away && away <= tuned.near;
-        far   += away >= tuned.hard;
+        close += away && away <= NEAR_CODES;
+        far   += away >= HARD_CONTRAST;
     }
     if (far >= 3 && equal >= 2 && close <= equal) {
         mark(AVDN_TRAIT_INK, x, y, 1);
@@ -105,7 +114,7 @@ static void mark_traits(int x, int y)
                 greatest = fmax(greatest, code(u + dx, v + dy) - code(u, v));
             }
         }
-        ramp &= greatest - least < tuned.ramp_bend && fmax(greatest, -least) <= tuned.edge;
+        ramp &= greatest - least < RAMP_BEND && fmax(greatest, -least) <= EDGE_CONTRAST;
         mark(AVDN_TRAIT_CALM, x, y, !least && !greatest);
         mark(AVDN_TRAIT_RISE_X + dy, x, y, code(x + dx, y + dy) > code(x, y));
         mark(AVDN_TRAIT_FALL_X + dy, x, y, code(x + dx, y + dy) < code(x, y));
@@ -115,9 +124,9 @@ static void mark_traits(int x, int y)
         high = fmax(high, code(x + i % 3 - 1, y + i / 3 - 1));
     }
     mark(AVDN_TRAIT_CALM, x, y, ramp);
-    mark(AVDN_TRAIT_EDGE, x, y, high - low >= tuned.edge);
-    mark(AVDN_TRAIT_HARD, x, y, high - low >= tuned.hard);
-    if (!plane && high - low >= tuned.hard)
+    mark(AVDN_TRAIT_EDGE, x, y, high - low >= EDGE_CONTRAST);
+    mark(AVDN_TRAIT_HARD, x, y, high - low >= HARD_CONTRAST);
+    if (!plane && high - low >= HARD_CONTRAST)
         mark_ink(x, y);
 }
 
@@ -125,13 +134,12 @@ static void mark_traits(int x, int y)
 static int look(int x, int y, int dx, int dy)
 {
     for (int u = x, v = y; within(u, v); u += dx, v += dy) {
-        if (abs(u / CELL - x / CELL + v / CELL - y / CELL) > tuned.paper_reach)
+        if (abs(u / CELL - x / CELL + v / CELL - y / CELL) > PAPER_REACH)
             return 0;
         if (has(AVDN_TRAIT_CALM, u, v))
             return 2;
     }
-    return !within((x / CELL + dx * tuned.paper_reach) * CELL,
-                   (y / CELL + dy * tuned.paper_reach) * CELL);
+    return !within((x / CELL + dx * PAPER_REACH) * CELL, (y / CELL + dy * PAPER_REACH) * CELL);
 }
 
 static void explain(int x, int y)
@@ -173,12 +181,10 @@ static int count(int flag, Box box)
 
 static int is_clean(Box box, int shape)
 {
-    const int max_flaws   = tuned_constant("MAX_FLAWS"), few_flaws = tuned_constant("FEW_FLAWS");
     const int unexplained = count(UNEXPLAINED, box);
     int flaws = unexplained, slopes = 0;
 
-    if (flaws > max_flaws ||
-        count(PAPER, box) < tuned_constant("MIN_PAPER") * box.width * box.height)
+    if (flaws > MAX_FLAWS || count(PAPER, box) < MIN_PAPER * box.width * box.height)
         return 0;
 
     for (int axis = 0; axis < 2; axis++) {
@@ -188,9 +194,9 @@ static int is_clean(Box box, int shape)
         flaws  += FFMIN(rises, falls);
         slopes += rises + falls;
     }
-    if (count(AVDN_TRAIT_HARD, box) < tuned_constant("MIN_HARD"))
-        return shape == 1 ? !flaws && !slopes : shape == 2 && flaws <= max_flaws;
-    return flaws <= (shape ? max_flaws : few_flaws) || (shape == 2 && unexplained <= few_flaws);
+    if (count(AVDN_TRAIT_HARD, box) < MIN_HARD)
+        return shape == 1 ? !flaws && !slopes : shape == 2 && flaws <= MAX_FLAWS;
+    return flaws <= (shape ? MAX_FLAWS : FEW_FLAWS) || (shape == 2 && unexplained <= FEW_FLAWS);
 }
 
 static void mask_boxes(uint8_t *mask, Box cell)
@@ -233,12 +239,11 @@ static int in_bar(int x, int y, int length)
 
 static void mask_cell(uint8_t *mask, Box cell)
 {
-    const int length = tuned_constant("BAR_LENGTH") * CELL;
-    const int seeded = count(AVDN_TRAIT_SEED, grown(cell, 2)) >= tuned_constant("MIN_SEEDS");
+    const int length = BAR_LENGTH * CELL;
+    const int seeded = count(AVDN_TRAIT_SEED, grown(cell, 2)) >= MIN_SEEDS;
     const int paper  = count(PAPER, grown(cell, 1));
-    const int quiet  = plane && paper >= tuned_constant("MIN_CHROMA_PAPER");
-    const int stroke = !plane && paper >= tuned_constant("MIN_STROKE_PAPER") &&
-                       count(AVDN_TRAIT_HARD, cell);
+    const int quiet  = plane && paper >= MIN_CHROMA_PAPER;
+    const int stroke = !plane && paper >= MIN_STROKE_PAPER && count(AVDN_TRAIT_HARD, cell);
 
     FOR_BOX(cell)
         mask[sample_at(plane, x, y)] |= BAR * in_bar(x, y, length) | CLEAN * quiet |
@@ -327,12 +332,6 @@ static const uint8_t *find_mask(const double *page)
 START_TEST(the_mask_follows_its_rules)
 {
     int seen = 0;
-
-    tuned.ramp_bend   = tuned_constant("RAMP_BEND");
-    tuned.edge        = tuned_constant("EDGE_CONTRAST");
-    tuned.hard        = tuned_constant("HARD_CONTRAST");
-    tuned.near        = tuned_constant("NEAR_CODES");
-    tuned.paper_reach = tuned_constant("PAPER_REACH");
 
     for (int first_kind = 0; first_kind < 3; first_kind++) {
         bench_trial("from kind %d", first_kind);

@@ -30,8 +30,22 @@
 #include "numbers.h"
 #include "samples.h"
 #include "statistics.h"
-#include "tuning.h"
 #include "vectors.h"
+
+/* What the shaders must be tuned to. */
+#define CHANCE_MARGIN  6.0
+#define CHANCE_EQUAL   36.0
+#define DRAWN_CONTRAST 16.0
+#define MAX_CLIPPED    0.6
+#define CLIPPING_POWER 1.5
+#define MIDDLE_RING    4
+#define HIGH_RING      7
+#define LEAST_SUM      0.05
+#define BAND_SLACK     0.3
+#define BAND_SPREAD    0.4
+#define SUM_RATIO      2.5
+#define PATCH_SCATTER  0.8
+#define MAX_LEVEL      6.0
 
 #define N AVDN_PATCH
 
@@ -148,7 +162,7 @@ static int touches_bar(const Frames *frames, int plane, int x, int y)
 /* Whether more samples equal those of the frame before than such noise would leave. */
 static int beyond_chance(int unchanged, double sigma)
 {
-    return unchanged > tuned_constant("CHANCE_MARGIN") + tuned_constant("CHANCE_EQUAL") / sigma;
+    return unchanged > CHANCE_MARGIN + CHANCE_EQUAL / sigma;
 }
 
 /* Of a patch of luma: samples at a limit of either range, with none beyond. */
@@ -186,7 +200,7 @@ static double unless_masked(const Frames *frames, int plane, int x, int y, doubl
     }
     if (masked < AVDN_COEFFS)
         return masked || stroked ? AVDN_PATCH_BLANK : energy;
-    return contrast >= tuned_constant("DRAWN_CONTRAST") ? AVDN_PATCH_DRAWN : AVDN_PATCH_PLAIN;
+    return contrast >= DRAWN_CONTRAST ? AVDN_PATCH_DRAWN : AVDN_PATCH_PLAIN;
 }
 
 static void check_patch(const Frames *frames, const AvdnNoiseSamples *samples, int plane, int index,
@@ -196,9 +210,8 @@ static void check_patch(const Frames *frames, const AvdnNoiseSamples *samples, i
     const Member match = find_match(frames, plane, &own);
     const double luma  = patch_luma(frames->guide, plane, x, y);
     const int alone    = frames->first || frames->cut;
-    const double limit = tuned_constant("MAX_CLIPPED");
     const double share = plane ? 0 : clipped_share(frames, x, y);
-    const double gain  = pow(1 - fmin(share, limit), -tuned_constant("CLIPPING_POWER") / 2);
+    const double gain  = pow(1 - fmin(share, MAX_CLIPPED), -CLIPPING_POWER / 2);
     int flat = 1, unchanged = 0;
     double energy = 0;
 
@@ -221,7 +234,7 @@ static void check_patch(const Frames *frames, const AvdnNoiseSamples *samples, i
     if (flat || unchanged == AVDN_COEFFS)
         energy = flat && (luma <= 16 || luma >= 235) ? AVDN_PATCH_BLANK : AVDN_PATCH_SILENT;
     else if (touches_bar(frames, plane, x, y) || beyond_chance(unchanged, sqrt(energy)) ||
-             share > limit)
+             share > MAX_CLIPPED)
         energy = AVDN_PATCH_BLANK;
     energy = unless_masked(frames, plane, x, y, energy);
     EXPECT_NEAR(samples->energy[index], energy, 1e-4 * fabs(energy),
@@ -469,8 +482,7 @@ static double sum_near(const AvdnNoiseSamples *samples, const AvdnNoise *noise, 
 static AvdnZone judge_zone(const AvdnNoiseSamples *samples, const AvdnNoise *noise, int plane,
                            int column, int row)
 {
-    const int rings[2] = { tuned_constant("MIDDLE_RING"), tuned_constant("HIGH_RING") };
-    const double least = tuned_constant("LEAST_SUM");
+    const int rings[2] = { MIDDLE_RING, HIGH_RING };
     double energy[3] = { 0 }, weight[3] = { 0 }, of_sum = 0, noisy = 0, bands[3];
     double octaves = 0, squares = 0;
 
@@ -487,7 +499,7 @@ static AvdnZone judge_zone(const AvdnNoiseSamples *samples, const AvdnNoise *noi
         for (int k = 1; k < AVDN_COEFFS; k++) {
             const int band    = (k / N + k % N >= rings[0]) + (k / N + k % N >= rings[1]);
             const double near = sum_near(samples, noise, index, k);
-            const double w    = sqrt(noise->spectrum[k]) / square(near + least);
+            const double w    = sqrt(noise->spectrum[k]) / square(near + LEAST_SUM);
 
             energy[band] += w * scaled_energy(samples, noise, index, k, 0);
             weight[band] += w;
@@ -505,14 +517,13 @@ static AvdnZone judge_zone(const AvdnNoiseSamples *samples, const AvdnNoise *noi
     const double spread = FFMAX3(bands[0], bands[1], bands[2]) - lowest;
     const double count  = noisy * AVDN_ZONE * AVDN_ZONE;
     const double level  = fmin(log2(total / (weight[0] + weight[1] + weight[2])),
-                               lowest + tuned_constant("BAND_SLACK"));
-    const double doubt  = falloff(spread / tuned_constant("BAND_SPREAD")) *
-                          falloff(of_sum / total / tuned_constant("SUM_RATIO")) *
+                               lowest + BAND_SLACK);
+    const double doubt  = falloff(spread / BAND_SPREAD) * falloff(of_sum / total / SUM_RATIO) *
                           falloff((squares / count - square(octaves / count)) /
-                                  square(tuned_constant("PATCH_SCATTER")));
+                                  square(PATCH_SCATTER));
     return (AvdnZone) {
         .level = level,
-        .trust = level > tuned_constant("MAX_LEVEL") ? 0 : noisy / doubt,
+        .trust = level > MAX_LEVEL ? 0 : noisy / doubt,
         .noisy = noisy,
     };
 }

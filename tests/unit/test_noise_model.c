@@ -25,7 +25,20 @@
 
 #include "numbers.h"
 #include "statistics.h"
-#include "tuning.h"
+
+/* What the shaders must be tuned to. */
+#define FEW_PATCHES    200.0
+#define MEAN_PRIOR     0.01
+#define ZONE_PRIOR     0.03
+#define DIFFERS_FROM   0.4
+#define DIFFERS_FULLY  1.0
+#define COLOURED_FROM  0.22
+#define COLOURED_FULLY 0.35
+#define UNEVEN_FROM    0.12
+#define UNEVEN_FULLY   0.3
+#define ALONE_FROM     1.0
+#define ALONE_FULLY    2.0
+#define DOUBT          0.15
 
 #define N AVDN_PATCH
 
@@ -142,7 +155,6 @@ static double rho_of(const float spectrum[AVDN_COEFFS])
 /* A bin weighs by its patches plus 1. A spectrum from few patches is smoothed. */
 static AvdnNoise combine(const AvdnMeasurement *list, int count)
 {
-    const double few          = tuned_constant("FEW_PATCHES");
     double means[AVDN_COEFFS] = { 0 }, patches = 0, total = 0;
     AvdnNoise noise           = { 0 };
 
@@ -171,7 +183,7 @@ static AvdnNoise combine(const AvdnMeasurement *list, int count)
         for (int i = 0; i < 9; i++)
             near += means[av_clip(k / N + i / 3 - 1, 0, N - 1) * N +
                           av_clip(k % N + i % 3 - 1, 0, N - 1)] / 9;
-        noise.spectrum[k] = (patches * means[k] + few * near) / (patches + few);
+        noise.spectrum[k] = (patches * means[k] + FEW_PATCHES * near) / (patches + FEW_PATCHES);
         total += noise.spectrum[k];
     }
     for (int k = 0; k < AVDN_COEFFS; k++)
@@ -211,11 +223,9 @@ START_TEST(measured_noise_is_the_mean_of_the_best_source_without_outliers)
 }
 END_TEST
 
-static double ramp(const char *from, const char *fully, double x)
+static double ramp(double from, double fully, double x)
 {
-    const double start = tuned_constant(from);
-
-    return av_clipd((x - start) / (tuned_constant(fully) - start), 0, 1);
+    return av_clipd((x - from) / (fully - from), 0, 1);
 }
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): the argument is declared here. */
@@ -228,7 +238,6 @@ static double ramp(const char *from, const char *fully, double x)
 /* Of luma. Returns the mean gain, which has been taken out of them. */
 static double expected_gains(double gains[AVDN_ZONES], const AvdnZone zones[AVDN_ZONES], double rho)
 {
-    const double prior = tuned_constant("MEAN_PRIOR"), distant = tuned_constant("ZONE_PRIOR");
     double trust = 0, mean = 0, differing = 0, noisy = 0, overall = 0;
 
     FOR_ZONES(i) {
@@ -239,7 +248,7 @@ static double expected_gains(double gains[AVDN_ZONES], const AvdnZone zones[AVDN
         mean += zones[i].level * zones[i].trust / trust;
     FOR_ZONES(i)
         differing += zones[i].trust *
-                     ramp("DIFFERS_FROM", "DIFFERS_FULLY", fabs(zones[i].level - mean));
+                     ramp(DIFFERS_FROM, DIFFERS_FULLY, fabs(zones[i].level - mean));
 
     FOR_ZONES(i) {
         double sum = 0, weights = 0;
@@ -248,16 +257,16 @@ static double expected_gains(double gains[AVDN_ZONES], const AvdnZone zones[AVDN
             const int dx = i % AVDN_ZONE_COLUMNS - j % AVDN_ZONE_COLUMNS;
             const int dy = i / AVDN_ZONE_COLUMNS - j / AVDN_ZONE_COLUMNS;
             const int d2 = dx * dx + dy * dy;
-            const double weight = d2 > 8 ? 0 : exp2(-4 * d2) + distant / (1 + d2 * d2);
+            const double weight = d2 > 8 ? 0 : exp2(-4 * d2) + ZONE_PRIOR / (1 + d2 * d2);
 
             sum     += weight * zones[j].trust * zones[j].level;
             weights += weight * zones[j].trust;
         }
-        gains[i] = (sum + prior * mean) / (weights + prior) *
-                   (1 - ramp("COLOURED_FROM", "COLOURED_FULLY", rho)) *
-                   fmax(ramp("UNEVEN_FROM", "UNEVEN_FULLY", differing / (trust + 1)),
-                        ramp("ALONE_FROM", "ALONE_FULLY",
-                             fabs(sum / (weights + tuned_constant("DOUBT")))));
+        gains[i] = (sum + MEAN_PRIOR * mean) / (weights + MEAN_PRIOR) *
+                   (1 - ramp(COLOURED_FROM, COLOURED_FULLY, rho)) *
+                   fmax(ramp(UNEVEN_FROM, UNEVEN_FULLY, differing / (trust + 1)),
+                        ramp(ALONE_FROM, ALONE_FULLY,
+                             fabs(sum / (weights + DOUBT))));
         overall += exp2(gains[i]) * zones[i].noisy / noisy;
     }
     FOR_ZONES(i)

@@ -29,8 +29,13 @@
 #include "guides.h"
 #include "numbers.h"
 #include "samples.h"
-#include "tuning.h"
 #include "vectors.h"
+
+/* What the shaders must be tuned to. */
+#define PULL       0.04
+#define PULL_LIMIT 4.0
+#define FAR_COST   1.2
+#define TOP_STILL  0.9
 
 #define WIDTH  315
 #define HEIGHT 189
@@ -95,17 +100,10 @@ static Range match_error(const Pair *pair, int level, int field, int column, int
 /* At the top level. */
 static double pulled_cost(double error, int dx, int dy)
 {
-    static double pull, limit, distant, still;
     const int steps = abs(dx) + abs(dy);
 
-    if (!limit) {
-        pull    = tuned_constant("PULL");
-        limit   = tuned_constant("PULL_LIMIT");
-        distant = tuned_constant("FAR");
-        still   = tuned_constant("TOP_STILL");
-    }
-    return (256 * error + 1) * (1 + pull * fmin(steps, limit)) *
-           (steps > limit ? distant : steps ? 1 : still);
+    return (256 * error + 1) * (1 + PULL * fmin(steps, PULL_LIMIT)) *
+           (steps > PULL_LIMIT ? FAR_COST : steps ? 1 : TOP_STILL);
 }
 
 /* A vector lies within half a pixel of a match that has its error. Returns the cost of that. */

@@ -25,7 +25,9 @@
 
 #include "masks.h"
 #include "numbers.h"
-#include "tuning.h"
+
+/* What the shaders must be tuned to. */
+#define MAX_INK_SIGMA 22.0
 
 /* Tiles are 32 wide, so both planes have whole and partial ones. */
 #define WIDTH  75
@@ -69,7 +71,7 @@ static int is_kept(const Trial *trial, const uint8_t *mask, int plane, int x, in
 static void check_trial(AvdnSettler *settler, const Trial *trial)
 {
     bench_trial("%s", trial->name);
-    const double sigma = tuned_constant("MAX_INK_SIGMA") + trial->heavy;
+    const double sigma = MAX_INK_SIGMA + trial->heavy;
     const double *before      = make_residual(AVDN_MAX_RESIDUAL);
     AvdnPicture *picture      = bench_picture();
     AvdnStatistics statistics = { 0 };

@@ -28,7 +28,10 @@
 #include "numbers.h"
 #include "samples.h"
 #include "statistics.h"
-#include "tuning.h"
+
+/* What the shaders must be tuned to. */
+#define MAX_DC        2.0
+#define PRIOR_PATCHES 8.0
 
 #define N      AVDN_PATCH
 #define MARGIN 1.25
@@ -78,15 +81,14 @@ static Removed measure(const double *residual, const uint8_t *guide, int plane)
     r.variance /= count;
     for (int k = 0; k < AVDN_COEFFS; k++)
         r.coeffs[k] /= count;
-    r.coeffs[0] = fmin(r.coeffs[0], tuned_constant("MAX_DC") * (r.coeffs[1] + r.coeffs[N]) / 2);
+    r.coeffs[0] = fmin(r.coeffs[0], MAX_DC * (r.coeffs[1] + r.coeffs[N]) / 2);
     return r;
 }
 
 static void check_model(const AvdnNoise *after, const AvdnNoise *before, const Removed *r,
                         double gain)
 {
-    const double prior = tuned_constant("PRIOR_PATCHES");
-    double variance    = 0;
+    double variance = 0;
 
     for (int k = 0; k < AVDN_COEFFS; k++) {
         const double own = fmax(before->variance * before->spectrum[k], gain * r->coeffs[k]);
@@ -95,8 +97,8 @@ static void check_model(const AvdnNoise *after, const AvdnNoise *before, const R
         variance += own / AVDN_COEFFS;
     }
     for (int bin = 0; bin < AVDN_NOISE_BINS; bin++) {
-        const double level =
-            (r->bin_energy[bin] / r->variance + prior) / (r->bin_count[bin] + prior);
+        const double level = (r->bin_energy[bin] / r->variance + PRIOR_PATCHES) /
+                             (r->bin_count[bin] + PRIOR_PATCHES);
         const double own =
             before->curve[bin] + fmax(variance - before->variance, 0) * level * !!gain;
 
