@@ -12,7 +12,7 @@ JOBS    = $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))
 SUBMAKE = $(MAKE) --no-print-directory $(JOBS)
 
 # FFmpeg's makefiles must not see variables such as OPTS or PREFIX.
-MAKEOVERRIDES := $(filter V=% GEN=%,$(MAKEOVERRIDES))
+MAKEOVERRIDES := $(filter V=% GEN=% SINCE=%,$(MAKEOVERRIDES))
 
 all: $(BUILD)/config.mk
 	@scripts/link-sources.sh
@@ -29,13 +29,20 @@ $(foreach name,IN OUT OPTS ENCODE,$(eval override export $(name) := $$(value $(n
 run: all
 	@scripts/with-env.sh scripts/run.sh $(ARGS)
 
+# Tests run side by side, so whatever one of them would install is installed first.
+PACKAGING_NEEDS = aomenc patchelf x264
+
 test: all
-	@scripts/require.sh check lavapipe validation
+	@scripts/require.sh check lavapipe validation $(PACKAGING_NEEDS)
 	+@scripts/with-env.sh $(SUBMAKE) -f tests/tests.mk $@
-	@scripts/with-env.sh tests/packaging/run.sh quick
+
+check: all
+	@scripts/require.sh check
+	+@scripts/with-env.sh $(SUBMAKE) --keep-going -f tests/tests.mk $@
 
 test-packaging: all
-	@scripts/with-env.sh tests/packaging/run.sh quick
+	@scripts/require.sh $(PACKAGING_NEEDS)
+	+@scripts/with-env.sh $(SUBMAKE) --keep-going -f tests/tests.mk $@
 
 test-mpv test-pipes: all
 	@scripts/with-env.sh tests/packaging/run.sh players $(@:test-%=%)
@@ -110,6 +117,6 @@ clean:
 distclean:
 	rm -rf $(BUILD)
 
-.PHONY: all run test test-packaging test-mpv test-pipes distcheck quality bench shader-stats capture \
+.PHONY: all run check test test-packaging test-mpv test-pipes distcheck quality bench shader-stats capture \
         bundle install uninstall dist series lint lint-windows format clean distclean
 .PHONY: windows test-windows

@@ -1,4 +1,5 @@
 # Static checks. The top Makefile starts this one after the build.
+# With FILES, even if it is empty, only the checks of those files run.
 
 include scripts/ffmpeg.mk
 
@@ -13,10 +14,21 @@ WARNINGS     = -Wall -Wextra -Wshadow -Wno-unused-parameter -Wno-sign-compare \
 # clang need not know the flags that FFmpeg chose for another compiler.
 TIDY_CFLAGS = $(filter-out -W% -f%,$(LINT_CFLAGS))
 
-lint: format shell python $(C_SOURCES:%=warnings/%) $(C_SOURCES:%=tidy/%)
+ifeq ($(origin FILES),command line)
+# A header is checked through the C file of its name.
+C_SOURCES := $(filter $(FILES:.h=.c),$(C_SOURCES))
+FORMATTED := $(filter %.c %.h %.glsl,$(FILES))
+CHECKS    := $(if $(FORMATTED),format) $(if $(filter $(FILES),$(SHELL_SOURCES)),shell) \
+             $(if $(filter %.py pyproject.toml,$(FILES)),python)
+else
+CHECKS    := format shell python
+endif
+
+lint: $(CHECKS) $(C_SOURCES:%=warnings/%) $(C_SOURCES:%=tidy/%)
+	@:
 
 format:
-	python3 tools/format.py
+	python3 tools/format.py $(FORMATTED)
 
 shell:
 	@echo shellcheck

@@ -19,15 +19,21 @@
 /**
  * @file
  * Runs the registered suites in the order of their names, each test in a
- * process of its own. Check's variables, such as CK_RUN_SUITE, narrow the run.
+ * process of its own, and prints the time that each took. Check's variables,
+ * such as CK_RUN_SUITE, narrow the run.
+ *
+ * With --list it runs nothing, and prints the suite and the tag of each case.
  */
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 
 #include "libavutil/avassert.h"
+#include "libavutil/time.h"
 
+#include "store.h"
 #include "suites.h"
 
 #define MAX_SUITES 128
@@ -41,16 +47,37 @@ typedef struct Entry {
 static Entry entries[MAX_SUITES];
 static int nb_entries;
 
+static const char *listed; ///< with --list, the suite that is being filled
+
+static clock_t cpu_start;
+static int64_t wall_start;
+
 void register_suite(const char *name, void (*fill)(Suite *suite))
 {
     av_assert0(nb_entries < MAX_SUITES);
     entries[nb_entries++] = (Entry){ name, fill };
 }
 
+static void start_clocks(void)
+{
+    cpu_start  = clock();
+    wall_start = av_gettime_relative();
+}
+
+static void print_clocks(void)
+{
+    printf("%7.2f s CPU %7.2f s wall  %s\n", (double)(clock() - cpu_start) / CLOCKS_PER_SEC,
+           (av_gettime_relative() - wall_start) / 1e6, tcase_name());
+    fflush(stdout);
+}
+
 TCase *add_case(Suite *suite, const char *name, const char *tag)
 {
     TCase *tcase = tcase_create(name);
 
+    if (listed)
+        printf("%s %s\n", listed, tag ? tag : "-");
+    tcase_add_checked_fixture(tcase, start_clocks, print_clocks);
     tcase_set_timeout(tcase, TIMEOUT);
     tcase_set_tags(tcase, tag);
     suite_add_tcase(suite, tcase);
@@ -62,24 +89,34 @@ static int by_name(const void *a, const void *b)
     return strcmp(((const Entry *)a)->name, ((const Entry *)b)->name);
 }
 
-int main(void)
+int main(int argc, char **argv)
 {
+    const int lists = argc == 2 && !strcmp(argv[1], "--list");
+
+    if (argc > 1 && !lists) {
+        fprintf(stderr, "Usage: [CK_RUN_SUITE=NAME] [CK_RUN_CASE=NAME] %s [--list]\n", argv[0]);
+        return EXIT_FAILURE;
+    }
+
     SRunner *runner = srunner_create(NULL);
 
+    store_open();
     qsort(entries, nb_entries, sizeof(*entries), by_name);
     for (int i = 0; i < nb_entries; i++) {
         Suite *suite = suite_create(entries[i].name);
 
+        listed = lists ? entries[i].name : NULL;
         entries[i].fill(suite);
         srunner_add_suite(runner, suite);
     }
-    srunner_run_all(runner, CK_ENV);
+    if (!lists)
+        srunner_run_all(runner, CK_ENV);
 
     const int run    = srunner_ntests_run(runner);
     const int failed = srunner_ntests_failed(runner);
 
     srunner_free(runner);
-    if (!run)
+    if (!run && !lists)
         fprintf(stderr, "No test matches the CK_ variables and the tags of this pass.\n");
-    return run && !failed ? EXIT_SUCCESS : EXIT_FAILURE;
+    return (run || lists) && !failed ? EXIT_SUCCESS : EXIT_FAILURE;
 }

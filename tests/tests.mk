@@ -1,6 +1,5 @@
 # The test passes. The top Makefile starts this one after the build, with our
 # ffmpeg on PATH and a Vulkan driver chosen. CK_RUN_SUITE=NAME picks one suite.
-# Cases tagged "slow" run only in test-plain, and "faults" only in test-sanitize.
 
 include scripts/ffmpeg.mk
 
@@ -18,32 +17,84 @@ LAVAPIPE = VK_DRIVER_FILES=$(shell scripts/vulkan-manifest.sh lavapipe)
 VALIDATE = VK_INSTANCE_LAYERS=VK_LAYER_KHRONOS_validation VK_KHRONOS_VALIDATION_VALIDATE_SYNC=true \
            VK_KHRONOS_VALIDATION_SYNCVAL_SHADER_ACCESSES_HEURISTIC=true
 
-PASSES = test-fit test-plain test-subgroup4 test-validation test-sanitize test-fate
+# Vulkan processes crawl when they share a GPU, so there they take turns.
+TURN = $(if $(findstring lvp_icd,$(VK_DRIVER_FILES)),,flock $(OUT_DIR))
 
-# One pass at a time: lavapipe already uses every core.
-test: $(OUT_DIR)/plain/check $(OUT_DIR)/sanitize/check
-	+@for pass in $(PASSES); do echo "== $$pass"; $(MAKE) -f tests/tests.mk $$pass || exit; done
+PASSES    = plain subgroup4 sanitize validation
+PACKAGING = $(patsubst tests/packaging/quick/%.sh,packaging/%,$(wildcard tests/packaging/quick/*.sh))
 
-test-plain: $(OUT_DIR)/plain/check
-	CK_EXCLUDE_TAGS=faults $<
+test: $(PASSES:%=test-%) test-packaging test-fate test-fit
+	@cd $(OUT_DIR)/logs && grep -r ' s CPU ' $(PASSES) | sed -E 's/(.*)\.log:(.*)/\2  \1/' | \
+	    sort -rn >../times.txt
+	@echo "All passed. The time of each test is in $(OUT_DIR)/times.txt."
 
-test-subgroup4: $(OUT_DIR)/plain/check
-	$(LAVAPIPE) LP_NATIVE_VECTOR_WIDTH=128 CK_EXCLUDE_TAGS='slow faults' $<
+# What has changed since this commit, whether it is committed, staged or new.
+SINCE  ?= HEAD
+CHANGED = $(shell git diff --name-only --relative $(SINCE) -- && git ls-files --others --exclude-standard)
 
-# The loader goes on without a layer that it cannot load, so that is tried first.
-# The layer writes its messages to stdout. 09064 is drawn by FFmpeg's hwdownload.
-test-validation: $(OUT_DIR)/plain/check
+check: check-suites check-lint
+
+check-suites: $(OUT_DIR)/plain/check | check-since
+	+@$(MAKE) -f tests/tests.mk \
+	    $(addprefix plain/,$(filter $(shell tests/affected.sh $(CHANGED)),$(call suites,plain)))
+
+check-lint: | check-since
+	+@$(MAKE) -f scripts/lint.mk FILES='$(wildcard $(CHANGED))'
+
+check-since:
+	@git rev-parse --verify --quiet '$(SINCE)^{commit}' >/dev/null || \
+	    { echo "error: make check needs a git checkout in which $(SINCE) is a commit" >&2; exit 1; }
+
+# The tags that each pass leaves out.
+SKIP_plain      = faults
+SKIP_subgroup4  = slow faults
+SKIP_validation = slow faults
+SKIP_sanitize   = slow
+
+# Each suite of a pass is a job, named PASS/SUITE. What Check's variables choose is one job.
+CHOSEN = $(CK_RUN_SUITE)$(CK_RUN_CASE)$(CK_INCLUDE_TAGS)
+suites = $(or $(shell $(firstword $^) --list | grep -v $(SKIP_$(1):%=-e ' %$$') | cut -d' ' -f1 | uniq), \
+              $(error $^ lists no suite))
+LOGGED = $(if $(filter chosen,$*),,CK_RUN_SUITE=$*) CK_EXCLUDE_TAGS='$(SKIP_$(@D))' $(TURN) tests/logged.sh $@
+
+test-plain test-subgroup4 test-validation: $(OUT_DIR)/plain/check
+test-sanitize: $(OUT_DIR)/sanitize/check
+test-validation: | layer-loads
+
+$(PASSES:%=test-%): test-%:
+	@rm -rf $(OUT_DIR)/logs/$*
+	+@$(MAKE) -f tests/tests.mk $(addprefix $*/,$(if $(CHOSEN),chosen,$(call suites,$*)))
+
+plain/%:
+	@$(LOGGED) $(OUT_DIR)/plain/check
+
+# Mesa's shader cache ignores the vector width, and code of another width crashes.
+subgroup4/%:
+	@$(LAVAPIPE) LP_NATIVE_VECTOR_WIDTH=128 MESA_SHADER_CACHE_DIR=$(OUT_DIR)/mesa-128 \
+	    $(LOGGED) $(OUT_DIR)/plain/check
+
+validation/%:
+	@$(VALIDATE) $(LOGGED) tests/validated.sh $(OUT_DIR)/plain/check
+
+# The loader goes on without a layer that it cannot load.
+layer-loads:
 	@$(VALIDATE) VK_LOADER_DEBUG=layer ffmpeg -init_hw_device vulkan 2>&1 | \
 	    grep -q 'Insert instance layer "VK_LAYER_KHRONOS_validation"' || \
 	    { echo "error: the validation layer was not loaded" >&2; exit 1; }
-	$(VALIDATE) CK_EXCLUDE_TAGS='slow faults' \
-	    $< >$(OUT_DIR)/validation.log 2>&1; status=$$?; cat $(OUT_DIR)/validation.log; exit $$status
-	@! grep -E 'Validation (Error|Warning)' $(OUT_DIR)/validation.log | grep -v -e -09064
 
 # The driver stays loaded, or its globals would look like leaks.
-test-sanitize: $(OUT_DIR)/sanitize/check
-	$(LAVAPIPE) VK_LOADER_DISABLE_DYNAMIC_LIBRARY_UNLOADING=1 UBSAN_OPTIONS=print_stacktrace=1 \
-	LSAN_OPTIONS=suppressions=$(CURDIR)/tests/lsan.supp:print_suppressions=0 CK_EXCLUDE_TAGS=slow $<
+sanitize/%:
+	@$(LAVAPIPE) VK_LOADER_DISABLE_DYNAMIC_LIBRARY_UNLOADING=1 UBSAN_OPTIONS=print_stacktrace=1 \
+	    LSAN_OPTIONS=suppressions=$(CURDIR)/tests/lsan.supp:print_suppressions=0 \
+	    $(LOGGED) $(OUT_DIR)/sanitize/check
+
+test-packaging: $(PACKAGING)
+
+packaging/%: | $(OUT_DIR)
+	@$(TURN) tests/packaging/run.sh quick $*
+
+$(OUT_DIR):
+	@mkdir -p $@
 
 # Gen9, Tiger Lake, Arc, GCN 4 and RDNA 2. Intel's compiler takes most of a minute over the kernels
 # of preset slow, so only its oldest chip gets those.
@@ -66,13 +117,18 @@ test-bundle: $(OUT_DIR)/plain/check
 	scripts/bundle.sh $(OUT_DIR)/bundle $<
 
 test-fate:
-	+$(MAKE) -C $(TREE) fate-filter-avdenoise-vulkan
+	+@$(MAKE) -C $(TREE) fate-filter-avdenoise-vulkan
+
+# The keys of stored SPIR-V do not cover the options in compiler.c. And no SPIR-V is of use once a
+# shader has changed.
+$(OUT_DIR)/store/.emptied: libavfilter/avdenoise/vulkan/compiler.c $(TREE)/libavfilter/avdenoise/shaders.o
+	@rm -rf $(@D) && mkdir -p $(@D) && touch $@
 
 # The filter is linked alone first, so that FFmpeg's own calls are not redirected. This object
 # then comes before libavfilter.a, and so replaces the filter's objects in it.
 $(OUT_DIR)/plain/filter.o:    $(FILTER_SOURCES:%.c=$(TREE)/%.o)
 $(OUT_DIR)/sanitize/filter.o: $(FILTER_SOURCES:%.c=$(OUT_DIR)/sanitize/%.o)
-$(OUT_DIR)/plain/filter.o $(OUT_DIR)/sanitize/filter.o: tests/wraps.txt
+$(OUT_DIR)/plain/filter.o $(OUT_DIR)/sanitize/filter.o: tests/wraps.txt | $(OUT_DIR)/store/.emptied
 	@mkdir -p $(@D)
 	@$(CC) -r -nostdlib -o $@ $(filter %.o,$^) $(ALL_WRAPS:%=-Wl,--wrap=%)
 
@@ -98,7 +154,5 @@ $(OUT_DIR)/sanitize/%.o: %.c
 
 -include $(shell find $(OUT_DIR)/plain $(OUT_DIR)/sanitize -name '*.d' 2>/dev/null)
 
-# Mesa's shader cache ignores the vector width, and code of another width crashes.
-test-subgroup4: export MESA_SHADER_CACHE_DIR = $(OUT_DIR)/mesa-128
-
-.PHONY: test test-bundle test-drivers fetch-drivers $(PASSES)
+.PHONY: test check check-suites check-lint check-since layer-loads $(PASSES:%=test-%)
+.PHONY: test-packaging test-fate test-fit test-bundle test-drivers fetch-drivers

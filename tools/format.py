@@ -68,14 +68,20 @@ def long_lines(path: Path) -> list[str]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--write", action="store_true", help="change the files")
-    write = parser.parse_args().write
+    parser.add_argument("files", nargs="*", type=Path, help="only these")
+    args = parser.parse_args()
+
+    paths = (path for folder in FOLDERS for path in (ROOT / folder).rglob("*"))
+    sources = sorted(path for path in paths if path.suffix in (".c", ".h", ".glsl"))
+    if chosen := {path.resolve() for path in args.files}:
+        sources = [path for path in sources if path in chosen]
 
     untidy = 0
-    for path in sorted(path for folder in FOLDERS for path in (ROOT / folder).rglob("*.[ch]")):
+    for path in (path for path in sources if path.suffix != ".glsl"):
         old, new = path.read_bytes(), formatted(path)
         if old == new:
             continue
-        if write:
+        if args.write:
             path.write_bytes(new)
         else:
             untidy += 1
@@ -85,8 +91,6 @@ def main() -> None:
     if untidy:
         raise ToolError(f"{untidy} files are not formatted: run make format")
 
-    paths = (path for folder in FOLDERS for path in (ROOT / folder).rglob("*"))
-    sources = sorted(path for path in paths if path.suffix in (".c", ".h", ".glsl"))
     if places := [place for path in sources for place in long_lines(path)]:
         raise ToolError(f"these lines are over {MAX_COLUMNS} columns: " + " ".join(places))
 

@@ -27,10 +27,11 @@
 #include "libavutil/macros.h"
 #include "libavutil/thread.h"
 
+#include "tests/store.h"
+
 #include "driver.h"
 #include "inject.h"
 #include "reorder.h"
-#include "spirv_cache.h"
 #include "views.h"
 
 #define MAX_SHADERS 16384
@@ -46,7 +47,7 @@ static uint64_t allocated;
 static atomic_int objects;
 static AVMutex shaders_lock = AV_MUTEX_INITIALIZER;
 static struct {
-    uint64_t    key;
+    Key         key;
     VkShaderEXT object;
 } shaders[MAX_SHADERS];
 static int nb_shaders;
@@ -178,18 +179,20 @@ SPY(VkResult, CreateSampler, VkDevice dev, const VkSamplerCreateInfo *info,
 }
 
 /* A shader may have a sampler built in, so none is used again once there is a newer sampler. */
-static uint64_t shader_key(const VkShaderCreateInfoEXT *info)
+static Key shader_key(const VkShaderCreateInfoEXT *info)
 {
     const VkSpecializationInfo *constants = info->pSpecializationInfo;
-    const uint64_t key                    = hash_bytes(nb_samplers, info->pCode, info->codeSize);
+    const int samplers                    = nb_samplers;
+    const Key key = key_add(key_add((Key){ 0 }, &samplers, sizeof(samplers)), info->pCode,
+                            info->codeSize);
 
-    return constants ? hash_bytes(key, constants->pData, constants->dataSize) : key;
+    return constants ? key_add(key, constants->pData, constants->dataSize) : key;
 }
 
 SPY(VkResult, CreateShadersEXT, VkDevice dev, uint32_t n, const VkShaderCreateInfoEXT *info,
     const VkAllocationCallbacks *allocator, VkShaderEXT *out)
 {
-    const uint64_t key = shader_key(info);
+    const Key key = shader_key(info);
     VkResult result;
 
     av_assert0(n == 1);
@@ -199,7 +202,7 @@ SPY(VkResult, CreateShadersEXT, VkDevice dev, uint32_t n, const VkShaderCreateIn
     *out = VK_NULL_HANDLE;
     ff_mutex_lock(&shaders_lock);
     for (int i = 0; i < nb_shaders; i++)
-        if (shaders[i].key == key)
+        if (!memcmp(&shaders[i].key, &key, sizeof(key)))
             *out = shaders[i].object;
     ff_mutex_unlock(&shaders_lock);
     if (*out)
@@ -275,7 +278,6 @@ AVBufferRef *driver_device(void)
                       "no Vulkan device");
         real_GetInstanceProcAddr = vulkan()->get_proc_addr;
         vulkan()->get_proc_addr  = spy_GetInstanceProcAddr;
-        spirv_cache_start();
     }
     return device;
 }
@@ -291,7 +293,6 @@ void driver_close(void)
 
     while (nb_shaders)
         real_DestroyShaderEXT(vulkan()->act_dev, shaders[--nb_shaders].object, vulkan()->alloc);
-    spirv_cache_stop();
     av_buffer_unref(&device);
 }
 

@@ -18,37 +18,44 @@
 
 #include <string.h>
 
-#include <shaderc/shaderc.h>
-
 #include "libavutil/avassert.h"
+#include "libavutil/bprint.h"
+#include "libavutil/mem.h"
 #include "libavutil/thread.h"
+
+#include "tests/store.h"
 
 #include "inject.h"
 #include "spirv_cache.h"
 
-#define CAPACITY 16384
+/* The name and the text of each file in turn, and then an empty name. */
+extern const char ff_avdenoise_shaders_data[];
 
-static struct {
-    uint64_t                     key;
-    shaderc_compilation_result_t result;
-} entries[CAPACITY];
+/* It stands in for libshaderc's own, and has one member or the other. */
+struct shaderc_compilation_result {
+    AVBufferRef                 *stored;
+    shaderc_compilation_result_t compiled;
+};
 
-static int nb_entries, started;
-static AVMutex entries_lock = AV_MUTEX_INITIALIZER;
+/* What the filter has set for this thread's next compilation. */
+static _Thread_local struct Options {
+    Key                        macros;
+    shaderc_include_resolve_fn open;
+    void                      *opaque;
+    AVBPrint                  *included; ///< the paths so far, each with its null
+} next;
 
-/* Hash of those that are defined for the next compilation. */
-static _Thread_local uint64_t macros;
+static Key sources;
 
-uint64_t hash_bytes(uint64_t hash, const void *data, size_t size)
+static void hash_sources(void)
 {
-    for (size_t i = 0; i < size; i++)
-        hash = (hash + ((const uint8_t *)data)[i] + 1) * 0x9E3779B97F4A7C15u ^ hash >> 29;
-    return hash;
+    for (const char *at = ff_avdenoise_shaders_data; *at; at += strlen(at) + 1)
+        sources = key_add(sources, at, strlen(at));
 }
 
 WRAP(shaderc_compile_options_t, shaderc_compile_options_initialize, void)
 {
-    macros = 0;
+    next = (struct Options){ 0 };
     if (inject("shaderc_compile_options_initialize"))
         return NULL;
     return shaderc_compile_options_initialize();
@@ -57,65 +64,109 @@ WRAP(shaderc_compile_options_t, shaderc_compile_options_initialize, void)
 WRAP(void, shaderc_compile_options_add_macro_definition, shaderc_compile_options_t options,
      const char *name, size_t name_length, const char *value, size_t value_length)
 {
-    macros = hash_bytes(hash_bytes(macros, name, name_length), value, value_length);
+    next.macros = key_add(key_add(next.macros, name, name_length), value, value_length);
     shaderc_compile_options_add_macro_definition(options, name, name_length, value, value_length);
 }
 
-WRAP(void, shaderc_result_release, shaderc_compilation_result_t result)
+static shaderc_include_result *note_include(void *opaque, const char *path, int type,
+                                            const char *includer, size_t depth)
 {
-    if (!started)
-        shaderc_result_release(result);
+    av_bprint_append_data(next.included, path, strlen(path) + 1);
+    return next.open(opaque, path, type, includer, depth);
 }
 
-static shaderc_compilation_result_t look_up(uint64_t key)
+WRAP(void, shaderc_compile_options_set_include_callbacks, shaderc_compile_options_t options,
+     shaderc_include_resolve_fn open, shaderc_include_result_release_fn close, void *opaque)
 {
-    shaderc_compilation_result_t result = NULL;
-
-    ff_mutex_lock(&entries_lock);
-    for (int i = 0; i < nb_entries && !result; i++)
-        if (entries[i].key == key)
-            result = entries[i].result;
-    ff_mutex_unlock(&entries_lock);
-    return result;
+    next.open   = open;
+    next.opaque = opaque;
+    shaderc_compile_options_set_include_callbacks(options, note_include, close, opaque);
 }
 
-WRAP(shaderc_compilation_result_t, shaderc_compile_into_spv, shaderc_compiler_t compiler,
-     const char *text, size_t size, shaderc_shader_kind kind, const char *file, const char *entry,
-     shaderc_compile_options_t options)
+static Key key_of_includes(Key key)
 {
-    const uint64_t key = hash_bytes(macros, file, strlen(file));
-    shaderc_compilation_result_t result;
+    return key_add(key, "includes", strlen("includes"));
+}
+
+/* The filter checks its parameters against the files that were included, so it is told them. */
+static AVBufferRef *load(Key key, const char *file)
+{
+    AVBufferRef *paths = store_get(key_of_includes(key));
+    AVBufferRef *spirv = paths ? store_get(key) : NULL;
+
+    for (size_t at = 0; spirv && at < paths->size; at += strlen((char *)paths->data + at) + 1)
+        next.open(next.opaque, (char *)paths->data + at, shaderc_include_type_relative, file, 1);
+    av_buffer_unref(&paths);
+    return spirv;
+}
+
+static void save(Key key, shaderc_compilation_result_t result, const AVBPrint *included)
+{
+    av_assert0(result && av_bprint_is_complete(included));
+    if (shaderc_result_get_compilation_status(result) != shaderc_compilation_status_success)
+        return;
+    store_put(key, shaderc_result_get_bytes(result), shaderc_result_get_length(result));
+    store_put(key_of_includes(key), included->str, included->len);
+}
+
+shaderc_compilation_result_t __wrap_shaderc_compile_into_spv(
+    shaderc_compiler_t compiler, const char *text, size_t size, shaderc_shader_kind kind,
+    const char *file, const char *entry, shaderc_compile_options_t options)
+{
+    static AVOnce once = AV_ONCE_INIT;
+    Key key            = key_add((Key){ 0 }, text, size);
 
     if (inject("shaderc_compile_into_spv"))
         return NULL;
 
-    result = look_up(key);
-    if (result) {
-        /* The caller checks its parameters against the files that were included. */
-        shaderc_result_release(shaderc_compile_into_preprocessed_text(
-            compiler, text, size, kind, file, entry, options));
-        return result;
-    }
+    ff_thread_once(&once, hash_sources);
+    if (options)
+        key = key_add(key_add(key, &next.macros, sizeof(Key)), &sources, sizeof(Key));
 
-    result = shaderc_compile_into_spv(compiler, text, size, kind, file, entry, options);
-    if (started && result) {
-        ff_mutex_lock(&entries_lock);
-        av_assert0(nb_entries < CAPACITY);
-        entries[nb_entries].key      = key;
-        entries[nb_entries++].result = result;
-        ff_mutex_unlock(&entries_lock);
+    shaderc_compilation_result_t result = av_mallocz(sizeof(*result));
+    av_assert0(result);
+    result->stored = load(key, file);
+    if (!result->stored) {
+        AVBPrint included;
+
+        av_bprint_init(&included, 0, AV_BPRINT_SIZE_UNLIMITED);
+        next.included    = &included;
+        result->compiled = shaderc_compile_into_spv(compiler, text, size, kind, file, entry,
+                                                    options);
+        next.included    = NULL;
+        save(key, result->compiled, &included);
+        av_bprint_finalize(&included, NULL);
     }
     return result;
 }
 
-void spirv_cache_start(void)
+WRAP(shaderc_compilation_status, shaderc_result_get_compilation_status,
+     shaderc_compilation_result_t result)
 {
-    started = 1;
+    return result->stored ? shaderc_compilation_status_success :
+                            shaderc_result_get_compilation_status(result->compiled);
 }
 
-void spirv_cache_stop(void)
+WRAP(const char *, shaderc_result_get_error_message, shaderc_compilation_result_t result)
 {
-    started = 0;
-    while (nb_entries)
-        shaderc_result_release(entries[--nb_entries].result);
+    return result->stored ? "" : shaderc_result_get_error_message(result->compiled);
+}
+
+WRAP(const char *, shaderc_result_get_bytes, shaderc_compilation_result_t result)
+{
+    return result->stored ? (char *)result->stored->data :
+                            shaderc_result_get_bytes(result->compiled);
+}
+
+WRAP(size_t, shaderc_result_get_length, shaderc_compilation_result_t result)
+{
+    return result->stored ? result->stored->size : shaderc_result_get_length(result->compiled);
+}
+
+void __wrap_shaderc_result_release(shaderc_compilation_result_t result)
+{
+    av_buffer_unref(&result->stored);
+    if (result->compiled)
+        shaderc_result_release(result->compiled);
+    av_free(result);
 }

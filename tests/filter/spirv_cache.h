@@ -18,18 +18,20 @@
 
 /**
  * @file
- * Lets the graphs of one test share what libshaderc has compiled.
+ * Lets all tests and passes share what libshaderc has compiled.
+ *
+ * SPIR-V is stored under its text, its macros and all the files that it could
+ * include. The other options are fixed in compiler.c, so tests.mk empties the
+ * store when that changes.
  */
 
 #ifndef TESTS_FILTER_SPIRV_CACHE_H
 #define TESTS_FILTER_SPIRV_CACHE_H
 
-#include <stddef.h>
-#include <stdint.h>
+#include <shaderc/shaderc.h>
 
-void spirv_cache_start(void);
-void spirv_cache_stop(void);
-
-uint64_t hash_bytes(uint64_t hash, const void *data, size_t size);
+/* The filter gets its results from here, and can use no others. */
+__typeof__(shaderc_compile_into_spv) __wrap_shaderc_compile_into_spv;
+__typeof__(shaderc_result_release) __wrap_shaderc_result_release;
 
 #endif /* TESTS_FILTER_SPIRV_CACHE_H */

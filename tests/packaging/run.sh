@@ -7,18 +7,9 @@ folder=$ROOT/tests/packaging/$1
 shift
 (($#)) || set -- "$folder"/*.sh
 
-mkdir -p "$BUILD/tests"
 status=0
 for name; do
     name=$(basename "$name" .sh)
-    log=$BUILD/tests/packaging-$name.log
-    SECONDS=0
-    if bash "$folder/$name.sh" >"$log" 2>&1 </dev/null; then
-        echo "PASS packaging/$name ($SECONDS s)"
-    else
-        tail -n 40 "$log"
-        echo "FAIL packaging/$name; the whole log is $log"
-        status=1
-    fi
+    "$ROOT/tests/logged.sh" "packaging/$name" bash "$folder/$name.sh" || status=1
 done
 exit $status

@@ -25,6 +25,8 @@
 #include "libavutil/avstring.h"
 #include "libavutil/dict.h"
 
+#include "tests/filter/spirv_cache.h"
+
 #include "spy.h"
 
 #define MAX_WATCHES 4
@@ -115,11 +117,11 @@ int __wrap_ff_avdn_compile(void *log, shaderc_compiler_t compiler, const char *n
         const int err = __real_ff_avdn_compile(log, compiler, name, parameters, spirv);
         if (err < 0)
             return err;
-        shaderc_result_release(*spirv);
+        __wrap_shaderc_result_release(*spirv);
     }
 
-    *spirv = shaderc_compile_into_spv(compiler, empty, sizeof(empty) - 1, shaderc_compute_shader,
-                                      name, "main", NULL);
+    *spirv = __wrap_shaderc_compile_into_spv(compiler, empty, sizeof(empty) - 1,
+                                             shaderc_compute_shader, name, "main", NULL);
     return *spirv ? 0 : AVERROR(ENOMEM);
 }
 

@@ -185,7 +185,10 @@ static int compile_search(const AvdnParameters *parameters)
 START_TEST(a_shader_takes_exactly_the_parameters_that_it_declares)
 {
     spy_keep_shaders(NULL);
-    ck_assert_int_eq(compile_search(AVDN_PARAMETERS({ "TILE", 3 })), 0);
+
+    /* The second time, the SPIR-V is from the store. */
+    for (int i = 0; i < 2; i++)
+        ck_assert_int_eq(compile_search(AVDN_PARAMETERS({ "TILE", 3 })), 0);
 
     av_log_set_level(AV_LOG_FATAL);
     ck_assert_int_lt(compile_search(NULL), 0);
