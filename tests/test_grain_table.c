@@ -587,7 +587,7 @@ START_TEST(an_unwritable_table_costs_no_frame)
     const Clip *in = clip_shoot(SMALL, usual_shot, 4);
     Graph g;
 
-    ck_assert_int_ge(graph_open(&g, in->frames[0], FILTER QUICK ":grain_table=" PATH, NULL), 0);
+    ck_assert_int_ge(graph_open(&g, in->frames[0], FILTER DEFAULTS ":grain_table=" PATH, NULL), 0);
     ck_assert_int_eq(mkdir(PATH, 0700), 0);
     for (int i = 0; i < in->count; i++)
         ck_assert_int_ge(graph_send(&g, in->frames[i]), 0);
@@ -605,12 +605,12 @@ START_TEST(measuring_gives_the_same_table_and_changes_no_frame)
     Entry filtered[2];
 
     clip_append(in, clip_shoot(SMALL, (Shot){ .seed = 5, .sigma = 4 }, 6), 0, 6, 1);
-    denoise(in, QUICK ":grain_table=" PATH);
+    denoise(in, DEFAULTS ":grain_table=" PATH);
     ck_assert_int_eq(read_table(), 2);
     memcpy(filtered, entries, sizeof(filtered));
     ck_assert_int_eq(remove(PATH), 0);
 
-    const Clip *out = denoise(in, QUICK ":measure=1:dirt=1:grain_table=" PATH);
+    const Clip *out = denoise(in, DEFAULTS ":measure=1:dirt=1:grain_table=" PATH);
 
     expect_same(in, out, "measure=1");
     for (int i = 0; i < in->count; i++)

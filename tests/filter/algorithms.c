@@ -49,9 +49,9 @@ END_TEST
 
 START_TEST(prefilters_change_only_the_matching)
 {
-    static const char *const options[] = { QUICK ":prefilter=nlm", QUICK ":prefilter=bilateral" };
+    static const char *const options[] = { "prefilter=nlm", "prefilter=bilateral" };
     const Clip *in                     = clip_shoot(SMALL, usual_shot, LENGTH);
-    const double without               = check(in, QUICK ":prefilter=off");
+    const double without               = check(in, DEFAULTS ":prefilter=off");
 
     for (int i = 0; i < FF_ARRAY_ELEMS(options); i++) {
         const double with = check(in, options[i]);
@@ -67,11 +67,11 @@ START_TEST(following_motion_pays)
 {
     const Shot pan   = { .seed = 1, .sigma = 10, .dx = 3, .dy = -2 };
     const Clip *in   = clip_shoot(SMALL, pan, LENGTH);
-    const double off = clip_psnr(denoise(in, QUICK ":motion=off"), 0);
+    const double off = clip_psnr(denoise(in, DEFAULTS ":motion=off"), 0);
 
     ck_assert_double_gt(off, clip_psnr(in, 0) + DENOISED);
-    ck_assert_double_gt(check(in, QUICK ":motion=direct"), off + 0.5);
-    ck_assert_double_gt(check(in, QUICK ":motion=chained"), off + 0.5);
+    ck_assert_double_gt(check(in, DEFAULTS ":motion=direct"), off + 0.5);
+    ck_assert_double_gt(check(in, DEFAULTS ":motion=chained"), off + 0.5);
 }
 END_TEST
 

@@ -108,16 +108,16 @@ static Clip *with_interlaced_frames(Clip *clip, int period)
 
 START_TEST(chunks_join_exactly)
 {
-    check_clip(clip_shoot(SMALL, steady, 26), ONE_SWEEP / REPEATS, 3, QUICK);
-    check_clip(held_clip(88), ONE_SWEEP, 3, QUICK);
-    check_clip(clip_jitter(held_clip(88)), ONE_SWEEP, 3, QUICK);
-    check_clip(edited_clip(100, 1), ONE_SWEEP, 13, QUICK);
+    check_clip(clip_shoot(SMALL, steady, 26), ONE_SWEEP / REPEATS, 3, DEFAULTS);
+    check_clip(held_clip(88), ONE_SWEEP, 3, DEFAULTS);
+    check_clip(clip_jitter(held_clip(88)), ONE_SWEEP, 3, DEFAULTS);
+    check_clip(edited_clip(100, 1), ONE_SWEEP, 13, DEFAULTS);
     check_clip(with_interlaced_frames(clip_shoot(SMALL, steady, 46), 23),
-               ONE_SWEEP / REPEATS + FIELD_HOLD, 3, QUICK);
+               ONE_SWEEP / REPEATS + FIELD_HOLD, 3, DEFAULTS);
     check_clip(clip_shoot(SMALL, steady, 40), TWO_SWEEPS / REPEATS, 1,
                "preset=slow:shrink=hard:plain=1:step=8");
     check_clip(clip_spoil(SMALL, blemished, NULL, 26), ONE_SWEEP / REPEATS, 3,
-               QUICK ":dirt=1:flicker=1:temporal=1:dither=1:limit=30:keep=0.05");
+               DEFAULTS ":dirt=1:flicker=1:temporal=1:dither=1:limit=30:keep=0.05");
 }
 END_TEST
 

@@ -37,9 +37,9 @@ START_TEST(zero_strength_is_exact)
 {
     const Clip *in = clip_shoot(SMALL, usual_shot, 3);
 
-    expect_filtered(in, denoise(in, QUICK ":strength=0"), 0, "strength=0");
-    expect_filtered(in, denoise(in, QUICK ":chroma_strength=0"), 1, "chroma_strength=0");
-    expect_filtered(in, denoise(in, QUICK ":strength=0:chroma_strength=1"), 6, "chroma alone");
+    expect_filtered(in, denoise(in, DEFAULTS ":strength=0"), 0, "strength=0");
+    expect_filtered(in, denoise(in, DEFAULTS ":chroma_strength=0"), 1, "chroma_strength=0");
+    expect_filtered(in, denoise(in, DEFAULTS ":strength=0:chroma_strength=1"), 6, "chroma alone");
 }
 END_TEST
 
@@ -50,7 +50,7 @@ START_TEST(planes_are_chosen_by_mask)
     for (int mask = 0; mask < 7; mask++) {
         char options[64];
 
-        snprintf(options, sizeof(options), QUICK ":planes=%d", mask);
+        snprintf(options, sizeof(options), DEFAULTS ":planes=%d", mask);
         expect_filtered(in, denoise(in, "%s", options), mask, options);
     }
 }
@@ -59,8 +59,8 @@ END_TEST
 START_TEST(disabled_frames_are_exact)
 {
     const Clip *in     = clip_shoot(SMALL, usual_shot, 12);
-    const Clip *always = denoise(in, QUICK);
-    const Clip *out    = denoise(in, QUICK ":enable='between(n,2,4)+gte(n,9)'");
+    const Clip *always = denoise(in, DEFAULTS);
+    const Clip *out    = denoise(in, DEFAULTS ":enable='between(n,2,4)+gte(n,9)'");
 
     expect_filtered(in, always, 7, "always on");
     for (int i = 0; i < in->count; i++) {
@@ -92,11 +92,11 @@ START_TEST(commands_apply_from_the_next_frame)
         { 10, 1, "chroma_sigma",    "0"   },
     };
     const Clip *in       = clip_shoot(SMALL, usual_shot, 12);
-    const Clip *measured = denoise(in, QUICK ":polish=off");
+    const Clip *measured = denoise(in, DEFAULTS ":polish=off");
     Graph g;
 
     /* With polish, the sigma that is reported would depend on the strength. */
-    ck_assert_int_ge(graph_open(&g, in->frames[0], FILTER QUICK ":polish=off", driver_device()), 0);
+    ck_assert_int_ge(graph_open(&g, in->frames[0], FILTER "polish=off", driver_device()), 0);
     for (int i = 0; i <= in->count; i++) {
         for (int c = 0; c < FF_ARRAY_ELEMS(commands); c++)
             if (commands[c].frame == i)
@@ -133,8 +133,8 @@ START_TEST(more_strength_or_sigma_removes_more)
 
     for (int step = 0; step < 5; step++) {
         const double scale  = 0.5 * (1 << step);
-        const double first  = removed(in, denoise(in, QUICK ":strength=%g", scale), 1);
-        const double second = removed(in, denoise(in, QUICK ":sigma=%g", 10 * scale), 1);
+        const double first  = removed(in, denoise(in, DEFAULTS ":strength=%g", scale), 1);
+        const double second = removed(in, denoise(in, DEFAULTS ":sigma=%g", 10 * scale), 1);
 
         ck_assert_double_gt(first, by_strength);
         ck_assert_double_gt(second, by_sigma);
@@ -168,10 +168,10 @@ static void check_noise_and_split(const AVFrame *in, const AVFrame *out, const A
 START_TEST(show_draws_what_it_names)
 {
     const Clip *in     = clip_shoot(SMALL, (Shot){ .seed = 1, .sigma = 10, .dx = 6 }, LENGTH);
-    const Clip *out    = denoise(in, QUICK);
-    const Clip *noise  = denoise(in, QUICK ":show=noise");
-    const Clip *split  = denoise(in, QUICK ":show=split");
-    const Clip *motion = denoise(in, QUICK ":show=motion");
+    const Clip *out    = denoise(in, DEFAULTS);
+    const Clip *noise  = denoise(in, DEFAULTS ":show=noise");
+    const Clip *split  = denoise(in, DEFAULTS ":show=split");
+    const Clip *motion = denoise(in, DEFAULTS ":show=motion");
 
     for (int i = 1; i < LENGTH; i++) {
         check_noise_and_split(in->frames[i], out->frames[i], noise->frames[i], split->frames[i]);
@@ -190,8 +190,8 @@ END_TEST
 START_TEST(limit_and_keep_hold_the_change_back)
 {
     const Clip *in      = clip_shoot(SMALL, usual_shot, 3);
-    const Clip *full    = denoise(in, QUICK);
-    const Clip *limited = denoise(in, QUICK ":limit=3.9:dither=1");
+    const Clip *full    = denoise(in, DEFAULTS);
+    const Clip *limited = denoise(in, DEFAULTS ":limit=3.9:dither=1");
     double most         = 0;
 
     for (int y = 0; y < SMALL.height; y++)
@@ -201,9 +201,9 @@ START_TEST(limit_and_keep_hold_the_change_back)
     ck_assert_double_eq(most, 3);
     ck_assert_double_gt(clip_psnr(limited, 0), clip_psnr(in, 0) + 1.5);
 
-    expect_near(removed(in, denoise(in, QUICK ":keep=0.5"), 1), removed(in, full, 1) / 4, 0.02,
+    expect_near(removed(in, denoise(in, DEFAULTS ":keep=0.5"), 1), removed(in, full, 1) / 4, 0.02,
                 "what keep=0.5 removes", 1);
-    expect_same(in, denoise(in, QUICK ":keep=1:dither=1"), "keep=1");
+    expect_same(in, denoise(in, DEFAULTS ":keep=1:dither=1"), "keep=1");
 }
 END_TEST
 
@@ -235,9 +235,9 @@ static double banding(const Clip *clip)
 START_TEST(dither_leaves_no_bands)
 {
     const Clip *in       = clip_shoot(SMALL, (Shot){ .sigma = 1, .paint = paint_ramp }, 9);
-    const Clip *dithered = denoise(in, QUICK ":strength=2:dither=1");
+    const Clip *dithered = denoise(in, DEFAULTS ":strength=2:dither=1");
 
-    ck_assert_double_gt(banding(denoise(in, QUICK ":strength=2")), 0.15);
+    ck_assert_double_gt(banding(denoise(in, DEFAULTS ":strength=2")), 0.15);
     ck_assert_double_lt(banding(dithered), 0.1);
     ck_assert_double_gt(clip_psnr(dithered, 0), clip_psnr(in, 0) + DENOISED);
 }

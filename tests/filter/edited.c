@@ -126,9 +126,9 @@ START_TEST(commands_between_barriers_may_run_backwards)
     const Clip *in = edited_clip();
 
     check_barriers(in, TWO_SWEEPS);
-    check_barriers(in, QUICK ":fields=off:prefilter=bilateral:motion=direct");
-    check_barriers(in, QUICK ":fields=off:show=motion");
-    check_barriers(in, QUICK ":fields=off:sigma=10:strength=0:chroma_strength=1");
+    check_barriers(in, DEFAULTS ":fields=off:prefilter=bilateral:motion=direct");
+    check_barriers(in, DEFAULTS ":fields=off:show=motion");
+    check_barriers(in, DEFAULTS ":fields=off:sigma=10:strength=0:chroma_strength=1");
     check_barriers(in, "algo=nlmhq:fields=off");
 }
 END_TEST

@@ -112,7 +112,7 @@ static void expect_flat(Run run)
 
 START_TEST(memory_stays_flat)
 {
-    expect_flat(play(8 * PERIOD, FILTER QUICK));
+    expect_flat(play(8 * PERIOD, FILTER DEFAULTS));
 }
 END_TEST
 
@@ -143,15 +143,14 @@ START_TEST(instances_do_not_meet)
 
     snprintf(chain, sizeof(chain),
              "split=4[a][b][c][d];"
-             "[a]" FILTER QUICK ":%s[e];[b]" FILTER QUICK ":%s[f];[c]" FILTER QUICK
-             ":%s[g];[d]" FILTER QUICK ":%s[h];"
+             "[a]" FILTER "%s[e];[b]" FILTER "%s[f];[c]" FILTER "%s[g];[d]" FILTER "%s[h];"
              "[e][f][g][h]vstack=4",
              options[0], options[1], options[2], options[3]);
     together = run_chain(in, chain);
 
     for (int i = 0; i < FF_ARRAY_ELEMS(options); i++) {
         snprintf(chain, sizeof(chain), "crop=iw:ih/4:0:%d*ih/4", i);
-        expect_same(run_chain(together, chain), denoise(in, QUICK ":%s", options[i]), options[i]);
+        expect_same(run_chain(together, chain), denoise(in, "%s", options[i]), options[i]);
     }
 }
 END_TEST

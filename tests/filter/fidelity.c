@@ -25,7 +25,6 @@
 
 #include "graph.h"
 
-#define DEFAULTS "preset=medium"
 #define LENGTH   9
 
 static void check_noise(double sigma, int grain, double share, const char *what)

@@ -60,7 +60,7 @@ static void check_fields(const Clip *top, const Clip *bottom, int flags, const c
     const Clip *out = run_chain(in, chain);
 
     expect_filtered(in, out, 7, chain);
-    expect_same(out, weave(denoise(top, QUICK), denoise(bottom, QUICK), flags), chain);
+    expect_same(out, weave(denoise(top, DEFAULTS), denoise(bottom, DEFAULTS), flags), chain);
     for (int i = 0; i < in->count; i++)
         ck_assert_int_eq(out->frames[i]->flags, flags);
 }
@@ -74,28 +74,28 @@ START_TEST(fields_stay_apart)
     for (int i = 0; i < 2 * LENGTH; i++)
         clip_append(fields[i & 1], moments, i, 1, 1);
     check_fields(fields[0], fields[1], AV_FRAME_FLAG_INTERLACED | AV_FRAME_FLAG_TOP_FIELD_FIRST,
-                 FILTER QUICK);
-    check_fields(fields[1], fields[0], AV_FRAME_FLAG_INTERLACED, FILTER QUICK);
+                 FILTER DEFAULTS);
+    check_fields(fields[1], fields[0], AV_FRAME_FLAG_INTERLACED, FILTER DEFAULTS);
     check_fields(fields[0], fields[1], 0,
-                 "hwupload," FILTER QUICK ":fields=on,hwdownload,format=yuv420p");
+                 "hwupload," FILTER DEFAULTS ":fields=on,hwdownload,format=yuv420p");
 
     /* Telecine repeats each field at another time. */
     for (int i = 0; i < 8; i++)
         clip_append(film[i & 1], fields[i & 1], i / 2, 1, i == 0 || i == 5 ? 2 : 1);
-    check_fields(film[0], film[1], AV_FRAME_FLAG_INTERLACED, FILTER QUICK);
+    check_fields(film[0], film[1], AV_FRAME_FLAG_INTERLACED, FILTER DEFAULTS);
 }
 END_TEST
 
 START_TEST(flags_may_come_and_go)
 {
     const Clip *in    = clip_shoot(SMALL, usual_shot, 24);
-    const Clip *whole = denoise(in, QUICK);
+    const Clip *whole = denoise(in, DEFAULTS);
     const Clip *out;
 
     in->frames[3]->flags = in->frames[6]->flags = in->frames[23]->flags = AV_FRAME_FLAG_INTERLACED;
-    expect_same(denoise(in, QUICK ":fields=off"), whole, "fields=off");
+    expect_same(denoise(in, DEFAULTS ":fields=off"), whole, "fields=off");
 
-    out = denoise(in, QUICK);
+    out = denoise(in, DEFAULTS);
     ck_assert(!same_frame(out->frames[3], whole->frames[3]));
     for (int i = 0; i < in->count; i++) {
         ck_assert_int_eq(out->frames[i]->pts, i);

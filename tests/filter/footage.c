@@ -24,7 +24,6 @@
 #include "graph.h"
 
 #define LENGTH   8
-#define DEFAULTS "preset=medium"
 
 static void expect_same_sigma(const Clip *out, const Clip *plain, double share, const char *what)
 {
@@ -99,7 +98,7 @@ START_TEST(repeats_count_once)
         int         times[2];
     } cadences[] = { { "doubled", { 2, 2 } }, { "tripled", { 3, 3 } }, { "3:2", { 3, 2 } } };
     const Clip *source = clip_shoot(SMALL, usual_shot, 12);
-    const Clip *plain  = denoise(source, QUICK);
+    const Clip *plain  = denoise(source, DEFAULTS);
 
     for (int c = 0; c < FF_ARRAY_ELEMS(cadences); c++) {
         Clip *in = clip_new();
@@ -107,7 +106,7 @@ START_TEST(repeats_count_once)
 
         for (int i = 0; i < source->count; i++)
             clip_append(in, source, i, 1, cadences[c].times[i & 1]);
-        out = denoise(in, QUICK);
+        out = denoise(in, DEFAULTS);
 
         expect_filtered(in, out, 7, cadences[c].name);
         expect_same_sigma(out, plain, 0.1, cadences[c].name);
@@ -124,8 +123,8 @@ START_TEST(near_copies_count_as_repeats)
     Clip *exact = clip_new();
 
     clip_append(exact, clip_shoot(SMALL, usual_shot, 6), 0, 6, 3);
-    const Clip *ideal = denoise(exact, QUICK);
-    const Clip *out   = denoise(clip_jitter(clip_part(exact, 0, exact->count)), QUICK);
+    const Clip *ideal = denoise(exact, DEFAULTS);
+    const Clip *out   = denoise(clip_jitter(clip_part(exact, 0, exact->count)), DEFAULTS);
 
     expect_filtered(exact, out, 7, "near copies");
     for (int i = 0; i < out->count; i++)
@@ -139,7 +138,7 @@ START_TEST(a_static_scene_with_faint_noise_has_no_repeats)
 {
     const Clip *in = clip_shoot(SMALL, (Shot){ .seed = 1, .sigma = 0.6 }, 12);
 
-    ck_assert_double_gt(clip_psnr(denoise(in, QUICK), 0), clip_psnr(in, 0) + 1.5);
+    ck_assert_double_gt(clip_psnr(denoise(in, DEFAULTS), 0), clip_psnr(in, 0) + 1.5);
 }
 END_TEST
 

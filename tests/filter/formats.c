@@ -56,7 +56,7 @@ START_TEST(each_family_is_denoised)
     };
 
     for (int i = 0; i < FF_ARRAY_ELEMS(formats); i++)
-        check_format(formats[i], QUICK);
+        check_format(formats[i], DEFAULTS);
 }
 END_TEST
 
@@ -71,8 +71,8 @@ END_TEST
 static void check_twins(enum AVPixelFormat planar, enum AVPixelFormat other)
 {
     const Clip *in = clip_shoot(SMALL_AS(planar), usual_shot, LENGTH);
-    const Clip *a  = denoise(in, QUICK);
-    const Clip *b  = denoise(clip_shoot(SMALL_AS(other), usual_shot, LENGTH), QUICK);
+    const Clip *a  = denoise(in, DEFAULTS);
+    const Clip *b  = denoise(clip_shoot(SMALL_AS(other), usual_shot, LENGTH), DEFAULTS);
 
     expect_filtered(in, a, 7, av_get_pix_fmt_name(planar));
     for (int i = 0; i < LENGTH; i++)
@@ -101,8 +101,8 @@ START_TEST(sixteen_bits_keep_their_precision)
     const Clip *in = clip_shoot(SMALL_AS(AV_PIX_FMT_YUV444P16),
                                 (Shot){ .seed = 1, .sigma = 0.1, .paint = faint }, 8);
 
-    expect_filtered(in, denoise(in, QUICK ":sigma=0.1"), 7, "pinned");
-    expect_filtered(in, denoise(in, QUICK), 7, "measured");
+    expect_filtered(in, denoise(in, DEFAULTS ":sigma=0.1"), 7, "pinned");
+    expect_filtered(in, denoise(in, DEFAULTS), 7, "measured");
 }
 END_TEST
 
@@ -135,7 +135,7 @@ static void check_bad_samples(enum AVPixelFormat format, const char *options)
 
 START_TEST(bad_floats_do_not_spread)
 {
-    check_bad_samples(AV_PIX_FMT_GRAYF32, QUICK);
+    check_bad_samples(AV_PIX_FMT_GRAYF32, DEFAULTS);
 }
 END_TEST
 
@@ -157,8 +157,8 @@ START_TEST(mask_chooses_components_of_rgb)
     const Clip *planar = clip_shoot(SMALL_AS(AV_PIX_FMT_GBRP), usual_shot, LENGTH);
     const Clip *packed = clip_shoot(SMALL_AS(AV_PIX_FMT_BGRA), usual_shot, LENGTH);
 
-    expect_filtered(planar, denoise(planar, QUICK ":planes=1"), 2, "gbrp");
-    expect_filtered(packed, denoise(packed, QUICK ":planes=9"), 1, "bgra");
+    expect_filtered(planar, denoise(planar, DEFAULTS ":planes=1"), 2, "gbrp");
+    expect_filtered(packed, denoise(packed, DEFAULTS ":planes=9"), 1, "bgra");
 }
 END_TEST
 

@@ -37,8 +37,11 @@
 #define SMALL       ((Shape){ AV_PIX_FMT_YUV420P, 96, 56 })
 #define SMALL_AS(f) ((Shape){ f, 96, 56 })
 #define LARGE       ((Shape){ AV_PIX_FMT_YUV420P, 256, 128 })
-#define QUICK       "preset=veryfast:shrink=hard:plain=1"
+#define DEFAULTS    "preset=medium"
 #define FILTER      "avdenoise_vulkan="
+
+/** Under half the work, for long runs that test the plumbing. Test behaviour at the defaults. */
+#define QUICK "preset=veryfast:shrink=hard:plain=1"
 
 /** For a real GPU. Such cases exist only if AVDENOISE_HEAVY is set. */
 #define TAG_HEAVY "heavy"

@@ -26,7 +26,6 @@
 #include "graph.h"
 
 #define LENGTH   6
-#define DEFAULTS "preset=medium"
 
 typedef struct Page {
     const char *name;
@@ -102,7 +101,7 @@ static void check_pages(Shape shape, const char *options)
 START_TEST(clean_pages_are_exact_and_have_no_noise)
 {
     check_pages(LARGE, DEFAULTS);
-    check_pages(SMALL_AS(AV_PIX_FMT_GBRP), QUICK);
+    check_pages(SMALL_AS(AV_PIX_FMT_GBRP), DEFAULTS);
 }
 END_TEST
 
@@ -111,7 +110,7 @@ START_TEST(a_pinned_sigma_filters_a_page_too)
     Clip *in = clip_shoot(SMALL, (Shot) { 0 }, 1);
 
     draw_page(in, &pages[0], 0);
-    ck_assert(!same_frame(in->frames[0], denoise(in, QUICK ":sigma=20")->frames[0]));
+    ck_assert(!same_frame(in->frames[0], denoise(in, DEFAULTS ":sigma=20")->frames[0]));
 }
 END_TEST
 

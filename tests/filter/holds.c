@@ -37,8 +37,8 @@ static Clip *frozen_clip(int copies)
 START_TEST(a_chunk_may_start_inside_a_freeze_frame)
 {
     const Clip *in    = frozen_clip(140);
-    const Clip *whole = denoise(in, QUICK);
-    const Clip *chunk = denoise(clip_part(in, 30, in->count - 30), QUICK);
+    const Clip *whole = denoise(in, DEFAULTS);
+    const Clip *chunk = denoise(clip_part(in, 30, in->count - 30), DEFAULTS);
 
     expect_filtered(in, whole, 7, "a freeze frame");
     for (int i = 0; i < chunk->count; i++) {
@@ -53,7 +53,7 @@ static Clip *with_command_at(const Clip *in, int frame)
 {
     Graph g;
 
-    ck_assert_int_ge(graph_open(&g, in->frames[0], FILTER QUICK, driver_device()), 0);
+    ck_assert_int_ge(graph_open(&g, in->frames[0], FILTER DEFAULTS, driver_device()), 0);
     for (int i = 0; i < in->count; i++) {
         if (i == frame)
             ck_assert_int_ge(avfilter_graph_send_command(g.graph, "avdenoise_vulkan", "sigma",

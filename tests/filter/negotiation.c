@@ -239,8 +239,8 @@ END_TEST
 START_TEST(repacked_frames_are_denoised)
 {
     const Clip *in     = clip_shoot(SMALL_AS(AV_PIX_FMT_NV21), usual_shot, 4);
-    const Clip *out    = denoise(in, QUICK);
-    const Clip *planar = denoise(clip_shoot(SMALL, usual_shot, 4), QUICK);
+    const Clip *out    = denoise(in, DEFAULTS);
+    const Clip *planar = denoise(clip_shoot(SMALL, usual_shot, 4), DEFAULTS);
 
     expect_filtered(in, out, 7, "nv21");
     for (int i = 0; i < in->count; i++) {

@@ -46,7 +46,7 @@ static void check_flat_noise(const char *options, int length)
 
 START_TEST(the_densest_grid_leaves_no_noise)
 {
-    check_flat_noise(QUICK ":step=1", 12);
+    check_flat_noise(DEFAULTS ":step=1", 12);
 }
 END_TEST
 

@@ -87,26 +87,26 @@ static void send_command(Graph *g, const char *option, const char *value)
 START_TEST(polish_removes_carried_noise_with_the_same_bytes_each_time)
 {
     const Clip *in  = shoot_sticky();
-    const Clip *out = denoise(in, QUICK);
-    const Clip *off = denoise(in, QUICK ":polish=off");
+    const Clip *out = denoise(in, DEFAULTS);
+    const Clip *off = denoise(in, DEFAULTS ":polish=off");
 
     for (int c = 0; c < 3; c++)
         expect_gain(out, off, c);
-    expect_same(out, denoise(in, QUICK), "a second run");
-    expect_same(out, denoise(in, QUICK ":polish=on"), "polish=on");
+    expect_same(out, denoise(in, DEFAULTS), "a second run");
+    expect_same(out, denoise(in, DEFAULTS ":polish=on"), "polish=on");
 }
 END_TEST
 
 START_TEST(a_pinned_sigma_goes_without_polish_unless_that_is_asked_for)
 {
     const Clip *in  = shoot_sticky();
-    const Clip *off = denoise(in, QUICK ":sigma=3:polish=off");
+    const Clip *off = denoise(in, DEFAULTS ":sigma=3:polish=off");
 
-    expect_same(denoise(in, QUICK ":sigma=3"), off, "sigma=3");
-    expect_gain(denoise(in, QUICK ":sigma=3:polish=on"), off, 0);
+    expect_same(denoise(in, DEFAULTS ":sigma=3"), off, "sigma=3");
+    expect_gain(denoise(in, DEFAULTS ":sigma=3:polish=on"), off, 0);
 
-    const Clip *mixed     = denoise(in, QUICK ":chroma_sigma=3");
-    const Clip *mixed_off = denoise(in, QUICK ":chroma_sigma=3:polish=off");
+    const Clip *mixed     = denoise(in, DEFAULTS ":chroma_sigma=3");
+    const Clip *mixed_off = denoise(in, DEFAULTS ":chroma_sigma=3:polish=off");
 
     expect_gain(mixed, mixed_off, 0);
     ck_assert(distance(mixed, mixed_off, 1) == 0 && distance(mixed, mixed_off, 2) == 0);
@@ -132,8 +132,8 @@ static const Clip *pin_by_command(const Clip *in, const char *chain)
 START_TEST(polish_pauses_while_a_command_pins_sigma)
 {
     const Clip *in  = shoot_sticky();
-    const Clip *out = pin_by_command(in, FILTER QUICK);
-    const Clip *off = pin_by_command(in, FILTER QUICK ":polish=off");
+    const Clip *out = pin_by_command(in, FILTER DEFAULTS);
+    const Clip *off = pin_by_command(in, FILTER DEFAULTS ":polish=off");
 
     for (int i = 0; i < in->count; i++)
         ck_assert_msg(same_frame(out->frames[i], off->frames[i]) == (i == 2 || i == 3),
@@ -143,7 +143,8 @@ END_TEST
 
 /*
  * The close values lie at the ends of the rule for strengths under 1, where a jump would be.
- * Over 1 the change levels off, since little noise is left.
+ * Over 1 the change levels off, since little noise is left. This does not hold with
+ * shrink=fitted: there, the change in this clip falls by a tenth from strength 1 to 1.4.
  */
 static void check_strengths(const char *option, int component)
 {
@@ -192,8 +193,8 @@ START_TEST(polish_keeps_to_the_mask_of_planes)
     const Clip *in = shoot_sticky();
 
     for (int i = 0; i < FF_ARRAY_ELEMS(masks); i++) {
-        const Clip *out = denoise(in, QUICK ":planes=%d", masks[i]);
-        const Clip *off = denoise(in, QUICK ":planes=%d:polish=off", masks[i]);
+        const Clip *out = denoise(in, DEFAULTS ":planes=%d", masks[i]);
+        const Clip *off = denoise(in, DEFAULTS ":planes=%d:polish=off", masks[i]);
 
         for (int c = 0; c < 3; c++) {
             const int polished = !c || (masks[i] & 6) == 6;
@@ -216,8 +217,8 @@ START_TEST(luma_gains_though_chroma_keeps_its_noise)
     const Clip *in = shoot_sticky();
 
     for (int i = 0; i < FF_ARRAY_ELEMS(options); i++) {
-        const double gain = clip_psnr(denoise(in, QUICK ":%s", options[i]), 0) -
-                            clip_psnr(denoise(in, QUICK ":%s:polish=off", options[i]), 0);
+        const double gain = clip_psnr(denoise(in, DEFAULTS ":%s", options[i]), 0) -
+                            clip_psnr(denoise(in, DEFAULTS ":%s:polish=off", options[i]), 0);
 
         ck_assert_msg(gain >= 1, "with %s, polish gains %.2f dB in luma", options[i], gain);
     }
@@ -236,9 +237,9 @@ START_TEST(polish_leaves_bars_exact)
         for (int b = 0; b < FF_ARRAY_ELEMS(bars); b++)
             clip_fill(in, i, bars[b], 16);
 
-    const Clip *out = denoise(in, QUICK);
+    const Clip *out = denoise(in, DEFAULTS);
 
-    expect_gain(out, denoise(in, QUICK ":polish=off"), 0);
+    expect_gain(out, denoise(in, DEFAULTS ":polish=off"), 0);
     for (int b = 0; b < FF_ARRAY_ELEMS(bars); b++) {
         for (int c = 0; c < 3; c++) {
             const int shift = c > 0;
@@ -264,9 +265,9 @@ START_TEST(black_and_white_is_polished_and_stays_neutral)
             memset(in->frames[i]->data[c], 128,
                    (size_t)in->frames[i]->linesize[c] * component_area(in->frames[i], c).height);
 
-    const Clip *out = denoise(in, QUICK);
+    const Clip *out = denoise(in, DEFAULTS);
 
-    expect_gain(out, denoise(in, QUICK ":polish=off"), 0);
+    expect_gain(out, denoise(in, DEFAULTS ":polish=off"), 0);
     ck_assert(distance(in, out, 1) == 0 && distance(in, out, 2) == 0);
 }
 END_TEST

@@ -158,8 +158,8 @@ START_TEST(random_trials)
 {
     static const enum AVPixelFormat formats[] = { AV_PIX_FMT_YUV420P, AV_PIX_FMT_NV12,
                                                   AV_PIX_FMT_YUVA420P, AV_PIX_FMT_P010 };
-    static const char *const options[] = { QUICK, QUICK ":step=5", QUICK ":motion=direct",
-                                           QUICK ":sigma=6" };
+    static const char *const options[] = { DEFAULTS, DEFAULTS ":step=8", DEFAULTS ":motion=direct",
+                                           DEFAULTS ":sigma=6" };
 
     seed_generator();
     for (int i = 0; i < 2; i++) {

@@ -48,7 +48,7 @@ START_TEST(no_device)
 {
     ck_assert_int_eq(setenv("VK_LOADER_DRIVERS_DISABLE", "*", 1), 0);
     ck_assert_int_eq(setenv("VK_DRIVER_FILES", "no-such-driver.json", 1), 0);
-    expect_refusal(SMALL, FILTER QUICK, NULL, "Cannot open a Vulkan", "Install");
+    expect_refusal(SMALL, FILTER DEFAULTS, NULL, "Cannot open a Vulkan", "Install");
 }
 END_TEST
 
@@ -56,7 +56,7 @@ static void expect_needed(VkBool32 *feature, const char *name)
 {
     ck_assert(*feature);
     *feature = VK_FALSE;
-    expect_refusal(SMALL, FILTER QUICK, driver_device(), name, "-init_hw_device");
+    expect_refusal(SMALL, FILTER DEFAULTS, driver_device(), name, "-init_hw_device");
     *feature = VK_TRUE;
 }
 
@@ -83,11 +83,11 @@ END_TEST
 
 START_TEST(unfit_frames)
 {
-    expect_refusal((Shape){ AV_PIX_FMT_YUV420P, 8194, 16 }, FILTER QUICK, NULL, "8194x16",
+    expect_refusal((Shape){ AV_PIX_FMT_YUV420P, 8194, 16 }, FILTER DEFAULTS, NULL, "8194x16",
                    "Scale or crop");
-    expect_refusal((Shape){ AV_PIX_FMT_YUV420P, 16, 8194 }, FILTER QUICK, NULL, "16x8194",
+    expect_refusal((Shape){ AV_PIX_FMT_YUV420P, 16, 8194 }, FILTER DEFAULTS, NULL, "16x8194",
                    "Scale or crop");
-    expect_refusal(SMALL_AS(AV_PIX_FMT_X2BGR10), "hwupload," FILTER QUICK, driver_device(),
+    expect_refusal(SMALL_AS(AV_PIX_FMT_X2BGR10), "hwupload," FILTER DEFAULTS, driver_device(),
                    "x2bgr10", "format=gbrp10");
 }
 END_TEST

@@ -156,10 +156,10 @@ static Clip *run_from_decoder(const Clip *in, const char *chain)
 START_TEST(decoder_surfaces_give_the_same_bytes)
 {
     const Clip *in = clip_shoot(SMALL_AS(AV_PIX_FMT_NV12), usual_shot, 14);
-    Clip *out      = run_from_decoder(in, FILTER QUICK);
+    Clip *out      = run_from_decoder(in, FILTER DEFAULTS);
 
     download(out, SMALL_AS(AV_PIX_FMT_NV12));
-    expect_same(out, denoise(in, QUICK), "decoder surfaces");
+    expect_same(out, denoise(in, DEFAULTS), "decoder surfaces");
 }
 END_TEST
 
@@ -228,7 +228,8 @@ START_TEST(results_come_from_the_pool_of_the_link)
     AVBufferRef *pool = frame_pool(SMALL);
     Graph g;
 
-    ck_assert_int_ge(graph_open(&g, in->frames[0], "hwupload," FILTER QUICK, driver_device()), 0);
+    ck_assert_int_ge(graph_open(&g, in->frames[0], "hwupload," FILTER DEFAULTS, driver_device()),
+                     0);
     ck_assert_int_ge(av_buffer_replace(&ff_filter_link(g.sink->inputs[0])->hw_frames_ctx, pool), 0);
     for (int i = 0; i <= in->count; i++)
         ck_assert_int_ge(graph_send(&g, in->frames[i]), 0);
@@ -237,7 +238,7 @@ START_TEST(results_come_from_the_pool_of_the_link)
     for (int i = 0; i < g.out->count; i++)
         ck_assert_ptr_eq(g.out->frames[i]->hw_frames_ctx->data, pool->data);
     download(g.out, SMALL);
-    expect_same(g.out, denoise(in, QUICK), "another pool");
+    expect_same(g.out, denoise(in, DEFAULTS), "another pool");
     av_buffer_unref(&pool);
 }
 END_TEST
@@ -248,7 +249,7 @@ START_TEST(a_failed_transfer_names_its_cause)
     Graph g;
 
     for (int back = 0; back < 2; back++) {
-        ck_assert_int_ge(graph_open(&g, in->frames[0], FILTER QUICK, driver_device()), 0);
+        ck_assert_int_ge(graph_open(&g, in->frames[0], FILTER DEFAULTS, driver_device()), 0);
         if (back)
             ck_assert_int_ge(graph_send(&g, in->frames[0]), 0);
         inject_transfer_error(AVERROR(ENOSYS));
@@ -266,15 +267,15 @@ START_TEST(upload_and_flip_give_the_same_bytes)
 {
     const Clip *in      = clip_shoot(SMALL, usual_shot, LENGTH);
     const Clip *before  = clip_part(in, 0, LENGTH);
-    const Clip *out     = denoise(in, QUICK);
+    const Clip *out     = denoise(in, DEFAULTS);
     const Clip *flipped = clip_part(run_chain(in, "vflip"), 0, LENGTH);
 
     expect_filtered(in, out, 7, "software frames");
     expect_same(in, before, "the input");
-    expect_same(out, run_chain(in, "hwupload," FILTER QUICK "," DOWNLOAD), "hwupload");
-    expect_same(out, run_chain(flipped, "vflip," FILTER QUICK), "rows that run backward");
-    expect_same(denoise(flipped, QUICK), run_chain(in, "vflip," FILTER QUICK), "vflip");
-    expect_same(run_chain(out, "vflip"), run_chain(in, FILTER QUICK ",vflip"), "vflip afterwards");
+    expect_same(out, run_chain(in, "hwupload," FILTER DEFAULTS "," DOWNLOAD), "hwupload");
+    expect_same(out, run_chain(flipped, "vflip," FILTER DEFAULTS), "rows that run backward");
+    expect_same(denoise(flipped, DEFAULTS), run_chain(in, "vflip," FILTER DEFAULTS), "vflip");
+    expect_same(run_chain(out, "vflip"), run_chain(in, FILTER DEFAULTS ",vflip"), "vflip after");
 }
 END_TEST
 
@@ -283,11 +284,11 @@ START_TEST(other_vulkan_filters_take_the_output)
     const Clip *in  = clip_shoot(SMALL, usual_shot, LENGTH);
     const Clip *big = clip_shoot(LARGE, usual_shot, LENGTH);
 
-    expect_same(run_chain(in, "hwupload," FILTER QUICK "," FILTER QUICK "," DOWNLOAD),
-                denoise(denoise(in, QUICK), QUICK), "twice");
-    expect_same(run_chain(big, "hwupload,scale_vulkan=96:56," FILTER QUICK
+    expect_same(run_chain(in, "hwupload," FILTER DEFAULTS "," FILTER DEFAULTS "," DOWNLOAD),
+                denoise(denoise(in, DEFAULTS), DEFAULTS), "twice");
+    expect_same(run_chain(big, "hwupload,scale_vulkan=96:56," FILTER DEFAULTS
                                ",scale_vulkan=48:28," DOWNLOAD),
-                run_chain(big, "hwupload,scale_vulkan=96:56," DOWNLOAD "," FILTER QUICK
+                run_chain(big, "hwupload,scale_vulkan=96:56," DOWNLOAD "," FILTER DEFAULTS
                                ",hwupload,scale_vulkan=48:28," DOWNLOAD), "between two scalers");
 }
 END_TEST

@@ -25,7 +25,6 @@
 
 #include "graph.h"
 
-#define DEFAULTS "preset=medium"
 #define LENGTH   12
 
 START_TEST(nothing_crosses_a_cut)
@@ -163,7 +162,7 @@ static void check_reach(Shape shape, double dx, double dy, const char *options)
 
 START_TEST(motion_reaches_64_pixels)
 {
-    check_reach((Shape){ AV_PIX_FMT_GRAY8, 640, 128 }, 64, 0, QUICK);
+    check_reach((Shape){ AV_PIX_FMT_GRAY8, 640, 128 }, 64, 0, DEFAULTS);
 }
 END_TEST
 

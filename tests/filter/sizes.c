@@ -86,9 +86,9 @@ START_TEST(awkward_sizes)
     static const int sizes[][2] = { { 1, 1 }, { 16, 16 }, { 17, 9 }, { 66, 50 }, { 71, 33 } };
 
     for (int i = 0; i < FF_ARRAY_ELEMS(sizes); i++)
-        check_size((Shape){ AV_PIX_FMT_YUV420P, sizes[i][0], sizes[i][1] }, 12, QUICK);
-    check_size((Shape){ AV_PIX_FMT_NV12, 71, 33 }, 12, QUICK);
-    check_size((Shape){ AV_PIX_FMT_YUV420P, 1, 1 }, 2, QUICK ":show=motion");
+        check_size((Shape){ AV_PIX_FMT_YUV420P, sizes[i][0], sizes[i][1] }, 12, DEFAULTS);
+    check_size((Shape){ AV_PIX_FMT_NV12, 71, 33 }, 12, DEFAULTS);
+    check_size((Shape){ AV_PIX_FMT_YUV420P, 1, 1 }, 2, DEFAULTS ":show=motion");
 }
 END_TEST
 
@@ -104,7 +104,7 @@ START_TEST(a_tiny_frame_gains_across_a_cut)
             const Shot shot = { .seed = 2 * seed + i, .sigma = 8 };
             clip_append(in, clip_shoot(tiny, shot, 1), 0, 1, 1);
         }
-        const Clip *out = denoise(in, QUICK);
+        const Clip *out = denoise(in, DEFAULTS);
 
         for (int i = 0; i < 2; i++) {
             const double gain = frame_psnr(out, i, 0) - frame_psnr(in, i, 0);

@@ -97,41 +97,41 @@ static void check_length(int count, const char *chain)
 
 START_TEST(frames_keep_their_place_and_properties)
 {
-    check_length(1, FILTER QUICK);
-    check_length(2, FILTER QUICK);
-    check_length(LENGTH, FILTER QUICK);
-    check_length(3, "hwupload," FILTER QUICK ",hwdownload,format=yuv420p");
+    check_length(1, FILTER DEFAULTS);
+    check_length(2, FILTER DEFAULTS);
+    check_length(LENGTH, FILTER DEFAULTS);
+    check_length(3, "hwupload," FILTER DEFAULTS ",hwdownload,format=yuv420p");
 }
 END_TEST
 
 START_TEST(every_length_comes_out_whole)
 {
     for (int count = 3; count < LENGTH; count++)
-        check_length(count, FILTER QUICK);
-    check_length(40, FILTER QUICK);
+        check_length(count, FILTER DEFAULTS);
+    check_length(40, FILTER DEFAULTS);
 }
 END_TEST
 
 START_TEST(stream_may_end_early)
 {
     const Clip *in    = clip_shoot(SMALL, usual_shot, 24);
-    const Clip *whole = denoise(in, QUICK);
+    const Clip *whole = denoise(in, DEFAULTS);
     char dropped[32];
     Clip *out;
     Graph g;
 
-    ck_assert_int_ge(try_chain(in, FILTER QUICK ",trim=end_frame=3", &out), 0);
+    ck_assert_int_ge(try_chain(in, FILTER DEFAULTS ",trim=end_frame=3", &out), 0);
     expect_same(out, clip_part(whole, 0, 3), "trim after the filter");
     ck_assert_str_eq(warning(), "");
 
-    ck_assert_int_ge(try_chain(in, "trim=end_frame=3," FILTER QUICK, &out), 0);
-    expect_same(out, denoise(clip_part(in, 0, 3), QUICK), "trim before the filter");
+    ck_assert_int_ge(try_chain(in, "trim=end_frame=3," FILTER DEFAULTS, &out), 0);
+    expect_same(out, denoise(clip_part(in, 0, 3), DEFAULTS), "trim before the filter");
 
-    ck_assert_int_ge(try_chain(in, "trim=start_frame=99," FILTER QUICK, &out), 0);
+    ck_assert_int_ge(try_chain(in, "trim=start_frame=99," FILTER DEFAULTS, &out), 0);
     ck_assert_int_eq(out->count, 0);
 
     /* As with -frames:v, the graph goes while the window is full. */
-    ck_assert_int_ge(graph_open(&g, in->frames[0], FILTER QUICK, NULL), 0);
+    ck_assert_int_ge(graph_open(&g, in->frames[0], FILTER DEFAULTS, NULL), 0);
     for (int i = 0; i < in->count; i++)
         ck_assert_int_ge(graph_send(&g, in->frames[i]), 0);
     graph_close(&g);
@@ -147,7 +147,7 @@ enum { WAITING, END_QUEUED, END_PUSHED, ENDED, NB_STAGES };
 
 static void free_graph_at(const Clip *in, const Clip *whole, int count, int stage)
 {
-    const char *chain = "hwupload," FILTER QUICK ",hwdownload,format=yuv420p";
+    const char *chain = "hwupload," FILTER DEFAULTS ",hwdownload,format=yuv420p";
     const int flags   = stage == END_PUSHED ? AV_BUFFERSRC_FLAG_PUSH : 0;
     Graph g;
 
@@ -168,7 +168,7 @@ static void free_graph_at(const Clip *in, const Clip *whole, int count, int stag
 START_TEST(graph_may_be_freed_at_every_stage)
 {
     const Clip *in    = clip_shoot(SMALL, usual_shot, LENGTH + 3);
-    const Clip *whole = denoise(in, QUICK);
+    const Clip *whole = denoise(in, DEFAULTS);
 
     /* No sanitizer watches libavutil, so freed memory is overwritten to make it crash. */
     mallopt(M_PERTURB, 165);
@@ -188,7 +188,7 @@ START_TEST(end_has_the_time_of_the_input)
     Graph g;
 
     in->frames[1]->duration = 5;
-    ck_assert_int_ge(graph_open(&g, in->frames[0], FILTER QUICK, NULL), 0);
+    ck_assert_int_ge(graph_open(&g, in->frames[0], FILTER DEFAULTS, NULL), 0);
     for (int i = 0; i <= in->count; i++)
         ck_assert_int_ge(graph_send(&g, in->frames[i]), 0);
     graph_close(&g);
@@ -202,21 +202,21 @@ START_TEST(size_or_format_may_change)
     const Shape others[] = { { AV_PIX_FMT_YUV420P, 64, 48 }, { AV_PIX_FMT_YUV420P, 128, 80 },
                              SMALL_AS(AV_PIX_FMT_GRAY8) };
     const Clip *start    = clip_shoot(SMALL, usual_shot, 16);
-    const Clip *whole    = denoise(start, QUICK);
+    const Clip *whole    = denoise(start, DEFAULTS);
 
     for (int i = 0; i < FF_ARRAY_ELEMS(others); i++) {
         Clip *in = clip_part(start, 0, start->count);
         Clip *out;
 
         clip_append(in, clip_shoot(others[i], usual_shot, 2), 0, 2, 1);
-        ck_assert_int_eq(try_chain(in, FILTER QUICK, &out), AVERROR(EINVAL));
+        ck_assert_int_eq(try_chain(in, FILTER DEFAULTS, &out), AVERROR(EINVAL));
         ck_assert_int_eq(complaint_count(), 1);
         ck_assert_msg(strstr(complaint(), "changed from 96x56") && strstr(complaint(), "scale"),
                       "%s", complaint());
         expect_same(out, whole, "before the change");
 
         /* The remedy works. */
-        out = run_chain(in, "scale=96:56,format=yuv420p," FILTER QUICK);
+        out = run_chain(in, "scale=96:56,format=yuv420p," FILTER DEFAULTS);
         ck_assert(same_frame(out->frames[0], whole->frames[0]));
     }
 }
@@ -233,10 +233,10 @@ START_TEST(drain_gives_up_every_frame_and_ends_nothing)
 
     for (int i = 0; i < FF_ARRAY_ELEMS(parts); i++)
         if (parts[i])
-            clip_append(expected, denoise(clip_part(in, expected->count, parts[i]), QUICK), 0,
+            clip_append(expected, denoise(clip_part(in, expected->count, parts[i]), DEFAULTS), 0,
                         parts[i], 1);
 
-    ck_assert_int_ge(graph_open(&g, in->frames[0], FILTER QUICK, driver_device()), 0);
+    ck_assert_int_ge(graph_open(&g, in->frames[0], FILTER DEFAULTS, driver_device()), 0);
     for (int i = 0; i < FF_ARRAY_ELEMS(parts); i++) {
         int held;
 
@@ -262,11 +262,11 @@ END_TEST
 START_TEST(queued_drain_keeps_the_order)
 {
     const Clip *in = clip_shoot(SMALL, usual_shot, 6);
-    Clip *expected = denoise(clip_part(in, 0, 2), QUICK);
+    Clip *expected = denoise(clip_part(in, 0, 2), DEFAULTS);
     Graph g;
 
-    clip_append(expected, denoise(clip_part(in, 2, 4), QUICK), 0, 4, 1);
-    ck_assert_int_ge(graph_open(&g, in->frames[0], FILTER QUICK, driver_device()), 0);
+    clip_append(expected, denoise(clip_part(in, 2, 4), DEFAULTS), 0, 4, 1);
+    ck_assert_int_ge(graph_open(&g, in->frames[0], FILTER DEFAULTS, driver_device()), 0);
     ck_assert_int_ge(avfilter_graph_queue_command(g.graph, "avdenoise_vulkan", "drain", "", 0,
                                                   1.5 / 25), 0);
     for (int i = 0; i < in->count; i++)

@@ -50,11 +50,11 @@ WRAP(void *, ff_avdn_queue_add, AvdnQueue *queue, const AvdnCommand *command)
 START_TEST(a_small_budget_gives_the_same_bytes)
 {
     const Clip *in       = clip_shoot(SMALL, usual_shot, 3);
-    const Clip *whole    = denoise(in, QUICK);
+    const Clip *whole    = denoise(in, DEFAULTS);
     const uint64_t usual = submitted;
 
     budget = SMALL_BUDGET;
-    const Clip *split = denoise(in, QUICK);
+    const Clip *split = denoise(in, DEFAULTS);
     budget = 0;
 
     expect_filtered(in, whole, 7, "whole");

@@ -26,7 +26,6 @@
 #include "graph.h"
 
 #define LENGTH   6
-#define DEFAULTS "preset=medium"
 
 static Clip *shoot(double sigma)
 {
