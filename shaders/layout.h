@@ -60,6 +60,14 @@ AVDN_STRUCT(AvdnGeometry) {
 #define AVDN_COEFFS     (AVDN_PATCH * AVDN_PATCH)
 #define AVDN_MEMBERS    8 ///< patches in a group
 
+/*
+ * The law of strength. A sweep filters for the sigma of the noise times the strength. Under 1, what
+ * it removes then falls as this share, by which a stage that aims at the clean picture whatever the
+ * strength scales its own change. Over 1, such a stage allows for this factor on the sigma.
+ */
+#define AVDN_STRENGTH_SHARE(strength)  ((strength) < 1.0 ? (strength) * sqrt(strength) : 1.0)
+#define AVDN_STRENGTH_EXCESS(strength) ((strength) > 1.0 ? (strength) : 1.0)
+
 #define AVDN_GROUPING_TRACK 0
 #define AVDN_GROUPING_BEST  1
 

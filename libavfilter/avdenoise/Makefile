@@ -24,7 +24,7 @@ AVDENOISE_SOURCES += $(addprefix stages/infer/, infer)
 AVDENOISE_SOURCES += $(addprefix stages/dirt/, dirt)
 AVDENOISE_SOURCES += $(addprefix stages/flicker/, flicker)
 
-AVDENOISE_SOURCES += $(addprefix schedule/, cadence denoiser repeats sweeps window)
+AVDENOISE_SOURCES += $(addprefix schedule/, cadence denoiser repeats stage_table stages sweeps window)
 
 AVDENOISE_SOURCES += $(addprefix grain/, file output params shape table)
 

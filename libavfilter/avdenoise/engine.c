@@ -103,9 +103,11 @@ int ff_avdn_engine_create(AvdnEngine **engine, void *log, AvdnOptions *options)
 
 static int need_denoiser(AvdnEngine *e, int part)
 {
+    const AvdnSettings settings = ff_avdn_settings(e->options, &e->plans[part].format);
+
     if (e->denoisers[part])
         return 0;
-    return ff_avdn_denoiser_create(&e->denoisers[part], &e->gpu, &e->plans[part],
+    return ff_avdn_denoiser_create(&e->denoisers[part], &e->gpu, &e->plans[part], &settings,
                                    e->frames.stream.format != AV_PIX_FMT_VULKAN);
 }
 

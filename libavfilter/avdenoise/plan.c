@@ -184,13 +184,12 @@ static void plan_matching(AvdnPlan *plan, const AvdnOptions *o)
 /* Polishes the residual of the last sweep in place, if the options call for it. */
 static void plan_polish(AvdnPlan *plan, const AvdnOptions *o, int second)
 {
-    const int suits = o->algo == AVDN_ALGO_COLLAB && plan->grouping == AVDN_GROUPING_TRACK;
-    AvdnSweep *last = &plan->sweeps[plan->nb_sweeps - 1];
+    const int suits       = o->algo == AVDN_ALGO_COLLAB && plan->grouping == AVDN_GROUPING_TRACK;
+    const AvdnSweep *last = &plan->sweeps[plan->nb_sweeps - 1];
 
     if (!value_or(o->polish, suits) || !plan->planes)
         return;
 
-    last->keeps_window              = 1;
     plan->sweeps[plan->nb_sweeps++] = (AvdnSweep) {
         .method    = AVDN_METHOD_POLISH,
         .reads     = last->writes,

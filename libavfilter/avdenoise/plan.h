@@ -30,7 +30,7 @@
 
 #define AVDN_MAX_SWEEPS 4
 
-/** The buffers that a picture can have. docs/contributing/design.md says who uses each. */
+/** The buffers that a picture can have. schedule/stage_table.c says who uses each. */
 enum AvdnBufferKind {
     AVDN_NO_BUFFER = -1,
     AVDN_PIXELS,
@@ -65,8 +65,7 @@ typedef struct AvdnSweep {
     int rematches;    ///< guides and pairs are built again, with the residual that it reads
     int tallies;      ///< the noise model is raised to what that residual removes
     int models_noise; ///< from the measurements within the span
-    int tracks;       ///< the centre gets its tracks
-    int keeps_window; ///< it keeps them, and the pixels of its window, for a later sweep
+    int tracks;       ///< the centre gets its tracks; else it has the window of the sweep before
     int scatters;     ///< every picture of the window gets sums
 
     /* For AVDN_METHOD_COLLAB. */
@@ -164,12 +163,6 @@ static inline unsigned ff_avdn_plane_mask(const AvdnPlan *plan, int chroma)
 static inline int ff_avdn_filtered_planes(const AvdnPlan *plan, const AvdnSettings *settings)
 {
     return plan->planes & ((settings->strength[0] > 0) | (settings->strength[1] > 0) * 6);
-}
-
-/** Whether a stage after the last sweep needs the tracks and the window of a picture. */
-static inline int ff_avdn_needs_window(const AvdnSettings *settings)
-{
-    return settings->dirt > 0 || settings->flicker > 0 || settings->temporal > 0;
 }
 
 #endif /* AVFILTER_AVDENOISE_PLAN_H */

@@ -75,11 +75,10 @@ void apply(int plane, ivec2 p, float change, float gain)
     float strength = args.strength[min(plane, 1)];
     float residual = float(Residuals(args.residual).v[at]);
     float undone   = clamp(change, min(-residual, 0.0), max(-residual, 0.0));
-    float excess   = max(strength, 1.0) * max(gain, 1.0);
+    float excess   = AVDN_STRENGTH_EXCESS(strength) * max(gain, 1.0);
 
     change -= undone * (1.0 - 1.0 / (excess * excess));
-    if (strength < 1.0)
-        change *= strength * sqrt(strength);
+    change *= AVDN_STRENGTH_SHARE(strength);
     Residuals(args.residual).v[at] =
         float16_t(clamp(residual + change, -AVDN_MAX_RESIDUAL, AVDN_MAX_RESIDUAL));
 }

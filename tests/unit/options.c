@@ -32,10 +32,11 @@ AvdnOptions parse_options(const char *text)
 AvdnPlan make_plan(const char *options, enum AVPixelFormat pix_fmt, int width, int height,
                    int field)
 {
-    const AvdnOptions parsed = parse_options(options);
+    AvdnOptions parsed = parse_options(options);
     AvdnPlan plan;
 
     ck_assert_msg(!ff_avdn_check_options(NULL, &parsed), "%s is refused", options);
     ck_assert_int_eq(ff_avdn_plan_init(NULL, &plan, &parsed, pix_fmt, width, height, field), 0);
+    av_opt_free(&parsed);
     return plan;
 }

@@ -23,7 +23,9 @@
 
 #include "libavfilter/avdenoise/vulkan/compiler.h"
 #include "libavutil/avstring.h"
+#include "libavutil/bprint.h"
 #include "libavutil/dict.h"
+#include "libavutil/mem.h"
 
 #include "tests/filter/spirv_cache.h"
 
@@ -46,6 +48,8 @@ static struct Spy {
     AVDictionary *variants; ///< the name of the shader of each
     Watch         watches[MAX_WATCHES];
     int           nb_watches;
+    char         *files;
+    void (*on_dispatch)(const AvdnHazards *hazards);
 } spy;
 
 void spy_keep_shaders(const char *shaders)
@@ -74,8 +78,28 @@ void spy_on_args(const AvdnKernel *kernel, void *args, size_t size)
     spy.watches[spy.nb_watches++] = (Watch){ kernel, args, size };
 }
 
+void spy_on_dispatch(void (*callback)(const AvdnHazards *hazards))
+{
+    spy.on_dispatch = callback;
+}
+
+void spy_add_shader(const char *file, const char *text)
+{
+    const char *ours = (const char *)ff_avdenoise_shaders_data, *end = ours;
+    AVBPrint files;
+
+    while (*end)
+        end += strlen(end) + 1;
+    av_bprint_init(&files, 0, AV_BPRINT_SIZE_UNLIMITED);
+    av_bprint_append_data(&files, file, strlen(file) + 1);
+    av_bprint_append_data(&files, text, strlen(text) + 1);
+    av_bprint_append_data(&files, ours, end - ours);
+    ck_assert_int_eq(av_bprint_finalize(&files, &spy.files), 0);
+}
+
 void spy_reset(void)
 {
+    av_free(spy.files);
     av_dict_free(&spy.variants);
     spy = (struct Spy){ 0 };
 }
@@ -105,16 +129,19 @@ static int is_new_variant(const char *name, const AvdnParameters *parameters)
     return 1;
 }
 
-int __wrap_ff_avdn_compile(void *log, shaderc_compiler_t compiler, const char *name,
-                           const AvdnParameters *parameters, shaderc_compilation_result_t *spirv)
+int __wrap_ff_avdn_compile(void *log, shaderc_compiler_t compiler, const char *files,
+                           const char *name, const AvdnParameters *parameters,
+                           shaderc_compilation_result_t *spirv)
 {
     static const char empty[] = "#version 460\nvoid main() {}\n";
 
+    if (spy.files)
+        files = spy.files;
     if (!spy.kept || is_listed(name, spy.kept))
-        return __real_ff_avdn_compile(log, compiler, name, parameters, spirv);
+        return __real_ff_avdn_compile(log, compiler, files, name, parameters, spirv);
 
     if (spy.compile_variants && is_new_variant(name, parameters)) {
-        const int err = __real_ff_avdn_compile(log, compiler, name, parameters, spirv);
+        const int err = __real_ff_avdn_compile(log, compiler, files, name, parameters, spirv);
         if (err < 0)
             return err;
         __wrap_shaderc_result_release(*spirv);
@@ -131,5 +158,7 @@ void __wrap_ff_avdn_dispatch(AvdnGpu *gpu, AvdnKernel *kernel, const void *args,
     for (int i = 0; i < spy.nb_watches; i++)
         if (spy.watches[i].kernel == kernel)
             memcpy(spy.watches[i].args, args, spy.watches[i].size);
+    if (spy.on_dispatch)
+        spy.on_dispatch(&gpu->queue.hazards);
     __real_ff_avdn_dispatch(gpu, kernel, args, width, height, depth);
 }

@@ -43,6 +43,12 @@ int spy_count_variants(const char *shader);
 /** Copies the push constants of each dispatch of a kernel, until spy_reset(). */
 void spy_on_args(const AvdnKernel *kernel, void *args, size_t size);
 
+/** Shows what each dispatch has declared of its buffers. */
+void spy_on_dispatch(void (*callback)(const AvdnHazards *hazards));
+
+/** Adds one file to those that are embedded. */
+void spy_add_shader(const char *file, const char *text);
+
 void spy_reset(void);
 
 #endif /* TESTS_UNIT_SPY_H */

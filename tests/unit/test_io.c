@@ -131,7 +131,6 @@ static void open_image(const struct Case *c)
 
 static void close_image(void)
 {
-    ff_avdn_io_uninit(&image);
     av_buffer_unref(&frames);
     bench_close();
 }
@@ -248,7 +247,7 @@ static int ingest(AvdnPicture *picture, const AvdnPicture *previous, const Value
     AVFrame *in          = upload(values);
     AVFrame *out         = in_place ? av_frame_clone(in) : upload(before);
 
-    ff_avdn_queue_clear(&bench.gpu.queue, image.changed);
+    ff_avdn_queue_clear(&bench.gpu.queue, bench.shared.changed);
     ff_avdn_io_ingest(&image, picture, previous, in_place ? out : in, out);
 
     const Values *copy   = download(out);
@@ -266,7 +265,7 @@ static int ingest(AvdnPicture *picture, const AvdnPicture *previous, const Value
                         bench.plan.format.is_rgb ? 1.0 / 256 : 0, "plane %d at %d,%d", plane, x, y);
 
     const double *older = previous ? get_pixels(previous) : pixels;
-    const float change  = *(const float *)bench_download(image.changed);
+    const float change  = *(const float *)bench_download(bench.shared.changed);
     double most         = 0;
 
     for (int plane = 0; plane < bench.plan.format.nb_planes; plane++)

@@ -297,20 +297,15 @@ static void check_scene(AvdnPolisher *polisher, const Scene *scene)
     AvdnPicture *picture = slots.pictures[slots.centre];
     const double error   = (bench_uses_halves() ? HALF_ERROR : FLOAT_ERROR) * scene->peak;
 
-    picture->kept = (AvdnKept) { .count = slots.nb_real, .centre = slots.centre };
-    for (int slot = 0; slot < slots.nb_real; slot++) {
+    for (int slot = 0; slot < slots.nb_real; slot++)
         put_pixels(slots.pictures[slot], scene->pixels[slot]);
-        picture->kept.pixels[slot] = av_buffer_ref(slots.pictures[slot]->buffers[AVDN_PIXELS]);
-    }
     put_residual(picture, AVDN_RESIDUAL, scene->residual);
     bench_upload(picture->buffers[AVDN_TRACKS], scene->tracks,
                  slots.nb_real * ff_avdn_map_size(&bench.plan, 0));
 
     /* The kernel that would have cleared them is empty here. */
     ff_avdn_queue_clear(&bench.gpu.queue, polisher->evidence.histograms);
-    ck_assert_int_eq(ff_avdn_polish.filter(polisher, &(AvdnSlots) {
-        .pictures = { picture }, .nb_real = 1,
-    }), 0);
+    ck_assert_int_eq(ff_avdn_polish.filter(polisher, &slots), 0);
     ck_assert_int_eq(polisher->evidence.nb_neighbours,
                      FFMIN(slots.nb_real - 1, AVDN_MAX_NEIGHBOURS));
 

@@ -59,9 +59,7 @@ static enum Runs runs_polish(const char *options)
 
     for (int i = 0; i < plan.nb_sweeps; i++) {
         const AvdnSweep *sweep = &plan.sweeps[i];
-        const int is_polished  = i + 1 < plan.nb_sweeps && sweep[1].method == AVDN_METHOD_POLISH;
 
-        ck_assert_msg(sweep->keeps_window == is_polished, "%s: the window of sweep %d", options, i);
         if (sweep->method != AVDN_METHOD_POLISH)
             continue;
 

@@ -50,13 +50,16 @@ static void start_gpu(AvdnGpu *gpu)
 static void compile_all_stages(const char *options, enum AVPixelFormat pix_fmt, int width,
                                int height, int field)
 {
-    const AvdnPlan plan = make_plan(options, pix_fmt, width, height, field);
+    const AvdnPlan plan         = make_plan(options, pix_fmt, width, height, field);
+    const AvdnOptions parsed    = parse_options(options);
+    const AvdnSettings settings = ff_avdn_settings(&parsed, &plan.format);
     AvdnDenoiser *denoiser;
     AvdnGpu gpu;
 
     start_gpu(&gpu);
-    ck_assert_msg(!ff_avdn_denoiser_create(&denoiser, &gpu, &plan, 0), "%s %dx%d field %d '%s'",
-                  av_get_pix_fmt_name(pix_fmt), width, height, field, options);
+    ck_assert_msg(!ff_avdn_denoiser_create(&denoiser, &gpu, &plan, &settings, 0),
+                  "%s %dx%d field %d '%s'", av_get_pix_fmt_name(pix_fmt), width, height, field,
+                  options);
     ff_avdn_queue_stop(&gpu.queue);
     ff_avdn_denoiser_free(&denoiser);
     ff_avdn_gpu_uninit(&gpu);
@@ -75,7 +78,6 @@ static void compile_io_stage(const char *options, enum AVPixelFormat pix_fmt, in
     ck_assert_msg(!ff_avdn_io_init(&io, &shared, in_place) && !ff_avdn_kernels_link(&gpu),
                   "%s field %d '%s'", av_get_pix_fmt_name(pix_fmt), field, options);
     ff_avdn_queue_stop(&gpu.queue);
-    ff_avdn_io_uninit(&io);
     ff_avdn_shared_uninit(&shared);
     ff_avdn_gpu_uninit(&gpu);
 }
@@ -93,6 +95,8 @@ START_TEST(every_choice_of_algorithm_compiles)
         "grouping=best:plain=1:mismatch=1",
         "shrink=hard",
         "shrink=hard:plain=1",
+        "preset=slow:shrink=hard",
+        "preset=slow:shrink=pooled:plain=1",
         "shrink=pooled",
         "shrink=pooled:plain=1",
         "mismatch=10:refine=8:search=16",
@@ -130,8 +134,8 @@ START_TEST(every_stage_compiles_for_each_layout_of_samples)
     };
 
     for (int i = 0; i < FF_ARRAY_ELEMS(layouts); i++) {
-        compile_all_stages("preset=slow:prefilter=bilateral", layouts[i].pix_fmt,
-                           layouts[i].width, layouts[i].height, layouts[i].field);
+        compile_all_stages("preset=slow:prefilter=bilateral:dirt=1:flicker=1:temporal=1",
+                           layouts[i].pix_fmt, layouts[i].width, layouts[i].height, layouts[i].field);
         compile_all_stages("preset=slow:algo=nlmhq", layouts[i].pix_fmt,
                            layouts[i].width, layouts[i].height, layouts[i].field);
     }

@@ -20,13 +20,7 @@
 #include "libavutil/mem.h"
 #include "libavutil/refstruct.h"
 
-#include "../stages/dirt/dirt.h"
-#include "../stages/flicker/flicker.h"
-#include "../stages/graphics/graphics.h"
-#include "../stages/infer/infer.h"
 #include "../stages/io/io.h"
-#include "../stages/settle/settle.h"
-#include "../stages/temporal/temporal.h"
 #include "cadence.h"
 #include "denoiser.h"
 #include "repeats.h"
@@ -39,18 +33,10 @@ struct AvdnDenoiser {
     AvdnPlan   plan;
     AvdnQueue *queue;
 
-    AvdnShared    shared;
-    AvdnIo        io;
-    AvdnMotion    motion;
-    AvdnGraphics  graphics;
-    AvdnEstimator noise;
-    AvdnSweeps    sweeps;
-    AvdnTemporal  temporal;
-    AvdnSettler   settler;
-    AvdnTally     tally;
-    AvdnInferrer  inferrer;
-    AvdnDirt      dirt;
-    AvdnFlicker   flicker;
+    AvdnShared shared;
+    AvdnIo     io;
+    AvdnStages stages;
+    AvdnSweeps sweeps;
 
     AVFifo      *tasks;       ///< that have no output yet, oldest first
     AvdnPicture *newest;
@@ -85,35 +71,18 @@ static int deliver(AvdnDenoiser *d, AvdnPicture *picture)
     return 0;
 }
 
-/* Plain non-local means knows nothing of noise, and gives just what its formula says. */
+/* A picture that was skipped takes the findings of the last one that was not. */
 static int finish(void *opaque, AvdnPicture *picture)
 {
-    AvdnDenoiser *d = opaque;
-    int err;
+    AvdnDenoiser *d      = opaque;
+    AVBufferRef **report = &picture->buffers[AVDN_REPORT];
+    int err              = 0;
 
-    if (picture->skipped) {
-        RET(av_buffer_replace(&picture->buffers[AVDN_REPORT], d->report));
-        return deliver(d, picture);
-    }
-    if (d->plan.skips)
-        RET(av_buffer_replace(&d->report, picture->buffers[AVDN_REPORT]));
-
-    if (ff_avdn_needs_window(&picture->settings))
-        ff_avdn_kept_publish(&d->shared, &picture->kept);
-
-    RET(ff_avdn_temporal(&d->temporal, &d->shared, picture));
-    if (d->plan.measures_noise)
-        ff_avdn_settle(&d->settler, picture);
-    ff_avdn_tally(&d->tally, picture, AVDN_RESIDUAL, AVDN_REPORT, 1);
-    if (d->plan.infers_noise)
-        ff_avdn_infer(&d->inferrer, picture);
-    RET(ff_avdn_dirt(&d->dirt, &d->shared, picture));
-    RET(ff_avdn_flicker(&d->flicker, &d->shared, picture));
-    ff_avdn_picture_forget(picture);
-    RET(deliver(d, picture));
-
-fail:
-    return err;
+    if (picture->skipped)
+        err = av_buffer_replace(report, d->report);
+    else if (d->plan.skips)
+        err = av_buffer_replace(&d->report, *report);
+    return err < 0 ? err : deliver(d, picture);
 }
 
 /* Submits what was recorded; or, given an error, drops it. */
@@ -124,7 +93,7 @@ static int end_call(AvdnDenoiser *d, int err)
 }
 
 int ff_avdn_denoiser_create(AvdnDenoiser **denoiser, AvdnGpu *gpu, const AvdnPlan *plan,
-                            int in_place)
+                            const AvdnSettings *settings, int in_place)
 {
     AvdnDenoiser *d = *denoiser = av_mallocz(sizeof(*d));
     int err;
@@ -135,8 +104,7 @@ int ff_avdn_denoiser_create(AvdnDenoiser **denoiser, AvdnGpu *gpu, const AvdnPla
     d->plan   = *plan;
     d->queue  = &gpu->queue;
     d->sweeps = (AvdnSweeps) {
-        .shared  = &d->shared, .motion = &d->motion, .noise = &d->noise, .tally = &d->tally,
-        .deliver = finish,     .opaque = d,
+        .shared = &d->shared, .stages = &d->stages, .deliver = finish, .opaque = d,
     };
     d->tasks = av_fifo_alloc2(AVDN_WINDOW_CAPACITY, sizeof(AvdnTask *), AV_FIFO_FLAG_AUTO_GROW);
     if (!d->tasks)
@@ -144,16 +112,8 @@ int ff_avdn_denoiser_create(AvdnDenoiser **denoiser, AvdnGpu *gpu, const AvdnPla
 
     RET(ff_avdn_shared_init(&d->shared, gpu, &d->plan));
     RET(ff_avdn_io_init(&d->io, &d->shared, in_place));
-    RET(ff_avdn_motion_init(&d->motion, &d->shared));
-    if (plan->measures_noise) {
-        RET(ff_avdn_graphics_init(&d->graphics, &d->shared));
-        RET(ff_avdn_noise_init(&d->noise, &d->shared));
-        RET(ff_avdn_settle_init(&d->settler, &d->shared));
-    }
-    RET(ff_avdn_tally_init(&d->tally, &d->shared));
-    if (plan->infers_noise)
-        RET(ff_avdn_infer_init(&d->inferrer, &d->shared));
-    RET(ff_avdn_sweeps_init(&d->sweeps));
+    RET(ff_avdn_stages_init(&d->stages, &d->shared, ff_avdn_stage_table, settings));
+    ff_avdn_sweeps_init(&d->sweeps);
     RET(ff_avdn_kernels_link(gpu));
 
 fail:
@@ -177,14 +137,7 @@ void ff_avdn_denoiser_free(AvdnDenoiser **denoiser)
     av_fifo_freep2(&d->tasks);
 
     ff_avdn_sweeps_uninit(&d->sweeps);
-    ff_avdn_flicker_uninit(&d->flicker);
-    ff_avdn_dirt_uninit(&d->dirt);
-    ff_avdn_temporal_uninit(&d->temporal);
-    ff_avdn_tally_uninit(&d->tally);
-    ff_avdn_noise_uninit(&d->noise);
-    ff_avdn_graphics_uninit(&d->graphics);
-    ff_avdn_motion_uninit(&d->motion);
-    ff_avdn_io_uninit(&d->io);
+    ff_avdn_stages_uninit(&d->stages);
     ff_avdn_shared_uninit(&d->shared);
     av_freep(denoiser);
 }
@@ -204,11 +157,12 @@ static int read_summary(AvdnDenoiser *d, AvdnPicture *picture)
  */
 static int filter_still(AvdnDenoiser *d, AvdnPicture *still)
 {
+    const AvdnSlots alone = ff_avdn_slots_after(NULL, still);
     int err;
 
     still->first = 1;
+    RET(ff_avdn_stages_run(&d->stages, AVDN_STILL, NULL, &alone));
     if (d->plan.measures_noise) {
-        ff_avdn_noise_measure(&d->noise, still, NULL);
         still->ticket = ff_avdn_queue_ticket(d->queue);
         RET(read_summary(d, still));
     }
@@ -303,16 +257,15 @@ fail:
     return err;
 }
 
-static void analyse(AvdnDenoiser *d, AvdnPicture *picture, AVFrame *in, AVFrame *out)
+static int analyse(AvdnDenoiser *d, AvdnPicture *picture, AVFrame *in, AVFrame *out)
 {
+    const AvdnSlots slots = ff_avdn_slots_after(d->newest, picture);
+    int err;
+
     ff_avdn_io_ingest(&d->io, picture, d->newest, in, out);
-    ff_avdn_motion_pair(&d->motion, picture, AVDN_NO_BUFFER, d->newest);
-    ff_avdn_motion_summarise(&d->motion, picture, d->io.changed);
-    if (d->plan.measures_noise) {
-        ff_avdn_graphics_mask(&d->graphics, picture);
-        ff_avdn_noise_measure(&d->noise, picture, d->newest);
-    }
+    err             = ff_avdn_stages_run(&d->stages, AVDN_ARRIVED, NULL, &slots);
     picture->ticket = ff_avdn_queue_ticket(d->queue);
+    return err;
 }
 
 int ff_avdn_denoiser_send(AvdnDenoiser *d, AvdnTask *task, AVFrame *in)
@@ -332,7 +285,7 @@ int ff_avdn_denoiser_send(AvdnDenoiser *d, AvdnTask *task, AVFrame *in)
     d->unread[d->nb_unread++] = picture;
 
     RET(av_fifo_write(d->tasks, &task, 1));
-    analyse(d, picture, in, task->frame);
+    RET(analyse(d, picture, in, task->frame));
     av_refstruct_replace(&d->newest, picture);
 
 fail:

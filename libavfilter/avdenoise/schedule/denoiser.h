@@ -46,10 +46,11 @@ typedef struct AvdnDenoiser AvdnDenoiser;
 /**
  * Sets *denoiser even when it fails, for ff_avdn_denoiser_free().
  *
+ * @param settings those that it is likely to start with, so that their kernels compile now
  * @param in_place whether the frame of a task will be its input too
  */
 int ff_avdn_denoiser_create(AvdnDenoiser **denoiser, AvdnGpu *gpu, const AvdnPlan *plan,
-                            int in_place);
+                            const AvdnSettings *settings, int in_place);
 void ff_avdn_denoiser_free(AvdnDenoiser **denoiser);
 
 /** Submits a frame, and what earlier ones waited for. The task must live while it is pending. */

@@ -16,58 +16,42 @@
  * Foundation, Inc., 51 Franklin Street, Fifth Floor, Boston, MA 02110-1301 USA
  */
 
-#include "libavutil/mem.h"
 #include "libavutil/refstruct.h"
 
-#include "../stages/collab/collab.h"
-#include "../stages/polish/polish.h"
 #include "sweeps.h"
 
-/* The share of the noise variance that is left in a guide, roughly. */
-#define PREFILTERED_NOISE 0.25f
-#define PILOT_NOISE       0.1f
+/* Slots that outlast their window. The neighbours are stand-ins, with only some buffers. */
+typedef struct Retained {
+    AvdnSlots   slots;
+    AvdnPicture neighbours[AVDN_MAX_SLOTS];
+} Retained;
 
-/* Some noise always stays, so there is more than polish has removed. This is a guess. */
-#define PILOT_MARGIN 1.25f
-
-static const AvdnMethod *const methods[AVDN_NB_METHODS] = {
-    [AVDN_METHOD_COLLAB] = &ff_avdn_collab,
-    [AVDN_METHOD_NLM]    = &ff_avdn_nlm,
-    [AVDN_METHOD_POLISH] = &ff_avdn_polish,
-};
-
-int ff_avdn_sweeps_init(AvdnSweeps *s)
+void ff_avdn_sweeps_init(AvdnSweeps *s)
 {
     const AvdnPlan *plan = s->shared->plan;
-    int err              = ff_avdn_prefilter_init(&s->prefilter, s->shared);
 
-    for (int i = 0; i < plan->nb_sweeps && err >= 0; i++) {
+    for (int i = 0; i < plan->nb_sweeps; i++) {
         const AvdnSweep *sweep = &plan->sweeps[i];
-        AvdnRunner *runner     = &s->runners[i];
 
-        runner->sweep  = sweep;
-        runner->method = methods[sweep->method];
-        runner->window = (AvdnWindow) { .radius = sweep->radius, .span = sweep->span };
-        runner->state  = av_mallocz(runner->method->state_size);
-        if (!runner->state)
-            return AVERROR(ENOMEM);
-        err = runner->method->init(runner->state, s->shared, sweep);
+        s->runners[i].sweep  = sweep;
+        s->runners[i].window = (AvdnWindow) { .radius = sweep->radius, .span = sweep->span };
     }
-    return err;
+}
+
+static void clear_entry(AvdnEntry *entry)
+{
+    av_refstruct_unref(&entry->retained);
+    av_refstruct_unref(&entry->picture);
 }
 
 void ff_avdn_sweeps_uninit(AvdnSweeps *s)
 {
-    for (AvdnRunner *runner = s->runners; runner < s->runners + AVDN_MAX_SWEEPS; runner++) {
+    for (AvdnRunner *runner = s->runners; runner < s->runners + AVDN_MAX_SWEEPS; runner++)
         for (int i = 0; i < AVDN_WINDOW_CAPACITY; i++)
-            av_refstruct_unref(&runner->ring[i]);
-        if (runner->state && runner->method->uninit)
-            runner->method->uninit(runner->state);
-        av_freep(&runner->state);
-    }
+            clear_entry(&runner->ring[i]);
 }
 
-static AvdnPicture **in_ring(AvdnRunner *runner, int64_t number)
+static AvdnEntry *in_ring(AvdnRunner *runner, int64_t number)
 {
     return &runner->ring[number % AVDN_WINDOW_CAPACITY];
 }
@@ -77,100 +61,134 @@ static AvdnRunner *last_runner(AvdnSweeps *s)
     return &s->runners[s->shared->plan->nb_sweeps - 1];
 }
 
-/* Before a picture joins a window. No earlier window still reads its guide or its pair. */
-static void rematch(AvdnSweeps *s, AvdnRunner *runner, AvdnPicture *picture,
-                    enum AvdnBufferKind residual, float guide_noise)
+static int join(AvdnSweeps *s, AvdnRunner *runner, const AvdnEntry *from)
 {
-    const AvdnWindow *window    = &runner->window;
-    const AvdnPicture *previous = NULL;
+    AvdnWindow *window    = &runner->window;
+    const int follows     = window->pushed && !window->ended;
+    AvdnPicture *previous = follows ? in_ring(runner, window->pushed - 1)->picture : NULL;
+    const AvdnSlots slots = ff_avdn_slots_after(previous, from->picture);
+    AvdnEntry *entry      = in_ring(runner, ff_avdn_window_push(window));
 
-    if (window->pushed && !window->ended)
-        previous = *in_ring(runner, window->pushed - 1);
-    ff_avdn_motion_pair(s->motion, picture, residual, previous);
-    picture->guide_noise = guide_noise;
+    av_refstruct_replace(&entry->picture, from->picture);
+    av_refstruct_replace(&entry->retained, from->retained);
+    return ff_avdn_stages_run(s->stages, AVDN_JOINING, runner->sweep, &slots);
 }
 
-static void join(AvdnSweeps *s, AvdnRunner *runner, AvdnPicture *picture)
+/* What the stages up to the next window of its own need of a centre that has been filtered. */
+static AvdnNeeds later_needs(AvdnSweeps *s, const AvdnRunner *runner, const AvdnPicture *centre)
 {
-    if (runner->sweep->tallies && picture->polished)
-        ff_avdn_tally(s->tally, picture, runner->sweep->reads, AVDN_STATISTICS, PILOT_MARGIN);
-    if (runner->sweep->rematches)
-        rematch(s, runner, picture, runner->sweep->reads,
-                picture->settings.strength[0] > 0 ? PILOT_NOISE : 1);
-    *in_ring(runner, ff_avdn_window_push(&runner->window)) = av_refstruct_ref(picture);
+    AvdnNeeds needs = { 0 };
+
+    while (++runner <= last_runner(s)) {
+        if (runner->sweep->tracks)
+            return needs;
+        ff_avdn_stages_add_needs(s->stages, AVDN_CENTRE, runner->sweep, centre, &needs);
+    }
+    ff_avdn_stages_add_needs(s->stages, AVDN_FINISHED, NULL, centre, &needs);
+    return needs;
 }
 
-static int keep_window(AvdnPicture *centre, const AvdnSlots *slots)
+static void free_retained(AVRefStructOpaque opaque, void *object)
 {
-    AvdnKept *kept = &centre->kept;
-    int err        = 0;
+    Retained *retained = object;
 
-    kept->centre = slots->centre;
-    for (; kept->count < slots->nb_real && err >= 0; kept->count++)
-        err = av_buffer_replace(&kept->pixels[kept->count],
-                                slots->pictures[kept->count]->buffers[AVDN_PIXELS]);
+    for (int slot = 0; slot < AVDN_MAX_SLOTS; slot++)
+        for (int kind = 0; kind < AVDN_NB_BUFFERS; kind++)
+            av_buffer_unref(&retained->neighbours[slot].buffers[kind]);
+}
+
+/* Whole pictures would hold each other, and much memory that nothing reads any more. */
+static int retain(AvdnEntry *entry, const AvdnSlots *slots, AvdnNeeds needs)
+{
+    Retained *retained = av_refstruct_alloc_ext(sizeof(*retained), 0, NULL, free_retained);
+    int err            = 0;
+
+    if (!retained)
+        return AVERROR(ENOMEM);
+    retained->slots = (AvdnSlots) { .nb_real = slots->nb_real, .centre = slots->centre };
+
+    for (int slot = 0; slot < slots->nb_real; slot++) {
+        const int time         = slot - slots->centre;
+        const int needed       = time && time >= -needs.before && time <= needs.after;
+        AvdnPicture *neighbour = &retained->neighbours[slot];
+
+        retained->slots.pictures[slot] = time ? neighbour : entry->picture;
+        for (int kind = 0; kind < AVDN_NB_BUFFERS && err >= 0; kind++)
+            if (needed && needs.around >> kind & 1)
+                err = av_buffer_replace(&neighbour->buffers[kind],
+                                        slots->pictures[slot]->buffers[kind]);
+    }
+
+    av_refstruct_unref(&entry->retained);
+    entry->retained = &retained->slots;
+    if (!(needs.reads & AVDN_BIT(TRACKS)))
+        av_buffer_unref(&entry->picture->buffers[AVDN_TRACKS]);
     return err;
 }
 
-static int filter(AvdnSweeps *s, AvdnRunner *runner, const AvdnMove *move)
+static int fill_slots(AvdnSweeps *s, AvdnRunner *runner, const AvdnMove *move, AvdnSlots *slots)
 {
-    const AvdnSweep *sweep = runner->sweep;
-    AvdnPicture *centre    = *in_ring(runner, move->picture);
-    const int needs_window = ff_avdn_needs_window(&centre->settings);
-    AvdnSlots slots        = {
+    int err = 0;
+
+    *slots = (AvdnSlots) {
         .nb_real     = move->slots.count,
         .centre      = (int)(move->picture - move->slots.first),
         .nb_measured = move->span.count,
     };
-    int err;
+    for (int i = 0; i < slots->nb_measured; i++)
+        slots->measured[i] = in_ring(runner, move->span.first + i)->picture;
+    for (int i = 0; i < slots->nb_real; i++) {
+        AvdnPicture *picture = slots->pictures[i] = in_ring(runner, move->slots.first + i)->picture;
 
-    centre->skipped = move->picture % (s->shared->plan->skips + 1) > 0;
-    if (centre->skipped)
-        return 0;
-
-    for (int i = 0; i < slots.nb_measured; i++)
-        slots.measured[i] = *in_ring(runner, move->span.first + i);
-    for (int i = 0; i < slots.nb_real; i++) {
-        AvdnPicture *picture = slots.pictures[i] = *in_ring(runner, move->slots.first + i);
-
-        if (sweep->scatters && !picture->buffers[AVDN_SUMS]) {
+        if (runner->sweep->scatters && !picture->buffers[AVDN_SUMS]) {
             RET(ff_avdn_picture_need(&s->shared->pictures, picture, AVDN_SUMS));
             ff_avdn_queue_clear(&s->shared->gpu->queue, picture->buffers[AVDN_SUMS]);
         }
     }
-    ff_avdn_slots_publish(s->shared, &slots);
-
-    if (sweep->models_noise)
-        ff_avdn_noise_model(s->noise, &slots);
-    if (sweep->tracks) {
-        RET(ff_avdn_picture_need(&s->shared->pictures, centre, AVDN_TRACKS));
-        ff_avdn_motion_track(s->motion, &slots);
-    }
-    RET(runner->method->filter(runner->state, &slots));
-    if (sweep->keeps_window || (needs_window && sweep->tracks))
-        RET(keep_window(centre, &slots));
-    else if (!needs_window)
-        ff_avdn_picture_forget(centre);
 
 fail:
     return err;
 }
 
-static int finish(AvdnSweeps *s, AvdnRunner *runner, AvdnPicture *picture)
+static int filter(AvdnSweeps *s, AvdnRunner *runner, const AvdnMove *move)
 {
-    const AvdnMethod *method = runner->method;
-    int err                  = 0;
+    AvdnEntry *entry = in_ring(runner, move->picture);
+    AvdnSlots slots;
+    int err;
 
-    if (method->finish && !picture->skipped)
-        err = method->finish(runner->state, picture);
-    if (err < 0)
-        return err;
+    entry->picture->skipped = move->picture % (s->shared->plan->skips + 1) > 0;
+    if (entry->picture->skipped)
+        return 0;
 
+    if (runner->sweep->tracks)
+        RET(fill_slots(s, runner, move, &slots));
+    else
+        slots = *entry->retained;
+    RET(ff_avdn_stages_run(s->stages, AVDN_CENTRE, runner->sweep, &slots));
+    RET(retain(entry, &slots, later_needs(s, runner, entry->picture)));
+
+fail:
+    return err;
+}
+
+static int finish(AvdnSweeps *s, AvdnRunner *runner, const AvdnEntry *entry)
+{
+    AvdnPicture *picture = entry->picture;
+    int err;
+
+    if (!picture->skipped)
+        RET(ff_avdn_stages_finish(s->stages, runner->sweep, picture));
     av_buffer_unref(&picture->buffers[AVDN_SUMS]);
-    if (runner == last_runner(s))
-        return s->deliver(s->opaque, picture);
-    join(s, runner + 1, picture);
-    return 0;
+    if (runner != last_runner(s))
+        return join(s, runner + 1, entry);
+
+    if (!picture->skipped)
+        RET(ff_avdn_stages_run(s->stages, AVDN_FINISHED, NULL, entry->retained));
+    av_buffer_unref(&picture->buffers[AVDN_TRACKS]);
+    RET(s->deliver(s->opaque, picture));
+
+fail:
+    return err;
 }
 
 /* Makes every move that is due. Later sweeps go first, so that no window overfills. */
@@ -192,8 +210,8 @@ static int advance(AvdnSweeps *s)
             err = filter(s, runner, &move);
             break;
         case AVDN_MOVE_FINISH:
-            err = finish(s, runner, *in_ring(runner, move.picture));
-            av_refstruct_unref(in_ring(runner, move.picture));
+            err = finish(s, runner, in_ring(runner, move.picture));
+            clear_entry(in_ring(runner, move.picture));
             runner = last_runner(s);
             break;
         }
@@ -201,31 +219,13 @@ static int advance(AvdnSweeps *s)
     return err;
 }
 
-static int prefilter(AvdnSweeps *s, AvdnPicture *picture)
-{
-    const AvdnSlots alone = {
-        .pictures = { picture }, .nb_real = 1, .measured = { picture }, .nb_measured = 1,
-    };
-    int err;
-
-    ff_avdn_slots_publish(s->shared, &alone);
-    ff_avdn_noise_model(s->noise, &alone);
-    RET(ff_avdn_prefilter(&s->prefilter, &alone));
-    rematch(s, s->runners, picture, AVDN_RESIDUAL, PREFILTERED_NOISE);
-    av_buffer_unref(&picture->buffers[AVDN_RESIDUAL]);
-
-fail:
-    return err;
-}
-
 int ff_avdn_sweeps_push(AvdnSweeps *s, AvdnPicture *picture)
 {
-    const AvdnPlan *plan = s->shared->plan;
+    const AvdnSlots alone = ff_avdn_slots_after(NULL, picture);
     int err;
 
-    if (plan->prefilter && picture->summary.variance >= plan->prefilter_from * plan->prefilter_from)
-        RET(prefilter(s, picture));
-    join(s, s->runners, picture);
+    RET(ff_avdn_stages_run(s->stages, AVDN_ADMITTED, NULL, &alone));
+    RET(join(s, s->runners, &(AvdnEntry) { .picture = picture }));
     RET(advance(s));
 
 fail:

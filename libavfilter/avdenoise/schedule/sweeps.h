@@ -25,35 +25,33 @@
 #ifndef AVFILTER_AVDENOISE_SCHEDULE_SWEEPS_H
 #define AVFILTER_AVDENOISE_SCHEDULE_SWEEPS_H
 
-#include "../stages/motion/motion.h"
-#include "../stages/nlm/nlm.h"
-#include "../stages/noise/noise.h"
-#include "../stages/tally/tally.h"
+#include "stages.h"
 #include "window.h"
+
+/** A picture in the window of a sweep. */
+typedef struct AvdnEntry {
+    AvdnPicture *picture;
+    AvdnSlots   *retained; ///< what later stages need of the window that it was the centre of
+} AvdnEntry;
 
 /** A sweep under way. */
 typedef struct AvdnRunner {
-    const AvdnSweep  *sweep;
-    const AvdnMethod *method;
-    void             *state;
-    AvdnWindow        window;
-    AvdnPicture      *ring[AVDN_WINDOW_CAPACITY];
+    const AvdnSweep *sweep;
+    AvdnWindow       window;
+    AvdnEntry        ring[AVDN_WINDOW_CAPACITY];
 } AvdnRunner;
 
 typedef struct AvdnSweeps {
     /* Set by the owner, on a zeroed struct. */
-    AvdnShared    *shared;
-    AvdnMotion    *motion;
-    AvdnEstimator *noise;
-    AvdnTally     *tally;
-    int          (*deliver)(void *opaque, AvdnPicture *picture); ///< after the last sweep
-    void          *opaque;
+    AvdnShared *shared;
+    AvdnStages *stages;
+    int       (*deliver)(void *opaque, AvdnPicture *picture); ///< after the last stage
+    void       *opaque;
 
-    AvdnNlm    prefilter;
     AvdnRunner runners[AVDN_MAX_SWEEPS];
 } AvdnSweeps;
 
-int ff_avdn_sweeps_init(AvdnSweeps *sweeps);
+void ff_avdn_sweeps_init(AvdnSweeps *sweeps);
 void ff_avdn_sweeps_uninit(AvdnSweeps *sweeps);
 
 /** Adds a measured picture to the scene, and records all the work that this allows. */

@@ -52,20 +52,12 @@ void ff_avdn_picture_pool_uninit(AvdnPicturePool *pool)
         ff_avdn_pool_uninit(&pool->pools[kind]);
 }
 
-void ff_avdn_picture_forget(AvdnPicture *picture)
-{
-    av_buffer_unref(&picture->buffers[AVDN_TRACKS]);
-    while (picture->kept.count)
-        av_buffer_unref(&picture->kept.pixels[--picture->kept.count]);
-}
-
 static void free_picture(AVRefStructOpaque opaque, void *object)
 {
     AvdnPicture *picture = object;
 
     for (int kind = 0; kind < AVDN_NB_BUFFERS; kind++)
         av_buffer_unref(&picture->buffers[kind]);
-    ff_avdn_picture_forget(picture);
 }
 
 int ff_avdn_picture_alloc(AvdnPicturePool *pool, AvdnPicture **picture)

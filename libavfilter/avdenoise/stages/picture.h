@@ -27,17 +27,9 @@
 #include "../plan.h"
 #include "../vulkan/buffer.h"
 
-/** What a picture keeps of the window that it was the centre of, along with its tracks. */
-typedef struct AvdnKept {
-    AVBufferRef *pixels[AVDN_MAX_SLOTS];
-    int          count;
-    int          centre;
-} AvdnKept;
-
 /** Reference counted by AVRefStruct. It holds each buffer only while it is needed. */
 typedef struct AvdnPicture {
     AVBufferRef *buffers[AVDN_NB_BUFFERS];
-    AvdnKept     kept;
     AvdnSettings settings;
     float        guide_noise; ///< share of the noise variance that is left in its guide
     uint64_t     ticket;      ///< after which the report has its summary
@@ -62,9 +54,6 @@ int ff_avdn_picture_alloc(AvdnPicturePool *pool, AvdnPicture **picture);
 
 /** Gives a picture a buffer, with any content, unless it has it. */
 int ff_avdn_picture_need(AvdnPicturePool *pool, AvdnPicture *picture, enum AvdnBufferKind kind);
-
-/** Lets go of the tracks of a picture, and of what it has kept of its window. */
-void ff_avdn_picture_forget(AvdnPicture *picture);
 
 /** NULL if there is no such picture or buffer. */
 static inline const AVBufferRef *ff_avdn_buffer(const AvdnPicture *picture,

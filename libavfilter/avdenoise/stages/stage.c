@@ -37,6 +37,8 @@ int ff_avdn_shared_init(AvdnShared *shared, AvdnGpu *gpu, const AvdnPlan *plan)
     RET(ff_avdn_picture_pool_init(&shared->pictures, gpu, plan));
     RET(ff_avdn_buffer_alloc(gpu, &shared->table, sizeof(AvdnSlotTable)));
     RET(ff_avdn_buffer_alloc(gpu, &shared->bases, sizeof(bases)));
+    RET(ff_avdn_buffer_alloc(gpu, &shared->changed, sizeof(uint32_t)));
+    ff_avdn_queue_clear(&gpu->queue, shared->changed);
     ff_avdn_bases_init(&bases);
     ff_avdn_queue_write(&gpu->queue, shared->bases, &bases, sizeof(bases));
 
@@ -49,6 +51,7 @@ void ff_avdn_shared_uninit(AvdnShared *shared)
     ff_avdn_picture_pool_uninit(&shared->pictures);
     av_buffer_unref(&shared->bases);
     av_buffer_unref(&shared->table);
+    av_buffer_unref(&shared->changed);
 }
 
 int ff_avdn_stage_kernel(const AvdnShared *shared, AvdnKernel **kernel, const AvdnKernelInfo *info,
@@ -117,22 +120,5 @@ AvdnAddress ff_avdn_slots_use(const AvdnShared *shared, const AvdnSlots *slots,
         const AvdnPicture *picture = measured ? slots->measured[i] : slots->pictures[i];
         ff_avdn_uses(shared->gpu, ff_avdn_buffer(picture, kind), read, written);
     }
-    return ff_avdn_reads(shared->gpu, shared->table);
-}
-
-void ff_avdn_kept_publish(const AvdnShared *shared, const AvdnKept *kept)
-{
-    AvdnSlotTable table = { 0 };
-
-    for (int i = 0; i < AVDN_MAX_SLOTS; i++)
-        table.slots[i].pixels = ff_avdn_uses(shared->gpu, kept->pixels[FFMIN(i, kept->count - 1)],
-                                             0, 0);
-    ff_avdn_queue_write(&shared->gpu->queue, shared->table, &table, sizeof(table));
-}
-
-AvdnAddress ff_avdn_kept_use(const AvdnShared *shared, const AvdnKept *kept)
-{
-    for (int i = 0; i < kept->count; i++)
-        ff_avdn_reads(shared->gpu, kept->pixels[i]);
     return ff_avdn_reads(shared->gpu, shared->table);
 }

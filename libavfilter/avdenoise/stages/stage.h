@@ -34,8 +34,9 @@ typedef struct AvdnShared {
     const AvdnPlan *plan;
     AvdnGeometry    geometry;
     AvdnPicturePool pictures;
-    AVBufferRef    *bases; ///< an AvdnBases
-    AVBufferRef    *table; ///< the AvdnSlotTable that was published last
+    AVBufferRef    *bases;   ///< an AvdnBases
+    AVBufferRef    *table;   ///< the AvdnSlotTable that was published last
+    AVBufferRef    *changed; ///< a word that ingest sets, and the scene kernel resets
 } AvdnShared;
 
 int ff_avdn_shared_init(AvdnShared *shared, AvdnGpu *gpu, const AvdnPlan *plan);
@@ -75,6 +76,28 @@ typedef struct AvdnSlots {
     int          nb_measured;
 } AvdnSlots;
 
+static inline AvdnPicture *ff_avdn_centre(const AvdnSlots *slots)
+{
+    return slots->pictures[slots->centre];
+}
+
+/** The picture before the centre, or NULL. */
+static inline AvdnPicture *ff_avdn_previous(const AvdnSlots *slots)
+{
+    return slots->centre ? slots->pictures[slots->centre - 1] : NULL;
+}
+
+/** The slots of a picture and the one before it, which may be NULL. */
+static inline AvdnSlots ff_avdn_slots_after(AvdnPicture *previous, AvdnPicture *picture)
+{
+    return (AvdnSlots) {
+        .pictures = { previous ? previous : picture, picture },
+        .nb_real  = previous ? 2 : 1,
+        .centre   = previous ? 1 : 0,
+        .measured = { picture }, .nb_measured = 1,
+    };
+}
+
 /** Writes the table by which kernels find the buffers of the slots. */
 void ff_avdn_slots_publish(const AvdnShared *shared, const AvdnSlots *slots);
 
@@ -87,26 +110,20 @@ void ff_avdn_slots_publish(const AvdnShared *shared, const AvdnSlots *slots);
 AvdnAddress ff_avdn_slots_use(const AvdnShared *shared, const AvdnSlots *slots,
                               enum AvdnBufferKind kind, unsigned read, unsigned written);
 
-/** Writes the same table for the window that a picture has kept. It holds only the pixels. */
-void ff_avdn_kept_publish(const AvdnShared *shared, const AvdnKept *kept);
-
-/** Declares that the next dispatch reads those pixels, and returns the address of the table. */
-AvdnAddress ff_avdn_kept_use(const AvdnShared *shared, const AvdnKept *kept);
-
-/** A stage that can make a sweep. All calls get its state, which starts zeroed. */
+/** The code of a stage. All calls get its state, which starts zeroed. */
 typedef struct AvdnMethod {
     size_t state_size;
 
-    /** The arguments outlive the state. */
+    /** The arguments outlive the state. The sweep is NULL unless the stage makes one. */
     int (*init)(void *state, AvdnShared *shared, const AvdnSweep *sweep);
 
     /** Also follows an init that failed. May be NULL. */
     void (*uninit)(void *state);
 
-    /** Called for each centre in turn. */
+    /** Records the work for the centre of the slots. */
     int (*filter)(void *state, const AvdnSlots *slots);
 
-    /** Called once no later window holds the picture. May be NULL. */
+    /** Called once no later window of its sweep holds the picture. May be NULL. */
     int (*finish)(void *state, AvdnPicture *picture);
 } AvdnMethod;
 

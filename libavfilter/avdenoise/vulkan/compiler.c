@@ -29,9 +29,6 @@
 #define MAX_SOURCES 128
 #define DECLARATION "\n#pragma parameter "
 
-/* The name and the text of each file in turn, and then an empty name. */
-extern const unsigned char ff_avdenoise_shaders_data[];
-
 /** The files that a shader may include. Their user_data is set once it has. */
 typedef struct Sources {
     shaderc_include_result list[MAX_SOURCES];
@@ -57,9 +54,9 @@ void ff_avdn_parameters_add(AvdnParameters *parameters, const AvdnParameters *mo
 }
 
 /* The list ends with an entry without a name, which shaderc takes for an error. */
-static void list_sources(Sources *sources)
+static void list_sources(Sources *sources, const char *files)
 {
-    const char *name = (const char *)ff_avdenoise_shaders_data;
+    const char *name = files;
 
     for (int i = 0; i < MAX_SOURCES; i++) {
         const char *text = *name ? name + strlen(name) + 1 : "no such file";
@@ -143,7 +140,7 @@ static shaderc_compile_options_t make_options(Sources *sources, const AvdnParame
     return options;
 }
 
-int ff_avdn_compile(void *log, shaderc_compiler_t compiler, const char *name,
+int ff_avdn_compile(void *log, shaderc_compiler_t compiler, const char *files, const char *name,
                     const AvdnParameters *parameters, shaderc_compilation_result_t *spirv)
 {
     Sources sources;
@@ -156,7 +153,7 @@ int ff_avdn_compile(void *log, shaderc_compiler_t compiler, const char *name,
         return AVERROR(ENOMEM);
 
     snprintf(file, sizeof(file), "%s.comp.glsl", name);
-    list_sources(&sources);
+    list_sources(&sources, files);
     source = open_source(&sources, file, 0, NULL, 0);
     *spirv = shaderc_compile_into_spv(compiler, source->content, source->content_length,
                                       shaderc_compute_shader, file, "main", options);

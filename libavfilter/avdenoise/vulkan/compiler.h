@@ -45,13 +45,17 @@ typedef struct AvdnParameters {
 /** @param more may be NULL */
 void ff_avdn_parameters_add(AvdnParameters *parameters, const AvdnParameters *more);
 
+/** Our shaders: the name and the text of each file in turn, and then an empty name. */
+extern const unsigned char ff_avdenoise_shaders_data[];
+
 /**
  * Compiles NAME.comp.glsl. A warning is an error, and so is any difference
  * between the parameters and those that it and its includes ask for.
  *
+ * @param files laid out as ff_avdenoise_shaders_data is
  * @param spirv for the caller to free with shaderc_result_release()
  */
-int ff_avdn_compile(void *log, shaderc_compiler_t compiler, const char *name,
+int ff_avdn_compile(void *log, shaderc_compiler_t compiler, const char *files, const char *name,
                     const AvdnParameters *parameters, shaderc_compilation_result_t *spirv);
 
 #endif /* AVFILTER_AVDENOISE_VULKAN_COMPILER_H */

@@ -124,8 +124,9 @@ static void link_job(void *arg, int job, int thread, int nb_jobs, int nb_threads
     AvdnKernel *kernel = gpu->kernels[gpu->nb_kernels - 1 - job]; /* the slowest are made last */
     shaderc_compilation_result_t spirv;
 
-    kernel->link_error = ff_avdn_compile(gpu->log, gpu->compiler, kernel->info.shader,
-                                         &kernel->parameters, &spirv);
+    kernel->link_error = ff_avdn_compile(gpu->log, gpu->compiler,
+                                         (const char *)ff_avdenoise_shaders_data,
+                                         kernel->info.shader, &kernel->parameters, &spirv);
     if (kernel->link_error < 0)
         return;
 

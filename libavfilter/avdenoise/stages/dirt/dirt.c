@@ -22,7 +22,7 @@
 #include "shaders/dirt/dirt_find.comp.glsl"
 #include "shaders/dirt/dirt_judge.comp.glsl"
 
-static int init(AvdnDirt *dirt, const AvdnShared *shared)
+static int init(void *state, AvdnShared *shared, const AvdnSweep *sweep)
 {
     static const AvdnKernelInfo find = {
         .shader = "dirt_find", AVDN_ARGS(AvdnDirtFindArgs), .workgroup = { DIRT_FIND_WORKGROUP },
@@ -33,9 +33,11 @@ static int init(AvdnDirt *dirt, const AvdnShared *shared)
     static const AvdnKernelInfo fill = {
         .shader = "dirt_fill", AVDN_ARGS(AvdnDirtFillArgs), .workgroup = { DIRT_FILL_WORKGROUP },
     };
+    AvdnDirt *dirt     = state;
     const size_t cells = ff_avdn_cell_count(shared->plan);
     int err;
 
+    dirt->shared = shared;
     RET(ff_avdn_buffer_alloc(shared->gpu, &dirt->suspects, cells * sizeof(AvdnSuspects)));
     RET(ff_avdn_buffer_alloc(shared->gpu, &dirt->verdicts, cells * sizeof(AvdnSpeck)));
     RET(ff_avdn_stage_kernel(shared, &dirt->find, &find, NULL));
@@ -46,23 +48,27 @@ fail:
     return err;
 }
 
-void ff_avdn_dirt_uninit(AvdnDirt *dirt)
+static void uninit(void *state)
 {
+    AvdnDirt *dirt = state;
+
     av_buffer_unref(&dirt->suspects);
     av_buffer_unref(&dirt->verdicts);
 }
 
 /* Declares that the next dispatch reads them. At the end of a scene they all lie on one side. */
-static AvdnWitnesses use_witnesses(const AvdnShared *shared, const AvdnPicture *picture)
+static AvdnWitnesses use_witnesses(const AvdnShared *shared, const AvdnSlots *slots)
 {
-    const AvdnKept *kept = &picture->kept;
-    const int before     = FFMIN(kept->centre, 2);
-    const int after      = FFMIN(kept->count - 1 - kept->centre, 2);
-    AvdnWitnesses w      = {
-        .slots  = ff_avdn_kept_use(shared, kept),
-        .tracks = ff_avdn_reads(shared->gpu, picture->buffers[AVDN_TRACKS]),
-        .centre = kept->centre,
+    const int before = FFMIN(slots->centre, 2);
+    const int after  = FFMIN(slots->nb_real - 1 - slots->centre, 2);
+    AvdnWitnesses w  = {
+        .slots  = ff_avdn_reads(shared->gpu, shared->table),
+        .tracks = ff_avdn_reads(shared->gpu, ff_avdn_centre(slots)->buffers[AVDN_TRACKS]),
+        .centre = slots->centre,
     };
+
+    for (int slot = slots->centre - before; slot <= slots->centre + after; slot++)
+        ff_avdn_reads(shared->gpu, slots->pictures[slot]->buffers[AVDN_PIXELS]);
 
     if (before && after) {
         memcpy(w.times, (const int32_t[]) { -1, 1, -before, after }, sizeof(w.times));
@@ -73,35 +79,31 @@ static AvdnWitnesses use_witnesses(const AvdnShared *shared, const AvdnPicture *
     return w;
 }
 
-int ff_avdn_dirt(AvdnDirt *dirt, AvdnShared *shared, AvdnPicture *picture)
+static int filter(void *state, const AvdnSlots *slots)
 {
-    const AvdnPlan *plan = shared->plan;
-    AvdnGpu *gpu         = shared->gpu;
-    const int width      = plan->width[0], height = plan->height[0];
-    int err;
-
-    if (!picture->settings.dirt || !plan->planes)
-        return 0;
-    if (!dirt->suspects)
-        RET(init(dirt, shared));
-    RET(ff_avdn_picture_need(&shared->pictures, picture, AVDN_REPAIR));
+    const AvdnDirt *dirt     = state;
+    const AvdnShared *shared = dirt->shared;
+    const AvdnPlan *plan     = shared->plan;
+    AvdnPicture *picture     = ff_avdn_centre(slots);
+    AvdnGpu *gpu             = shared->gpu;
+    const int width          = plan->width[0], height = plan->height[0];
 
     ff_avdn_dispatch(gpu, dirt->find, &(AvdnDirtFindArgs) {
-        .witnesses  = use_witnesses(shared, picture),
+        .witnesses  = use_witnesses(shared, slots),
         .statistics = ff_avdn_reads(gpu, picture->buffers[AVDN_STATISTICS]),
         .suspects   = ff_avdn_writes(gpu, dirt->suspects),
         .dirt       = picture->settings.dirt,
     }, width, height, 1);
 
     ff_avdn_dispatch(gpu, dirt->judge, &(AvdnDirtJudgeArgs) {
-        .witnesses = use_witnesses(shared, picture),
+        .witnesses = use_witnesses(shared, slots),
         .suspects  = ff_avdn_reads(gpu, dirt->suspects),
         .verdicts  = ff_avdn_writes(gpu, dirt->verdicts),
         .dirt      = picture->settings.dirt,
     }, width, height, 1);
 
     ff_avdn_dispatch(gpu, dirt->fill, &(AvdnDirtFillArgs) {
-        .witnesses  = use_witnesses(shared, picture),
+        .witnesses  = use_witnesses(shared, slots),
         .statistics = ff_avdn_reads(gpu, picture->buffers[AVDN_STATISTICS]),
         .mask       = ff_avdn_reads(gpu, picture->buffers[AVDN_MASK]),
         .residual   = ff_avdn_reads(gpu, picture->buffers[AVDN_RESIDUAL]),
@@ -112,7 +114,12 @@ int ff_avdn_dirt(AvdnDirt *dirt, AvdnShared *shared, AvdnPicture *picture)
         .dirt       = picture->settings.dirt,
     }, width, height, 1);
     picture->repaired = plan->planes;
-
-fail:
-    return err;
+    return 0;
 }
+
+const AvdnMethod ff_avdn_dirt = {
+    .state_size = sizeof(AvdnDirt),
+    .init       = init,
+    .uninit     = uninit,
+    .filter     = filter,
+};

@@ -27,8 +27,9 @@
 
 #include "../stage.h"
 
-/** Zero it to start. It is filled when a picture first needs it. */
 typedef struct AvdnDirt {
+    const AvdnShared *shared;
+
     AvdnKernel  *find;
     AvdnKernel  *judge;
     AvdnKernel  *fill;
@@ -36,11 +37,7 @@ typedef struct AvdnDirt {
     AVBufferRef *verdicts; ///< and an AvdnSpeck
 } AvdnDirt;
 
-/**
- * Gives a settled picture its repair, if its settings ask for that.
- * The window that it has kept must be published.
- */
-int ff_avdn_dirt(AvdnDirt *dirt, AvdnShared *shared, AvdnPicture *picture);
-void ff_avdn_dirt_uninit(AvdnDirt *dirt);
+/** Its state is an AvdnDirt. It gives a settled picture its repair. */
+extern const AvdnMethod ff_avdn_dirt;
 
 #endif /* AVFILTER_AVDENOISE_STAGES_DIRT_DIRT_H */

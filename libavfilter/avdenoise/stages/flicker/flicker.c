@@ -25,7 +25,7 @@
 /* Fewer pictures cannot show that brightness goes to and fro. */
 #define MIN_PICTURES 5
 
-static int init(AvdnFlicker *flicker, const AvdnShared *shared)
+static int init(void *state, AvdnShared *shared, const AvdnSweep *sweep)
 {
     static const AvdnKernelInfo measure = {
         .shader    = "flicker_measure", AVDN_ARGS(AvdnFlickerMeasureArgs),
@@ -39,8 +39,10 @@ static int init(AvdnFlicker *flicker, const AvdnShared *shared)
         .shader    = "flicker_apply", AVDN_ARGS(AvdnFlickerApplyArgs),
         .workgroup = { FLICKER_APPLY_WORKGROUP },
     };
+    AvdnFlicker *flicker = state;
     int err;
 
+    flicker->shared = shared;
     RET(ff_avdn_buffer_alloc(shared->gpu, &flicker->lights, sizeof(AvdnLights)));
     RET(ff_avdn_stage_kernel(shared, &flicker->measure, &measure, NULL));
     RET(ff_avdn_stage_kernel(shared, &flicker->smooth, &smooth, NULL));
@@ -50,50 +52,55 @@ fail:
     return err;
 }
 
-void ff_avdn_flicker_uninit(AvdnFlicker *flicker)
+static void uninit(void *state)
 {
+    AvdnFlicker *flicker = state;
+
     av_buffer_unref(&flicker->lights);
 }
 
-int ff_avdn_flicker(AvdnFlicker *flicker, AvdnShared *shared, AvdnPicture *picture)
+static int filter(void *state, const AvdnSlots *slots)
 {
-    const AvdnPlan *plan = shared->plan;
-    const AvdnKept *kept = &picture->kept;
-    AvdnGpu *gpu         = shared->gpu;
-    int err;
+    const AvdnFlicker *flicker = state;
+    const AvdnShared *shared   = flicker->shared;
+    const AvdnPlan *plan       = shared->plan;
+    AvdnPicture *picture       = ff_avdn_centre(slots);
+    AvdnGpu *gpu               = shared->gpu;
 
-    if (!picture->settings.flicker || !(plan->planes & 1) || kept->count < MIN_PICTURES)
+    if (slots->nb_real < MIN_PICTURES)
         return 0;
-    if (!flicker->lights)
-        RET(init(flicker, shared));
-    RET(ff_avdn_picture_need(&shared->pictures, picture, AVDN_REPAIR));
 
     ff_avdn_dispatch(gpu, flicker->measure, &(AvdnFlickerMeasureArgs) {
-        .slots  = ff_avdn_kept_use(shared, kept),
+        .slots  = ff_avdn_slots_use(shared, slots, AVDN_PIXELS, AVDN_WHOLE, 0),
         .tracks = ff_avdn_reads(gpu, picture->buffers[AVDN_TRACKS]),
         .mask   = ff_avdn_reads(gpu, picture->buffers[AVDN_MASK]),
         .lights = ff_avdn_writes(gpu, flicker->lights),
-        .centre = kept->centre,
-    }, AVDN_NODE_COLUMNS, AVDN_NODE_ROWS, kept->count);
+        .centre = slots->centre,
+    }, AVDN_NODE_COLUMNS, AVDN_NODE_ROWS, slots->nb_real);
 
     ff_avdn_dispatch(gpu, flicker->smooth, &(AvdnFlickerSmoothArgs) {
         .lights = ff_avdn_writes(gpu, flicker->lights),
-        .centre = kept->centre,
-        .count  = kept->count,
+        .centre = slots->centre,
+        .count  = slots->nb_real,
         .share  = picture->settings.flicker,
     }, 1, 1, 1);
 
     ff_avdn_dispatch(gpu, flicker->apply, &(AvdnFlickerApplyArgs) {
-        .slots    = ff_avdn_kept_use(shared, kept),
+        .slots    = ff_avdn_slots_use(shared, slots, AVDN_PIXELS, AVDN_WHOLE, 0),
         .lights   = ff_avdn_reads(gpu, flicker->lights),
         .mask     = ff_avdn_reads(gpu, picture->buffers[AVDN_MASK]),
         .repair   = ff_avdn_writes(gpu, picture->buffers[AVDN_REPAIR]),
-        .centre   = kept->centre,
-        .count    = kept->count,
+        .centre   = slots->centre,
+        .count    = slots->nb_real,
         .repaired = picture->repaired & 1,
     }, plan->width[0], plan->height[0], 1);
     picture->repaired |= 1;
-
-fail:
-    return err;
+    return 0;
 }
+
+const AvdnMethod ff_avdn_flicker = {
+    .state_size = sizeof(AvdnFlicker),
+    .init       = init,
+    .uninit     = uninit,
+    .filter     = filter,
+};

@@ -27,19 +27,16 @@
 
 #include "../stage.h"
 
-/** Zero it to start. It is filled when a picture first needs it. */
 typedef struct AvdnFlicker {
+    const AvdnShared *shared;
+
     AvdnKernel  *measure;
     AvdnKernel  *smooth;
     AvdnKernel  *apply;
     AVBufferRef *lights; ///< an AvdnLights
 } AvdnFlicker;
 
-/**
- * Adds to the repair of a settled picture, if its settings ask for that.
- * The window that it has kept must be published.
- */
-int ff_avdn_flicker(AvdnFlicker *flicker, AvdnShared *shared, AvdnPicture *picture);
-void ff_avdn_flicker_uninit(AvdnFlicker *flicker);
+/** Its state is an AvdnFlicker. It adds to the repair of a settled picture. */
+extern const AvdnMethod ff_avdn_flicker;
 
 #endif /* AVFILTER_AVDENOISE_STAGES_FLICKER_FLICKER_H */

@@ -103,3 +103,26 @@ void ff_avdn_graphics_mask(AvdnGraphics *graphics, AvdnPicture *picture)
         .mask   = ff_avdn_writes(gpu, picture->buffers[AVDN_MASK]),
     }, columns, rows, nb_planes);
 }
+
+static int init(void *state, AvdnShared *shared, const AvdnSweep *sweep)
+{
+    return ff_avdn_graphics_init(state, shared);
+}
+
+static void uninit(void *state)
+{
+    ff_avdn_graphics_uninit(state);
+}
+
+static int filter(void *state, const AvdnSlots *slots)
+{
+    ff_avdn_graphics_mask(state, ff_avdn_centre(slots));
+    return 0;
+}
+
+const AvdnMethod ff_avdn_graphics = {
+    .state_size = sizeof(AvdnGraphics),
+    .init       = init,
+    .uninit     = uninit,
+    .filter     = filter,
+};

@@ -44,4 +44,7 @@ void ff_avdn_graphics_uninit(AvdnGraphics *graphics);
 /** Writes the mask of a picture that has its pixels. */
 void ff_avdn_graphics_mask(AvdnGraphics *graphics, AvdnPicture *picture);
 
+/** The above, for the table of stages. */
+extern const AvdnMethod ff_avdn_graphics;
+
 #endif /* AVFILTER_AVDENOISE_STAGES_GRAPHICS_GRAPHICS_H */

@@ -51,3 +51,20 @@ void ff_avdn_infer(AvdnInferrer *inferrer, AvdnPicture *picture)
         .trusts   = { trust(picture, 0), trust(picture, 1), trust(picture, 2) },
     }, 1, 1, inferrer->shared->plan->format.nb_planes);
 }
+
+static int init(void *state, AvdnShared *shared, const AvdnSweep *sweep)
+{
+    return ff_avdn_infer_init(state, shared);
+}
+
+static int filter(void *state, const AvdnSlots *slots)
+{
+    ff_avdn_infer(state, ff_avdn_centre(slots));
+    return 0;
+}
+
+const AvdnMethod ff_avdn_infer_method = {
+    .state_size = sizeof(AvdnInferrer),
+    .init       = init,
+    .filter     = filter,
+};

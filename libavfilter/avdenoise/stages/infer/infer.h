@@ -37,4 +37,7 @@ int ff_avdn_infer_init(AvdnInferrer *inferrer, const AvdnShared *shared);
 /** Writes the inferred variances into the report of a settled picture. */
 void ff_avdn_infer(AvdnInferrer *inferrer, AvdnPicture *picture);
 
+/** The above, for the table of stages. */
+extern const AvdnMethod ff_avdn_infer_method;
+
 #endif /* AVFILTER_AVDENOISE_STAGES_INFER_INFER_H */

@@ -60,9 +60,6 @@ int ff_avdn_io_init(AvdnIo *io, const AvdnShared *shared, int in_place)
 
     *io = (AvdnIo) { .shared = shared };
 
-    RET(ff_avdn_buffer_alloc(shared->gpu, &io->changed, sizeof(uint32_t)));
-    ff_avdn_queue_clear(&shared->gpu->queue, io->changed);
-
     RET(create_kernel(io, &io->ingest, ingest, AVDN_PARAMETERS({ "COPY", !in_place })));
     RET(create_kernel(io, &io->output, output, AVDN_PARAMETERS(
         { "COMPONENTS", shared->plan->components },
@@ -70,11 +67,6 @@ int ff_avdn_io_init(AvdnIo *io, const AvdnShared *shared, int in_place)
 
 fail:
     return err;
-}
-
-void ff_avdn_io_uninit(AvdnIo *io)
-{
-    av_buffer_unref(&io->changed);
 }
 
 void ff_avdn_io_ingest(AvdnIo *io, AvdnPicture *picture, const AvdnPicture *previous,
@@ -85,7 +77,7 @@ void ff_avdn_io_ingest(AvdnIo *io, AvdnPicture *picture, const AvdnPicture *prev
     const AvdnIngestArgs args = {
         .pixels   = ff_avdn_writes(gpu, picture->buffers[AVDN_PIXELS]),
         .previous = ff_avdn_reads(gpu, ff_avdn_buffer(previous, AVDN_PIXELS)),
-        .changed  = ff_avdn_writes(gpu, io->changed),
+        .changed  = ff_avdn_writes(gpu, io->shared->changed),
     };
 
     ff_avdn_kernel_bind(io->ingest, out, in);

@@ -30,12 +30,10 @@ typedef struct AvdnIo {
     const AvdnShared *shared;
     AvdnKernel       *ingest;
     AvdnKernel       *output;
-    AVBufferRef      *changed; ///< a word that ingest sets, and the scene kernel resets
 } AvdnIo;
 
 /** @param in_place whether input frames are their own output frames */
 int ff_avdn_io_init(AvdnIo *io, const AvdnShared *shared, int in_place);
-void ff_avdn_io_uninit(AvdnIo *io);
 
 /**
  * Fills the pixels of a picture from in, and copies in to out.

@@ -29,6 +29,10 @@
 /* In a window of radius 4, one search after the third hop gains half of what three do. */
 #define QUICK_HOPS 3
 
+/* The share of the noise variance that is left in a guide, roughly. */
+#define PREFILTERED_NOISE 0.25f
+#define PILOT_NOISE       0.1f
+
 /* The hash takes a sample for each invocation, and memory hands out 64 bytes at a time. */
 #define HASHED_BYTES ((size_t)AVDN_MAX_INVOCATIONS * 64)
 
@@ -179,3 +183,59 @@ void ff_avdn_motion_track(AvdnMotion *motion, const AvdnSlots *slots)
                        slot * ff_avdn_map_size(plan, 0), 1);
     }
 }
+
+/* No earlier window still reads the guide or the pair of the centre. */
+static int match(AvdnMotion *motion, const AvdnSlots *slots, enum AvdnBufferKind residual,
+                 float guide_noise)
+{
+    ff_avdn_motion_pair(motion, ff_avdn_centre(slots), residual, ff_avdn_previous(slots));
+    ff_avdn_centre(slots)->guide_noise = guide_noise;
+    return 0;
+}
+
+int ff_avdn_motion_match_input(void *state, const AvdnSlots *slots)
+{
+    return match(state, slots, AVDN_NO_BUFFER, 1);
+}
+
+int ff_avdn_motion_match_prefiltered(void *state, const AvdnSlots *slots)
+{
+    return match(state, slots, AVDN_RESIDUAL, PREFILTERED_NOISE);
+}
+
+int ff_avdn_motion_match_pilot(void *state, const AvdnSlots *slots)
+{
+    return match(state, slots, AVDN_PILOT,
+                 ff_avdn_centre(slots)->settings.strength[0] > 0 ? PILOT_NOISE : 1);
+}
+
+int ff_avdn_motion_find_cut(void *state, const AvdnSlots *slots)
+{
+    AvdnMotion *motion = state;
+
+    ff_avdn_motion_summarise(motion, ff_avdn_centre(slots), motion->shared->changed);
+    return 0;
+}
+
+static int init(void *state, AvdnShared *shared, const AvdnSweep *sweep)
+{
+    return ff_avdn_motion_init(state, shared);
+}
+
+static void uninit(void *state)
+{
+    ff_avdn_motion_uninit(state);
+}
+
+static int filter(void *state, const AvdnSlots *slots)
+{
+    ff_avdn_motion_track(state, slots);
+    return 0;
+}
+
+const AvdnMethod ff_avdn_motion = {
+    .state_size = sizeof(AvdnMotion),
+    .init       = init,
+    .uninit     = uninit,
+    .filter     = filter,
+};

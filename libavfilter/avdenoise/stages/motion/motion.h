@@ -57,4 +57,11 @@ void ff_avdn_motion_summarise(AvdnMotion *motion, AvdnPicture *picture, const AV
 /** Fills the tracks of the centre, with a map to every other real slot. */
 void ff_avdn_motion_track(AvdnMotion *motion, const AvdnSlots *slots);
 
+/* The above, for the table of stages. The method tracks. */
+extern const AvdnMethod ff_avdn_motion;
+int ff_avdn_motion_match_input(void *state, const AvdnSlots *slots);
+int ff_avdn_motion_match_prefiltered(void *state, const AvdnSlots *slots);
+int ff_avdn_motion_match_pilot(void *state, const AvdnSlots *slots);
+int ff_avdn_motion_find_cut(void *state, const AvdnSlots *slots);
+
 #endif /* AVFILTER_AVDENOISE_STAGES_MOTION_MOTION_H */

@@ -150,3 +150,19 @@ int ff_avdn_prefilter(AvdnNlm *prefilter, const AvdnSlots *slots)
     }
     return 0;
 }
+
+static int init_prefilter(void *state, AvdnShared *shared, const AvdnSweep *sweep)
+{
+    return ff_avdn_prefilter_init(state, shared);
+}
+
+static int prefilter_centre(void *state, const AvdnSlots *slots)
+{
+    return ff_avdn_prefilter(state, slots);
+}
+
+const AvdnMethod ff_avdn_prefilter_method = {
+    .state_size = sizeof(AvdnNlm),
+    .init       = init_prefilter,
+    .filter     = prefilter_centre,
+};

@@ -40,4 +40,7 @@ int ff_avdn_prefilter_init(AvdnNlm *prefilter, AvdnShared *shared);
 /** Gives the picture in the only slot a luma residual, to make a guide from. */
 int ff_avdn_prefilter(AvdnNlm *prefilter, const AvdnSlots *slots);
 
+/** The prefilter, for the table of stages. */
+extern const AvdnMethod ff_avdn_prefilter_method;
+
 #endif /* AVFILTER_AVDENOISE_STAGES_NLM_NLM_H */

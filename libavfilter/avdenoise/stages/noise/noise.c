@@ -174,3 +174,32 @@ void ff_avdn_noise_model(AvdnEstimator *noise, const AvdnSlots *slots)
 
     ff_avdn_dispatch(shared->gpu, noise->model, &args, 1, 1, shared->plan->format.nb_planes);
 }
+
+int ff_avdn_noise_record_model(void *state, const AvdnSlots *slots)
+{
+    ff_avdn_noise_model(state, slots);
+    return 0;
+}
+
+static int init(void *state, AvdnShared *shared, const AvdnSweep *sweep)
+{
+    return ff_avdn_noise_init(state, shared);
+}
+
+static void uninit(void *state)
+{
+    ff_avdn_noise_uninit(state);
+}
+
+static int filter(void *state, const AvdnSlots *slots)
+{
+    ff_avdn_noise_measure(state, ff_avdn_centre(slots), ff_avdn_previous(slots));
+    return 0;
+}
+
+const AvdnMethod ff_avdn_noise = {
+    .state_size = sizeof(AvdnEstimator),
+    .init       = init,
+    .uninit     = uninit,
+    .filter     = filter,
+};

@@ -53,4 +53,8 @@ void ff_avdn_noise_measure(AvdnEstimator *noise, AvdnPicture *picture, const Avd
 /** Writes the model of the centre into its statistics and its report. */
 void ff_avdn_noise_model(AvdnEstimator *noise, const AvdnSlots *slots);
 
+/* The above, for the table of stages. The method measures. */
+extern const AvdnMethod ff_avdn_noise;
+int ff_avdn_noise_record_model(void *state, const AvdnSlots *slots);
+
 #endif /* AVFILTER_AVDENOISE_STAGES_NOISE_NOISE_H */

@@ -58,32 +58,32 @@ static void uninit(void *state)
     av_buffer_unref(&polisher->evidence.histograms);
 }
 
-static void add_neighbour(AvdnGatherArgs *args, AvdnGpu *gpu, const AvdnKept *kept, int slot)
+static void add_neighbour(AvdnGatherArgs *args, AvdnGpu *gpu, const AvdnSlots *slots, int slot)
 {
-    args->neighbours[args->count] = ff_avdn_reads(gpu, kept->pixels[slot]);
+    args->neighbours[args->count] = ff_avdn_reads(gpu, slots->pictures[slot]->buffers[AVDN_PIXELS]);
     args->slots[args->count / 4] |= slot << 8 * (args->count % 4);
     args->count++;
 }
 
 /* The first of the slots round the centre, if that many others lie with it in the window. */
-static int first_around(const AvdnKept *kept, int others)
+static int first_around(const AvdnSlots *slots, int others)
 {
-    return av_clip(kept->centre - others / 2, 0, kept->count - 1 - others);
+    return av_clip(slots->centre - others / 2, 0, slots->nb_real - 1 - others);
 }
 
-static void choose_neighbours(AvdnGatherArgs *args, AvdnGpu *gpu, const AvdnKept *kept)
+static void choose_neighbours(AvdnGatherArgs *args, AvdnGpu *gpu, const AvdnSlots *slots)
 {
-    const int nb_all  = FFMIN(kept->count - 1, AVDN_MAX_NEIGHBOURS);
+    const int nb_all  = FFMIN(slots->nb_real - 1, AVDN_MAX_NEIGHBOURS);
     const int nb_near = FFMIN(nb_all, 2);
-    const int all     = first_around(kept, nb_all);
-    const int closest = first_around(kept, nb_near);
+    const int all     = first_around(slots, nb_all);
+    const int closest = first_around(slots, nb_near);
 
     for (int slot = closest; slot <= closest + nb_near; slot++)
-        if (slot != kept->centre)
-            add_neighbour(args, gpu, kept, slot);
+        if (slot != slots->centre)
+            add_neighbour(args, gpu, slots, slot);
     for (int slot = all; slot <= all + nb_all; slot++)
         if (slot < closest || slot > closest + nb_near)
-            add_neighbour(args, gpu, kept, slot);
+            add_neighbour(args, gpu, slots, slot);
 
     /* Every address must be valid, whether it is used or not. */
     for (int i = args->count; i < AVDN_MAX_NEIGHBOURS; i++)
@@ -98,7 +98,7 @@ static int shown_planes(const AvdnPlan *plan, const AvdnPicture *picture)
     return (planes & 6) == 6 ? planes : planes & 1;
 }
 
-static void gather(AvdnPolisher *polisher, const AvdnPicture *picture)
+static void gather(AvdnPolisher *polisher, const AvdnSlots *slots, const AvdnPicture *picture)
 {
     const AvdnPlan *plan = polisher->shared->plan;
     AvdnGpu *gpu         = polisher->shared->gpu;
@@ -111,7 +111,7 @@ static void gather(AvdnPolisher *polisher, const AvdnPicture *picture)
         .planes     = shown_planes(plan, picture),
     };
 
-    choose_neighbours(&args, gpu, &picture->kept);
+    choose_neighbours(&args, gpu, slots);
     polisher->evidence.nb_neighbours = args.count;
     polisher->evidence.is_second     = polisher->sweep->is_second;
     ff_avdn_dispatch(gpu, polisher->gather, &args, AVDN_QUADS(plan->width[0]),
@@ -127,11 +127,11 @@ static int filter(void *state, const AvdnSlots *slots)
 
     /* With no neighbour to give clues, the network gains little, and loses on smooth pictures. */
     for (int plane = 0; plane < 3 && polisher->sweep->optional; plane++)
-        if (picture->settings.sigma[plane] > 0 || picture->kept.count == 1)
+        if (picture->settings.sigma[plane] > 0 || slots->nb_real == 1)
             picture->polished &= ~(1 << plane);
 
     if (picture->polished) {
-        gather(polisher, picture);
+        gather(polisher, slots, picture);
         ff_avdn_unet_run(&polisher->unet, &polisher->evidence, picture, picture->polished);
     }
     return 0;

@@ -37,8 +37,8 @@ typedef struct AvdnPolisher {
 } AvdnPolisher;
 
 /**
- * Its state is an AvdnPolisher. It changes a residual in place, and needs
- * the sweep before it to keep each window.
+ * Its state is an AvdnPolisher. It changes a residual in place, and has
+ * the window of the sweep before it.
  */
 extern const AvdnMethod ff_avdn_polish;
 

@@ -50,3 +50,20 @@ void ff_avdn_settle(AvdnSettler *settler, AvdnPicture *picture)
         }, plan->width[chroma], plan->height[chroma], ff_avdn_plane_count(plan, chroma));
     }
 }
+
+static int init(void *state, AvdnShared *shared, const AvdnSweep *sweep)
+{
+    return ff_avdn_settle_init(state, shared);
+}
+
+static int filter(void *state, const AvdnSlots *slots)
+{
+    ff_avdn_settle(state, ff_avdn_centre(slots));
+    return 0;
+}
+
+const AvdnMethod ff_avdn_settle_method = {
+    .state_size = sizeof(AvdnSettler),
+    .init       = init,
+    .filter     = filter,
+};

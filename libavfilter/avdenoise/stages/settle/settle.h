@@ -37,4 +37,7 @@ int ff_avdn_settle_init(AvdnSettler *settler, const AvdnShared *shared);
 /** Masks the residual of a picture, and writes its drift. */
 void ff_avdn_settle(AvdnSettler *settler, AvdnPicture *picture);
 
+/** The above, for the table of stages. */
+extern const AvdnMethod ff_avdn_settle_method;
+
 #endif /* AVFILTER_AVDENOISE_STAGES_SETTLE_SETTLE_H */

@@ -24,6 +24,9 @@
 /* Under this strength a residual is too faint to tell the noise by. */
 #define MIN_STRENGTH 0.1f
 
+/* Some noise always stays, so there is more than polish has removed. This is a guess. */
+#define PILOT_MARGIN 1.25f
+
 /* Of a residual, in the patches that are sampled. */
 #define PATCH_BYTES sizeof(uint16_t[3][AVDN_TALLY_SIDE * AVDN_TALLY_SIDE][AVDN_COEFFS])
 
@@ -88,3 +91,32 @@ void ff_avdn_tally(AvdnTally *tally, AvdnPicture *picture, enum AvdnBufferKind r
                         gain(picture, 2, margin) },
     }, 1, 1, plan->format.nb_planes);
 }
+
+int ff_avdn_tally_pilot(void *state, const AvdnSlots *slots)
+{
+    ff_avdn_tally(state, ff_avdn_centre(slots), AVDN_PILOT, AVDN_STATISTICS, PILOT_MARGIN);
+    return 0;
+}
+
+static int init(void *state, AvdnShared *shared, const AvdnSweep *sweep)
+{
+    return ff_avdn_tally_init(state, shared);
+}
+
+static void uninit(void *state)
+{
+    ff_avdn_tally_uninit(state);
+}
+
+static int filter(void *state, const AvdnSlots *slots)
+{
+    ff_avdn_tally(state, ff_avdn_centre(slots), AVDN_RESIDUAL, AVDN_REPORT, 1);
+    return 0;
+}
+
+const AvdnMethod ff_avdn_tally_method = {
+    .state_size = sizeof(AvdnTally),
+    .init       = init,
+    .uninit     = uninit,
+    .filter     = filter,
+};

@@ -46,4 +46,8 @@ void ff_avdn_tally_uninit(AvdnTally *tally);
 void ff_avdn_tally(AvdnTally *tally, AvdnPicture *picture, enum AvdnBufferKind residual,
                    enum AvdnBufferKind statistics, float margin);
 
+/* The above, for the table of stages. The method tallies the final residual. */
+extern const AvdnMethod ff_avdn_tally_method;
+int ff_avdn_tally_pilot(void *state, const AvdnSlots *slots);
+
 #endif /* AVFILTER_AVDENOISE_STAGES_TALLY_TALLY_H */

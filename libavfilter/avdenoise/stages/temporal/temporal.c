@@ -21,13 +21,10 @@
 #include "shaders/temporal/temporal_mean.comp.glsl"
 #include "shaders/temporal/temporal_shrink.comp.glsl"
 
-/* As in polish: what the sweeps remove falls as this power of a strength under 1. */
-#define STRENGTH_POWER 1.5f
-
 /* One grid of patches would show its seams. Each column and row has few of these. */
 static const int grids[][2] = { { 0, 0 }, { 4, 4 }, { 2, 6 }, { 6, 2 } };
 
-static int init(AvdnTemporal *temporal, const AvdnShared *shared)
+static int init(void *state, AvdnShared *shared, const AvdnSweep *sweep)
 {
     static const AvdnKernelInfo mean = {
         .shader    = "temporal_mean", AVDN_ARGS(AvdnTemporalMeanArgs),
@@ -37,8 +34,10 @@ static int init(AvdnTemporal *temporal, const AvdnShared *shared)
         .shader    = "temporal_shrink", AVDN_ARGS(AvdnTemporalShrinkArgs),
         .workgroup = { TEMPORAL_SHRINK_WORKGROUP },
     };
+    AvdnTemporal *temporal = state;
     int err;
 
+    temporal->shared = shared;
     RET(ff_avdn_buffer_alloc(shared->gpu, &temporal->means,
                              shared->plan->samples * sizeof(uint16_t[4])));
     RET(ff_avdn_stage_kernel(shared, &temporal->mean, &mean, NULL));
@@ -48,26 +47,30 @@ fail:
     return err;
 }
 
-void ff_avdn_temporal_uninit(AvdnTemporal *temporal)
+static void uninit(void *state)
 {
+    AvdnTemporal *temporal = state;
+
     av_buffer_unref(&temporal->means);
 }
 
-static void average(AvdnTemporal *temporal, const AvdnShared *shared, AvdnPicture *picture,
-                    int chroma)
+static void average(const AvdnTemporal *temporal, const AvdnSlots *slots, int chroma)
 {
-    const AvdnPlan *plan  = shared->plan;
-    AvdnGpu *gpu          = shared->gpu;
-    const unsigned planes = ff_avdn_plane_mask(plan, chroma);
-    const float strength  = picture->settings.strength[chroma];
+    const AvdnShared *shared   = temporal->shared;
+    const AvdnPlan *plan       = shared->plan;
+    const AvdnPicture *picture = ff_avdn_centre(slots);
+    AvdnGpu *gpu               = shared->gpu;
+    const unsigned planes      = ff_avdn_plane_mask(plan, chroma);
+    const float strength       = picture->settings.strength[chroma];
+    const float share          = AVDN_STRENGTH_SHARE(strength);
 
     ff_avdn_dispatch(gpu, temporal->mean, &(AvdnTemporalMeanArgs) {
-        .slots    = ff_avdn_kept_use(shared, &picture->kept),
+        .slots    = ff_avdn_slots_use(shared, slots, AVDN_PIXELS, AVDN_WHOLE, 0),
         .residual = ff_avdn_uses(gpu, picture->buffers[AVDN_RESIDUAL], planes, 0),
         .means    = ff_avdn_uses(gpu, temporal->means, 0, planes),
         .plane    = ff_avdn_first_plane(plan, chroma),
-        .centre   = picture->kept.centre,
-        .count    = picture->kept.count,
+        .centre   = slots->centre,
+        .count    = slots->nb_real,
     }, plan->width[chroma], plan->height[chroma], ff_avdn_plane_count(plan, chroma));
 
     for (int i = 0; i < FF_ARRAY_ELEMS(grids); i++)
@@ -80,27 +83,29 @@ static void average(AvdnTemporal *temporal, const AvdnShared *shared, AvdnPictur
             .residual   = ff_avdn_uses(gpu, picture->buffers[AVDN_RESIDUAL], 0, planes),
             .plane      = ff_avdn_first_plane(plan, chroma),
             .grid       = { grids[i][0], grids[i][1] },
-            .count      = picture->kept.count,
+            .count      = slots->nb_real,
             .tolerance  = picture->settings.temporal,
-            .strength   = FFMAX(strength, 1),
-            .share      = powf(FFMIN(strength, 1), STRENGTH_POWER) *
-                          FFMIN(picture->settings.temporal, 1) / FF_ARRAY_ELEMS(grids),
+            .strength   = AVDN_STRENGTH_EXCESS(strength),
+            .share      = share * FFMIN(picture->settings.temporal, 1) / FF_ARRAY_ELEMS(grids),
         }, plan->width[chroma] + grids[i][0], plan->height[chroma] + grids[i][1],
            ff_avdn_plane_count(plan, chroma));
 }
 
-int ff_avdn_temporal(AvdnTemporal *temporal, AvdnShared *shared, AvdnPicture *picture)
+static int filter(void *state, const AvdnSlots *slots)
 {
-    const int planes = ff_avdn_filtered_planes(shared->plan, &picture->settings);
-    int err;
+    const AvdnTemporal *temporal = state;
+    const AvdnPlan *plan         = temporal->shared->plan;
+    const int planes             = ff_avdn_filtered_planes(plan, &ff_avdn_centre(slots)->settings);
 
-    if (!picture->settings.temporal || picture->kept.count < 2)
-        return 0;
-    if (!temporal->means && (err = init(temporal, shared)) < 0)
-        return err;
-
-    for (int chroma = 0; chroma < 2; chroma++)
-        if (planes & ff_avdn_plane_mask(shared->plan, chroma))
-            average(temporal, shared, picture, chroma);
+    for (int chroma = 0; chroma < 2 && slots->nb_real > 1; chroma++)
+        if (planes & ff_avdn_plane_mask(plan, chroma))
+            average(temporal, slots, chroma);
     return 0;
 }
+
+const AvdnMethod ff_avdn_temporal = {
+    .state_size = sizeof(AvdnTemporal),
+    .init       = init,
+    .uninit     = uninit,
+    .filter     = filter,
+};

@@ -27,18 +27,15 @@
 
 #include "../stage.h"
 
-/** Zero it to start. It is filled when a picture first needs it. */
 typedef struct AvdnTemporal {
+    const AvdnShared *shared;
+
     AvdnKernel  *mean;
     AvdnKernel  *shrink;
     AVBufferRef *means; ///< from one kernel to the other
 } AvdnTemporal;
 
-/**
- * Changes the residual of a picture, if its settings ask for that.
- * The window that it has kept must be published.
- */
-int ff_avdn_temporal(AvdnTemporal *temporal, AvdnShared *shared, AvdnPicture *picture);
-void ff_avdn_temporal_uninit(AvdnTemporal *temporal);
+/** Its state is an AvdnTemporal. It changes the residual. */
+extern const AvdnMethod ff_avdn_temporal;
 
 #endif /* AVFILTER_AVDENOISE_STAGES_TEMPORAL_TEMPORAL_H */
