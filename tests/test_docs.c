@@ -99,6 +99,12 @@ static void print_row(AVBPrint *row, const AVOption *o)
     av_bprintf(row, "\n| `%s` | ", o->name);
     if (o->unit) {
         chosen = print_choices(row, o);
+
+        /* A number, which "auto" leaves to other options. */
+        if (av_strstart(strrchr(row->str, '|'), "| auto", NULL) && !strchr(row->str, ',')) {
+            av_bprintf(row, ", or %g to %g", o->min, o->max);
+            chosen = NULL;
+        }
     } else if (o->type == AV_OPT_TYPE_BOOL) {
         av_bprintf(row, "%soff, on", o->min < 0 ? "auto, " : "");
         chosen = switches[o->default_val.i64 + 1];

@@ -19,7 +19,6 @@
 #include <stddef.h>
 
 #include "options.h"
-#include "shaders/layout.h"
 
 #define OFFSET(x) offsetof(AvdnOptions, x)
 #define FLAGS     (AV_OPT_FLAG_FILTERING_PARAM | AV_OPT_FLAG_VIDEO_PARAM)
@@ -38,15 +37,15 @@ const AVOption ff_avdn_options[] = {
     { "sigma",           "noise in 8-bit codes, 0 to measure it",    OFFSET(sigma),           AV_OPT_TYPE_FLOAT, { .dbl =  0 },  0, 255,  RUNTIME },
     { "chroma_sigma",    "sigma for chroma, -1 for the same",        OFFSET(chroma_sigma),    AV_OPT_TYPE_FLOAT, { .dbl = -1 }, -1, 255,  RUNTIME },
     { "rho",             "neighbour correlation of pinned noise",    OFFSET(rho),             AV_OPT_TYPE_FLOAT, { .dbl =  0 },  0, 0.95, RUNTIME },
-    { "radius",          "frames on each side, -1 by preset",        OFFSET(radius),          AV_OPT_TYPE_INT,   { .i64 = -1 }, -1, AVDN_MAX_RADIUS, FLAGS },
+    { "radius",          "frames on each side",                      OFFSET(radius),          AV_OPT_TYPE_INT,   { .i64 = AVDN_DEFAULT_RADIUS }, -1, AVDN_MAX_RADIUS, FLAGS },
     { "algo",            "algorithm",                                OFFSET(algo),            AV_OPT_TYPE_INT,   { .i64 = AVDN_ALGO_COLLAB }, 0, AVDN_ALGO_NLM, FLAGS, .unit = "algo" },
         CHOICE("collab",    "filter groups of patches together",        AVDN_ALGO_COLLAB,         "algo"),
         CHOICE("nlmhq",     "non-local means with motion and noise",    AVDN_ALGO_NLMHQ,          "algo"),
         CHOICE("nlm",       "plain non-local means",                    AVDN_ALGO_NLM,            "algo"),
-    { "grouping",        "how groups are chosen, track if unset",    OFFSET(grouping),        AV_OPT_TYPE_INT,   { .i64 = -1 }, -1, AVDN_GROUPING_BEST, FLAGS, .unit = "grouping" },
+    { "grouping",        "how groups are chosen",                    OFFSET(grouping),        AV_OPT_TYPE_INT,   { .i64 = AVDN_DEFAULT_GROUPING }, -1, AVDN_GROUPING_BEST, FLAGS, .unit = "grouping" },
         CHOICE("track",     "one patch a frame, along the motion",      AVDN_GROUPING_TRACK,      "grouping"),
         CHOICE("best",      "the closest patches of a wide search",     AVDN_GROUPING_BEST,       "grouping"),
-    { "shrink",          "how groups are filtered, -1 by preset",    OFFSET(shrink),          AV_OPT_TYPE_INT,   { .i64 = -1 }, -1, AVDN_SHRINK_FITTED, FLAGS, .unit = "shrink" },
+    { "shrink",          "how groups are filtered",                  OFFSET(shrink),          AV_OPT_TYPE_INT,   { .i64 = AVDN_DEFAULT_SHRINK }, -1, AVDN_SHRINK_FITTED, FLAGS, .unit = "shrink" },
         CHOICE("hard",      "threshold each coefficient",               AVDN_SHRINK_HARD,         "shrink"),
         CHOICE("pooled",    "threshold it with its neighbours",         AVDN_SHRINK_POOLED,       "shrink"),
         CHOICE("fitted",    "a smooth, fitted gain",                    AVDN_SHRINK_FITTED,       "shrink"),
@@ -60,11 +59,14 @@ const AVOption ff_avdn_options[] = {
         CHOICE("off",       "not at all",                               AVDN_MOTION_OFF,          "motion"),
         CHOICE("direct",    "search each neighbour from the centre",    AVDN_MOTION_DIRECT,       "motion"),
         CHOICE("chained",   "hop from frame to frame",                  AVDN_MOTION_CHAINED,      "motion"),
-    { "search",          "half-width of the spatial search",         OFFSET(search),          AV_OPT_TYPE_INT,   { .i64 = -1 }, -1, 16,   FLAGS },
-    { "refine",          "half-width of the search round a vector",  OFFSET(refine),          AV_OPT_TYPE_INT,   { .i64 = -1 }, -1, 8,    FLAGS },
-    { "step",            "distance between patches, 0 by preset",    OFFSET(step),            AV_OPT_TYPE_INT,   { .i64 =  0 },  0, AVDN_PATCH, FLAGS },
-    { "patch",           "half-width of a non-local means patch",    OFFSET(patch),           AV_OPT_TYPE_INT,   { .i64 = -1 }, -1, 5,    FLAGS },
-    { "mismatch",        "scale of the variance of poor matches",    OFFSET(mismatch),        AV_OPT_TYPE_FLOAT, { .dbl = -1 }, -1, 10,   FLAGS },
+    { "search",          "half-width of the spatial search",         OFFSET(search),          AV_OPT_TYPE_INT,   { .i64 = -1 }, -1, 16,   FLAGS, .unit = "search" },
+        CHOICE("auto",      "4 to 9 by preset, 2 for non-local means",  AVDN_UNSET,               "search"),
+    { "refine",          "half-width of the search round a vector",  OFFSET(refine),          AV_OPT_TYPE_INT,   { .i64 = -1 }, -1, 8,    FLAGS, .unit = "refine" },
+        CHOICE("auto",      "0, but 2 with grouping=best",              AVDN_UNSET,               "refine"),
+    { "step",            "distance between patches",                 OFFSET(step),            AV_OPT_TYPE_INT,   { .i64 =  0 },  0, AVDN_PATCH, FLAGS, .unit = "step" },
+        CHOICE("auto",      "8 to 4 by preset",                         0,                        "step"),
+    { "patch",           "half-width of a non-local means patch",    OFFSET(patch),           AV_OPT_TYPE_INT,   { .i64 = AVDN_DEFAULT_PATCH }, -1, 5,    FLAGS },
+    { "mismatch",        "scale of the variance of poor matches",    OFFSET(mismatch),        AV_OPT_TYPE_FLOAT, { .dbl =  0 }, -1, 10,   FLAGS },
     { "planes",          "mask of the planes to filter",             OFFSET(planes),          AV_OPT_TYPE_INT,   { .i64 =  7 },  0, 15,   FLAGS },
     { "fields",          "filter the two fields apart",              OFFSET(fields),          AV_OPT_TYPE_BOOL,  { .i64 = -1 }, -1, 1,    FLAGS },
     { "show",            "what to output",                           OFFSET(show),            AV_OPT_TYPE_INT,   { .i64 = AVDN_SHOW_OUTPUT }, 0, AVDN_SHOW_DIRT, FLAGS, .unit = "show" },

@@ -27,8 +27,15 @@
 #include "libavutil/opt.h"
 
 #include "grain/output.h"
+#include "shaders/layout.h"
 
 #define AVDN_UNSET (-1)
+
+/* AVDN_UNSET stands for these too. */
+#define AVDN_DEFAULT_RADIUS   4
+#define AVDN_DEFAULT_PATCH    4
+#define AVDN_DEFAULT_GROUPING AVDN_GROUPING_TRACK
+#define AVDN_DEFAULT_SHRINK   AVDN_SHRINK_FITTED
 
 enum AvdnPreset {
     AVDN_PRESET_VERYFAST,

@@ -33,10 +33,8 @@
 /* Analysis is a quarter of the work, so skipping more than this would save little. */
 #define MEASURE_SKIPS 15
 
-#define RADIUS      4
 #define BEST_REFINE 2
 #define NLM_SEARCH  2
-#define NLM_PATCH   4
 
 /* A half holds the difference of two samples of this depth exactly. */
 #define MAX_HALF_DEPTH 10
@@ -68,8 +66,11 @@ int ff_avdn_check_options(void *log, const AvdnOptions *o)
     const int noise  = o->show == AVDN_SHOW_NOISE;
     const int split  = o->show == AVDN_SHOW_SPLIT;
     const int marks  = o->show == AVDN_SHOW_DIRT;
-    const int radius = value_or(o->radius, RADIUS);
+    const int radius = value_or(o->radius, AVDN_DEFAULT_RADIUS);
     const int pinned = o->sigma > 0 || o->chroma_sigma > 0;
+    const int groups = value_or(o->grouping, AVDN_DEFAULT_GROUPING) != AVDN_DEFAULT_GROUPING;
+    const int shrink = value_or(o->shrink, AVDN_DEFAULT_SHRINK) != AVDN_DEFAULT_SHRINK;
+    const int patch  = value_or(o->patch, AVDN_DEFAULT_PATCH) != AVDN_DEFAULT_PATCH;
     const struct {
         int         broken;
         const char *option;
@@ -80,12 +81,12 @@ int ff_avdn_check_options(void *log, const AvdnOptions *o)
         { nlm && o->prefilter > AVDN_PREFILTER_OFF, "prefilter", "algo=collab or nlmhq"  },
         { nlm && o->motion > AVDN_MOTION_OFF,       "motion",    "algo=collab or nlmhq"  },
         { nlm && o->polish > 0,                     "polish",    "algo=collab or nlmhq"  },
-        { !collab && o->grouping != AVDN_UNSET,     "grouping",  "algo=collab"           },
-        { !collab && o->shrink != AVDN_UNSET,       "shrink",    "algo=collab"           },
+        { !collab && groups,                        "grouping",  "algo=collab"           },
+        { !collab && shrink,                        "shrink",    "algo=collab"           },
         { !collab && o->refine != AVDN_UNSET,       "refine",    "algo=collab"           },
         { !collab && o->step,                       "step",      "algo=collab"           },
-        { !collab && o->mismatch >= 0,              "mismatch",  "algo=collab"           },
-        { collab && o->patch != AVDN_UNSET,         "patch",     "algo=nlm or nlmhq"     },
+        { !collab && o->mismatch > 0,               "mismatch",  "algo=collab"           },
+        { collab && patch,                          "patch",     "algo=nlm or nlmhq"     },
         { !collab && !o->search && !o->radius,      "search=0",  "a radius above 0"      },
         { o->show_gain > 1 && !noise,               "show_gain", "show=noise"            },
         { o->divider >= 0 && !split,                "divider",   "show=split"            },
@@ -168,11 +169,11 @@ static void plan_matching(AvdnPlan *plan, const AvdnOptions *o)
     plan->skips          = o->measure ? MEASURE_SKIPS : 0;
     plan->thorough       = preset->thorough;
     plan->motion         = value_or(o->motion, measured ? AVDN_MOTION_CHAINED : AVDN_MOTION_OFF);
-    plan->radius         = value_or(o->radius, RADIUS);
-    plan->grouping       = value_or(o->grouping, AVDN_GROUPING_TRACK);
+    plan->radius         = value_or(o->radius, AVDN_DEFAULT_RADIUS);
+    plan->grouping       = value_or(o->grouping, AVDN_DEFAULT_GROUPING);
     plan->search         = value_or(o->search, collab ? preset->search : NLM_SEARCH);
     plan->refine         = value_or(o->refine, best ? BEST_REFINE : 0);
-    plan->patch          = value_or(o->patch, NLM_PATCH);
+    plan->patch          = value_or(o->patch, AVDN_DEFAULT_PATCH);
 
     plan->prefilter = value_or(o->prefilter, AVDN_PREFILTER_OFF);
     if (o->prefilter == AVDN_UNSET && collab && !best && plan->radius && plan->thorough) {
@@ -182,7 +183,7 @@ static void plan_matching(AvdnPlan *plan, const AvdnOptions *o)
 }
 
 /* Polishes the residual of the last sweep in place, if the options call for it. */
-static void plan_polish(AvdnPlan *plan, const AvdnOptions *o, int second)
+static void plan_polish(AvdnPlan *plan, const AvdnOptions *o, int second, int large)
 {
     const int suits       = o->algo == AVDN_ALGO_COLLAB && plan->grouping == AVDN_GROUPING_TRACK;
     const AvdnSweep *last = &plan->sweeps[plan->nb_sweeps - 1];
@@ -196,7 +197,7 @@ static void plan_polish(AvdnPlan *plan, const AvdnOptions *o, int second)
         .writes    = last->writes,
         .optional  = o->polish == AVDN_UNSET,
         .is_second = second,
-        .large     = presets[o->preset].large[second],
+        .large     = large,
     };
 }
 
@@ -204,7 +205,11 @@ static void plan_sweeps(AvdnPlan *plan, const AvdnOptions *o)
 {
     const struct Preset *preset = &presets[o->preset];
     const int collab = o->algo == AVDN_ALGO_COLLAB;
-    const int twice  = collab && preset->steps[1] && !o->measure;
+    const int shrink = value_or(o->shrink, AVDN_DEFAULT_SHRINK);
+
+    /* A threshold makes no use of a pilot: a second sweep of it measured no better than one. */
+    const int thresholds = shrink == AVDN_SHRINK_HARD || shrink == AVDN_SHRINK_POOLED;
+    const int twice      = collab && preset->steps[1] && !thresholds && !o->measure;
 
     plan->sweeps[plan->nb_sweeps++] = (AvdnSweep) {
         .method       = collab ? AVDN_METHOD_COLLAB : AVDN_METHOD_NLM,
@@ -216,10 +221,10 @@ static void plan_sweeps(AvdnPlan *plan, const AvdnOptions *o)
         .tracks       = 1,
         .scatters     = collab,
         .step         = o->step ? o->step : preset->steps[0],
-        .shrink       = value_or(o->shrink, AVDN_SHRINK_FITTED),
+        .shrink       = shrink,
         .mismatch     = FFMAX(o->mismatch, 0),
     };
-    plan_polish(plan, o, 0);
+    plan_polish(plan, o, 0, preset->large[thresholds && preset->steps[1]]);
 
     if (twice) {
         plan->sweeps[plan->nb_sweeps++] = (AvdnSweep) {
@@ -233,9 +238,9 @@ static void plan_sweeps(AvdnPlan *plan, const AvdnOptions *o)
             .tracks    = 1,
             .scatters  = 1,
             .step      = o->step ? o->step : preset->steps[1],
-            .shrink    = AVDN_SHRINK_FITTED,
+            .shrink    = shrink,
         };
-        plan_polish(plan, o, 1);
+        plan_polish(plan, o, 1, preset->large[1]);
     }
 }
 
@@ -295,8 +300,8 @@ AvdnSettings ff_avdn_settings(const AvdnOptions *o, const AvdnFormat *format)
     AvdnSettings settings = {
         .strength   = { o->strength, o->chroma_strength < 0 ? o->strength : o->chroma_strength },
         .rho        = o->rho,
-        .dirt       = o->dirt,
-        .flicker    = o->show == AVDN_SHOW_DIRT ? 0 : o->flicker,
+        .dirt       = o->measure ? 0 : o->dirt, /* a repair is part of no finding */
+        .flicker    = o->measure || o->show == AVDN_SHOW_DIRT ? 0 : o->flicker,
         .temporal   = o->temporal < 0 ? long_window : o->temporal,
         .limit      = o->limit,
         .keep       = o->keep,

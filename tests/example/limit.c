@@ -127,8 +127,7 @@ START_TEST(the_stage_limits_luma)
 
     const double *after = get_residual(picture, AVDN_RESIDUAL);
     for (int plane = 0; plane < 3; plane++) {
-        FOR_SAMPLES(plane, x, y)
-        {
+        FOR_SAMPLES(plane, x, y) {
             const int at = sample_at(plane, x, y);
 
             EXPECT_NEAR(after[at], plane ? before[at] : av_clipd(before[at], -2, 2), 0,

@@ -115,7 +115,7 @@ START_TEST(chunks_join_exactly)
     check_clip(with_interlaced_frames(clip_shoot(SMALL, steady, 46), 23),
                ONE_SWEEP / REPEATS + FIELD_HOLD, 3, DEFAULTS);
     check_clip(clip_shoot(SMALL, steady, 40), TWO_SWEEPS / REPEATS, 1,
-               "preset=slow:shrink=hard:plain=1:step=8");
+               "preset=slow:step=8");
     check_clip(clip_spoil(SMALL, blemished, NULL, 26), ONE_SWEEP / REPEATS, 3,
                DEFAULTS ":dirt=1:flicker=1:temporal=1:dither=1:limit=30:keep=0.05");
 }

@@ -29,7 +29,7 @@
 #include "reorder.h"
 
 /* Two sweeps, and the prefilter where the noise is heavy. */
-#define TWO_SWEEPS "preset=slow:shrink=hard:plain=1:step=8"
+#define TWO_SWEEPS "preset=slow:step=8"
 
 #define HEAVY_NOISE 40
 

@@ -59,8 +59,8 @@ static const struct Case {
 
 static const struct Case slow_cases[] = {
     { AV_PIX_FMT_GRAYF32,   "preset=medium:shrink=fitted:grouping=best:mismatch=1", 0 },
-    { AV_PIX_FMT_YUV420P,   "preset=slow:shrink=hard:plain=1",            1 },
-    { AV_PIX_FMT_YUV420P,   "preset=slow:shrink=hard",                    1 },
+    { AV_PIX_FMT_YUV420P,   "preset=slow:plain=1",                        1 },
+    { AV_PIX_FMT_YUV420P,   "preset=slow",                                1 },
 };
 
 static const struct Trial {

@@ -82,6 +82,16 @@ START_TEST(the_default_is_medium_along_tracks)
 }
 END_TEST
 
+START_TEST(minus_one_asks_for_the_default)
+{
+    const AvdnPlan plan  = plan_for("");
+    const AvdnPlan unset = plan_for("radius=-1:grouping=-1:shrink=-1:patch=-1:mismatch=-1:"
+                                    "search=-1:refine=auto:step=auto");
+
+    ck_assert_mem_eq(&plan, &unset, sizeof(plan));
+}
+END_TEST
+
 START_TEST(a_preset_fills_in_everything)
 {
     const AvdnPlan plan = preset_plan(_i, "polish=off");
@@ -126,13 +136,17 @@ START_TEST(options_override_a_preset)
     ck_assert_int_eq(plan.sweeps[0].shrink, AVDN_SHRINK_POOLED);
     ck_assert_int_eq(plan.search, 13);
     ck_assert_int_eq(plan.refine, 3);
+    ck_assert_int_eq(plan.sweeps[0].step, 5);
     ck_assert_int_eq(plan.grouping, AVDN_GROUPING_BEST);
     ck_assert_int_eq(plan.motion, AVDN_MOTION_DIRECT);
     ck_assert_int_eq(plan.prefilter, AVDN_PREFILTER_BILATERAL);
     ck_assert_int_eq(plan.show, AVDN_SHOW_SPLIT);
     ck_assert(plan.sweeps[0].mismatch == 1.5f);
-    for (int sweep = 0; sweep < plan.nb_sweeps; sweep++)
-        ck_assert_int_eq(plan.sweeps[sweep].step, 5);
+    ck_assert_int_eq(plan.nb_sweeps, 1);
+
+    const AvdnPlan dense = preset_plan(_i, "step=3:polish=off");
+    for (int sweep = 0; sweep < dense.nb_sweeps; sweep++)
+        ck_assert_int_eq(dense.sweeps[sweep].step, 3);
 }
 END_TEST
 
@@ -142,7 +156,8 @@ START_TEST(zero_overrides_a_preset_too)
                                           "motion=off:prefilter=off:mismatch=0");
 
     ck_assert(!plan.radius && !plan.search && !plan.refine && !plan.sweeps[0].mismatch);
-    ck_assert_int_eq(plan.sweeps[0].shrink, AVDN_SHRINK_HARD);
+    for (int i = 0; i < plan.nb_sweeps; i++)
+        ck_assert_int_eq(plan.sweeps[i].shrink, AVDN_SHRINK_HARD);
     ck_assert_int_eq(plan.motion, AVDN_MOTION_OFF);
     ck_assert_int_eq(plan.prefilter, AVDN_PREFILTER_OFF);
 }
@@ -171,11 +186,11 @@ static const struct {
     { "algo=nlm:chroma_sigma=5",     "sigma needs algo"             },
     { "algo=nlm:prefilter=nlm",      "Option prefilter needs algo"  },
     { "algo=nlm:motion=direct",      "Option motion needs algo"     },
-    { "algo=nlmhq:grouping=track",   "Option grouping needs algo"   },
+    { "algo=nlmhq:grouping=best",    "Option grouping needs algo"   },
     { "algo=nlmhq:shrink=hard",      "Option shrink needs algo"     },
     { "algo=nlmhq:refine=0",         "Option refine needs algo"     },
     { "algo=nlmhq:step=4",           "Option step needs algo"       },
-    { "algo=nlmhq:mismatch=0",       "Option mismatch needs algo"   },
+    { "algo=nlmhq:mismatch=1",       "Option mismatch needs algo"   },
     { "patch=0",                     "Option patch needs algo"      },
     { "algo=nlm:search=0:radius=0",  "Option search=0 needs a radius" },
 };
@@ -197,6 +212,7 @@ static const char *const agreements[] = {
     "algo=nlm:search=0:radius=1",
     "algo=nlmhq:sigma=5:prefilter=nlm:motion=direct:patch=2",
     "search=0:radius=0",
+    "algo=nlm:grouping=-1:shrink=-1:mismatch=-1",
 };
 
 START_TEST(options_that_agree_are_accepted)
@@ -225,6 +241,14 @@ START_TEST(chroma_follows_luma_unless_it_is_set)
     ck_assert(same.sigma[0] == 6 && same.sigma[1] == 6 && same.sigma[2] == 6);
     ck_assert(apart.strength[0] == 2 && apart.strength[1] == 0);
     ck_assert(apart.sigma[0] == 6 && apart.sigma[1] == 0 && apart.sigma[2] == 0);
+}
+END_TEST
+
+START_TEST(measuring_repairs_nothing)
+{
+    const AvdnSettings settings = settings_for("measure=1:dirt=1:flicker=1", AV_PIX_FMT_YUV420P);
+
+    ck_assert(!settings.dirt && !settings.flicker);
 }
 END_TEST
 
@@ -376,6 +400,7 @@ SUITE(plan)
 
     tcase_add_checked_fixture(tcase, start_listening, stop_listening);
     tcase_add_test(tcase, the_default_is_medium_along_tracks);
+    tcase_add_test(tcase, minus_one_asks_for_the_default);
     tcase_add_loop_test(tcase, a_preset_fills_in_everything, 0, AVDN_NB_PRESETS);
     tcase_add_loop_test(tcase, a_slower_preset_does_more, 1, AVDN_NB_PRESETS);
     tcase_add_loop_test(tcase, options_override_a_preset, 0, AVDN_NB_PRESETS);
@@ -385,6 +410,7 @@ SUITE(plan)
                         FF_ARRAY_ELEMS(contradictions));
     tcase_add_loop_test(tcase, options_that_agree_are_accepted, 0, FF_ARRAY_ELEMS(agreements));
     tcase_add_test(tcase, chroma_follows_luma_unless_it_is_set);
+    tcase_add_test(tcase, measuring_repairs_nothing);
     tcase_add_test(tcase, a_sigma_of_rgb_becomes_that_of_the_mean_and_the_differences);
     tcase_add_loop_test(tcase, planes_are_filtered_if_asked_for_and_a_patch_fits, 0,
                         FF_ARRAY_ELEMS(masks));

@@ -95,8 +95,6 @@ START_TEST(every_choice_of_algorithm_compiles)
         "grouping=best:plain=1:mismatch=1",
         "shrink=hard",
         "shrink=hard:plain=1",
-        "preset=slow:shrink=hard",
-        "preset=slow:shrink=pooled:plain=1",
         "shrink=pooled",
         "shrink=pooled:plain=1",
         "mismatch=10:refine=8:search=16",
