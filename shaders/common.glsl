@@ -143,6 +143,18 @@ float patch_luma(AvdnAddress guide, int plane, ivec2 origin)
     return float(sum) / 4.0;
 }
 
+/* A part of a packed word is named by a constant: its lowest bit, and its number of bits. */
+uint get_bits(uint word, ivec2 bits)
+{
+    return bitfieldExtract(word, bits.x, bits.y);
+}
+
+/* The value must fit. */
+uint to_bits(uint value, ivec2 bits)
+{
+    return value << bits.x;
+}
+
 uint pack_point(ivec2 p)
 {
     return uint(p.x) & 0xFFFFu | uint(p.y) << 16;

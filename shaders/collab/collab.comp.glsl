@@ -118,24 +118,24 @@ int slot_of(int m)
 /* Each invocation looks up one member. */
 void load_members(int plane, int id)
 {
-    SlotTable slots = SlotTable(args.slots);
-    int own         = id / AVDN_MEMBERS, m = id % AVDN_MEMBERS;
-    int column      = workgroup().x * GROUPS + own;
-    int index       = workgroup().y * args.columns + min(column, args.columns - 1);
-    uvec2 member    = Members(args.members).v[index * AVDN_MEMBERS + m];
-    int slot        = source_slot(member.y);
-    ivec2 origin    = unpack_point(member.x);
-    int corner      = sample_index(plane, origin);
-    AvdnAddress at  = advance(slots.v.slots[slot].pixels, corner * SAMPLE_BYTES);
+    SlotTable slots   = SlotTable(args.slots);
+    int own           = id / AVDN_MEMBERS, m = id % AVDN_MEMBERS;
+    int column        = workgroup().x * GROUPS + own;
+    int index         = workgroup().y * args.columns + min(column, args.columns - 1);
+    AvdnMember member = load_member(args.members, index * AVDN_MEMBERS + m);
+    int slot          = source_slot(member.source);
+    ivec2 origin      = unpack_point(member.position);
+    int corner        = sample_index(plane, origin);
+    AvdnAddress at    = advance(slots.v.slots[slot].pixels, corner * SAMPLE_BYTES);
 
-    sources[own][m]   = member.y;
+    sources[own][m]   = member.source;
     pixels_at[own][m] = at;
     sums_at[own][m]   = advance(slots.v.slots[slot].sums, corner * 4);
 #if PILOT
     pilot_at[own][m]  = advance(slots.v.slots[slot].pilot, corner * 2);
 #endif
     if (m == 0)
-        levels[own] = vec2(noise_variance(args.statistics, plane, source_luma(member.y)) *
+        levels[own] = vec2(noise_variance(args.statistics, plane, source_luma(member.source)) *
                            noise_gain(args.statistics, plane, origin) *
                            float(column < args.columns),
                            SAMPLE(Samples(at).v[4 * STRIDE + 4]));

@@ -107,7 +107,7 @@ void search_square(AvdnAddress guide, ivec2 expected, int reach, uint source, bo
 
                 ivec2 p        = ivec2(x, y) + ivec2((key & 31u) % TILE, (key & 31u) / TILE);
                 uint placed    = p == expected ? source : with_phase(source, ALIGNED);
-                uvec2 member   = uvec2(pack_point(p), placed);
+                uvec2 member   = pack_member(p, placed);
                 float distance = key == NO_KEY ? NONE : float(key >> 5);
                 if (GROUPING == AVDN_GROUPING_TRACK && !spatial) {
                     closest = distance < lowest ? member : closest;
@@ -155,7 +155,7 @@ void main()
             search_square(guide, position, spatial ? SEARCH : REFINE, source, spatial);
         else
             offer(match_patch(guide, guide_index(level, position)).x,
-                  uvec2(pack_point(position), source));
+                  pack_member(position, source));
     }
 
     /* A smaller group fills the places by repeating each member. The Haar
@@ -166,7 +166,7 @@ void main()
     to.v[0] = reference_member(repeats);
     UNROLLED(i, OTHERS) {
         int m       = i + 1;
-        uvec2 which = uvec2(pack_point(origin), own);
+        uvec2 which = pack_member(origin, own);
         UNROLLED(halvings, 3)
             if (repeats == 1 << halvings && m >> halvings > 0)
                 which = members[max((m >> halvings) - 1, 0)];

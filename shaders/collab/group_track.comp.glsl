@@ -69,7 +69,7 @@ void main()
     /* The first that is left out writes the reference. */
     if (cell.x < args.count[0] && rank <= OTHERS)
         group_of(cell).v[(rank + 1) % AVDN_MEMBERS] =
-            rank < OTHERS ? uvec2(pack_point(position), source) : reference_member(1);
+            rank < OTHERS ? pack_member(position, source) : reference_member(1);
 }
 
 #endif /* VULKAN */

@@ -45,7 +45,7 @@ void load_reference(ivec2 cell)
 uvec2 reference_member(int repeats)
 {
     uint source = make_source(args.centre, ALIGNED);
-    return uvec2(pack_point(origin), as_reference(source, luma, repeats));
+    return pack_member(origin, as_reference(source, luma, repeats));
 }
 
 Members group_of(ivec2 cell)
@@ -71,7 +71,7 @@ bool predict(int slot, out ivec2 position, out uint source)
     position = clamp(target, ivec2(0), plane_size(args.plane) - AVDN_PATCH);
     source   = make_source(slot, mix(ALIGNED, phase, equal(position, target)));
     if (any(greaterThan(abs(position - target), ivec2(AVDN_PATCH / 2))))
-        source |= ASTRAY;
+        source |= to_bits(1, ASTRAY_BIT);
 
     float variance = noise_variance(args.statistics, 0, luma);
     float trust    = confidence(vector, variance * args.guide_noise);

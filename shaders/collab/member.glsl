@@ -16,30 +16,48 @@
  * Foundation, Inc., 51 Franklin Street, Fifth Floor, Boston, MA 02110-1301 USA
  */
 
-/*
- * The bits of AvdnMember.source. Every member has a slot, a flag and two phases.
- * The reference, which is first, describes its group in the upper half; the
- * others have the variance of their mismatch there.
- */
+/* Packs and unpacks an AvdnMember. */
 
-ARRAY(Members, uvec2, 8); /* AvdnMember */
+ARRAY(Members, uvec2, 8); /* AvdnMember, in one load or store */
+
+/* The bits of AvdnMember.source. Every member has these. */
+const ivec2 SLOT_BITS    = ivec2(0, 7);
+const ivec2 ASTRAY_BIT   = ivec2(7, 1); /* the motion put most of it beyond an edge */
+const ivec2 PHASE_X_BITS = ivec2(8, 4);
+const ivec2 PHASE_Y_BITS = ivec2(12, 4);
+
+/* The reference, which is first, describes its group. */
+const ivec2 LUMA_BITS    = ivec2(16, 8);
+const ivec2 REPEATS_BITS = ivec2(24, 8); /* how often each member stands in the group */
+
+/* The others have the variance of their mismatch there, as the upper of two halves. */
 
 /* The phase of a patch that lies on whole pixels. */
 const ivec2 ALIGNED = ivec2(AVDN_SUBPEL / 2);
 
-/* The motion put most of the member beyond an edge, and it was pushed back inside. */
-const uint ASTRAY = 0x80u;
+STATIC_ASSERT(a_source_holds_them,
+              AVDN_MAX_SLOTS <= 1 << SLOT_BITS.y && AVDN_PHASES <= 1 << PHASE_X_BITS.y);
 
-STATIC_ASSERT(a_source_holds_them, AVDN_MAX_SLOTS <= ASTRAY && AVDN_PHASES <= 1 << 4);
+uvec2 pack_member(ivec2 position, uint source)
+{
+    return uvec2(pack_point(position), source);
+}
+
+AvdnMember load_member(AvdnAddress members, int index)
+{
+    uvec2 words = Members(members).v[index];
+    return AvdnMember(words.x, words.y);
+}
 
 uint with_phase(uint source, ivec2 phase)
 {
-    return source & ~0xFF00u | uint(phase.x) << 8 | uint(phase.y) << 12;
+    source = bitfieldInsert(source, 0u, PHASE_X_BITS.x, PHASE_X_BITS.y + PHASE_Y_BITS.y);
+    return source | to_bits(phase.x, PHASE_X_BITS) | to_bits(phase.y, PHASE_Y_BITS);
 }
 
 uint make_source(int slot, ivec2 phase)
 {
-    return with_phase(uint(slot), phase);
+    return with_phase(to_bits(slot, SLOT_BITS), phase);
 }
 
 uint with_mismatch(uint source, float variance)
@@ -47,25 +65,24 @@ uint with_mismatch(uint source, float variance)
     return source | packHalf2x16(vec2(0.0, min(variance, 65504.0)));
 }
 
-/* `repeats` is how often each member stands in the group. */
 uint as_reference(uint source, float luma, int repeats)
 {
-    return source | uint(luma) << 16 | uint(repeats) << 24;
+    return source | to_bits(uint(luma), LUMA_BITS) | to_bits(repeats, REPEATS_BITS);
 }
 
 int source_slot(uint source)
 {
-    return int(source & (ASTRAY - 1));
+    return int(get_bits(source, SLOT_BITS));
 }
 
 bool source_astray(uint source)
 {
-    return (source & ASTRAY) != 0;
+    return get_bits(source, ASTRAY_BIT) != 0;
 }
 
 ivec2 source_phase(uint source)
 {
-    return ivec2(bitfieldExtract(source, 8, 4), bitfieldExtract(source, 12, 4));
+    return ivec2(get_bits(source, PHASE_X_BITS), get_bits(source, PHASE_Y_BITS));
 }
 
 float source_mismatch(uint source)
@@ -75,10 +92,10 @@ float source_mismatch(uint source)
 
 float source_luma(uint reference)
 {
-    return float(reference >> 16 & 0xFFu);
+    return float(get_bits(reference, LUMA_BITS));
 }
 
 float source_repeats(uint reference)
 {
-    return float(reference >> 24);
+    return float(get_bits(reference, REPEATS_BITS));
 }

@@ -17,23 +17,23 @@
  */
 
 /*
- * Writes the repair. A speck grows from its suspects over the samples near them
- * that differ too, and is filled with what the witnesses have there. A hot pixel is
+ * Writes the repair. A speck grows from its outliers over the samples near them
+ * that differ too, and is filled with what the neighbours have there. A hot pixel is
  * filled from the samples beside it.
  */
 
 #include "dirt_layout.h"
 
 AVDN_STRUCT(AvdnDirtFillArgs) {
-    AvdnWitnesses witnesses;
-    AvdnAddress   statistics;
-    AvdnAddress   mask;
-    AvdnAddress   residual;
-    AvdnAddress   suspects;
-    AvdnAddress   verdicts;
-    AvdnAddress   repair;     ///< written, and not 0 just where dirt is taken
-    int32_t       filtered;   ///< mask of the planes that have a residual
-    float         dirt;
+    AvdnNeighbours neighbours;
+    AvdnAddress    statistics;
+    AvdnAddress    mask;
+    AvdnAddress    residual;
+    AvdnAddress    outliers;
+    AvdnAddress    specks;
+    AvdnAddress    repair;     ///< written, and not 0 just where dirt is taken
+    int32_t        filtered;   ///< mask of the planes that have a residual
+    float          dirt;
 };
 
 #define DIRT_FILL_WORKGROUP AVDN_CELL, AVDN_CELL
@@ -45,14 +45,14 @@ AVDN_STRUCT(AvdnDirtFillArgs) {
 
 #include "../common.glsl"
 #include "../settle/settled.glsl"
-#include "witnesses.glsl"
+#include "neighbours.glsl"
 
 /* A speck grows this many pixels, over samples that differ by so many errors of the match. */
 const int   GROWTH        = 3;
 const float GROWTH_ERRORS = 2.5;
-const float RIM_ERRORS    = 1.0; /* beside a suspect */
+const float RIM_ERRORS    = 1.0; /* beside an outlier */
 
-/* A witness counts as the inverse of its error to this power. */
+/* A neighbour counts as the inverse of its error to this power. */
 const float TRUST_POWER = 4.0;
 
 /*
@@ -81,7 +81,7 @@ void load_specks()
         AvdnSpeck speck = AvdnSpeck(uint[2](0, 0), 0.0);
 
         if (inside(cell, cell_count(0)))
-            speck = Specks(args.verdicts).v[cell_index(0, cell)];
+            speck = Specks(args.specks).v[cell_index(0, cell)];
         specks[id / 3][id % 3] = speck;
     }
     barrier();
@@ -106,7 +106,7 @@ bool has_dirt_within(int reach)
     return bitfieldExtract(found, AVDN_CELL + local.x - reach, 2 * reach + 1) != 0;
 }
 
-/* How much brighter the centre is than its witnesses, round the specks nearby. */
+/* How much brighter the centre is than its neighbours, round the specks nearby. */
 float excess()
 {
     vec2 sum = vec2(0.0);
@@ -117,13 +117,13 @@ float excess()
     return sum.x / max(sum.y, 1.0);
 }
 
-/* The mean of the witnesses, by how well they match; and the same mean of their errors. */
-vec2 testimony(int plane, ivec2 p)
+/* The mean of the neighbours, by how well they match; and the same mean of their errors. */
+vec2 prediction(int plane, ivec2 p)
 {
     vec3 sum = vec3(0.0);
 
-    LOOP(i, AVDN_WITNESSES) {
-        AvdnMatch match = Suspects(args.suspects).v[cell_index(0, workgroup())].matches[i];
+    LOOP(i, AVDN_NEIGHBOURS) {
+        AvdnMatch match = Outliers(args.outliers).v[cell_index(0, workgroup())].matches[i];
         ivec2 offset    = whole_pixels(plane_offset(unpack_point(match.offset), plane));
 
         sum += vec3(clamped_sample(pixels_of(i), plane, p + offset), match.error, 1.0) *
@@ -193,10 +193,10 @@ void main()
 
     load_specks();
     if (has_dirt_within(GROWTH)) {
-        vec2 told = testimony(0, p);
+        vec2 predicted = prediction(0, p);
 
-        fill = told.x + excess();
-        take = abs(luma - fill) > (has_dirt_within(1) ? RIM_ERRORS : GROWTH_ERRORS) * told.y;
+        fill = predicted.x + excess();
+        take = abs(luma - fill) > (has_dirt_within(1) ? RIM_ERRORS : GROWTH_ERRORS) * predicted.y;
     }
     taken[local.y][local.x] = take;
 
@@ -214,7 +214,7 @@ void main()
     if (PLANES > 1 && inside(under, ivec2(AVDN_CELL)) && inside(p, plane_size(1))) {
         take = taken[under.y][under.x];
         LOOP(i, 2)
-            store(1 + i, p, take, take ? testimony(1 + i, p).x : 0.0);
+            store(1 + i, p, take, take ? prediction(1 + i, p).x : 0.0);
     }
 }
 

@@ -17,7 +17,7 @@
  */
 
 /*
- * Finds the suspects of the centre and of each witness: samples that lie well
+ * Finds the outliers of the centre and of each neighbour: samples that lie well
  * outside the range of the 3x3 round their place in two other pictures. That range
  * allows for a vector that is a pixel off. The constants of this stage come from a
  * ladder on clips with grain and dust, and on clean ones with water and spray.
@@ -26,10 +26,10 @@
 #include "dirt_layout.h"
 
 AVDN_STRUCT(AvdnDirtFindArgs) {
-    AvdnWitnesses witnesses;
-    AvdnAddress   statistics;
-    AvdnAddress   suspects;   ///< written
-    float         dirt;
+    AvdnNeighbours neighbours;
+    AvdnAddress    statistics;
+    AvdnAddress    outliers;   ///< written
+    float          dirt;
 };
 
 #define DIRT_FIND_WORKGROUP AVDN_CELL, AVDN_CELL
@@ -40,17 +40,17 @@ AVDN_STRUCT(AvdnDirtFindArgs) {
 #define WORKGROUP DIRT_FIND_WORKGROUP
 
 #include "../common.glsl"
-#include "witnesses.glsl"
+#include "neighbours.glsl"
 
 /*
- * A suspect stands out by so many sigmas, and by two amounts that the option
+ * An outlier stands out by so many sigmas, and by two amounts that the option
  * divides: codes, and a multiple of the error that noise does not explain.
  */
 const float SIGMAS   = 2.0;
 const float CONTRAST = 10.0;
 const float MISMATCH = 4.0;
 
-/* With both witnesses on one side, the error counts this many times. */
+/* With both neighbours on one side, the error counts this many times. */
 const float END_DOUBT = 1.25;
 
 /* The mean absolute difference of two samples of Gaussian noise, in sigmas. */
@@ -64,7 +64,7 @@ const float BETTER = 0.85;
 
 /* Of eight samples on a ring round a speck, this many may be like it. A dropout has two. */
 const int   MAX_ALIKE = 2;
-const float ALIKE     = 0.4; /* of the way from the speck to its witnesses */
+const float ALIKE     = 0.4; /* of the way from the speck to its neighbours */
 
 /* The radii of two such rings. The wider is for blotches, and none of it may be alike. */
 const vec2 RINGS = vec2(6.0, 14.0) * SPECK_SCALE;
@@ -80,31 +80,42 @@ const ivec2 OTHERS[CENTRE + 1] = {
     ivec2(CENTRE, 1), ivec2(CENTRE, 0), ivec2(CENTRE, 0), ivec2(CENTRE, 1), ivec2(0, 1),
 };
 
-shared int       errors[AVDN_WITNESSES][CANDIDATES]; /* sums: absolute << 16, plus signed */
-shared AvdnMatch matches[AVDN_WITNESSES];
+shared int       errors[AVDN_NEIGHBOURS][CANDIDATES]; /* sums of pack_error() */
+shared AvdnMatch matches[AVDN_NEIGHBOURS];
 shared float     tiles[CENTRE + 1][SIDE][SIDE];
 shared uint      blobs[CENTRE + 1];
 shared uint      board[2];
 shared int       excess;
 
+/* One addition sums both the absolute and the signed error. Sums compare by the first. */
+int pack_error(int error)
+{
+    return abs(error) * 0x10000 + error;
+}
+
+vec2 unpack_errors(int sum)
+{
+    return vec2(sum + 0x8000 >> 16, bitfieldExtract(sum, 0, 16));
+}
+
 /* Dirt leads the vector of its own block astray, so those of four blocks further off are tried. */
-ivec2 candidate(int witness, int i)
+ivec2 candidate(int neighbour, int i)
 {
     ivec2 away = i == 0 ? ivec2(0) : (ivec2(i & 1, i >> 1 & 1) * 4 - 2) * SPECK_SCALE;
-    int slot   = args.witnesses.centre + time_of(witness);
+    int slot   = args.neighbours.centre + time_of(neighbour);
 
-    if (time_of(witness) == 0)
+    if (time_of(neighbour) == 0)
         return ivec2(0);
-    return vector_offset(load_vector(args.witnesses.tracks, 0, slot, workgroup() + away));
+    return vector_offset(load_vector(args.neighbours.tracks, 0, slot, workgroup() + away));
 }
 
 /* The median of the candidates, which is the motion of the background. */
-ivec2 common_motion(int witness)
+ivec2 common_motion(int neighbour)
 {
     ivec2 least = ivec2(0x7FFF), second = least, third = least;
 
     UNROLLED(i, CANDIDATES) {
-        ivec2 offset = candidate(witness, i);
+        ivec2 offset = candidate(neighbour, i);
 
         third  = min(third, max(second, offset));
         second = min(second, max(least, offset));
@@ -120,21 +131,21 @@ void match()
     ivec2 p    = workgroup() * AVDN_CELL + AVDN_CELL / 2 + away + (id >> 3 & 1);
     float luma = clamped_sample(pixels_of(CENTRE), 0, p);
 
-    if (id < AVDN_WITNESSES * CANDIDATES)
+    if (id < AVDN_NEIGHBOURS * CANDIDATES)
         errors[id / CANDIDATES][id % CANDIDATES] = 0;
     barrier();
 
-    LOOP(i, AVDN_WITNESSES * CANDIDATES) {
-        int witness = i % AVDN_WITNESSES, which = i / AVDN_WITNESSES;
-        float other = clamped_sample(pixels_of(witness), 0,
-                                     p + whole_pixels(candidate(witness, which)));
-        int error   = int(clamp(other - luma, -MAX_ERROR, MAX_ERROR) / UNIT);
+    LOOP(i, AVDN_NEIGHBOURS * CANDIDATES) {
+        int neighbour = i % AVDN_NEIGHBOURS, which = i / AVDN_NEIGHBOURS;
+        float other   = clamped_sample(pixels_of(neighbour), 0,
+                                       p + whole_pixels(candidate(neighbour, which)));
+        int error     = int(clamp(other - luma, -MAX_ERROR, MAX_ERROR) / UNIT);
 
-        atomicAdd(errors[witness][which], abs(error) * 0x10000 + error);
+        atomicAdd(errors[neighbour][which], pack_error(error));
     }
     barrier();
 
-    if (id < AVDN_WITNESSES) {
+    if (id < AVDN_NEIGHBOURS) {
         int best = 0, least = int(errors[id][0] * BETTER);
 
         LOOP(i, CANDIDATES) {
@@ -143,8 +154,7 @@ void match()
         }
 
         /* What all samples differ by is flicker, and no fault of the match. */
-        vec2 means  = vec2(errors[id][best] + 0x8000 >> 16, unpack_point(errors[id][best]).x) *
-                      UNIT / (LOCAL_X * LOCAL_Y);
+        vec2 means  = unpack_errors(errors[id][best]) * UNIT / (LOCAL_X * LOCAL_Y);
         matches[id] = AvdnMatch(pack_point(candidate(id, best)),
                                 sqrt(max(means.x * means.x - means.y * means.y, 0.0)));
     }
@@ -175,7 +185,7 @@ bool is_like(float other, float luma, float between)
 
 /*
  * The match of an area overlooks something as small as a star. That is in both
- * witnesses, along the vector of its own block or else in the same place.
+ * neighbours, along the vector of its own block or else in the same place.
  */
 bool has_moved_alone(float luma, float between)
 {
@@ -237,13 +247,13 @@ void main()
                      max(matches[0].error, matches[1].error) * END_DOUBT;
     float mismatch = max(error - NOISE_ERROR * sigma, 0.0);
 
-    /* What has only just come into view has no witness. */
+    /* What has only just come into view has no neighbour. */
     bool seen = inside(invocation(), plane_size(0)) &&
                 (inside(invocation() + offset_of(0), plane_size(0)) ||
                  inside(invocation() + offset_of(1), plane_size(0)));
 
     UNROLLED(i, CENTRE + 1) {
-        /* The best match steers round what is only in the witness, which is what is looked for. */
+        /* The best match steers round what is only in the neighbour, and that is sought here. */
         float luma   = i == CENTRE ? lumas[i] :
                        clamped_sample(pixels_of(i), 0,
                                       invocation() + whole_pixels(common_motion(i)));
@@ -260,8 +270,8 @@ void main()
     barrier();
 
     if (id == 0)
-        Suspects(args.suspects).v[cell_index(0, workgroup())] =
-            AvdnSuspects(matches, board, blobs, excess * UNIT / (LOCAL_X * LOCAL_Y));
+        Outliers(args.outliers).v[cell_index(0, workgroup())] =
+            AvdnOutliers(matches, board, blobs, excess * UNIT / (LOCAL_X * LOCAL_Y));
 }
 
 #endif /* VULKAN */

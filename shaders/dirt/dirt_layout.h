@@ -27,34 +27,34 @@
 #include "../layout.h"
 
 /*
- * The witnesses of a picture are the two nearest others, and then the next one
+ * The neighbours of a picture are the two nearest others, and then the next one
  * beyond each of those. Where there is none beyond, the nearer is named again.
  */
-#define AVDN_WITNESSES 4
+#define AVDN_NEIGHBOURS 4
 
-AVDN_STRUCT(AvdnWitnesses) {
-    AvdnAddress slots;                 ///< an AvdnSlotTable, for the pixels
+AVDN_STRUCT(AvdnNeighbours) {
+    AvdnAddress slots;                  ///< an AvdnSlotTable, for the pixels
     AvdnAddress tracks;
     int32_t     centre;
-    int32_t     times[AVDN_WITNESSES]; ///< in slots from the centre; all 0 if there are none
+    int32_t     times[AVDN_NEIGHBOURS]; ///< in slots from the centre; all 0 if there are none
     int32_t     unused;
 };
 
-/** Where a cell lies in a witness. */
+/** Where a cell lies in a neighbour. */
 AVDN_STRUCT(AvdnMatch) {
     uint32_t offset; ///< as in AvdnVector
     float    error;  ///< mean absolute, over the cell and a margin
 };
 
-/** A suspect is a sample of luma that two other pictures do not have. These are of one cell. */
-AVDN_STRUCT(AvdnSuspects) {
-    AvdnMatch matches[AVDN_WITNESSES];
-    uint32_t  board[2];                  ///< those of the centre, as in AvdnMask
-    uint32_t  blobs[AVDN_WITNESSES + 1]; ///< of each witness, then the centre; see blob_of()
-    float     excess;                    ///< mean of the centre over its two nearest witnesses
+/** An outlier is a sample of luma that two other pictures do not have. These are of one cell. */
+AVDN_STRUCT(AvdnOutliers) {
+    AvdnMatch matches[AVDN_NEIGHBOURS];
+    uint32_t  board[2];                   ///< those of the centre, as in AvdnMask
+    uint32_t  blobs[AVDN_NEIGHBOURS + 1]; ///< of each neighbour, then the centre; see blob_of()
+    float     excess;                     ///< mean of the centre over its two nearest neighbours
 };
 
-/** The suspects of a cell that were found to be dirt. */
+/** The outliers of a cell that were found to be dirt. */
 AVDN_STRUCT(AvdnSpeck) {
     uint32_t board[2];
     float    excess; ///< round about, which is flicker or a fade

@@ -137,7 +137,7 @@ float error_at(AvdnAddress guide, ivec2 offset)
 
 uvec2 make_vector(ivec2 offset, float error)
 {
-    return uvec2(pack_point(offset), packHalf2x16(vec2(error / BLOCK_AREA, 0.0)));
+    return pack_vector(offset, error / BLOCK_AREA);
 }
 
 /* The centre of the tile that lies most evenly round an offset. */

@@ -91,7 +91,7 @@ void main()
             if (scores[i] < scores[best])
                 best = i;
         Vectors(args.vectors).v[block_index(TOP, map, workgroup())] =
-            vectors[best] | uvec2(0, packHalf2x16(vec2(0.0, variance)));
+            with_variance(vectors[best], variance);
     }
 }
 

@@ -73,7 +73,7 @@ void main()
 
         offset += vector_offset(vector);
         error   = max(error, vector_error(vector));
-        vector  = uvec2(pack_point(offset), packHalf2x16(vec2(error, 0.0)));
+        vector  = pack_vector(offset, error);
         if (slot != args.centre + hop && abs(slot - args.centre) % SEARCH_HOPS == 0) {
             float score;
 

@@ -16,7 +16,7 @@
  * Foundation, Inc., 51 Franklin Street, Fifth Floor, Boston, MA 02110-1301 USA
  */
 
-/* Reading maps of motion vectors. */
+/* Packing vectors, and reading maps of them. */
 
 ivec2 block_count(int level)
 {
@@ -39,6 +39,16 @@ ivec2 block_at(ivec2 p)
 uvec2 load_vector(AvdnAddress maps, int level, int map, ivec2 block)
 {
     return Vectors(maps).v[block_index(level, map, block)];
+}
+
+uvec2 pack_vector(ivec2 offset, float error)
+{
+    return uvec2(pack_point(offset), packHalf2x16(vec2(error, 0.0)));
+}
+
+uvec2 with_variance(uvec2 vector, float variance)
+{
+    return vector | uvec2(0, packHalf2x16(vec2(0.0, variance)));
 }
 
 ivec2 vector_offset(uvec2 vector)

@@ -20,15 +20,16 @@
 
 #include "shaders/dirt/dirt_fill.comp.glsl"
 #include "shaders/dirt/dirt_find.comp.glsl"
-#include "shaders/dirt/dirt_judge.comp.glsl"
+#include "shaders/dirt/dirt_verify.comp.glsl"
 
 static int init(void *state, AvdnShared *shared, const AvdnSweep *sweep)
 {
     static const AvdnKernelInfo find = {
         .shader = "dirt_find", AVDN_ARGS(AvdnDirtFindArgs), .workgroup = { DIRT_FIND_WORKGROUP },
     };
-    static const AvdnKernelInfo judge = {
-        .shader = "dirt_judge", AVDN_ARGS(AvdnDirtJudgeArgs), .workgroup = { DIRT_JUDGE_WORKGROUP },
+    static const AvdnKernelInfo verify = {
+        .shader = "dirt_verify", AVDN_ARGS(AvdnDirtVerifyArgs),
+        .workgroup = { DIRT_VERIFY_WORKGROUP },
     };
     static const AvdnKernelInfo fill = {
         .shader = "dirt_fill", AVDN_ARGS(AvdnDirtFillArgs), .workgroup = { DIRT_FILL_WORKGROUP },
@@ -38,10 +39,10 @@ static int init(void *state, AvdnShared *shared, const AvdnSweep *sweep)
     int err;
 
     dirt->shared = shared;
-    RET(ff_avdn_buffer_alloc(shared->gpu, &dirt->suspects, cells * sizeof(AvdnSuspects)));
-    RET(ff_avdn_buffer_alloc(shared->gpu, &dirt->verdicts, cells * sizeof(AvdnSpeck)));
+    RET(ff_avdn_buffer_alloc(shared->gpu, &dirt->outliers, cells * sizeof(AvdnOutliers)));
+    RET(ff_avdn_buffer_alloc(shared->gpu, &dirt->specks, cells * sizeof(AvdnSpeck)));
     RET(ff_avdn_stage_kernel(shared, &dirt->find, &find, NULL));
-    RET(ff_avdn_stage_kernel(shared, &dirt->judge, &judge, NULL));
+    RET(ff_avdn_stage_kernel(shared, &dirt->verify, &verify, NULL));
     RET(ff_avdn_stage_kernel(shared, &dirt->fill, &fill, NULL));
 
 fail:
@@ -52,16 +53,16 @@ static void uninit(void *state)
 {
     AvdnDirt *dirt = state;
 
-    av_buffer_unref(&dirt->suspects);
-    av_buffer_unref(&dirt->verdicts);
+    av_buffer_unref(&dirt->outliers);
+    av_buffer_unref(&dirt->specks);
 }
 
 /* Declares that the next dispatch reads them. At the end of a scene they all lie on one side. */
-static AvdnWitnesses use_witnesses(const AvdnShared *shared, const AvdnSlots *slots)
+static AvdnNeighbours use_neighbours(const AvdnShared *shared, const AvdnSlots *slots)
 {
     const int before = FFMIN(slots->centre, 2);
     const int after  = FFMIN(slots->nb_real - 1 - slots->centre, 2);
-    AvdnWitnesses w  = {
+    AvdnNeighbours w = {
         .slots  = ff_avdn_reads(shared->gpu, shared->table),
         .tracks = ff_avdn_reads(shared->gpu, ff_avdn_centre(slots)->buffers[AVDN_TRACKS]),
         .centre = slots->centre,
@@ -73,7 +74,7 @@ static AvdnWitnesses use_witnesses(const AvdnShared *shared, const AvdnSlots *sl
     if (before && after) {
         memcpy(w.times, (const int32_t[]) { -1, 1, -before, after }, sizeof(w.times));
     } else if (before + after == 2) {
-        for (int i = 0; i < AVDN_WITNESSES; i++)
+        for (int i = 0; i < AVDN_NEIGHBOURS; i++)
             w.times[i] = (after ? 1 : -1) * (1 + i % 2);
     }
     return w;
@@ -89,26 +90,26 @@ static int filter(void *state, const AvdnSlots *slots)
     const int width          = plan->width[0], height = plan->height[0];
 
     ff_avdn_dispatch(gpu, dirt->find, &(AvdnDirtFindArgs) {
-        .witnesses  = use_witnesses(shared, slots),
+        .neighbours = use_neighbours(shared, slots),
         .statistics = ff_avdn_reads(gpu, picture->buffers[AVDN_STATISTICS]),
-        .suspects   = ff_avdn_writes(gpu, dirt->suspects),
+        .outliers   = ff_avdn_writes(gpu, dirt->outliers),
         .dirt       = picture->settings.dirt,
     }, width, height, 1);
 
-    ff_avdn_dispatch(gpu, dirt->judge, &(AvdnDirtJudgeArgs) {
-        .witnesses = use_witnesses(shared, slots),
-        .suspects  = ff_avdn_reads(gpu, dirt->suspects),
-        .verdicts  = ff_avdn_writes(gpu, dirt->verdicts),
-        .dirt      = picture->settings.dirt,
+    ff_avdn_dispatch(gpu, dirt->verify, &(AvdnDirtVerifyArgs) {
+        .neighbours = use_neighbours(shared, slots),
+        .outliers   = ff_avdn_reads(gpu, dirt->outliers),
+        .specks     = ff_avdn_writes(gpu, dirt->specks),
+        .dirt       = picture->settings.dirt,
     }, width, height, 1);
 
     ff_avdn_dispatch(gpu, dirt->fill, &(AvdnDirtFillArgs) {
-        .witnesses  = use_witnesses(shared, slots),
+        .neighbours = use_neighbours(shared, slots),
         .statistics = ff_avdn_reads(gpu, picture->buffers[AVDN_STATISTICS]),
         .mask       = ff_avdn_reads(gpu, picture->buffers[AVDN_MASK]),
         .residual   = ff_avdn_reads(gpu, picture->buffers[AVDN_RESIDUAL]),
-        .suspects   = ff_avdn_reads(gpu, dirt->suspects),
-        .verdicts   = ff_avdn_reads(gpu, dirt->verdicts),
+        .outliers   = ff_avdn_reads(gpu, dirt->outliers),
+        .specks     = ff_avdn_reads(gpu, dirt->specks),
         .repair     = ff_avdn_writes(gpu, picture->buffers[AVDN_REPAIR]),
         .filtered   = ff_avdn_filtered_planes(plan, &picture->settings),
         .dirt       = picture->settings.dirt,

@@ -31,10 +31,10 @@ typedef struct AvdnDirt {
     const AvdnShared *shared;
 
     AvdnKernel  *find;
-    AvdnKernel  *judge;
+    AvdnKernel  *verify;
     AvdnKernel  *fill;
-    AVBufferRef *suspects; ///< an AvdnSuspects for each cell of luma
-    AVBufferRef *verdicts; ///< and an AvdnSpeck
+    AVBufferRef *outliers; ///< an AvdnOutliers for each cell of luma
+    AVBufferRef *specks;   ///< and an AvdnSpeck
 } AvdnDirt;
 
 /** Its state is an AvdnDirt. It gives a settled picture its repair. */

@@ -16,48 +16,52 @@
  * Foundation, Inc., 51 Franklin Street, Fifth Floor, Boston, MA 02110-1301 USA
  */
 
-/* What the kernels of the dirt stage share. Each has a workgroup for a cell, and args.witnesses. */
+/* What the dirt stage's kernels share. Each has a workgroup for a cell, and args.neighbours. */
 
 #include "../graphics/mask.glsl"
 #include "../motion/vectors.glsl"
 #include "../noise/model.glsl"
 
-ARRAY(Suspects, AvdnSuspects, 4);
+ARRAY(Outliers, AvdnOutliers, 4);
 ARRAY(Specks, AvdnSpeck, 4);
 
 STATIC_ASSERT(a_workgroup_is_a_cell, LOCAL_X == AVDN_CELL && LOCAL_Y == AVDN_CELL);
 
-const int CENTRE = AVDN_WITNESSES;
+const int CENTRE = AVDN_NEIGHBOURS;
 
 /* Dust grows with the resolution of a scan. This is its scale, in cells. */
 const int SPECK_SCALE = max(1, (max(WIDTH, HEIGHT) + 320) / 640);
 
 int id = int(gl_LocalInvocationIndex);
 
-/* A blob is a sum of these, over up to 3x3 cells. It counts suspects, and adds up their luma. */
+/* A blob counts the outliers of up to 3x3 cells, and adds up their luma. Blobs can be added. */
+const ivec2 BLOB_LUMA_BITS = ivec2(0, 20);
+const ivec2 BLOB_SIZE_BITS = ivec2(20, 12);
+
 uint blob_of(float luma)
 {
-    return 1u << 20 | uint(clamp(luma, 0.0, 255.0));
+    return to_bits(1, BLOB_SIZE_BITS) | to_bits(uint(clamp(luma, 0.0, 255.0)), BLOB_LUMA_BITS);
 }
 
 float blob_size(uint blob)
 {
-    return float(blob >> 20);
+    return float(get_bits(blob, BLOB_SIZE_BITS));
 }
 
 float blob_luma(uint blob)
 {
-    return float(blob & 0xFFFFFu) / max(blob_size(blob), 1.0);
+    return float(get_bits(blob, BLOB_LUMA_BITS)) / max(blob_size(blob), 1.0);
 }
 
-int time_of(int witness)
+int time_of(int neighbour)
 {
-    return witness == CENTRE ? 0 : args.witnesses.times[witness];
+    return neighbour == CENTRE ? 0 : args.neighbours.times[neighbour];
 }
 
-AvdnAddress pixels_of(int witness)
+AvdnAddress pixels_of(int neighbour)
 {
-    return SlotTable(args.witnesses.slots).v.slots[args.witnesses.centre + time_of(witness)].pixels;
+    int slot = args.neighbours.centre + time_of(neighbour);
+    return SlotTable(args.neighbours.slots).v.slots[slot].pixels;
 }
 
 /* Reflects a point into an area, without repeating the edge. */

@@ -17,30 +17,30 @@
  */
 
 /*
- * Decides whether the suspects of a cell are dirt. They are not if the witnesses
+ * Decides whether the outliers of a cell are dirt. They are not if the neighbours
  * have many round about, which is motion that was not followed; if the like of them
- * lies in a straight line in the witnesses, as a fast ball does; or if the whole
+ * lies in a straight line in the neighbours, as a fast ball does; or if the whole
  * area differs, as in a flash.
  */
 
 #include "dirt_layout.h"
 
-AVDN_STRUCT(AvdnDirtJudgeArgs) {
-    AvdnWitnesses witnesses;
-    AvdnAddress   suspects;
-    AvdnAddress   verdicts;  ///< written
-    float         dirt;
+AVDN_STRUCT(AvdnDirtVerifyArgs) {
+    AvdnNeighbours neighbours;
+    AvdnAddress    outliers;
+    AvdnAddress    specks; ///< written
+    float          dirt;
 };
 
-#define DIRT_JUDGE_WORKGROUP AVDN_CELL, AVDN_CELL
+#define DIRT_VERIFY_WORKGROUP AVDN_CELL, AVDN_CELL
 
 #ifdef VULKAN
 
-#define ARGS      AvdnDirtJudgeArgs
-#define WORKGROUP DIRT_JUDGE_WORKGROUP
+#define ARGS      AvdnDirtVerifyArgs
+#define WORKGROUP DIRT_VERIFY_WORKGROUP
 
 #include "../common.glsl"
-#include "witnesses.glsl"
+#include "neighbours.glsl"
 
 /* The fastest that a ball is looked for, in cells a picture. */
 const int REACH = 6 + 2 * SPECK_SCALE;
@@ -48,14 +48,14 @@ const int REACH = 6 + 2 * SPECK_SCALE;
 /* Two blobs are alike within this many codes, by the ratio of their sizes. */
 const float ALIKE_LUMA = 20.0;
 
-/* A ball has this much likeness along its line, beyond what each witness shows by chance. */
+/* A ball has this much likeness along its line, beyond what each neighbour shows by chance. */
 const float BALL   = 0.5;
 const float CHANCE = 0.3;
 
-/* Dirt has this many times the suspects of the witnesses round it. The option divides it. */
+/* Dirt has this many times the outliers of the neighbours round it. The option divides it. */
 const float UNREST = 2.5;
 
-/* It is spray or rain if this share of the cells round about has so many suspects. */
+/* It is spray or rain if this share of the cells round about has so many outliers. */
 const float CROWD = 0.33;
 const float BUSY  = 3.0;
 
@@ -64,36 +64,36 @@ const float FLASH_SHARE = 0.35;
 const float FLASH_CODES = 20.0;
 
 shared float excesses[LOCAL_X * LOCAL_Y];
-shared uint  area_suspects[2];
+shared uint  area_outliers[2];
 shared uint  busy_cells;
-shared uint  accused; /* the blob of the samples on this cell's board */
-shared uint  acquitted;
+shared uint  marked;   /* the blob of the samples on this cell's board */
+shared uint  rejected;
 
-uint blob_in(int witness, ivec2 cell)
+uint blob_in(int neighbour, ivec2 cell)
 {
     ivec2 within = clamp(cell, ivec2(0), cell_count(0) - 1);
-    uint blob    = Suspects(args.suspects).v[cell_index(0, within)].blobs[witness];
+    uint blob    = Outliers(args.outliers).v[cell_index(0, within)].blobs[neighbour];
     return within == cell ? blob : 0;
 }
 
-uint blob_round(int witness, ivec2 cell)
+uint blob_round(int neighbour, ivec2 cell)
 {
     uint blob = 0;
 
     LOOP(i, 9)
-        blob += blob_in(witness, cell + ivec2(i % 3, i / 3) - 1);
+        blob += blob_in(neighbour, cell + ivec2(i % 3, i / 3) - 1);
     return blob;
 }
 
-/* Counts only what is as bright as the accused, since a ball may pass other suspects. */
-float like_round(int witness, ivec2 cell)
+/* Counts only what is as bright as the marked samples, since a ball may pass other outliers. */
+float like_round(int neighbour, ivec2 cell)
 {
     float size = 0.0;
 
     LOOP(i, 9) {
-        uint blob = blob_in(witness, cell + ivec2(i % 3, i / 3) - 1);
+        uint blob = blob_in(neighbour, cell + ivec2(i % 3, i / 3) - 1);
 
-        size += abs(blob_luma(blob) - blob_luma(accused)) > ALIKE_LUMA ? 0.0 : blob_size(blob);
+        size += abs(blob_luma(blob) - blob_luma(marked)) > ALIKE_LUMA ? 0.0 : blob_size(blob);
     }
     return size;
 }
@@ -103,17 +103,17 @@ float likeness(float a, float b)
     return min(a, b) / max(a, b);
 }
 
-/* At the end of a scene, one picture stands for two witnesses. */
-bool is_double(int witness)
+/* At the end of a scene, one picture stands for two neighbours. */
+bool is_double(int neighbour)
 {
     bool found = false;
 
-    for (int i = 0; i < witness; i++)
-        found = found || time_of(i) == time_of(witness);
+    for (int i = 0; i < neighbour; i++)
+        found = found || time_of(i) == time_of(neighbour);
     return found;
 }
 
-/* Each invocation tries some places in one witness, and the others in proportion. */
+/* Each invocation tries some places in one neighbour, and the others in proportion. */
 bool flies(float own, int anchor)
 {
     int reach  = REACH * abs(time_of(anchor));
@@ -127,22 +127,22 @@ bool flies(float own, int anchor)
         if (blob_in(anchor, workgroup() + away) == 0)
             continue;
 
-        LOOP(witness, AVDN_WITNESSES) {
-            ivec2 part = ivec2(roundEven(vec2(away * time_of(witness)) / time_of(anchor)));
+        LOOP(neighbour, AVDN_NEIGHBOURS) {
+            ivec2 part = ivec2(roundEven(vec2(away * time_of(neighbour)) / time_of(anchor)));
 
-            if (!is_double(witness))
-                sum += likeness(own, like_round(witness, workgroup() + part)) - CHANCE;
+            if (!is_double(neighbour))
+                sum += likeness(own, like_round(neighbour, workgroup() + part)) - CHANCE;
         }
         found = found || sum >= BALL;
     }
     return found;
 }
 
-/* One witness may have dirt of its own, so the calmer counts. */
+/* One neighbour may have dirt of its own, so the calmer counts. */
 bool is_restless(uint own)
 {
     float close = min(blob_size(blob_round(0, workgroup())), blob_size(blob_round(1, workgroup())));
-    float wide  = min(area_suspects[0], area_suspects[1]) * 9.0 / (LOCAL_X * LOCAL_Y);
+    float wide  = min(area_outliers[0], area_outliers[1]) * 9.0 / (LOCAL_X * LOCAL_Y);
 
     return UNREST * max(close, wide) > args.dirt * blob_size(own) ||
            busy_cells > CROWD * args.dirt * LOCAL_X * LOCAL_Y;
@@ -155,14 +155,14 @@ float survey_area()
     int rank   = 0, differ = 0;
 
     cell         = mirror(cell, cell_count(0));
-    excesses[id] = Suspects(args.suspects).v[cell_index(0, cell)].excess;
+    excesses[id] = Outliers(args.outliers).v[cell_index(0, cell)].excess;
     if (id == 0)
-        area_suspects[0] = area_suspects[1] = busy_cells = accused = 0;
+        area_outliers[0] = area_outliers[1] = busy_cells = marked = 0;
     barrier();
 
     float own = excesses[id];
     UNROLLED(i, 2)
-        atomicAdd(area_suspects[i], uint(blob_size(blob_in(i, cell))));
+        atomicAdd(area_outliers[i], uint(blob_size(blob_in(i, cell))));
     if (blob_size(blob_in(0, cell) + blob_in(1, cell) + blob_in(CENTRE, cell)) >= BUSY)
         atomicAdd(busy_cells, 1);
     LOOP(i, excesses.length()) {
@@ -173,7 +173,7 @@ float survey_area()
 
     if (rank == excesses.length() / 2) {
         excesses[0] = own;
-        acquitted   = uint(differ > FLASH_SHARE * excesses.length());
+        rejected    = uint(differ > FLASH_SHARE * excesses.length());
     }
     barrier();
     return excesses[0];
@@ -182,29 +182,29 @@ float survey_area()
 void main()
 {
     int index             = cell_index(0, workgroup());
-    AvdnSuspects suspects = Suspects(args.suspects).v[index];
+    AvdnOutliers outliers = Outliers(args.outliers).v[index];
     AvdnSpeck speck       = AvdnSpeck(uint[2](0, 0), 0.0);
 
-    if ((suspects.board[0] | suspects.board[1]) != 0) {
+    if ((outliers.board[0] | outliers.board[1]) != 0) {
         speck.excess = survey_area();
 
-        if ((suspects.board[id / 32] >> id % 32 & 1) != 0)
-            atomicAdd(accused, blob_of(clamped_sample(pixels_of(CENTRE), 0, invocation())));
+        if ((outliers.board[id / 32] >> id % 32 & 1) != 0)
+            atomicAdd(marked, blob_of(clamped_sample(pixels_of(CENTRE), 0, invocation())));
         barrier();
 
-        float own     = max(like_round(CENTRE, workgroup()), blob_size(accused));
-        bool innocent = is_restless(blob_round(CENTRE, workgroup()));
+        float own        = max(like_round(CENTRE, workgroup()), blob_size(marked));
+        bool false_alarm = is_restless(blob_round(CENTRE, workgroup()));
         LOOP(i, 3)
-            innocent = innocent || flies(own, i + 1);
-        if (innocent)
-            atomicOr(acquitted, 1);
+            false_alarm = false_alarm || flies(own, i + 1);
+        if (false_alarm)
+            atomicOr(rejected, 1);
         barrier();
 
-        if (acquitted == 0)
-            speck.board = suspects.board;
+        if (rejected == 0)
+            speck.board = outliers.board;
     }
     if (id == 0)
-        Specks(args.verdicts).v[index] = speck;
+        Specks(args.specks).v[index] = speck;
 }
 
 #endif /* VULKAN */
