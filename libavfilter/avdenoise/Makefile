@@ -62,3 +62,7 @@ clean::
 	$(RM) $(foreach folder,$(AVDENOISE_FOLDERS),$(CLEANSUFFIXES:%=$(folder)%))
 	$(RM) libavfilter/avdenoise/shaders.txt libavfilter/avdenoise/shaders.c
 	$(RM) $(AVDENOISE_WEIGHTS:%=libavfilter/avdenoise/%.weights.c)
+
+# A dependency file may name a shader that has gone.
+$(SUBDIR)avdenoise/shaders/%.glsl:
+	@:
