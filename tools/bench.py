@@ -119,7 +119,7 @@ class Bench:
         return [f"{REPEATS} runs of {2 * FRAMES} frames gave the same bytes"]
 
     def crowd(self, case: Case) -> list[str]:
-        # Behind another filter, every frame needs new image views, which drivers have mixed up.
+        # Behind another filter, frames come from a pool that the filter does not share.
         job = self.job(case)
         job = replace(job, chain=f"null,{job.chain}")
         _, frames = timing.throughput(job, self.seconds)

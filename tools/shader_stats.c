@@ -102,25 +102,12 @@ static void open_device(void)
 /* One that fits every kernel. */
 static void create_layout(void)
 {
-    const VkDescriptorSetLayoutBinding bindings[] = {
-        { 0, VK_DESCRIPTOR_TYPE_STORAGE_IMAGE, 4, VK_SHADER_STAGE_COMPUTE_BIT },
-        { 1, VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE, 4, VK_SHADER_STAGE_COMPUTE_BIT },
-    };
-    const VkDescriptorSetLayoutCreateInfo set_info = {
-        VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
-        .bindingCount = 2,
-        .pBindings = bindings,
-    };
-    VkDescriptorSetLayout set;
     const VkPipelineLayoutCreateInfo layout_info = {
         .sType                  = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
-        .setLayoutCount         = 1,
-        .pSetLayouts            = &set,
         .pushConstantRangeCount = 1,
         .pPushConstantRanges    = &(VkPushConstantRange) { VK_SHADER_STAGE_COMPUTE_BIT, 0, 128 },
     };
 
-    check(vkCreateDescriptorSetLayout(device, &set_info, NULL, &set), "create a set layout");
     check(vkCreatePipelineLayout(device, &layout_info, NULL, &layout), "create a pipeline layout");
 }
 
@@ -209,21 +196,13 @@ static const Known *compile(const FFVulkanShader *shader, const char *spirv, siz
 
 int __wrap_ff_vk_shader_link(FFVulkanContext *vk, FFVulkanShader *shader, const char *spirv,
                              size_t size, const char *entry);
-int __wrap_ff_vk_shader_register_exec(FFVulkanContext *vk, FFVkExecPool *pool,
-                                      FFVulkanShader *shader);
 
+/* No frame is ever sent, so the filter does not miss its kernels. */
 int __wrap_ff_vk_shader_link(FFVulkanContext *vk, FFVulkanShader *shader, const char *spirv,
                              size_t size, const char *entry)
 {
     if (!fnmatch(pattern, shader->name, 0))
         puts(compile(shader, spirv, size)->report);
-    return 0;
-}
-
-/* No frame is ever sent, so the filter does not miss its kernels. */
-int __wrap_ff_vk_shader_register_exec(FFVulkanContext *vk, FFVkExecPool *pool,
-                                      FFVulkanShader *shader)
-{
     return 0;
 }
 

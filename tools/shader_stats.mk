@@ -3,7 +3,7 @@
 
 include scripts/ffmpeg.mk
 
-WRAPS   = ff_vk_shader_link ff_vk_shader_register_exec
+WRAPS   = ff_vk_shader_link
 VULKAN := $(shell PKG_CONFIG_PATH=$(PKG_CONFIG_PATH) pkg-config --libs vulkan)
 
 $(BUILD)/tools/shader_stats: tools/shader_stats.c $(FF_LIBS)

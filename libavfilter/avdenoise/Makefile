@@ -5,7 +5,7 @@ AVDENOISE_SOURCES += pixel_format
 AVDENOISE_SOURCES += options plan
 AVDENOISE_SOURCES += hwframes negotiation repack
 
-AVDENOISE_SOURCES += $(addprefix vulkan/, buffer compiler gpu hazards kernel profile queue views)
+AVDENOISE_SOURCES += $(addprefix vulkan/, buffer compiler gpu hazards kernel profile queue texels)
 
 AVDENOISE_SOURCES += $(addprefix stages/, bases picture stage)
 AVDENOISE_SOURCES += $(addprefix stages/io/, io)

@@ -41,6 +41,7 @@ struct AvdnEngine {
     FFVulkanContext vk;
     AvdnFrames      frames;
     AvdnGpu         gpu;
+    AvdnTexelPool   texels;
     AvdnPlan        plans[NB_PARTS];
     AvdnDenoiser   *denoisers[NB_PARTS]; ///< each made when it is first needed
     AvdnGrainTable *grain;
@@ -53,11 +54,11 @@ struct AvdnEngine {
     uint64_t before_last; ///< the ticket of all work before the last frame
     int      flushed;     ///< since that frame
 
-    size_t  most_tasks;
+    int     most_frames; ///< of results, held at once
     int64_t nb_sent;
     int64_t nb_received;
-    double  found[3];   ///< sums over those frames, of the variance of the noise
-    double  removed[3]; ///< and of what was taken out
+    double  found[3];    ///< sums over those frames, of the variance of the noise
+    double  removed[3];  ///< and of what was taken out
 };
 
 /* These two errors can come from almost any call, so they are put into words
@@ -107,8 +108,7 @@ static int need_denoiser(AvdnEngine *e, int part)
 
     if (e->denoisers[part])
         return 0;
-    return ff_avdn_denoiser_create(&e->denoisers[part], &e->gpu, &e->plans[part], &settings,
-                                   e->frames.stream.format != AV_PIX_FMT_VULKAN);
+    return ff_avdn_denoiser_create(&e->denoisers[part], &e->gpu, &e->plans[part], &settings);
 }
 
 int ff_avdn_engine_start(AvdnEngine *e, const AvdnStream *stream, AVBufferRef **pool)
@@ -131,6 +131,7 @@ int ff_avdn_engine_start(AvdnEngine *e, const AvdnStream *stream, AVBufferRef **
 
     RET(ff_avdn_frames_init(&e->frames, e->log, &e->vk, stream, format));
     RET(ff_avdn_gpu_init(&e->gpu, e->log, &e->vk, stream->threads, options->profile));
+    RET(ff_avdn_texel_pool_init(&e->texels, &e->gpu, format, stream->width, stream->height));
     RET(need_denoiser(e, e->fields > 0 ? EVEN_FIELD : WHOLE_FRAME));
     if (pool)
         RET(av_buffer_replace(pool, e->vk.frames_ref));
@@ -164,9 +165,36 @@ static int choose_parts(AvdnEngine *e, const AVFrame *in)
     return e->apart != was_apart ? flush_denoisers(e) : 0;
 }
 
+/* A result gets a frame only now, so that its images and its texels are not both held for long. */
+static int store(AvdnEngine *e, AvdnTask *task)
+{
+    int err;
+
+    if (!task->texels.buffer)
+        return 0;
+    if ((err = ff_avdn_frames_get(&e->frames, &task->frame)) < 0)
+        return err;
+    ff_avdn_texels_store(&e->texels, &task->texels, task->frame);
+    task->ticket = ff_avdn_queue_ticket(&e->gpu.queue);
+    return 0;
+}
+
+static int store_finished(AvdnEngine *e)
+{
+    AvdnTask *task;
+    int err = 0;
+
+    for (int i = 0; err >= 0 && av_fifo_peek(e->tasks, &task, 1, i) >= 0 && !task->pending; i++) {
+        err            = store(e, task);
+        e->most_frames = FFMAX(e->most_frames, i + 1);
+    }
+    return err;
+}
+
 int ff_avdn_engine_send(AvdnEngine *e, const AVFrame *in, int enabled)
 {
-    int err = e->error ? e->error : ff_avdn_frames_check(&e->frames, in);
+    int err           = e->error ? e->error : ff_avdn_frames_check(&e->frames, in);
+    AVFrame *uploaded = NULL;
     AvdnTask *task;
 
     if (err < 0)
@@ -177,7 +205,6 @@ int ff_avdn_engine_send(AvdnEngine *e, const AVFrame *in, int enabled)
         av_free(task);
         return ff_avdn_engine_fail(e, AVERROR(ENOMEM));
     }
-    e->most_tasks  = FFMAX(e->most_tasks, av_fifo_can_read(e->tasks));
     e->before_last = ff_avdn_queue_ticket(&e->gpu.queue);
     e->flushed     = 0;
     e->nb_sent++;
@@ -186,19 +213,26 @@ int ff_avdn_engine_send(AvdnEngine *e, const AVFrame *in, int enabled)
     task->pending  = 1 + e->apart;
     task->settings = ff_avdn_settings(e->options, &e->plans[0].format);
     task->enabled  = enabled;
-    RET(ff_avdn_frames_get(&e->frames, &task->frame, in));
+    task->frame    = av_frame_alloc();
+    RET(task->frame ? av_frame_copy_props(task->frame, in) : AVERROR(ENOMEM));
     if (in->format != AV_PIX_FMT_VULKAN)
-        in = task->frame;
+        RET(ff_avdn_frames_upload(&e->frames, &uploaded, in));
 
+    /* FFmpeg's Vulkan helpers take no const frame, even to read it. */
+    RET(ff_avdn_texels_load(&e->texels, &task->texels, uploaded ? uploaded : (AVFrame *)in));
     for (int i = 0; i < NB_PARTS; i++) {
         if ((i != WHOLE_FRAME) != e->apart)
             continue;
         RET(need_denoiser(e, i));
-        /* FFmpeg's Vulkan helpers take no const frame, even to read it. */
-        RET(ff_avdn_denoiser_send(e->denoisers[i], task, (AVFrame *)in));
+        RET(ff_avdn_denoiser_send(e->denoisers[i], task));
     }
+    RET(store_finished(e));
 
 fail:
+    /* After an error this drops the commands, which must not outlive their frames. */
+    ff_avdn_queue_fail(&e->gpu.queue, err);
+    err = ff_avdn_queue_submit(&e->gpu.queue);
+    av_frame_free(&uploaded);
     return ff_avdn_engine_fail(e, err);
 }
 
@@ -249,6 +283,7 @@ static int add_grain(AvdnGrainTable *table, const AvdnTask *task)
 static void free_task(AvdnTask *task)
 {
     av_frame_free(&task->frame);
+    av_buffer_unref(&task->texels.buffer);
     av_buffer_unref(&task->report);
     av_free(task);
 }
@@ -278,6 +313,8 @@ int ff_avdn_engine_receive(AvdnEngine *e, AVFrame **frame, AvdnFindings *finding
         return AVERROR(EAGAIN);
     av_fifo_drain2(e->tasks, 1);
 
+    /* What a flush has finished is stored one frame at a time. */
+    RET(store(e, task));
     RET(ff_avdn_queue_wait(&e->gpu.queue, task->ticket));
     *findings = findings_of(&e->plans[0], task);
     add_to_summary(e, task);
@@ -350,7 +387,7 @@ static void log_profile(const AvdnEngine *e)
 
     ff_avdn_profile_print(e->gpu.queue.profile, e->log, e->nb_sent);
     av_log(e->log, AV_LOG_INFO, "profile: memory %zu MB\n",
-           (e->gpu.memory + e->most_tasks * frame_size) / 1000000);
+           (e->gpu.memory + e->most_frames * frame_size) / 1000000);
 }
 
 void ff_avdn_engine_free(AvdnEngine **engine)
@@ -373,6 +410,7 @@ void ff_avdn_engine_free(AvdnEngine **engine)
     av_fifo_freep2(&e->tasks);
     for (int i = 0; i < NB_PARTS; i++)
         ff_avdn_denoiser_free(&e->denoisers[i]);
+    ff_avdn_texel_pool_uninit(&e->texels);
     ff_avdn_gpu_uninit(&e->gpu);
     ff_avdn_frames_uninit(&e->frames);
     ff_vk_uninit(&e->vk);

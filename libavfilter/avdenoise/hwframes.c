@@ -20,7 +20,9 @@
 
 #include "hwframes.h"
 
-#define USAGE (VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_STORAGE_BIT)
+/* The filter only copies. The other two are for the filters that follow. */
+#define USAGE (VK_IMAGE_USAGE_TRANSFER_SRC_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT | \
+               VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_STORAGE_BIT)
 
 static const AVHWFramesContext *frames_context(const AVBufferRef *ref)
 {
@@ -78,14 +80,18 @@ static void choose_images(const AvdnStream *stream, AVHWFramesContext *pool)
         pool->width  = width;
         pool->height = height;
     } else {
-        pool->width   = stream->width;
-        pool->height  = stream->height;
-        vulkan->flags = AV_VK_FRAME_FLAG_NONE | AV_VK_FRAME_FLAG_DISABLE_MULTIPLANE;
+        pool->width  = stream->width;
+        pool->height = stream->height;
+
+        /* These have an image a plane anyway, and with the flag FFmpeg takes their usage from
+         * an uninitialised variable. */
+        if (!(desc->flags & (AV_PIX_FMT_FLAG_RGB | AV_PIX_FMT_FLAG_ALPHA)))
+            vulkan->flags = AV_VK_FRAME_FLAG_NONE | AV_VK_FRAME_FLAG_DISABLE_MULTIPLANE;
     }
 }
 
 /*
- * Results are held for long, and the input's pool may be a fixed one, such as a decoder's. Sharing
+ * The host may hold results, and the input's pool may be a fixed one, such as a decoder's. Sharing
  * that of an upload lets the download use the same staging buffers, which measures faster.
  */
 static int can_share_pool(const AvdnStream *stream)
@@ -123,6 +129,10 @@ static int create_pool(const AvdnFrames *frames, enum AVPixelFormat format, AVBu
         av_log(frames->log, AV_LOG_ERROR, "The device cannot hold frames of %dx%d %s. Scale them, "
                "or put a format filter first.\n", pool->width, pool->height,
                av_get_pix_fmt_name(format));
+
+    /* FFmpeg adds this where it can, as on Intel. The CPU would then read each frame out of the
+     * device's own memory, which it does not cache, and not have a queue copy it. */
+    ((AVVulkanFramesContext *)pool->hwctx)->usage &= ~VK_IMAGE_USAGE_HOST_TRANSFER_BIT_EXT;
     return err;
 }
 
@@ -240,29 +250,42 @@ fail:
     return err;
 }
 
-int ff_avdn_frames_get(AvdnFrames *frames, AVFrame **out, const AVFrame *in)
+static int alloc_vulkan(const AvdnFrames *frames, AVFrame **out)
 {
     const AvdnStream *stream = &frames->stream;
-    const int on_gpu         = in->format == AV_PIX_FMT_VULKAN;
-    const int from_host      = on_gpu && stream->get_frame;
-    int err;
+    const int from_host      = stream->format == AV_PIX_FMT_VULKAN && stream->get_frame;
+    int err                  = 0;
 
     *out = from_host ? stream->get_frame(stream->opaque) : av_frame_alloc();
     if (!*out)
         return AVERROR(ENOMEM);
     if (!from_host)
-        RET(av_hwframe_get_buffer(frames->vk->frames_ref, *out, 0));
+        err = av_hwframe_get_buffer(frames->vk->frames_ref, *out, 0);
 
     /* Its image may be padded. */
     (*out)->width  = stream->width;
     (*out)->height = stream->height;
-    if (!on_gpu)
-        RET(upload(frames, *out, in));
-    RET(av_frame_copy_props(*out, in));
-    return 0;
+    return err;
+}
+
+int ff_avdn_frames_upload(AvdnFrames *frames, AVFrame **out, const AVFrame *in)
+{
+    const int err = alloc_vulkan(frames, out);
+
+    return err < 0 ? err : upload(frames, *out, in);
+}
+
+int ff_avdn_frames_get(AvdnFrames *frames, AVFrame **frame)
+{
+    AVFrame *out;
+    int err;
+
+    RET(alloc_vulkan(frames, &out));
+    RET(av_frame_copy_props(out, *frame));
+    FFSWAP(AVFrame *, out, *frame);
 
 fail:
-    av_frame_free(out);
+    av_frame_free(&out);
     return err;
 }
 

@@ -52,11 +52,11 @@ void ff_avdn_frames_uninit(AvdnFrames *frames);
 /** Fails, and says why, for a frame of another size, format or device than the stream's. */
 int ff_avdn_frames_check(const AvdnFrames *frames, const AVFrame *in);
 
-/**
- * A Vulkan frame for the result, with the properties of in, which has passed the check.
- * A software frame is uploaded into it.
- */
-int ff_avdn_frames_get(AvdnFrames *frames, AVFrame **out, const AVFrame *in);
+/** Makes a Vulkan frame of a software frame that has passed the check. The caller frees it. */
+int ff_avdn_frames_upload(AvdnFrames *frames, AVFrame **out, const AVFrame *in);
+
+/** Replaces a frame by a Vulkan frame for a result, with the same properties. */
+int ff_avdn_frames_get(AvdnFrames *frames, AVFrame **frame);
 
 /** Replaces such a frame by a software one, if the stream has those. */
 int ff_avdn_frames_return(AvdnFrames *frames, AVFrame **frame);

@@ -22,7 +22,7 @@
 
 #include "pixel_format.h"
 
-/* Each plane of these is an image format that every device can store to. */
+/* Each plane of these is an image format that every device has. */
 const enum AVPixelFormat ff_avdn_pix_fmts[] = {
     AV_PIX_FMT_VULKAN,
     AV_PIX_FMT_YUV420P,    AV_PIX_FMT_YUV422P,    AV_PIX_FMT_YUV444P,
@@ -76,7 +76,6 @@ int ff_avdn_format_init(void *log, AvdnFormat *format, enum AVPixelFormat pix_fm
     *format = (AvdnFormat) {
         .pix_fmt      = pix_fmt,
         .nb_planes    = desc->nb_components >= 3 ? 3 : 1,
-        .nb_images    = av_pix_fmt_count_planes(pix_fmt),
         .chroma_shift = { desc->log2_chroma_w, desc->log2_chroma_h },
         .depth        = desc->comp[0].depth,
         .shift        = desc->comp[0].shift,
@@ -87,7 +86,8 @@ int ff_avdn_format_init(void *log, AvdnFormat *format, enum AVPixelFormat pix_fm
     for (int c = 0; c < format->nb_planes; c++) {
         format->image[c]    = desc->comp[c].plane;
         format->channel[c]  = desc->comp[c].offset / ((format->depth + 7) / 8);
-        format->mask_bit[c] = format->nb_images >= 3 ? desc->comp[c].plane : c;
+        format->step[c]     = desc->comp[c].step / ((format->depth + 7) / 8);
+        format->mask_bit[c] = av_pix_fmt_count_planes(pix_fmt) >= 3 ? desc->comp[c].plane : c;
     }
     return 0;
 }

@@ -29,7 +29,6 @@
 typedef struct AvdnFormat {
     enum AVPixelFormat pix_fmt;
     int nb_planes;       ///< 1 or 3: alpha is not filtered
-    int nb_images;
     int chroma_shift[2]; ///< x, y
     int depth;
     int shift;           ///< unused low bits
@@ -37,6 +36,7 @@ typedef struct AvdnFormat {
     int is_float;
     int image[3];        ///< of each component: Y, U, V or R, G, B
     int channel[3];
+    int step[3];         ///< channels of its image
     int mask_bit[3];     ///< its bit in the planes option
 } AvdnFormat;
 

@@ -16,26 +16,21 @@
  * Foundation, Inc., 51 Franklin Street, Fifth Floor, Boston, MA 02110-1301 USA
  */
 
-/*
- * Turns a frame into a picture, and notes whether it differs from the one
- * before. The output frame becomes a copy of the input, so that whatever is not
- * filtered later is exact.
- */
+/* Turns the texels of a frame into a picture, and notes whether it differs from the one before. */
 
-#include "../layout.h"
+#include "io_layout.h"
 
 AVDN_STRUCT(AvdnIngestArgs) {
-    AvdnAddress pixels;   ///< written
-    AvdnAddress previous; ///< the pixels of the picture before; may be 0
-    AvdnAddress changed;  ///< a float, raised to the most that a sample differs by
+    AvdnComponents frame;
+    AvdnAddress    pixels;   ///< written
+    AvdnAddress    previous; ///< the pixels of the picture before; may be 0
+    AvdnAddress    changed;  ///< a float, raised to the most that a sample differs by
 };
 
 #define INGEST_WORKGROUP 32, 4
 #define INGEST_AREA      32, 16 ///< pixels
 
 #ifdef VULKAN
-
-#pragma parameter COPY /* whether the destination is another frame than the source */
 
 #define ARGS      AvdnIngestArgs
 #define WORKGROUP INGEST_WORKGROUP
@@ -52,14 +47,9 @@ shared uint most; /* of the workgroup, as the bits of a float */
 
 float change = 0.0;
 
-float fetch(int component, ivec2 p)
-{
-    return texelFetch(source[IMAGE[component]], texel_at(p), 0)[CHANNEL[component]];
-}
-
 float load(int component, ivec2 p)
 {
-    float texel = fetch(component, p);
+    float texel = load_texel(component, p);
 
 #if FLOAT_SAMPLES
     /* Any fixed stand-in for a NaN would ring into its neighbours. */
@@ -67,7 +57,7 @@ float load(int component, ivec2 p)
         vec2 sum = vec2(0.0);
         LOOP(i, 9) {
             ivec2 q    = clamp(p + ivec2(i % 3, i / 3) - 1, ivec2(0), plane_size(0) - 1);
-            float near = fetch(component, q);
+            float near = load_texel(component, q);
             if (finite(near))
                 sum += vec2(clamp(near, -MAX_CODE, MAX_CODE), 1.0);
         }
@@ -91,12 +81,6 @@ void store(int plane, ivec2 p, float code)
 
 void ingest(ivec2 p)
 {
-#if COPY
-    UNROLLED(i, IMAGES)
-        if (in_image(i, p))
-            imageStore(destination[i], texel_at(p), texelFetch(source[i], texel_at(p), 0));
-#endif
-
 #if RGB
     if (inside(p, plane_size(0))) {
         vec3 codes = TO_OPPONENT * vec3(load(0, p), load(1, p), load(2, p));

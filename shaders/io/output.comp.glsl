@@ -16,11 +16,13 @@
  * Foundation, Inc., 51 Franklin Street, Fifth Floor, Boston, MA 02110-1301 USA
  */
 
-/* Adds the residual and the repair to the output frame, which holds a copy of the input. */
+/* Adds the residual and the repair to the texels of a frame. */
 
-#include "../layout.h"
+#include "io_layout.h"
 
 AVDN_STRUCT(AvdnOutputArgs) {
+    AvdnComponents frame;   ///< changed in place
+
     AvdnAddress residual;
     AvdnAddress repair;     ///< may be 0
     AvdnAddress statistics; ///< with the drift to take off
@@ -57,10 +59,6 @@ const float WHITE      = 235.0;
 const vec3  RED        = RGB != 0 ? vec3(255.0, 0.0, 0.0) : vec3(81.0, 90.0, 240.0);
 
 vec3 drifts;
-
-/* The texels of one pixel. A texture need not show what was stored, so each is stored once. */
-vec4 texels[IMAGES];
-bool altered[IMAGES];
 
 /*
  * Between -1/2 and 1/2, and evenly so in any small area, row or column: the
@@ -112,9 +110,8 @@ bool on_arrow(ivec2 p)
     return distance(at, along * arrow) < 0.75 || length(at) < 1.5;
 }
 
-void apply(int component, ivec2 p, float residual, float repair)
+void apply(int component, ivec2 p, float old, float residual, float repair)
 {
-    float old  = texels[IMAGE[component]][CHANNEL[component]];
     float code = texel_to_code(old) + change(residual, repair, p);
     bool drawn = component == 0 || RGB != 0; /* lines are in luma only */
 
@@ -134,21 +131,16 @@ void apply(int component, ivec2 p, float residual, float repair)
     else if (!finite(old) || code == texel_to_code(old))
         return;
 
-    texels[IMAGE[component]][CHANNEL[component]] = code_to_texel(code);
-    altered[IMAGE[component]]                    = true;
+    store_texel(component, p, code_to_texel(code));
 }
 
 void output_pixel(ivec2 p)
 {
-    vec3 residual = vec3(0.0), repair = vec3(0.0);
+    vec3 old = vec3(0.0), residual = vec3(0.0), repair = vec3(0.0);
 
-    UNROLLED(i, IMAGES) {
-        altered[i] = false;
-        if (in_image(i, p))
-            texels[i] = texelFetch(source[i], texel_at(p), 0);
-    }
     UNROLLED(plane, PLANES) {
         if (inside(p, plane_size(plane))) {
+            old[plane]      = load_texel(plane, p);
             residual[plane] = settled_residual(args.residual, args.planes, plane, p, drifts[plane]);
             repair[plane]   = load_repair(plane, p);
         }
@@ -160,10 +152,7 @@ void output_pixel(ivec2 p)
 
     UNROLLED(component, PLANES)
         if (inside(p, plane_size(component)))
-            apply(component, p, residual[component], repair[component]);
-    UNROLLED(i, IMAGES)
-        if (altered[i])
-            imageStore(destination[i], texel_at(p), texels[i]);
+            apply(component, p, old[component], residual[component], repair[component]);
 }
 
 void main()

@@ -16,36 +16,32 @@
  * Foundation, Inc., 51 Franklin Street, Fifth Floor, Boston, MA 02110-1301 USA
  */
 
-/*
- * Between the texels of a frame and 8-bit codes. Component c is channel
- * CHANNEL[c] of image IMAGE[c].
- */
+/* Between the texels of args.frame and 8-bit codes. */
 
-#pragma parameter IMAGES        /* in a frame */
-#pragma parameter IMAGE_0
-#pragma parameter IMAGE_1
-#pragma parameter IMAGE_2
-#pragma parameter CHANNEL_0
-#pragma parameter CHANNEL_1
-#pragma parameter CHANNEL_2
+#pragma parameter LUMA_STEP     /* samples from one of the first component to the next */
+#pragma parameter CHROMA_STEP   /* and of the others */
 #pragma parameter DEPTH         /* bits of a sample */
 #pragma parameter SHIFT         /* unused bits below them */
 #pragma parameter RGB
 #pragma parameter FLOAT_SAMPLES
 #pragma parameter FIELD         /* 0 or 1 for the even or the odd rows, -1 for all */
 
-#extension GL_EXT_samplerless_texture_functions : require
+#if FLOAT_SAMPLES
+ARRAY(Texels, float, 4);
+#define TO_TEXEL(value) (value)
+#define TEXEL(stored)   (stored)
+#elif DEPTH > 8
+ARRAY(Texels, uint16_t, 2);
+#define TO_TEXEL(value) uint16_t(uint(value))
+#define TEXEL(stored)   float(uint(stored))
+#else
+ARRAY(Texels, uint8_t, 1);
+#define TO_TEXEL(value) uint8_t(uint(value))
+#define TEXEL(stored)   float(uint(stored))
+#endif
 
-/* Not every device can read a storage image of unnamed format, so reads are from a texture. */
-layout (set = 0, binding = 0) uniform writeonly image2D destination[IMAGES];
-layout (set = 0, binding = 1) uniform texture2D source[IMAGES];
-
-const ivec3 IMAGE   = ivec3(IMAGE_0, IMAGE_1, IMAGE_2);
-const ivec3 CHANNEL = ivec3(CHANNEL_0, CHANNEL_1, CHANNEL_2);
-
-const float MAX_VALUE   = (1 << min(DEPTH, 16)) - 1;
-const float TEXEL_SCALE = (DEPTH > 8 ? 65535.0 : 255.0) / (1 << SHIFT);
-const float CODE_SCALE  = 256.0 / (1 << min(DEPTH, 16));
+const float MAX_VALUE  = (1 << min(DEPTH, 16)) - 1;
+const float CODE_SCALE = 256.0 / (1 << min(DEPTH, 16));
 
 const int ROWS = 4; /* for each invocation */
 
@@ -58,10 +54,20 @@ ivec2 texel_at(ivec2 p)
     return FIELD < 0 ? p : ivec2(p.x, 2 * p.y + FIELD);
 }
 
-/* The fourth image is alpha. */
-bool in_image(int image, ivec2 p)
+int texel_index(int component, ivec2 p)
 {
-    return inside(p, plane_size(image == 3 ? 0 : image));
+    return args.frame.start[component] + args.frame.pitch[component] * texel_at(p).y +
+           (component == 0 ? LUMA_STEP : CHROMA_STEP) * p.x;
+}
+
+float load_texel(int component, ivec2 p)
+{
+    return TEXEL(Texels(args.frame.texels).v[texel_index(component, p)]);
+}
+
+void store_texel(int component, ivec2 p, float texel)
+{
+    Texels(args.frame.texels).v[texel_index(component, p)] = TO_TEXEL(texel);
 }
 
 float texel_to_code(float texel)
@@ -69,7 +75,7 @@ float texel_to_code(float texel)
 #if FLOAT_SAMPLES
     return texel * 255.0;
 #else
-    return min(roundEven(texel * TEXEL_SCALE), MAX_VALUE) * CODE_SCALE;
+    return min(roundEven(texel / (1 << SHIFT)), MAX_VALUE) * CODE_SCALE;
 #endif
 }
 
@@ -78,7 +84,7 @@ float code_to_texel(float code)
 #if FLOAT_SAMPLES
     return code / 255.0;
 #else
-    return clamp(roundEven(code / CODE_SCALE), 0.0, MAX_VALUE) / TEXEL_SCALE;
+    return clamp(roundEven(code / CODE_SCALE), 0.0, MAX_VALUE) * (1 << SHIFT);
 #endif
 }
 

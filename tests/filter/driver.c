@@ -32,7 +32,6 @@
 #include "driver.h"
 #include "inject.h"
 #include "reorder.h"
-#include "views.h"
 
 #define MAX_SHADERS 16384
 
@@ -42,6 +41,7 @@
 static AVBufferRef *device;
 static int lost;
 static uint64_t allocated;
+static int views;
 
 /* Shaders are linked on several threads. */
 static atomic_int objects;
@@ -92,10 +92,10 @@ OBJECT(Buffer)
 OBJECT(DescriptorPool)
 OBJECT(DescriptorSetLayout)
 OBJECT(Fence)
-OBJECT(ImageView)
 OBJECT(PipelineLayout)
 OBJECT(QueryPool)
 OBJECT(ShaderModule)
+DESTROYER(DestroyImageView, VkImageView)
 DESTROYER(FreeMemory, VkDeviceMemory)
 
 FALLIBLE(AllocateCommandBuffers, (dev, info, out),
@@ -124,6 +124,13 @@ SPY(VkResult, AllocateMemory, VkDevice dev, const VkMemoryAllocateInfo *info,
         return VK_ERROR_OUT_OF_DEVICE_MEMORY;
     allocated += info->allocationSize;
     return count(real_AllocateMemory(dev, info, allocator, memory));
+}
+
+SPY(VkResult, CreateImageView, VkDevice dev, const VkImageViewCreateInfo *info,
+    const VkAllocationCallbacks *allocator, VkImageView *view)
+{
+    views++;
+    return count(real_CreateImageView(dev, info, allocator, view));
 }
 
 SPY(VkResult, QueueSubmit2, VkQueue queue, uint32_t n, const VkSubmitInfo2 *info, VkFence fence)
@@ -255,7 +262,7 @@ static PFN_vkVoidFunction hook(const char *name, PFN_vkVoidFunction real)
         HOOK(CreateSampler), HOOK(WaitForFences)
     };
 
-    real = views_hook(name, reorder_hook(name, real));
+    real = reorder_hook(name, real);
     for (int i = 0; real && i < FF_ARRAY_ELEMS(hooks); i++) {
         if (!strcmp(name, hooks[i].name)) {
             memcpy(hooks[i].real, &real, sizeof(real));
@@ -299,6 +306,11 @@ void driver_close(void)
 int driver_objects(void)
 {
     return objects;
+}
+
+int driver_views(void)
+{
+    return views;
 }
 
 uint64_t driver_allocated(void)

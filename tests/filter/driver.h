@@ -36,6 +36,9 @@ void driver_close(void);
 /** Vulkan objects that the filter has made and not destroyed. */
 int driver_objects(void);
 
+/** The image views that filters have made so far. */
+int driver_views(void);
+
 /** Bytes of device memory that the filter has allocated so far, freed or not. */
 uint64_t driver_allocated(void);
 

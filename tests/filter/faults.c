@@ -93,7 +93,7 @@ END_TEST
 START_TEST(with_vulkan_frames_and_fields)
 {
     static const char *const calls[] = { "ff_vk_get_pooled_buffer", "vkCreateQueryPool",
-                                         "vkCreateImageView", NULL };
+                                         "ff_vk_exec_add_dep_frame", NULL };
     const Clip *in                   = clip_shoot(SMALL_AS(AV_PIX_FMT_GRAY8), usual_shot, 2);
 
     in->frames[1]->flags |= AV_FRAME_FLAG_INTERLACED;

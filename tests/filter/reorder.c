@@ -26,28 +26,25 @@
 
 #include "reorder.h"
 
-#define MAX_HELD   256
-#define MAX_IMAGES 16
+#define MAX_HELD 256
 
 /** A dispatch with all the state that it needs, or a transfer. */
 typedef struct Command {
     VkCommandBuffer commands;
     void (*record)(const struct Command *command);
 
-    VkShaderEXT           shader;   ///< either this is set,
-    VkPipeline            pipeline; ///< or this
-    VkPipelineLayout      layout;
-    VkDescriptorSet       set;      ///< if the images are not pushed
-    VkWriteDescriptorSet  writes[MAX_IMAGES];
-    VkDescriptorImageInfo images[MAX_IMAGES];
-    int                   nb_writes;
-    uint32_t              workgroups[3];
+    VkShaderEXT      shader;   ///< either this is set,
+    VkPipeline       pipeline; ///< or this
+    VkPipelineLayout layout;
+    uint32_t         workgroups[3];
 
-    VkBuffer     buffer;
-    VkDeviceSize offset;
-    VkDeviceSize size;
-    uint32_t     value;
-    void        *data; ///< the push constants, or what is written
+    VkImage       image;
+    VkBuffer      buffer;
+    VkDeviceSize  offset;
+    VkDeviceSize  size;
+    VkImageLayout image_layout;
+    uint32_t      value; ///< of a fill, or the number of regions
+    void         *data;  ///< the push constants, the regions, or what is written
 } Command;
 
 static int active;
@@ -71,14 +68,12 @@ static void hold(VkCommandBuffer commands, void (*record)(const Command *))
 }
 
 /* Records what is held for a command buffer, the latest first. */
-static void release(VkCommandBuffer commands, int only_with_images)
+static void release(VkCommandBuffer commands)
 {
     int count = 0;
 
     for (int i = nb_held - 1; i >= 0; i--) {
-        const int has_images = held[i].set || held[i].nb_writes;
-
-        if (held[i].commands != commands || (only_with_images && !has_images))
+        if (held[i].commands != commands)
             continue;
         held[i].record(&held[i]);
         av_free(held[i].data);
@@ -104,22 +99,6 @@ SPY(void, CmdBindShadersEXT, uint32_t n, const VkShaderStageFlagBits *stages,
 SPY(void, CmdBindPipeline, VkPipelineBindPoint point, VkPipeline pipeline)
 {
     next.pipeline = pipeline;
-}
-
-SPY(void, CmdBindDescriptorSets, VkPipelineBindPoint point, VkPipelineLayout layout, uint32_t first,
-    uint32_t n, const VkDescriptorSet *sets, uint32_t nb_offsets, const uint32_t *offsets)
-{
-    av_assert0(!first && n == 1 && !nb_offsets);
-    next.set = sets[0];
-}
-
-SPY(void, CmdPushDescriptorSetKHR, VkPipelineBindPoint point, VkPipelineLayout layout, uint32_t set,
-    uint32_t n, const VkWriteDescriptorSet *write)
-{
-    av_assert0(!set && n == 1 && write->descriptorCount == 1 && write->pImageInfo);
-    av_assert0(next.nb_writes < MAX_IMAGES);
-    next.images[next.nb_writes]   = *write->pImageInfo;
-    next.writes[next.nb_writes++] = *write;
 }
 
 SPY(void, CmdPushConstants, VkPipelineLayout layout, VkShaderStageFlags stages, uint32_t offset,
@@ -149,14 +128,6 @@ static void record_dispatch(const Command *c)
         real_CmdBindShadersEXT(c->commands, 1, &stage, &c->shader);
     else
         real_CmdBindPipeline(c->commands, point, c->pipeline);
-    if (c->set)
-        real_CmdBindDescriptorSets(c->commands, point, c->layout, 0, 1, &c->set, 0, NULL);
-    for (int i = 0; i < c->nb_writes; i++) {
-        VkWriteDescriptorSet write = c->writes[i];
-
-        write.pImageInfo = &c->images[i];
-        real_CmdPushDescriptorSetKHR(c->commands, point, c->layout, 0, 1, &write);
-    }
     real_CmdPushConstants(c->commands, c->layout, stage, 0, c->size, c->data);
     real_CmdDispatch(c->commands, c->workgroups[0], c->workgroups[1], c->workgroups[2]);
 }
@@ -189,16 +160,47 @@ static void record_update(const Command *c)
     real_CmdUpdateBuffer(c->commands, c->buffer, c->offset, c->size, c->data);
 }
 
+static void record_load(const Command *c);
+
+SPY(void, CmdCopyImageToBuffer, VkImage image, VkImageLayout layout, VkBuffer buffer, uint32_t n,
+    const VkBufferImageCopy *regions)
+{
+    next = (Command){ .image = image, .image_layout = layout, .buffer = buffer, .value = n };
+    keep_data(regions, n * sizeof(*regions));
+    hold(commands, record_load);
+}
+
+static void record_load(const Command *c)
+{
+    real_CmdCopyImageToBuffer(c->commands, c->image, c->image_layout, c->buffer, c->value, c->data);
+}
+
+static void record_store(const Command *c);
+
+SPY(void, CmdCopyBufferToImage, VkBuffer buffer, VkImage image, VkImageLayout layout, uint32_t n,
+    const VkBufferImageCopy *regions)
+{
+    next = (Command){ .image = image, .image_layout = layout, .buffer = buffer, .value = n };
+    keep_data(regions, n * sizeof(*regions));
+    hold(commands, record_store);
+}
+
+static void record_store(const Command *c)
+{
+    real_CmdCopyBufferToImage(c->commands, c->buffer, c->image, c->image_layout, c->value, c->data);
+}
+
 /* A barrier that names only images makes no write to a buffer visible. */
 SPY(void, CmdPipelineBarrier2, const VkDependencyInfo *info)
 {
-    release(commands, !info->memoryBarrierCount && !info->bufferMemoryBarrierCount);
+    if (info->memoryBarrierCount || info->bufferMemoryBarrierCount)
+        release(commands);
     real_CmdPipelineBarrier2(commands, info);
 }
 
 SPY(VkResult, EndCommandBuffer)
 {
-    release(commands, 0);
+    release(commands);
     return real_EndCommandBuffer(commands);
 }
 
@@ -211,9 +213,10 @@ PFN_vkVoidFunction reorder_hook(const char *name, PFN_vkVoidFunction real)
         PFN_vkVoidFunction spy;
         void              *real;
     } hooks[] = {
-        HOOK(CmdBindDescriptorSets), HOOK(CmdBindPipeline), HOOK(CmdBindShadersEXT),
+        HOOK(CmdBindPipeline), HOOK(CmdBindShadersEXT),
+        HOOK(CmdCopyBufferToImage), HOOK(CmdCopyImageToBuffer),
         HOOK(CmdDispatch), HOOK(CmdFillBuffer), HOOK(CmdPipelineBarrier2), HOOK(CmdPushConstants),
-        HOOK(CmdPushDescriptorSetKHR), HOOK(CmdUpdateBuffer), HOOK(EndCommandBuffer),
+        HOOK(CmdUpdateBuffer), HOOK(EndCommandBuffer),
     };
 
     for (int i = 0; active && real && i < FF_ARRAY_ELEMS(hooks); i++) {

@@ -293,6 +293,21 @@ START_TEST(other_vulkan_filters_take_the_output)
 }
 END_TEST
 
+/* NVIDIA's driver can lose them. The case "crowd" of tools/bench.py looks for that on a GPU. */
+START_TEST(no_route_makes_an_image_view)
+{
+    const Clip *in  = clip_shoot(SMALL, usual_shot, 2);
+    const int views = driver_views();
+
+    expect_same(denoise(in, DEFAULTS), run_chain(in, "hwupload,null," FILTER DEFAULTS "," DOWNLOAD),
+                "behind another filter");
+    ck_assert_int_eq(driver_views(), views);
+
+    run_chain(in, "hwupload,hflip_vulkan," DOWNLOAD);
+    ck_assert_int_gt(driver_views(), views);
+}
+END_TEST
+
 SUITE(filter_routes)
 {
     add_filter_test(suite, decoder_surfaces_give_the_same_bytes, NULL);
@@ -301,5 +316,6 @@ SUITE(filter_routes)
     add_filter_test(suite, only_the_pool_of_an_upload_is_shared, NULL);
     add_filter_test(suite, results_come_from_the_pool_of_the_link, NULL);
     add_filter_test(suite, a_failed_transfer_names_its_cause, NULL);
+    add_filter_test(suite, no_route_makes_an_image_view, NULL);
     add_filter_test(suite, other_vulkan_filters_take_the_output, TAG_SLOW);
 }

@@ -43,19 +43,18 @@ static const struct Case {
     enum AVPixelFormat pix_fmt;
     int                width;
     int                field;
-    int                in_place;
     const char        *options;
 } cases[] = {
-    { AV_PIX_FMT_YUV420P,    WIDTH,     -1, 0, ""            },
-    { AV_PIX_FMT_YUV420P,    WIDTH,      0, 0, "show=split"  },
-    { AV_PIX_FMT_NV12,       WIDTH + 1,  1, 1, "planes=5"    },
-    { AV_PIX_FMT_P010,       WIDTH + 1, -1, 0, ""            },
-    { AV_PIX_FMT_YUV422P16,  WIDTH,     -1, 1, ""            },
-    { AV_PIX_FMT_YUVA420P10, WIDTH,     -1, 0, "show=noise"  },
-    { AV_PIX_FMT_GRAY8,      WIDTH,     -1, 1, "show=motion" },
-    { AV_PIX_FMT_BGRA,       WIDTH,     -1, 0, "planes=3"    },
-    { AV_PIX_FMT_GBRP16,     WIDTH,     -1, 1, ""            },
-    { AV_PIX_FMT_GBRPF32,    WIDTH,     -1, 0, ""            },
+    { AV_PIX_FMT_YUV420P,    WIDTH,     -1, ""            },
+    { AV_PIX_FMT_YUV420P,    WIDTH,      0, "show=split"  },
+    { AV_PIX_FMT_NV12,       WIDTH + 1,  1, "planes=5"    },
+    { AV_PIX_FMT_P010,       WIDTH + 1, -1, ""            },
+    { AV_PIX_FMT_YUV422P16,  WIDTH,     -1, ""            },
+    { AV_PIX_FMT_YUVA420P10, WIDTH,     -1, "show=noise"  },
+    { AV_PIX_FMT_GRAY8,      WIDTH,     -1, "show=motion" },
+    { AV_PIX_FMT_BGRA,       WIDTH,     -1, "planes=3"    },
+    { AV_PIX_FMT_GBRP16,     WIDTH,     -1, ""            },
+    { AV_PIX_FMT_GBRPF32,    WIDTH,     -1, ""            },
 };
 
 /** The components of a frame, in its own units. */
@@ -65,6 +64,7 @@ typedef struct Values {
 
 static const AVPixFmtDescriptor *desc;
 static AVBufferRef *frames;
+static AvdnTexelPool pool;
 static AvdnIo image;
 
 static int is_chroma(int c)
@@ -112,25 +112,29 @@ static double codes_per_unit(void)
 static void open_image(const struct Case *c)
 {
     bench_open("ingest output", c->options, c->pix_fmt, c->width, HEIGHT, c->field);
-    ck_assert_int_eq(ff_avdn_io_init(&image, &bench.shared, c->in_place), 0);
+    ck_assert_int_eq(ff_avdn_io_init(&image, &bench.shared), 0);
+    ck_assert_int_eq(ff_avdn_texel_pool_init(&pool, &bench.gpu, c->pix_fmt, c->width, HEIGHT), 0);
     desc   = av_pix_fmt_desc_get(c->pix_fmt);
     frames = av_hwframe_ctx_alloc(bench.device);
     ck_assert_ptr_nonnull(frames);
 
-    AVHWFramesContext *slots    = (AVHWFramesContext *)frames->data;
+    AVHWFramesContext *slots      = (AVHWFramesContext *)frames->data;
     AVVulkanFramesContext *vulkan = slots->hwctx;
 
     slots->format    = AV_PIX_FMT_VULKAN;
     slots->sw_format = c->pix_fmt;
     slots->width     = c->width;
     slots->height    = HEIGHT;
-    vulkan->usage      = VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_STORAGE_BIT;
-    vulkan->flags      = AV_VK_FRAME_FLAG_NONE | AV_VK_FRAME_FLAG_DISABLE_MULTIPLANE;
+    vulkan->usage    = VK_IMAGE_USAGE_TRANSFER_SRC_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT;
+    if (!(desc->flags & (AV_PIX_FMT_FLAG_RGB | AV_PIX_FMT_FLAG_ALPHA)))
+        vulkan->flags = AV_VK_FRAME_FLAG_NONE | AV_VK_FRAME_FLAG_DISABLE_MULTIPLANE;
     ck_assert_int_eq(av_hwframe_ctx_init(frames), 0);
 }
 
 static void close_image(void)
 {
+    ff_avdn_queue_stop(&bench.gpu.queue);
+    ff_avdn_texel_pool_uninit(&pool);
     av_buffer_unref(&frames);
     bench_close();
 }
@@ -156,9 +160,10 @@ static Values *make_values(void)
     return values;
 }
 
-static AVFrame *upload(const Values *values)
+static AvdnTexels upload(const Values *values)
 {
     AVFrame *host = av_frame_alloc(), *frame = av_frame_alloc();
+    AvdnTexels texels;
 
     ck_assert(host && frame);
     host->format = bench.plan.format.pix_fmt;
@@ -175,17 +180,22 @@ static AVFrame *upload(const Values *values)
     }
     ck_assert_int_eq(av_hwframe_get_buffer(frames, frame, 0), 0);
     ck_assert_int_eq(av_hwframe_transfer_data(frame, host, 0), 0);
+    ck_assert_int_eq(ff_avdn_texels_load(&pool, &texels, frame), 0);
+    ck_assert_int_eq(ff_avdn_queue_submit(&bench.gpu.queue), 0);
     av_frame_free(&host);
-    return frame;
+    av_frame_free(&frame);
+    return texels;
 }
 
-/* Frees the frame. */
-static Values *download(AVFrame *frame)
+/* Frees the texels. */
+static Values *download(AvdnTexels *texels)
 {
     Values *values = bench_alloc(sizeof(*values));
-    AVFrame *host  = av_frame_alloc();
+    AVFrame *host  = av_frame_alloc(), *frame = av_frame_alloc();
 
-    ck_assert_ptr_nonnull(host);
+    ck_assert(host && frame);
+    ck_assert_int_eq(av_hwframe_get_buffer(frames, frame, 0), 0);
+    ff_avdn_texels_store(&pool, texels, frame);
     ck_assert_int_eq(ff_avdn_queue_wait(&bench.gpu.queue, ff_avdn_queue_ticket(&bench.gpu.queue)),
                      0);
     ck_assert_int_eq(av_hwframe_transfer_data(host, frame, 0), 0);
@@ -240,22 +250,18 @@ static double plane_code(const Values *values, int plane, int x, int y)
 }
 
 /* Returns whether the kernel saw a change. */
-static int ingest(AvdnPicture *picture, const AvdnPicture *previous, const Values *values,
-                  int in_place)
+static int ingest(AvdnPicture *picture, const AvdnPicture *previous, const Values *values)
 {
-    const Values *before = in_place ? values : make_values();
-    AVFrame *in          = upload(values);
-    AVFrame *out         = in_place ? av_frame_clone(in) : upload(before);
+    AvdnTexels texels = upload(values);
 
     ff_avdn_queue_clear(&bench.gpu.queue, bench.shared.changed);
-    ff_avdn_io_ingest(&image, picture, previous, in_place ? out : in, out);
+    ff_avdn_io_ingest(&image, picture, previous, &texels);
 
-    const Values *copy   = download(out);
+    const Values *copy   = download(&texels);
     const double *pixels = get_pixels(picture);
 
-    av_frame_free(&in);
     FOR_VALUES(c, x, y)
-        EXPECT(identical(copy->at[c][y][x], (in_field(y) ? values : before)->at[c][y][x]),
+        EXPECT(identical(copy->at[c][y][x], values->at[c][y][x]),
                "component %d of the copy at %d,%d is %g", c, x, y, copy->at[c][y][x]);
 
     /* The planes of RGB are rounded to 16 bits. */
@@ -275,14 +281,14 @@ static int ingest(AvdnPicture *picture, const AvdnPicture *previous, const Value
     return change != 0;
 }
 
-static void check_ingest(int in_place)
+static void check_ingest(void)
 {
     AvdnPicture *first = bench_picture(), *second = bench_picture();
 
     bench_trial("ingest");
     Values *values = make_values();
-    ingest(first, NULL, values, in_place);
-    EXPECT(!ingest(second, first, values, in_place), "a repeat counts as a change");
+    ingest(first, NULL, values);
+    EXPECT(!ingest(second, first, values), "a repeat counts as a change");
 
     for (int c = 0; c < bench.plan.format.nb_planes; c++) {
         double *last     = &values->at[c][frame_row(plane_height(c) - 1)][plane_width(c) - 1];
@@ -291,7 +297,7 @@ static void check_ingest(int in_place)
 
         bench_trial("ingest with one sample of component %d changed", c);
         *last = (float)(old >= step ? old - step : old + step);
-        EXPECT(ingest(second, first, values, in_place), "the change is missed");
+        EXPECT(ingest(second, first, values), "the change is missed");
         *last = old;
     }
 }
@@ -378,11 +384,11 @@ static void check_output(int planes, double limit, int nb_changed, const AvdnSet
     const AvdnVector *pair = make_vectors(2, 12, 0);
     AvdnPicture *picture   = bench_picture();
     const double *residual = put_change(picture, limit, nb_changed);
-    AVFrame *frame         = upload(before);
+    AvdnTexels texels      = upload(before);
 
     bench_upload(picture->buffers[AVDN_PAIR], pair, 2 * ff_avdn_map_size(&bench.plan, 0));
-    ff_avdn_io_output(&image, picture, planes, settings, frame);
-    const Values *after = download(frame);
+    ff_avdn_io_output(&image, picture, planes, settings, &texels);
+    const Values *after = download(&texels);
 
     FOR_VALUES(c, x, row) {
         const double old = before->at[c][row][x], actual = after->at[c][row][x];
@@ -422,7 +428,7 @@ START_TEST(a_frame_goes_in_and_takes_its_residual)
     };
 
     open_image(&cases[_i]);
-    check_ingest(cases[_i].in_place);
+    check_ingest();
     check_output(bench.plan.planes, 3, MANY_SAMPLES, &usual);
     check_output(bench.plan.planes, 6, MANY_SAMPLES, &tuned);
     check_output(bench.plan.planes, AVDN_MAX_RESIDUAL, FEW_SAMPLES, &usual);

@@ -40,7 +40,6 @@ static void open_bench(void)
     spy_compile_variants();
 }
 
-/* An AvdnGpu has room for only so many kernels with frames. */
 static void start_gpu(AvdnGpu *gpu)
 {
     ck_assert_int_eq(ff_avdn_gpu_init(gpu, NULL, &bench.vk, 1, 0), 0);
@@ -57,7 +56,7 @@ static void compile_all_stages(const char *options, enum AVPixelFormat pix_fmt, 
     AvdnGpu gpu;
 
     start_gpu(&gpu);
-    ck_assert_msg(!ff_avdn_denoiser_create(&denoiser, &gpu, &plan, &settings, 0),
+    ck_assert_msg(!ff_avdn_denoiser_create(&denoiser, &gpu, &plan, &settings),
                   "%s %dx%d field %d '%s'", av_get_pix_fmt_name(pix_fmt), width, height, field,
                   options);
     ff_avdn_queue_stop(&gpu.queue);
@@ -65,8 +64,7 @@ static void compile_all_stages(const char *options, enum AVPixelFormat pix_fmt, 
     ff_avdn_gpu_uninit(&gpu);
 }
 
-static void compile_io_stage(const char *options, enum AVPixelFormat pix_fmt, int field,
-                             int in_place)
+static void compile_io_stage(const char *options, enum AVPixelFormat pix_fmt, int field)
 {
     const AvdnPlan plan = make_plan(options, pix_fmt, WIDTH, HEIGHT, field);
     AvdnShared shared;
@@ -75,7 +73,7 @@ static void compile_io_stage(const char *options, enum AVPixelFormat pix_fmt, in
 
     start_gpu(&gpu);
     ck_assert_int_eq(ff_avdn_shared_init(&shared, &gpu, &plan), 0);
-    ck_assert_msg(!ff_avdn_io_init(&io, &shared, in_place) && !ff_avdn_kernels_link(&gpu),
+    ck_assert_msg(!ff_avdn_io_init(&io, &shared) && !ff_avdn_kernels_link(&gpu),
                   "%s field %d '%s'", av_get_pix_fmt_name(pix_fmt), field, options);
     ff_avdn_queue_stop(&gpu.queue);
     ff_avdn_shared_uninit(&shared);
@@ -164,7 +162,7 @@ START_TEST(ingest_and_output_compile_for_every_format)
     int count = 0;
 
     for (const enum AVPixelFormat *p = ff_avdn_pix_fmts + 1; *p != AV_PIX_FMT_NONE; p++, count++)
-        compile_io_stage(shows[count % FF_ARRAY_ELEMS(shows)], *p, count % 3 - 1, count % 2);
+        compile_io_stage(shows[count % FF_ARRAY_ELEMS(shows)], *p, count % 3 - 1);
     ck_assert_int_gt(spy_count_variants("output"), count / 2);
 }
 END_TEST

@@ -59,7 +59,7 @@ static int deliver(AvdnDenoiser *d, AvdnPicture *picture)
         av_fifo_read(d->tasks, &task, 1);
         planes = ff_avdn_filtered_planes(&d->plan, &task->settings);
         if (task->enabled && !d->plan.skips && (planes || picture->repaired || d->plan.show))
-            ff_avdn_io_output(&d->io, picture, planes, &task->settings, task->frame);
+            ff_avdn_io_output(&d->io, picture, planes, &task->settings, &task->texels);
 
         task->cut           |= (int)picture->summary.cut;
         task->ticket         = ff_avdn_queue_ticket(d->queue);
@@ -93,7 +93,7 @@ static int end_call(AvdnDenoiser *d, int err)
 }
 
 int ff_avdn_denoiser_create(AvdnDenoiser **denoiser, AvdnGpu *gpu, const AvdnPlan *plan,
-                            const AvdnSettings *settings, int in_place)
+                            const AvdnSettings *settings)
 {
     AvdnDenoiser *d = *denoiser = av_mallocz(sizeof(*d));
     int err;
@@ -111,7 +111,7 @@ int ff_avdn_denoiser_create(AvdnDenoiser **denoiser, AvdnGpu *gpu, const AvdnPla
         return AVERROR(ENOMEM);
 
     RET(ff_avdn_shared_init(&d->shared, gpu, &d->plan));
-    RET(ff_avdn_io_init(&d->io, &d->shared, in_place));
+    RET(ff_avdn_io_init(&d->io, &d->shared));
     RET(ff_avdn_stages_init(&d->stages, &d->shared, ff_avdn_stage_table, settings));
     ff_avdn_sweeps_init(&d->sweeps);
     RET(ff_avdn_kernels_link(gpu));
@@ -257,18 +257,18 @@ fail:
     return err;
 }
 
-static int analyse(AvdnDenoiser *d, AvdnPicture *picture, AVFrame *in, AVFrame *out)
+static int analyse(AvdnDenoiser *d, AvdnPicture *picture, const AvdnTexels *texels)
 {
     const AvdnSlots slots = ff_avdn_slots_after(d->newest, picture);
     int err;
 
-    ff_avdn_io_ingest(&d->io, picture, d->newest, in, out);
+    ff_avdn_io_ingest(&d->io, picture, d->newest, texels);
     err             = ff_avdn_stages_run(&d->stages, AVDN_ARRIVED, NULL, &slots);
     picture->ticket = ff_avdn_queue_ticket(d->queue);
     return err;
 }
 
-int ff_avdn_denoiser_send(AvdnDenoiser *d, AvdnTask *task, AVFrame *in)
+int ff_avdn_denoiser_send(AvdnDenoiser *d, AvdnTask *task)
 {
     AvdnPicture *picture;
     int err;
@@ -285,11 +285,11 @@ int ff_avdn_denoiser_send(AvdnDenoiser *d, AvdnTask *task, AVFrame *in)
     d->unread[d->nb_unread++] = picture;
 
     RET(av_fifo_write(d->tasks, &task, 1));
-    RET(analyse(d, picture, in, task->frame));
+    RET(analyse(d, picture, &task->texels));
     av_refstruct_replace(&d->newest, picture);
 
 fail:
-    return end_call(d, err);
+    return ff_avdn_queue_fail(d->queue, err);
 }
 
 int ff_avdn_denoiser_flush(AvdnDenoiser *d)

@@ -26,11 +26,12 @@
 #define AVFILTER_AVDENOISE_SCHEDULE_DENOISER_H
 
 #include "../plan.h"
-#include "../vulkan/gpu.h"
+#include "../vulkan/texels.h"
 
 /** A frame on its way through one denoiser, or two. */
 typedef struct AvdnTask {
-    AVFrame     *frame;   ///< the Vulkan frame that gets the result
+    AVFrame     *frame;   ///< only its properties, until the texels are stored
+    AvdnTexels   texels;  ///< of the input, and then of the result
     AvdnSettings settings;
     int          enabled; ///< else the frame only lends itself to its neighbours
     int          pending; ///< denoisers that have yet to record their output
@@ -47,14 +48,16 @@ typedef struct AvdnDenoiser AvdnDenoiser;
  * Sets *denoiser even when it fails, for ff_avdn_denoiser_free().
  *
  * @param settings those that it is likely to start with, so that their kernels compile now
- * @param in_place whether the frame of a task will be its input too
  */
 int ff_avdn_denoiser_create(AvdnDenoiser **denoiser, AvdnGpu *gpu, const AvdnPlan *plan,
-                            const AvdnSettings *settings, int in_place);
+                            const AvdnSettings *settings);
 void ff_avdn_denoiser_free(AvdnDenoiser **denoiser);
 
-/** Submits a frame, and what earlier ones waited for. The task must live while it is pending. */
-int ff_avdn_denoiser_send(AvdnDenoiser *denoiser, AvdnTask *task, AVFrame *in);
+/**
+ * Records a frame, and what earlier ones waited for. The caller submits that.
+ * The task must live while it is pending.
+ */
+int ff_avdn_denoiser_send(AvdnDenoiser *denoiser, AvdnTask *task);
 
 /** Submits the output of every task sent so far. A new stream may follow. */
 int ff_avdn_denoiser_flush(AvdnDenoiser *denoiser);

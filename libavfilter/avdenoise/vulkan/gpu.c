@@ -94,8 +94,6 @@ static int check_features(AvdnGpu *gpu, const VkPhysicalDeviceVulkan13Properties
         { props_13->minSubgroupSize >= 4,                      "subgroups of 4 or more"     },
         { limits->maxComputeSharedMemorySize >= SHARED_MEMORY, "32 KiB of workgroup memory" },
         { invocations >= AVDN_MAX_INVOCATIONS,                 "workgroups of 256"          },
-        { enabled->features.shaderStorageImageWriteWithoutFormat,
-          "shaderStorageImageWriteWithoutFormat" },
     };
 
     for (int i = 0; i < FF_ARRAY_ELEMS(needs); i++)

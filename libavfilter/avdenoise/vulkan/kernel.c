@@ -17,27 +17,19 @@
  */
 
 #include "libavutil/avassert.h"
-#include "libavutil/imgutils.h"
 #include "libavutil/mem.h"
 #include "libavutil/slicethread.h"
 
-#include "compat.h"
 #include "kernel.h"
 
 #define DEFAULT_COST   4
 #define MAX_WORKGROUPS 65535 ///< along each side of a dispatch, on every device
 
-enum { DESTINATION, SOURCE, NB_FRAMES };
-
 struct AvdnKernel {
     FFVulkanShader shader;
     AvdnKernelInfo info;
     AvdnParameters parameters;
-    AvdnViews     *views;
     int            link_error;
-
-    AVFrame *frames[NB_FRAMES]; ///< of the next dispatch
-    uint64_t bound;             ///< the ticket of the submission that has its descriptors
 };
 
 static int push_size(const AvdnKernelInfo *info)
@@ -61,17 +53,11 @@ static int describe(AvdnGpu *gpu, AvdnKernel *kernel)
 {
     const VkShaderStageFlags stage = VK_SHADER_STAGE_COMPUTE_BIT;
     const AvdnKernelInfo *info     = &kernel->info;
-    const FFVulkanDescriptorSetBinding bindings[NB_FRAMES] = {
-        { .type = VK_DESCRIPTOR_TYPE_STORAGE_IMAGE, .stages = stage, .elems = info->nb_images },
-        { .type = VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE, .stages = stage, .elems = info->nb_images },
-    };
     int err;
 
     RET(ff_vk_shader_load(&kernel->shader, stage, NULL,
                           (uint32_t[]) { info->workgroup[0], info->workgroup[1], 1 }, 0));
     RET(ff_vk_shader_add_push_const(&kernel->shader, 0, push_size(info), stage));
-    if (info->nb_images)
-        RET(ff_avdn_add_descriptor_set(gpu->vk, &kernel->shader, bindings, NB_FRAMES));
 
     /* ff_vk_shader_load() ignores its last argument. Rows must be whole subgroups. */
     if (info->narrow && gpu->narrow && info->workgroup[0] % gpu->narrow == 0)
@@ -107,7 +93,6 @@ int ff_avdn_kernel_create(AvdnGpu *gpu, AvdnKernel **created, const AvdnKernelIn
     }
 
     kernel->parameters = *parameters;
-    kernel->views      = &gpu->queue.views;
     kernel->info       = *info;
     kernel->info.label = info->label ? info->label : info->shader;
     kernel->info.cost  = FFMAX(info->cost, DEFAULT_COST);
@@ -155,12 +140,8 @@ int ff_avdn_kernels_link(AvdnGpu *gpu)
     if (gpu->nb_linked < gpu->nb_kernels && !gpu->queue.error)
         RET(link_all(gpu, gpu->nb_kernels - gpu->nb_linked));
 
-    for (; gpu->nb_linked < gpu->nb_kernels && !gpu->queue.error; gpu->nb_linked++) {
-        AvdnKernel *kernel = gpu->kernels[gpu->nb_linked];
-
-        RET(kernel->link_error);
-        RET(ff_vk_shader_register_exec(gpu->vk, &gpu->queue.pool, &kernel->shader));
-    }
+    for (; gpu->nb_linked < gpu->nb_kernels && !gpu->queue.error; gpu->nb_linked++)
+        RET(gpu->kernels[gpu->nb_linked]->link_error);
 
 fail:
     return ff_avdn_queue_fail(&gpu->queue, err);
@@ -176,32 +157,9 @@ void ff_avdn_kernels_free(AvdnGpu *gpu)
     gpu->nb_kernels = gpu->nb_linked = 0;
 }
 
-void ff_avdn_kernel_bind(AvdnKernel *kernel, AVFrame *destination, AVFrame *source)
-{
-    kernel->frames[DESTINATION] = destination;
-    kernel->frames[SOURCE]      = source;
-}
-
 void ff_avdn_kernel_label(AvdnKernel *kernel, const char *label)
 {
     kernel->info.label = label;
-}
-
-static int bind_frames(FFVulkanContext *vk, FFVkExecContext *exec, AvdnKernel *kernel,
-                       AVFrame *const frames[NB_FRAMES])
-{
-    VkImageView *views;
-    int err = 0;
-
-    for (int i = 0; i < NB_FRAMES; i++) {
-        if (!i || frames[i] != frames[i - 1])
-            RET(ff_avdn_views_get(kernel->views, frames[i], &views));
-        ff_vk_shader_update_img_array(vk, exec, &kernel->shader, frames[i], views,
-                                      0, i, VK_IMAGE_LAYOUT_GENERAL, VK_NULL_HANDLE);
-    }
-
-fail:
-    return err;
 }
 
 /** Some workgroups of a dispatch. */
@@ -215,18 +173,12 @@ static int emit_part(FFVulkanContext *vk, FFVkExecContext *exec, const AvdnComma
 {
     Part *part         = command->data;
     AvdnKernel *kernel = part->kernel;
-    int err            = 0;
-
-    if (command->destination)
-        RET(bind_frames(vk, exec, kernel, (AVFrame *[]) { command->destination, command->source }));
 
     ff_vk_exec_bind_shader(vk, exec, &kernel->shader);
     ff_vk_shader_update_push_const(vk, exec, &kernel->shader, VK_SHADER_STAGE_COMPUTE_BIT, 0,
                                    push_size(&kernel->info), part->push);
     vk->vkfn.CmdDispatch(exec->buf, part->count[0], part->count[1], part->count[2]);
-
-fail:
-    return err;
+    return 0;
 }
 
 /* Runs count[0] x count[1] x count[2] workgroups, from first[0], first[1] on. */
@@ -236,23 +188,15 @@ static void add_part(AvdnQueue *queue, AvdnKernel *kernel, const void *args,
     const AvdnKernelInfo *info = &kernel->info;
     Part *part;
 
-    /* Without push descriptors, a shader has one set of them in each submission. */
-    if (kernel->bound > queue->submitted)
-        ff_avdn_queue_submit(queue);
-
     part = ff_avdn_queue_add(queue, &(AvdnCommand) {
-        .emit        = emit_part,
-        .label       = info->label,
-        .cost        = cost,
-        .size        = sizeof(*part),
-        .destination = kernel->frames[DESTINATION],
-        .source      = kernel->frames[SOURCE],
-        .continued   = continued,
+        .emit      = emit_part,
+        .label     = info->label,
+        .cost      = cost,
+        .size      = sizeof(*part),
+        .continued = continued,
     });
     if (!part)
         return;
-    if (info->nb_images)
-        kernel->bound = ff_avdn_queue_ticket(queue);
 
     static_assert(AVDN_PUSH_HEADER == sizeof(int32_t[2]), "the header is the first workgroup");
     *part = (Part) { .kernel = kernel, .count = { count[0], count[1], count[2] } };
@@ -260,17 +204,6 @@ static void add_part(AvdnQueue *queue, AvdnKernel *kernel, const void *args,
     memcpy(part->push + AVDN_PUSH_HEADER, args, info->args_size);
     if (info->geometry)
         memcpy(part->push + AVDN_PUSH_GEOMETRY, info->geometry, sizeof(*info->geometry));
-}
-
-/* A kernel reads its source and writes its destination, even if they are the same. */
-static void count_frames(AvdnProfile *profile, const AvdnKernel *kernel)
-{
-    for (int i = 0; i < NB_FRAMES && profile && kernel->frames[i]; i++) {
-        const AVHWFramesContext *pool = (AVHWFramesContext *)kernel->frames[i]->hw_frames_ctx->data;
-
-        ff_avdn_profile_count(profile, av_image_get_buffer_size(pool->sw_format, pool->width,
-                                                                pool->height, 1));
-    }
 }
 
 void ff_avdn_dispatch(AvdnGpu *gpu, AvdnKernel *kernel, const void *args,
@@ -288,7 +221,6 @@ void ff_avdn_dispatch(AvdnGpu *gpu, AvdnKernel *kernel, const void *args,
 
     av_assert1(gpu->queue.hazards.nb_uses);
     ff_avdn_kernels_link(gpu);
-    count_frames(gpu->queue.profile, kernel);
 
     for (int y = 0; y < rows; y += part_rows) {
         for (int x = 0; x < columns; x += part_columns) {

@@ -42,7 +42,6 @@ typedef struct AvdnKernelInfo {
     int         workgroup[2]; ///< invocations
     int         area[2];      ///< items that a workgroup covers, if not one for each invocation
     int         cost;         ///< thousands of operations of an invocation, if over 4
-    int         nb_images;    ///< of a frame, if the kernel reads one and writes one
     int         any_size;     ///< it takes the size of pictures at run time: see stage.h
     int         narrow;       ///< it takes so many registers that Intel runs it on the fewest lanes
 
@@ -67,12 +66,6 @@ int ff_avdn_kernel_create(AvdnGpu *gpu, AvdnKernel **created, const AvdnKernelIn
 /** Compiles and links all new kernels, side by side. Else their first use does. */
 int ff_avdn_kernels_link(AvdnGpu *gpu);
 void ff_avdn_kernels_free(AvdnGpu *gpu);
-
-/**
- * Gives the next dispatch of a kernel its frames, which may be the same. They
- * must live until it is submitted.
- */
-void ff_avdn_kernel_bind(AvdnKernel *kernel, AVFrame *destination, AVFrame *source);
 
 /** Renames the next dispatches of a kernel in the profile, for one that stages share. */
 void ff_avdn_kernel_label(AvdnKernel *kernel, const char *label);

@@ -39,10 +39,7 @@ int ff_avdn_queue_init(AvdnQueue *queue, FFVulkanContext *vk,
 {
     AVVulkanDeviceQueueFamily one_queue = *family;
 
-    *queue = (AvdnQueue) {
-        .vk     = vk,     .views = { .vk = vk, .family = family->idx },
-        .budget = BUDGET, .data  = av_malloc(MAX_DATA),
-    };
+    *queue = (AvdnQueue) { .vk = vk, .budget = BUDGET, .data = av_malloc(MAX_DATA) };
     if (!queue->data || (profile && !(queue->profile = ff_avdn_profile_alloc(vk, AVDN_IN_FLIGHT))))
         return AVERROR(ENOMEM);
 
@@ -67,7 +64,6 @@ void ff_avdn_queue_uninit(AvdnQueue *queue)
     /* A pool that failed to start has freed itself. */
     if (queue->pool.pool_size)
         ff_vk_exec_pool_free(queue->vk, &queue->pool);
-    ff_avdn_views_uninit(&queue->views);
     av_freep(&queue->profile);
     av_freep(&queue->data);
 }
@@ -98,7 +94,7 @@ static void barrier(FFVulkanContext *vk, FFVkExecContext *exec, VkPipelineStageF
     });
 }
 
-/* Makes a frame ready for compute shaders, and keeps its images until they are done. */
+/* Makes a frame ready for a copy, and keeps its images until that is done. */
 static int use_frame(FFVulkanContext *vk, FFVkExecContext *exec, AVFrame *frame,
                      VkAccessFlags2 access)
 {
@@ -114,7 +110,7 @@ static int use_frame(FFVulkanContext *vk, FFVkExecContext *exec, AVFrame *frame,
     /* On a device with one family, naming any other would ask for a change of owner. */
     owned = ((const AVVkFrame *)frame->data[0])->queue_family[0] == exec->qf;
     ff_vk_frame_barrier(vk, exec, frame, barriers, &nb_barriers, all,
-                        VK_PIPELINE_STAGE_2_COMPUTE_SHADER_BIT, access, VK_IMAGE_LAYOUT_GENERAL,
+                        VK_PIPELINE_STAGE_2_ALL_TRANSFER_BIT, access, AVDN_IMAGE_LAYOUT,
                         owned ? exec->qf : VK_QUEUE_FAMILY_IGNORED);
     vk->vkfn.CmdPipelineBarrier2(exec->buf, &(VkDependencyInfo) {
         .sType                   = VK_STRUCTURE_TYPE_DEPENDENCY_INFO,
@@ -134,13 +130,9 @@ static int emit_commands(AvdnQueue *queue, FFVkExecContext *exec)
     int err                = 0;
 
     /* The barrier of an image waits for all work before it, so these come first. */
-    for (const AvdnCommand *c = queue->commands; c < end; c++) {
-        if (c->destination)
-            RET(use_frame(vk, exec, c->destination,
-                          VK_ACCESS_2_SHADER_READ_BIT | VK_ACCESS_2_SHADER_WRITE_BIT));
-        if (c->source != c->destination)
-            RET(use_frame(vk, exec, c->source, VK_ACCESS_2_SHADER_READ_BIT));
-    }
+    for (const AvdnCommand *c = queue->commands; c < end; c++)
+        if (c->frame)
+            RET(use_frame(vk, exec, c->frame, c->access));
 
     ff_avdn_profile_mark(queue->profile, exec, NULL);
     for (const AvdnCommand *c = queue->commands; c < end; c++) {
@@ -184,7 +176,6 @@ int ff_avdn_queue_submit(AvdnQueue *queue)
 {
     if (queue->nb_commands && !queue->error)
         ff_avdn_queue_fail(queue, submit(queue));
-    ff_avdn_views_release(&queue->views);
 
     queue->nb_commands = 0;
     queue->data_used   = 0;
@@ -245,10 +236,6 @@ void *ff_avdn_queue_add(AvdnQueue *queue, const AvdnCommand *command)
     const size_t size = FFALIGN(command->size, sizeof(uint64_t));
     AvdnCommand added = *command;
 
-    if (command->destination) {
-        ff_avdn_hazards_declare(&queue->hazards, command->destination->data[0], 0, AVDN_WHOLE);
-        ff_avdn_hazards_declare(&queue->hazards, command->source->data[0], AVDN_WHOLE, 0);
-    }
     if (queue->spent + command->cost > queue->budget || queue->nb_commands == AVDN_MAX_COMMANDS ||
         queue->data_used + size > MAX_DATA || ff_avdn_hazards_full(&queue->hazards))
         ff_avdn_queue_submit(queue);
@@ -294,7 +281,7 @@ static Transfer *add_transfer(AvdnQueue *queue, const AVBufferRef *buffer, size_
     transfer = ff_avdn_queue_add(queue, &(AvdnCommand) {
         .emit  = emit_transfer,
         .label = "clear",
-        .cost  = bytes / 25, /* a byte costs as much as 40 operations where memory is slow */
+        .cost  = AVDN_COST_OF_BYTES(bytes),
         .size  = sizeof(*transfer) + size,
     });
     if (transfer)

@@ -37,24 +37,28 @@
 
 #include "hazards.h"
 #include "profile.h"
-#include "views.h"
 
 #define AVDN_IN_FLIGHT 6 ///< submissions at most
 
 #define AVDN_MAX_COMMANDS (AVDN_PROFILE_MARKS - 1) ///< in a submission
 
+#define AVDN_IMAGE_LAYOUT VK_IMAGE_LAYOUT_GENERAL
+
+/** A byte costs as much as 40 operations where memory is slow. */
+#define AVDN_COST_OF_BYTES(bytes) ((bytes) / 25)
+
 typedef struct AvdnQueue AvdnQueue;
 
 typedef struct AvdnCommand {
-    /** Writes the command into exec. Its frames are ready for compute shaders. */
+    /** Writes the command into exec. Its frame is ready for a copy. */
     int (*emit)(FFVulkanContext *vk, FFVkExecContext *exec, const struct AvdnCommand *command);
 
-    const char *label;       ///< in the profile
-    int64_t     cost;        ///< in thousands of operations
-    size_t      size;        ///< of its data
-    AVFrame    *destination; ///< may be NULL; else both must live until they are submitted
-    AVFrame    *source;
-    int         continued;   ///< the next command does more of the same, with the same buffers
+    const char    *label;     ///< in the profile
+    int64_t        cost;      ///< in thousands of operations
+    size_t         size;      ///< of its data
+    AVFrame       *frame;     ///< or NULL. It lives until the submission, and is used once in it
+    VkAccessFlags2 access;    ///< to that frame
+    int            continued; ///< the next command does more of the same, with the same buffers
 
     /* Set by the queue. */
     void *data;
@@ -64,7 +68,6 @@ typedef struct AvdnCommand {
 struct AvdnQueue {
     FFVulkanContext *vk;
     AvdnProfile     *profile;
-    AvdnViews        views;
     FFVkExecPool     pool;
     FFVkExecContext *in_flight[AVDN_IN_FLIGHT]; ///< by their number
 

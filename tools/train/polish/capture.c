@@ -65,10 +65,10 @@ static void check(int err, const char *what)
 }
 
 void __wrap_ff_avdn_io_ingest(AvdnIo *io, AvdnPicture *picture, const AvdnPicture *previous,
-                              AVFrame *in, AVFrame *out)
+                              const AvdnTexels *texels)
 {
     pictures[++newest % RECENT] = picture;
-    __real_ff_avdn_io_ingest(io, picture, previous, in, out);
+    __real_ff_avdn_io_ingest(io, picture, previous, texels);
 }
 
 static int64_t number_of(const AvdnPicture *picture)

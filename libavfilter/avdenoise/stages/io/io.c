@@ -23,18 +23,13 @@
 
 #define NO_LIMIT (16 * AVDN_MAX_RESIDUAL)
 
-static int create_kernel(AvdnIo *io, AvdnKernel **kernel, AvdnKernelInfo info,
+static int create_kernel(AvdnIo *io, AvdnKernel **kernel, const AvdnKernelInfo *info,
                          const AvdnParameters *parameters)
 {
     const AvdnFormat *format = &io->shared->plan->format;
     AvdnParameters all       = *AVDN_PARAMETERS(
-        { "IMAGES",        format->nb_images       },
-        { "IMAGE_0",       format->image[0]        },
-        { "IMAGE_1",       format->image[1]        },
-        { "IMAGE_2",       format->image[2]        },
-        { "CHANNEL_0",     format->channel[0]      },
-        { "CHANNEL_1",     format->channel[1]      },
-        { "CHANNEL_2",     format->channel[2]      },
+        { "LUMA_STEP",     format->step[0]         },
+        { "CHROMA_STEP",   format->step[1]         },
         { "DEPTH",         format->depth           },
         { "SHIFT",         format->shift           },
         { "RGB",           format->is_rgb          },
@@ -42,11 +37,25 @@ static int create_kernel(AvdnIo *io, AvdnKernel **kernel, AvdnKernelInfo info,
         { "FIELD",         io->shared->plan->field });
 
     ff_avdn_parameters_add(&all, parameters);
-    info.nb_images = format->nb_images;
-    return ff_avdn_stage_kernel(io->shared, kernel, &info, &all);
+    return ff_avdn_stage_kernel(io->shared, kernel, info, &all);
 }
 
-int ff_avdn_io_init(AvdnIo *io, const AvdnShared *shared, int in_place)
+static AvdnComponents use_texels(const AvdnIo *io, const AvdnTexels *texels, unsigned written)
+{
+    const AvdnFormat *format  = &io->shared->plan->format;
+    const int bytes           = (format->depth + 7) / 8;
+    AvdnComponents components = {
+        .texels = ff_avdn_uses(io->shared->gpu, texels->buffer, AVDN_WHOLE, written),
+    };
+
+    for (int c = 0; c < format->nb_planes; c++) {
+        components.start[c] = texels->layout->offset[format->image[c]] / bytes + format->channel[c];
+        components.pitch[c] = texels->layout->pitch[format->image[c]] / bytes;
+    }
+    return components;
+}
+
+int ff_avdn_io_init(AvdnIo *io, const AvdnShared *shared)
 {
     static const AvdnKernelInfo ingest = {
         .shader    = "ingest", AVDN_ARGS(AvdnIngestArgs),
@@ -60,8 +69,8 @@ int ff_avdn_io_init(AvdnIo *io, const AvdnShared *shared, int in_place)
 
     *io = (AvdnIo) { .shared = shared };
 
-    RET(create_kernel(io, &io->ingest, ingest, AVDN_PARAMETERS({ "COPY", !in_place })));
-    RET(create_kernel(io, &io->output, output, AVDN_PARAMETERS(
+    RET(create_kernel(io, &io->ingest, &ingest, NULL));
+    RET(create_kernel(io, &io->output, &output, AVDN_PARAMETERS(
         { "COMPONENTS", shared->plan->components },
         { "SHOW",       shared->plan->show       })));
 
@@ -70,26 +79,27 @@ fail:
 }
 
 void ff_avdn_io_ingest(AvdnIo *io, AvdnPicture *picture, const AvdnPicture *previous,
-                       AVFrame *in, AVFrame *out)
+                       const AvdnTexels *texels)
 {
     const AvdnPlan *plan      = io->shared->plan;
     AvdnGpu *gpu              = io->shared->gpu;
     const AvdnIngestArgs args = {
+        .frame    = use_texels(io, texels, 0),
         .pixels   = ff_avdn_writes(gpu, picture->buffers[AVDN_PIXELS]),
         .previous = ff_avdn_reads(gpu, ff_avdn_buffer(previous, AVDN_PIXELS)),
         .changed  = ff_avdn_writes(gpu, io->shared->changed),
     };
 
-    ff_avdn_kernel_bind(io->ingest, out, in);
     ff_avdn_dispatch(gpu, io->ingest, &args, plan->width[0], plan->height[0], 1);
 }
 
 void ff_avdn_io_output(AvdnIo *io, const AvdnPicture *picture, int planes,
-                       const AvdnSettings *settings, AVFrame *out)
+                       const AvdnSettings *settings, const AvdnTexels *texels)
 {
     const AvdnPlan *plan      = io->shared->plan;
     AvdnGpu *gpu              = io->shared->gpu;
     const AvdnOutputArgs args = {
+        .frame      = use_texels(io, texels, AVDN_WHOLE),
         .residual   = ff_avdn_reads(gpu, picture->buffers[AVDN_RESIDUAL]),
         .repair     = ff_avdn_reads(gpu, picture->buffers[AVDN_REPAIR]),
         .statistics = ff_avdn_reads(gpu, picture->buffers[AVDN_STATISTICS]),
@@ -103,6 +113,5 @@ void ff_avdn_io_output(AvdnIo *io, const AvdnPicture *picture, int planes,
         .divider    = settings->divider,
     };
 
-    ff_avdn_kernel_bind(io->output, out, out);
     ff_avdn_dispatch(gpu, io->output, &args, plan->width[0], plan->height[0], 1);
 }

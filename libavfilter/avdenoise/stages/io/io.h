@@ -18,12 +18,13 @@
 
 /**
  * @file
- * Ingest and output: the two kernels that touch Vulkan frames.
+ * Ingest and output: the two kernels that touch the texels of a frame.
  */
 
 #ifndef AVFILTER_AVDENOISE_STAGES_IO_IO_H
 #define AVFILTER_AVDENOISE_STAGES_IO_IO_H
 
+#include "../../vulkan/texels.h"
 #include "../stage.h"
 
 typedef struct AvdnIo {
@@ -32,19 +33,18 @@ typedef struct AvdnIo {
     AvdnKernel       *output;
 } AvdnIo;
 
-/** @param in_place whether input frames are their own output frames */
-int ff_avdn_io_init(AvdnIo *io, const AvdnShared *shared, int in_place);
+int ff_avdn_io_init(AvdnIo *io, const AvdnShared *shared);
 
 /**
- * Fills the pixels of a picture from in, and copies in to out.
+ * Fills the pixels of a picture from the texels of its frame.
  *
  * @param previous to compare with, or NULL
  */
 void ff_avdn_io_ingest(AvdnIo *io, AvdnPicture *picture, const AvdnPicture *previous,
-                       AVFrame *in, AVFrame *out);
+                       const AvdnTexels *texels);
 
-/** Adds the residual of a mask of planes to that copy, as the settings of the frame say. */
+/** Adds the residual of a mask of planes to texels, as the settings of their frame say. */
 void ff_avdn_io_output(AvdnIo *io, const AvdnPicture *picture, int planes,
-                       const AvdnSettings *settings, AVFrame *out);
+                       const AvdnSettings *settings, const AvdnTexels *texels);
 
 #endif /* AVFILTER_AVDENOISE_STAGES_IO_IO_H */

@@ -18,15 +18,19 @@
 
 /**
  * @file
- * How the device of a test lets views.c watch image views.
+ * What ingest and output share, both in C and in GLSL.
  */
 
-#ifndef TESTS_FILTER_VIEWS_H
-#define TESTS_FILTER_VIEWS_H
+#ifndef AVFILTER_AVDENOISE_SHADERS_IO_IO_LAYOUT_H
+#define AVFILTER_AVDENOISE_SHADERS_IO_IO_LAYOUT_H
 
-#include "libavutil/hwcontext_vulkan.h"
+#include "../layout.h"
 
-/** Returns what a filter is to call in place of a Vulkan function. */
-PFN_vkVoidFunction views_hook(const char *name, PFN_vkVoidFunction real);
+/** Where the components of a frame lie among its texels, in samples. */
+AVDN_STRUCT(AvdnComponents) {
+    AvdnAddress texels;
+    int32_t     start[3];
+    int32_t     pitch[3];
+};
 
-#endif /* TESTS_FILTER_VIEWS_H */
+#endif /* AVFILTER_AVDENOISE_SHADERS_IO_IO_LAYOUT_H */

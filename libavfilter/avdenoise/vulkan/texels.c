@@ -1,0 +1,120 @@
+/*
+ * This file is part of FFmpeg.
+ *
+ * FFmpeg is free software; you can redistribute it and/or
+ * modify it under the terms of the GNU Lesser General Public
+ * License as published by the Free Software Foundation; either
+ * version 2.1 of the License, or (at your option) any later version.
+ *
+ * FFmpeg is distributed in the hope that it will be useful,
+ * but WITHOUT ANY WARRANTY; without even the implied warranty of
+ * MERCHANTABILITY or FITNESS FOR A PARTICULAR PURPOSE.  See the GNU
+ * Lesser General Public License for more details.
+ *
+ * You should have received a copy of the GNU Lesser General Public
+ * License along with FFmpeg; if not, write to the Free Software
+ * Foundation, Inc., 51 Franklin Street, Fifth Floor, Boston, MA 02110-1301 USA
+ */
+
+#include "libavutil/imgutils.h"
+#include "libavutil/pixdesc.h"
+
+#include "texels.h"
+
+#define ROW_ALIGN 128 ///< texels. Intel's driver asks for the most, which is so many bytes
+
+int ff_avdn_texel_pool_init(AvdnTexelPool *pool, AvdnGpu *gpu, enum AVPixelFormat format,
+                            int width, int height)
+{
+    const AVPixFmtDescriptor *desc = av_pix_fmt_desc_get(format);
+    AvdnTexelLayout *layout        = &pool->layout;
+    int size                       = 0;
+    int steps[4];
+
+    *pool = (AvdnTexelPool) { .gpu = gpu, .layout.nb_planes = av_pix_fmt_count_planes(format) };
+    av_image_fill_max_pixsteps(steps, NULL, desc);
+
+    for (int i = 0; i < layout->nb_planes; i++) {
+        const int chroma  = i == 1 || i == 2;
+        const int columns = AV_CEIL_RSHIFT(width,  chroma * desc->log2_chroma_w);
+        const int rows    = AV_CEIL_RSHIFT(height, chroma * desc->log2_chroma_h);
+
+        layout->offset[i]  = size;
+        layout->pitch[i]   = FFALIGN(columns, ROW_ALIGN) * steps[i];
+        layout->regions[i] = (VkBufferImageCopy) {
+            .bufferOffset                = size,
+            .bufferRowLength             = FFALIGN(columns, ROW_ALIGN),
+            .imageSubresource.layerCount = 1,
+            .imageExtent                 = { columns, rows, 1 },
+        };
+        size += layout->pitch[i] * rows;
+    }
+    return ff_avdn_pool_init(gpu, &pool->buffers, size, 0);
+}
+
+void ff_avdn_texel_pool_uninit(AvdnTexelPool *pool)
+{
+    ff_avdn_pool_uninit(&pool->buffers);
+}
+
+typedef struct Copy {
+    VkBuffer               buffer;
+    const AvdnTexelLayout *layout;
+} Copy;
+
+static int emit_copy(FFVulkanContext *vk, FFVkExecContext *exec, const AvdnCommand *command)
+{
+    const Copy *copy  = command->data;
+    AVVkFrame *images = (AVVkFrame *)command->frame->data[0];
+
+    for (int i = 0; i < copy->layout->nb_planes; i++) {
+        VkImage image            = images->img[FFMIN(i, ff_vk_count_images(images) - 1)];
+        VkBufferImageCopy region = copy->layout->regions[i];
+
+        region.imageSubresource.aspectMask = ff_vk_aspect_flag(command->frame, i);
+        if (command->access == VK_ACCESS_2_TRANSFER_READ_BIT)
+            vk->vkfn.CmdCopyImageToBuffer(exec->buf, image, AVDN_IMAGE_LAYOUT, copy->buffer,
+                                          1, &region);
+        else
+            vk->vkfn.CmdCopyBufferToImage(exec->buf, copy->buffer, image, AVDN_IMAGE_LAYOUT,
+                                          1, &region);
+    }
+    return 0;
+}
+
+static void add_copy(AvdnGpu *gpu, const AvdnTexels *texels, AVFrame *frame, VkAccessFlags2 access)
+{
+    const FFVkBuffer *buffer = (const FFVkBuffer *)texels->buffer->data;
+    Copy *copy;
+
+    ff_avdn_profile_count(gpu->queue.profile, buffer->size);
+    copy = ff_avdn_queue_add(&gpu->queue, &(AvdnCommand) {
+        .emit   = emit_copy,
+        .label  = "copy",
+        .cost   = AVDN_COST_OF_BYTES(2 * buffer->size),
+        .size   = sizeof(*copy),
+        .frame  = frame,
+        .access = access,
+    });
+    if (copy)
+        *copy = (Copy) { .buffer = buffer->buf, .layout = texels->layout };
+}
+
+int ff_avdn_texels_load(AvdnTexelPool *pool, AvdnTexels *texels, AVFrame *frame)
+{
+    const int err = ff_avdn_pool_get(pool->gpu, &pool->buffers, &texels->buffer);
+
+    if (err < 0)
+        return err;
+    texels->layout = &pool->layout;
+    ff_avdn_writes(pool->gpu, texels->buffer);
+    add_copy(pool->gpu, texels, frame, VK_ACCESS_2_TRANSFER_READ_BIT);
+    return 0;
+}
+
+void ff_avdn_texels_store(AvdnTexelPool *pool, AvdnTexels *texels, AVFrame *frame)
+{
+    ff_avdn_reads(pool->gpu, texels->buffer);
+    add_copy(pool->gpu, texels, frame, VK_ACCESS_2_TRANSFER_WRITE_BIT);
+    av_buffer_unref(&texels->buffer);
+}
