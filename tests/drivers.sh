@@ -21,12 +21,13 @@ fail() {
 }
 
 # transcode FRAMES FORMAT FILTER [OUTPUT OPTION...]: of a clip of 20 frames, so many come out.
-# Freed memory is overwritten, so that a use of it crashes.
+# Freed memory is overwritten, so that a use of it crashes. With $software, our filter moves the frames.
 transcode() {
-    local status=0 frames
+    local status=0 frames chain=hwupload,$3,hwdownload,format=$2
+    [[ $3 == null || ! ${software-} ]] || chain=$3
     MALLOC_PERTURB_=165 VK_LOADER_DEBUG=layer timeout -s KILL 900 "$SCRIPTS/on-chip.sh" "$chip" \
         ffmpeg -nostdin -y -v verbose -init_hw_device vulkan -f lavfi \
-        -i "testsrc2=s=128x96:r=25:d=0.8,format=$2" -vf "hwupload,$3,hwdownload,format=$2" \
+        -i "testsrc2=s=128x96:r=25:d=0.8,format=$2" -vf "$chain" \
         "${@:4}" -f framecrc "$out/frames" >"$log" 2>&1 || status=$?
     ((status == 0)) || fail "${*:2} ended with status $status"
 
@@ -54,9 +55,14 @@ check() {
 
 check 20 yuv420p "preset=$preset:prefilter=nlm"
 check 3  yuv420p "preset=$preset:prefilter=nlm" -t 0.12
+check 20 yuv420p dirt=1:flicker=1:temporal=1
 
 # Other formats differ in the kernels at the two ends, so the cheapest will do between them.
+cheapest=preset=veryfast:algo=nlm:radius=0:search=1:patch=1
 for format in nv12 p010le rgba; do
-    check 20 $format preset=veryfast:algo=nlm:radius=0:search=1:patch=1
+    check 20 $format $cheapest
+done
+for format in gbrp yuva420p; do
+    software=1 check 20 $format $cheapest
 done
 echo "PASS drivers/$chip ($SECONDS s)"

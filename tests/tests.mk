@@ -65,13 +65,14 @@ $(PASSES:%=test-%): test-%:
 	@rm -rf $(OUT_DIR)/logs/$*
 	+@$(MAKE) -f tests/tests.mk $(addprefix $*/,$(if $(CHOSEN),chosen,$(call suites,$*)))
 
+# On lavapipe, these two passes also put each buffer against a guard page, one on each side.
 plain/%:
-	@$(LOGGED) $(OUT_DIR)/plain/check
+	@AVDENOISE_GUARD=end $(LOGGED) $(OUT_DIR)/plain/check
 
 # Mesa's shader cache ignores the vector width, and code of another width crashes.
 subgroup4/%:
 	@$(LAVAPIPE) LP_NATIVE_VECTOR_WIDTH=128 MESA_SHADER_CACHE_DIR=$(OUT_DIR)/mesa-128 \
-	    $(LOGGED) $(OUT_DIR)/plain/check
+	    AVDENOISE_GUARD=start $(LOGGED) $(OUT_DIR)/plain/check
 
 validation/%:
 	@$(VALIDATE) $(LOGGED) tests/validated.sh $(OUT_DIR)/plain/check
@@ -98,7 +99,7 @@ $(OUT_DIR):
 
 # Gen9, Tiger Lake, Arc, GCN 4 and RDNA 2. Intel's compiler takes most of a minute over the kernels
 # of preset slow, so only its oldest chip gets those.
-CHIPS = intel-skl/slow intel-tgl/veryfast intel-dg2/veryfast amd-polaris10/slow amd-navi21/slow
+CHIPS = intel-skl/slow intel-tgl/medium intel-dg2/medium amd-polaris10/slow amd-navi21/slow
 
 test-drivers: $(CHIPS:%=chip/%)
 

@@ -16,7 +16,10 @@ from table import print_table
 TOOLS = Path(__file__).resolve().parent
 CHIPS = {"navi21": "amd", "navi31": "amd", "tgl": "intel", "dg2": "intel"}
 NATIVE = "native"
-PRESETS = ("veryfast", "fast", "medium", "slow", "veryslow")
+PRESETS = {
+    **{name: f"preset={name}" for name in ("veryfast", "fast", "medium", "slow", "veryslow")},
+    "restore": "dirt=1:flicker=1:temporal=1",  # the default, and the stages that it leaves out
+}
 TIMEOUT = 1800
 
 # What Mesa's drivers for AMD and for Intel, and NVIDIA's, call each column.
@@ -88,7 +91,7 @@ def parse_kernel(fields: Mapping[str, str]) -> Kernel:
 
 
 def compile_on(chip: str, args: argparse.Namespace) -> list[Start]:
-    options = [":".join(filter(None, [f"preset={p}", args.options])) for p in args.presets]
+    options = [":".join(filter(None, [PRESETS[p], args.options])) for p in args.presets]
     argv = [args.program, args.kernels, args.format, *options]
     if chip != NATIVE:
         argv = [str(TOOLS.parent / "scripts/on-chip.sh"), f"{CHIPS[chip]}-{chip}", *argv]
@@ -150,7 +153,7 @@ def parse_arguments() -> argparse.Namespace:
         help=f"some of {','.join(CHIPS)}, or {NATIVE} for this machine's GPU",
     )
     parser.add_argument(
-        "-p", "--presets", type=lambda text: names_among(PRESETS, text), default=list(PRESETS)
+        "-p", "--presets", type=lambda text: names_among([*PRESETS], text), default=list(PRESETS)
     )
     parser.add_argument("-k", "--kernels", default="*", help="a pattern, such as 'noise_*'")
     parser.add_argument("-o", "--options", default="", help="further options of the filter")

@@ -53,9 +53,14 @@ float blob_luma(uint blob)
     return float(get_bits(blob, BLOB_LUMA_BITS)) / max(blob_size(blob), 1.0);
 }
 
+/* Lanes ask for different neighbours, and an array of push constants may not be indexed so. */
 int time_of(int neighbour)
 {
-    return neighbour == CENTRE ? 0 : args.neighbours.times[neighbour];
+    int time = 0;
+
+    UNROLLED(i, AVDN_NEIGHBOURS)
+        time = i == neighbour ? args.neighbours.times[i] : time;
+    return time;
 }
 
 AvdnAddress pixels_of(int neighbour)

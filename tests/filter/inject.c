@@ -27,6 +27,8 @@
 #include "libavutil/refstruct.h"
 #include "libavutil/vulkan.h"
 
+#include "tests/guard.h"
+
 #include "driver.h"
 #include "inject.h"
 
@@ -119,6 +121,7 @@ WRAP(int, ff_vk_get_pooled_buffer, FFVulkanContext *vk, AVBufferPool **pool, AVB
 
     if (inject("ff_vk_get_pooled_buffer"))
         return AVERROR(ENOMEM);
+    guard_buffers(vk);
     if (litter >= 0)
         memory = VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT;
 

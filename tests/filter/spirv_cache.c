@@ -152,13 +152,13 @@ WRAP(const char *, shaderc_result_get_error_message, shaderc_compilation_result_
     return result->stored ? "" : shaderc_result_get_error_message(result->compiled);
 }
 
-WRAP(const char *, shaderc_result_get_bytes, shaderc_compilation_result_t result)
+const char *__wrap_shaderc_result_get_bytes(shaderc_compilation_result_t result)
 {
     return result->stored ? (char *)result->stored->data :
                             shaderc_result_get_bytes(result->compiled);
 }
 
-WRAP(size_t, shaderc_result_get_length, shaderc_compilation_result_t result)
+size_t __wrap_shaderc_result_get_length(shaderc_compilation_result_t result)
 {
     return result->stored ? result->stored->size : shaderc_result_get_length(result->compiled);
 }

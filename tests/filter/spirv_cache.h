@@ -32,6 +32,8 @@
 
 /* The filter gets its results from here, and can use no others. */
 __typeof__(shaderc_compile_into_spv) __wrap_shaderc_compile_into_spv;
+__typeof__(shaderc_result_get_bytes) __wrap_shaderc_result_get_bytes;
+__typeof__(shaderc_result_get_length) __wrap_shaderc_result_get_length;
 __typeof__(shaderc_result_release) __wrap_shaderc_result_release;
 
 #endif /* TESTS_FILTER_SPIRV_CACHE_H */

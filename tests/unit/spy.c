@@ -30,6 +30,7 @@
 #include "tests/filter/spirv_cache.h"
 
 #include "spy.h"
+#include "uniformity.h"
 
 #define MAX_WATCHES 4
 
@@ -144,6 +145,8 @@ int __wrap_ff_avdn_compile(void *log, shaderc_compiler_t compiler, const char *f
         const int err = __real_ff_avdn_compile(log, compiler, files, name, parameters, spirv);
         if (err < 0)
             return err;
+        ck_assert_msg(!indexes_push_constants_by_lane(*spirv),
+                      "%s indexes its push constants by what differs between lanes", name);
         __wrap_shaderc_result_release(*spirv);
     }
 

@@ -18,8 +18,8 @@
 
 /**
  * @file
- * Every variant of every shader compiles without a warning. The stages
- * themselves say which variants there are.
+ * Every variant of every shader compiles without a warning, and indexes no push
+ * constant by the lane. The stages themselves say which variants there are.
  */
 
 #include "libavfilter/avdenoise/vulkan/compiler.h"
@@ -27,9 +27,12 @@
 #include "libavfilter/avdenoise/stages/io/io.h"
 #include "libavutil/pixdesc.h"
 
+#include "tests/filter/spirv_cache.h"
+
 #include "bench.h"
 #include "options.h"
 #include "spy.h"
+#include "uniformity.h"
 
 #define WIDTH  1920
 #define HEIGHT 1080
@@ -131,7 +134,8 @@ START_TEST(every_stage_compiles_for_each_layout_of_samples)
 
     for (int i = 0; i < FF_ARRAY_ELEMS(layouts); i++) {
         compile_all_stages("preset=slow:prefilter=bilateral:dirt=1:flicker=1:temporal=1",
-                           layouts[i].pix_fmt, layouts[i].width, layouts[i].height, layouts[i].field);
+                           layouts[i].pix_fmt, layouts[i].width, layouts[i].height,
+                           layouts[i].field);
         compile_all_stages("preset=slow:algo=nlmhq", layouts[i].pix_fmt,
                            layouts[i].width, layouts[i].height, layouts[i].field);
     }
@@ -200,6 +204,28 @@ START_TEST(a_shader_takes_exactly_the_parameters_that_it_declares)
 }
 END_TEST
 
+START_TEST(an_index_by_the_lane_is_found)
+{
+    static const char *const indices[] = { "gl_WorkGroupID.z", "min(gl_LocalInvocationID.x, 3)" };
+
+    for (int by_lane = 0; by_lane < 2; by_lane++) {
+        shaderc_compilation_result_t spirv;
+        char text[512];
+
+        snprintf(text, sizeof(text), "#version 460\n"
+                 "layout (push_constant) uniform Push { int times[4]; };\n"
+                 "shared int sum;\n"
+                 "int time_of(uint i) { return times[i]; }\n"
+                 "void main() { uint i = %s; sum = time_of(i ^ 1) * int(gl_LocalInvocationID.y); }",
+                 indices[by_lane]);
+        spirv = __wrap_shaderc_compile_into_spv(bench.gpu.compiler, text, strlen(text),
+                                                shaderc_compute_shader, "index", "main", NULL);
+        ck_assert_int_eq(indexes_push_constants_by_lane(spirv), by_lane);
+        __wrap_shaderc_result_release(spirv);
+    }
+}
+END_TEST
+
 SUITE(variants)
 {
     TCase *tcase = add_case(suite, "variants", NULL);
@@ -209,5 +235,6 @@ SUITE(variants)
     tcase_add_test(tcase, every_stage_compiles_for_each_layout_of_samples);
     tcase_add_test(tcase, another_size_needs_no_new_heavy_shader);
     tcase_add_test(tcase, ingest_and_output_compile_for_every_format);
+    tcase_add_test(tcase, an_index_by_the_lane_is_found);
     tcase_add_test(tcase, a_shader_takes_exactly_the_parameters_that_it_declares);
 }

@@ -132,6 +132,11 @@ int ff_avdn_gpu_init(AvdnGpu *gpu, void *log, FFVulkanContext *vk, int threads, 
         .pNext = &props_13,
     });
     RET(check_features(gpu, &props_13));
+
+    /* FFmpeg passes a required size of subgroup on to pipelines, but not to shader objects. */
+    if (gpu->narrow)
+        vk->extensions &= ~FF_VK_EXT_SHADER_OBJECT;
+
     RET(ff_avdn_queue_init(&gpu->queue, vk, family, profile));
 
     gpu->compiler = shaderc_compiler_initialize();

@@ -22,6 +22,9 @@
 #include "shaders/network/pool_spread.comp.glsl"
 #include "shaders/network/pool_sum.comp.glsl"
 
+/* Lavapipe loads the matrices for one more turn of a convolution's loop than it runs. */
+#define WEIGHTS_SLACK (AVDN_POINT_BYTES * AVDN_CHANNELS * AVDN_TAPS(AVDN_LAYER_SQUARE))
+
 static int width_of(const AvdnNetwork *network, int tensor)
 {
     return ff_avdn_tensor_side(&network->graph, tensor, network->width);
@@ -135,7 +138,7 @@ int ff_avdn_network_init(AvdnNetwork *network, const AvdnShared *shared, const u
         .shared = shared, .label = "network", .width = width, .height = height,
     };
     RET(ff_avdn_graph_read(&network->graph, shared->gpu->log, file, size));
-    RET(ff_avdn_buffer_alloc(shared->gpu, &network->weights, size));
+    RET(ff_avdn_buffer_alloc(shared->gpu, &network->weights, size + WEIGHTS_SLACK));
     ff_avdn_queue_write(&shared->gpu->queue, network->weights, file, size);
 
     for (int i = 0; i < graph->nb_layers; i++)
