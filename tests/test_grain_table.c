@@ -340,14 +340,30 @@ START_TEST(a_single_entry_is_typical_of_the_film)
 }
 END_TEST
 
+/* Removes the list and these tables, so that the teardown finds any other. */
+static void expect_zones(const char *list, const char *const *tables, const double *sigmas,
+                         int count)
+{
+    FILE *file     = fopen(PATH ".zones", "r");
+    char text[256] = { 0 };
+
+    ck_assert_ptr_nonnull(file);
+    ck_assert_int_gt(fread(text, 1, sizeof(text) - 1, file), 0);
+    fclose(file);
+    ck_assert_str_eq(text, list);
+    ck_assert_int_eq(remove(PATH ".zones"), 0);
+
+    for (int i = 0; i < count; i++) {
+        ck_assert_int_eq(read_entries(tables[i]), 1);
+        expect_sigmas(0, sigmas[i], sigmas[i] / 2, sigmas[i] / 4);
+        ck_assert_int_eq(remove(tables[i]), 0);
+    }
+}
+
 START_TEST(zones_name_a_table_for_each_scene)
 {
-    static const char *const tables[] = {
-        PATH ".000000", PATH ".000020", PATH ".000021", PATH ".000027",
-    };
-    static const double sigmas[] = { 0.2, 16, 6, 4 };
-    char text[256]               = { 0 };
-    FILE *file;
+    static const char *const tables[] = { PATH ".000000", PATH ".000021", PATH ".000027" };
+    static const double sigmas[]      = { 0.2, 6, 4 };
 
     output.zones = AVDN_ZONES_SVT_AV1;
     ck_assert_int_eq(create("a " PATH), AVERROR(EINVAL));
@@ -359,20 +375,27 @@ START_TEST(zones_name_a_table_for_each_scene)
         ck_assert_int_eq(finish(1), 4);
     }
 
-    ck_assert_ptr_nonnull(file = fopen(PATH ".zones", "r"));
-    ck_assert_int_gt(fread(text, 1, sizeof(text) - 1, file), 0);
-    fclose(file);
-    ck_assert_str_eq(text, "0 20 svt-av1 --fgs-table " PATH ".000000\n"
-                           "20 21 svt-av1 --fgs-table " PATH ".000020\n"
-                           "21 27 svt-av1 --fgs-table " PATH ".000021\n"
-                           "27 30 svt-av1 --fgs-table " PATH ".000027\n");
-    ck_assert_int_eq(remove(PATH ".zones"), 0);
+    expect_zones("0 21 svt-av1 --fgs-table " PATH ".000000\n"
+                 "21 27 svt-av1 --fgs-table " PATH ".000021\n"
+                 "27 30 svt-av1 --fgs-table " PATH ".000027\n", tables, sigmas, 3);
+}
+END_TEST
 
-    for (int i = 0; i < FF_ARRAY_ELEMS(tables); i++) {
-        ck_assert_int_eq(read_entries(tables[i]), 1);
-        expect_sigmas(0, sigmas[i], sigmas[i] / 2, sigmas[i] / 4);
-        ck_assert_int_eq(remove(tables[i]), 0);
-    }
+/* Av1an aborts on a zone of one frame. */
+START_TEST(lone_frames_join_a_zone_at_either_end)
+{
+    static const char *const tables[] = { PATH ".000000", PATH ".000004" };
+    static const double sigmas[]      = { 6, 4 };
+    static const float film[]         = { 16, 6, 6, 6, 4, 4, 12, 16 };
+
+    output.zones = AVDN_ZONES_AOM;
+    ck_assert_int_eq(create(PATH), 0);
+    for (int i = 0; i < FF_ARRAY_ELEMS(film); i++)
+        add(frame_at(40 * (int64_t)i, i && film[i] != film[i - 1]), film[i]);
+    ck_assert_int_eq(finish(1), 5);
+
+    expect_zones("0 4 aom --film-grain-table=" PATH ".000000\n"
+                 "4 8 aom --film-grain-table=" PATH ".000004\n", tables, sigmas, 2);
 }
 END_TEST
 
@@ -636,6 +659,7 @@ SUITE(grain_table)
     tcase_add_test(tcase, gain_and_keep_scale_the_grain);
     tcase_add_test(tcase, a_single_entry_is_typical_of_the_film);
     tcase_add_test(tcase, zones_name_a_table_for_each_scene);
+    tcase_add_test(tcase, lone_frames_join_a_zone_at_either_end);
     tcase_add_test(tcase, zones_replace_no_other_file);
     tcase_add_test(tcase, inferred_noise_only_raises_the_grain);
     tcase_add_loop_test(tcase, copied_planes_get_none, 0, 8);

@@ -32,6 +32,8 @@
 #define SCENE_PATH "%s.%06" PRId64 ///< from the path of the table and the first frame
 #define ZONES_PATH "%s.zones"
 
+#define MIN_ZONE 2 ///< frames: Av1an's search for cuts aborts on fewer
+
 /* These two take over a path, which is NULL if it could not be allocated. */
 static int check_file(void *log, char *path, enum AvdnGrainFileKind kind)
 {
@@ -51,6 +53,24 @@ static int write_file(void *log, char *path, AVBPrint *text)
     return err;
 }
 
+/*
+ * Takes the entries of the next zone, and gives it the grain of the longest. One that is too short
+ * goes with the entry before it; or, at the start of the stream, with those after it.
+ */
+static AvdnGrainEntry take_zone(const AvdnGrainEntry **next, const AvdnGrainEntry *end)
+{
+    const AvdnGrainEntry *longest = *next;
+    AvdnGrainEntry zone           = { .first_frame = longest->first_frame };
+
+    for (; *next < end && FFMIN(zone.nb_frames, (*next)->nb_frames) < MIN_ZONE; ++*next) {
+        zone.nb_frames += (*next)->nb_frames;
+        if ((*next)->nb_frames > longest->nb_frames)
+            longest = *next;
+    }
+    zone.params = longest->params;
+    return zone;
+}
+
 static int check_zones(void *log, const char *path, const AvdnGrainEntry *entries, int count)
 {
     int err;
@@ -62,9 +82,11 @@ static int check_zones(void *log, const char *path, const AvdnGrainEntry *entrie
     }
 
     err = check_file(log, av_asprintf(ZONES_PATH, path), AVDN_FILE_ZONES);
-    for (int i = 0; i < count && err >= 0; i++)
-        err = check_file(log, av_asprintf(SCENE_PATH, path, entries[i].first_frame),
-                         AVDN_FILE_TABLE);
+    for (const AvdnGrainEntry *e = entries; count && e < entries + count && err >= 0;) {
+        const AvdnGrainEntry zone = take_zone(&e, entries + count);
+
+        err = check_file(log, av_asprintf(SCENE_PATH, path, zone.first_frame), AVDN_FILE_TABLE);
+    }
     return err;
 }
 
@@ -99,19 +121,19 @@ static int write_zones(void *log, const AvdnGrainOutput *output, const AvdnGrain
     const AvdnGrainEntry *end = entries + count;
     AVBPrint text;
 
-    for (const AvdnGrainEntry *e = entries; e < end; e++) {
-        char *path    = av_asprintf(SCENE_PATH, output->path, e->first_frame);
-        const int err = write_table(log, path, e, 1);
-
-        if (err < 0)
-            return err;
-    }
-
     av_bprint_init(&text, 0, AV_BPRINT_SIZE_UNLIMITED);
-    for (const AvdnGrainEntry *e = entries; e < end; e++)
-        av_bprintf(&text, "%" PRId64 " %" PRId64 " %s" SCENE_PATH "\n", e->first_frame,
-                   e->first_frame + e->nb_frames, flags[output->zones], output->path,
-                   e->first_frame);
+    while (entries < end) {
+        const AvdnGrainEntry zone = take_zone(&entries, end);
+        const int64_t first       = zone.first_frame;
+        const int err = write_table(log, av_asprintf(SCENE_PATH, output->path, first), &zone, 1);
+
+        if (err < 0) {
+            av_bprint_finalize(&text, NULL);
+            return err;
+        }
+        av_bprintf(&text, "%" PRId64 " %" PRId64 " %s" SCENE_PATH "\n", first,
+                   first + zone.nb_frames, flags[output->zones], output->path, first);
+    }
     return write_file(log, av_asprintf(ZONES_PATH, output->path), &text);
 }
 

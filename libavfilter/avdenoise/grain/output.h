@@ -36,7 +36,7 @@ enum AvdnZonesFlag {
 typedef struct AvdnGrainOutput {
     char *path;
     int   single; ///< the table has only the typical entry
-    int   zones;  ///< an AvdnZonesFlag: each entry also gets a table, and these get a list
+    int   zones;  ///< an AvdnZonesFlag: each scene also gets a table, and these get a list
 } AvdnGrainOutput;
 
 /** The grain of a scene, or of a part of one. It ends where the next starts. */
