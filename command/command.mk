@@ -7,7 +7,7 @@ OBJECTS = $(patsubst command/%.c,$(OUT_DIR)/%.o,$(wildcard command/*.c)) $(OUT_D
 COMPILE = $(CC) $(filter-out -DHAVE_AV_CONFIG_H,$(FF_CFLAGS)) -O2
 
 # Like ffmpeg, it takes the shared libraries if there are any.
-NEEDED    = avformat avcodec swresample avutil
+NEEDED    = avfilter avformat avcodec swresample swscale avutil
 LIBRARIES = $(NEEDED:%=-L$(TREE)/lib%) $(NEEDED:%=-l%$(BUILDSUF)) \
             $(foreach name,$(NEEDED),$(EXTRALIBS-$(name))) $(EXTRALIBS)
 

@@ -47,7 +47,7 @@ static int write_picture(Job *job)
     TRY(output_init(&job->output, options->out, NULL, &job->source, &job->source.files));
     if (job->output.kind != OUTPUT_IMAGE)
         return FAIL("--compare writes one image, such as compare.png, and not %s", options->out);
-    TRY(work_enter(&job->work, job->output.target, "--compare"));
+    TRY(work_enter(&job->work, job->output.target, job->source.path, "--compare"));
     output_set_folder(&job->output, job->work.folder);
     file_remove(job->output.draft);
 

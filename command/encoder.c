@@ -147,7 +147,7 @@ static void set_defaults(Job *job, const AVCodec *codec)
         set(job, "maxrate", "50M");
         set(job, "bufsize", "8M");
     }
-    if (video && video->codecpar->field_order > AV_FIELD_PROGRESSIVE &&
+    if (video && (job->frames.has_fields || video->codecpar->field_order > AV_FIELD_PROGRESSIVE) &&
         av_match_name(codec->name, TOLD_OF_FIELDS) && !options_have_filters(job->options))
         set(job, "flags", "+ildct+ilme");
 }

@@ -36,6 +36,7 @@ static const char *const needless[] = {
     "options specified for stream", "Guessed Channel Layout", "deprecated pixel format",
     "No accelerated colorspace", "Task finished with error", "Terminating thread",
     "Could not open encoder before EOF", "Nothing was written into", "Error reinitializing filters",
+    "Error opening output file", "Failed to configure output pad", "Error splitting the argument",
 };
 
 /* The sums of the last messages. Each chunk, or each damaged frame, would say the same again. */

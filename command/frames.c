@@ -32,7 +32,7 @@
 /* ffmpeg closes a longer gap in a broadcast or a disc, which moves all later frames. */
 #define LONGEST_GAP 10
 
-#define HEADER "%d %d %d %d %d %d"
+#define HEADER "%d %d %d %d %d %d %d"
 
 typedef struct Scan {
     Frames         *frames;
@@ -46,6 +46,8 @@ typedef struct Scan {
     int     nb_decoded;
     int     width, height;
     int64_t first_pts, last_dts;
+    int64_t end;        ///< of the last packet, in bytes
+    int     has_stumps; ///< packets that the demuxer could read only in part
 } Scan;
 
 static int holds(enum AVPixelFormat format, enum AVPixelFormat other)
@@ -101,10 +103,11 @@ static int take_frame(Scan *scan, const AVFrame *frame)
     if (scan->is_broken[FFMIN(scan->nb_decoded, scan->source->nb_images)])
         return bad_image(scan);
     if (!scan->nb_decoded) {
-        scan->first_pts = frame->pts;
-        scan->width     = frame->width;
-        scan->height    = frame->height;
-        frames->format  = frame->format;
+        scan->first_pts    = frame->pts;
+        scan->width        = frame->width;
+        scan->height       = frame->height;
+        frames->format     = frame->format;
+        frames->has_fields = !!(frame->flags & AV_FRAME_FLAG_INTERLACED);
     }
 
     if (scan->source->kind == SOURCE_IMAGES) {
@@ -170,6 +173,18 @@ static void add_packet(Scan *scan, const AVPacket *packet)
     frames->list[frames->count++] = (Frame) { packet->pts, !!(packet->flags & AV_PKT_FLAG_KEY) };
 }
 
+/* Many demuxers end at a cut as they would at the end, and log no error. */
+static int is_cut_short(const Scan *scan)
+{
+    const AVFormatContext *context = scan->source->context;
+
+    /* A recording of a broadcast starts and stops anywhere. */
+    if (context->iformat->flags & AVFMT_TS_DISCONT)
+        return 0;
+    return scan->has_stumps ||
+           (!strcmp(context->iformat->name, "yuv4mpegpipe") && scan->end < avio_size(context->pb));
+}
+
 static int read_packets(Scan *scan)
 {
     const Source *source  = scan->source;
@@ -179,6 +194,8 @@ static int read_packets(Scan *scan)
     int err           = 0;
 
     while (!stop_requested() && (err = av_read_frame(source->context, scan->packet)) >= 0) {
+        scan->has_stumps |= scan->packet->flags & AV_PKT_FLAG_CORRUPT;
+        scan->end         = scan->packet->pos + scan->packet->size;
         if (scan->packet->stream_index == source->video->index && scan->packet->size) {
             add_packet(scan, scan->packet);
             TRY(decode(scan, scan->packet));
@@ -191,7 +208,8 @@ static int read_packets(Scan *scan)
         return -1;
 
     scan->frames->damage = text("%s", source_complaint() ? source_complaint() :
-                                      err != AVERROR_EOF ? av_err2str(err) : "");
+                                      err != AVERROR_EOF ? av_err2str(err) :
+                                      is_cut_short(scan) ? "a packet is incomplete" : "");
     return decode(scan, NULL);
 }
 
@@ -274,7 +292,8 @@ int frames_save(const Frames *frames, const char *path)
 
     av_bprint_init(&content, 0, AV_BPRINT_SIZE_UNLIMITED);
     av_bprintf(&content, "%s\n" HEADER "\n", frames->damage, frames->count, frames->timing,
-               frames->early_errors, frames->late_streams, frames->format, frames->is_mixed);
+               frames->early_errors, frames->late_streams, frames->format, frames->is_mixed,
+               frames->has_fields);
     for (int i = 0; i < frames->count; i++)
         av_bprintf(&content, "%" PRId64 " %d\n", frames->list[i].pts, frames->list[i].is_key);
     return file_write_text(path, text_of(&content));
@@ -290,7 +309,8 @@ int frames_load(Frames *frames, const char *path)
         return 0;
     *line++ = 0;
     if (av_sscanf(line, HEADER, &count, &frames->timing, &frames->early_errors,
-                  &frames->late_streams, &frames->format, &frames->is_mixed) != 6)
+                  &frames->late_streams, &frames->format, &frames->is_mixed,
+                  &frames->has_fields) != 7)
         return 0;
 
     while ((line = strchr(line, '\n')) && line[1]) {

@@ -43,6 +43,7 @@ typedef struct Frames {
     int late_streams; ///< those that the search at the start of the file did not find
     int format;       ///< of the pixels; for images, one that holds them all
     int is_mixed;     ///< the images differ in format
+    int has_fields;   ///< the first frame is interlaced, whatever the container says
 
     const char *damage; ///< what is wrong with the container, or ""
 } Frames;

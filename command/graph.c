@@ -17,10 +17,14 @@
  */
 
 #include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
 
+#include "libavfilter/avfilter.h"
 #include "libavutil/pixdesc.h"
 
 #include "graph.h"
+#include "log.h"
 
 const char *graph_before(const Job *job)
 {
@@ -41,6 +45,30 @@ const char *graph_denoiser(const Options *options, const char *setting)
     ADD(&settings, setting);
     return text("avdenoise_vulkan%s%s%s", settings.count ? "=" : "", list_join(&settings, ":"),
                 list_join(&options->after, ""));
+}
+
+static av_printf_format(3, 0) void relay(void *from, int level, const char *format, va_list values)
+{
+    char line[1024];
+
+    if (level <= AV_LOG_ERROR) {
+        vsnprintf(line, sizeof(line), format, values);
+        log_error("%.*s", (int)strcspn(line, "\n"), line);
+    }
+}
+
+int graph_check(const Options *options)
+{
+    const Options alone  = { .settings = options->settings };
+    AVFilterGraph *graph = checked(avfilter_graph_alloc());
+    int err;
+
+    av_log_set_callback(relay);
+    graph->nb_threads = 1;
+
+    err = avfilter_graph_parse_ptr(graph, graph_denoiser(&alone, NULL), NULL, NULL, NULL);
+    avfilter_graph_free(&graph);
+    return err;
 }
 
 void graph_open(List *arguments, const Job *job, int gpu)

@@ -32,6 +32,9 @@ const char *graph_before(const Job *job);
 /** Returns the denoiser and the filters after it. @param setting one more for it, or NULL */
 const char *graph_denoiser(const Options *options, const char *setting);
 
+/** Fails if the denoiser refuses its settings. ffmpeg would tell only once the input is read. */
+int graph_check(const Options *options);
+
 /** Appends what opens a GPU, by its place in the user's list, and then what opens the input. */
 void graph_open(List *arguments, const Job *job, int gpu);
 

@@ -81,7 +81,7 @@ static int prepare(Job *job, const char *in, const char *out, FileSet *others)
 
     /* A missing encoder is better found before the input is read. Its flags need the frames. */
     TRY(encoder_choose(job));
-    TRY(work_enter(&job->work, job->output.target, describe(job)));
+    TRY(work_enter(&job->work, job->output.target, job->source.path, describe(job)));
     output_set_folder(&job->output, job->work.folder);
     TRY(list_frames(job));
     work_admit(&job->work);

@@ -81,16 +81,6 @@ static int write_list(const Job *job, Header *first)
     return file_write_text(work_path(&job->work, LIST), list_join(&lines, "\n"));
 }
 
-static const char *disposition(const AVStream *stream)
-{
-    List names = { 0 };
-
-    for (int bit = 0; bit < 31; bit++)
-        if (stream->disposition & 1 << bit)
-            ADD(&names, av_disposition_to_string(1 << bit));
-    return names.count ? list_join(&names, "+") : "0";
-}
-
 static int join_videos(const Job *job, Report *report)
 {
     const int64_t origin = av_rescale_q(job->source.origin, job->source.video->time_base,
@@ -106,7 +96,6 @@ static int join_videos(const Job *job, Report *report)
     list_add(&arguments, job->source.arguments.items);
 
     ADD(&arguments, "-map", "0:0", "-c:0", "copy");
-    ADD(&arguments, "-disposition:0", disposition(job->source.video));
     TRY(streams_carry(&arguments, job, 1));
     ADD(&arguments, "-metadata:s:0", text("encoder=%s", first.encoder));
     list_add(&arguments, job->options->flags.file.items);

@@ -29,6 +29,7 @@
 
 #include "compare.h"
 #include "folder.h"
+#include "graph.h"
 #include "job.h"
 #include "log.h"
 #include "measure.h"
@@ -55,6 +56,8 @@ int main(int argc, char **argv)
 
     if (err)
         return err < 0 ? EXIT_USAGE : EXIT_SUCCESS;
+    if (graph_check(&options) < 0)
+        return EXIT_USAGE;
 
     stop_catch_signals();
     err = run(&options);

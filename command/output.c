@@ -52,12 +52,15 @@ int output_init(Output *output, const char *name, const char *muxer, const Sourc
         .kind         = kind == FILE_STREAM ? OUTPUT_PIPE : OUTPUT_FILE,
         .first_number = source->kind == SOURCE_IMAGES ? source->first_number : 1,
         .inputs       = inputs,
+        .list         = source->is_list ? source->name : NULL,
     };
 
     if (kind == FILE_FOLDER || !*name_base(name))
         return FAIL("%s is a folder. Name a file, or images as in %s", name,
                     name_join(name, "%06d.png"));
     TRY(choose_muxer(output, muxer));
+    if (!strcmp(name, "-") && file_set_has(inputs, "/dev/stdout"))
+        return FAIL("the standard output is an input too, and would be written over");
     if (output->kind == OUTPUT_PIPE)
         return 0;
 
@@ -101,6 +104,9 @@ int output_check(const Output *output, int nb_frames)
 
         if (file_set_has(output->inputs, name))
             return FAIL("%s is an input too, and would be written over", name);
+        if (kind != FILE_ABSENT && output->list)
+            return FAIL("%s exists, and may be one of the files that %s lists. Delete it, or name "
+                        "another", name, output->list);
         if (kind != FILE_ABSENT && (kind != FILE_PLAIN || access(name, W_OK)))
             return FAIL("%s is read-only, or not a file", name);
     }

@@ -41,7 +41,8 @@ typedef struct Output {
     Numbered numbered;
     int      first_number;
 
-    FileSet *inputs; ///< which are never written over
+    FileSet    *inputs; ///< which are never written over
+    const char *list;   ///< an input that may name any file as a further one, or NULL
 
     Numbered    drafts; ///< where images are written first
     const char *draft;  ///< and a single file, or the first image

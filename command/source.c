@@ -31,6 +31,8 @@
 #include "stop.h"
 
 #define IDENTITY_BYTES (1 << 20)
+#define STANDARD_INPUT "/dev/stdin"
+#define PLAYLISTS      "concat,hls,dash,imf"
 
 /* libavformat goes on after damage, and tells of it only in its log. */
 static const AVFormatContext *watched;
@@ -124,6 +126,13 @@ const char *source_image(const Source *source, int index)
     return numbered_name(&source->numbered, source->first_number + index);
 }
 
+static void add_file(Source *source, const char *path)
+{
+    if (!source->files.count)
+        source->path = system_real_path(path);
+    file_set_add(&source->files, path);
+}
+
 /* FFmpeg would find no sequence that starts late, and end one at a gap or an empty file. */
 static int find_images(Source *source, const char *fps)
 {
@@ -156,7 +165,7 @@ static int find_images(Source *source, const char *fps)
             return FAIL("the images have a gap: %s does not exist", image);
         if (!info.size)
             return FAIL("%s is empty", image);
-        file_set_add(&source->files, image);
+        add_file(source, image);
     }
 
     absolute.before = name_join(folder, prefix);
@@ -185,6 +194,7 @@ static int find_video(Source *source)
     if (!avcodec_find_decoder(video->codec_id))
         return log_lacking(avcodec_get_name(video->codec_id), "decoder");
 
+    source->is_list    = av_match_name(source->context->iformat->name, PLAYLISTS);
     source->nb_streams = source->context->nb_streams;
     source->format     = video->format;
     source->rate       = av_guess_frame_rate(source->context, source->video, NULL);
@@ -204,6 +214,8 @@ int source_open(Source *source, const char *name, const char *fps)
 
     if (kind == FILE_STREAM) {
         source->kind = SOURCE_PIPE;
+        if (is_stdin && system_file_info(STANDARD_INPUT).kind == FILE_PLAIN)
+            add_file(source, STANDARD_INPUT);
         ADD(&source->arguments, "-i", is_stdin ? "pipe:0" : name_url(name));
         return 0;
     }
@@ -213,7 +225,7 @@ int source_open(Source *source, const char *name, const char *fps)
         TRY(find_images(source, fps));
     } else if (kind == FILE_PLAIN && folder) {
         source->arguments = file_arguments(name_join(folder, name_base(name)));
-        file_set_add(&source->files, name);
+        add_file(source, name);
     } else {
         return FAIL("%s does not exist", name);
     }

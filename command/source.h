@@ -36,6 +36,8 @@ typedef struct Source {
     enum SourceKind kind;
     List            arguments; ///< with which ffmpeg opens it, from any folder
     FileSet         files;
+    const char     *path;    ///< of the first of those, with links followed; or NULL
+    int             is_list; ///< it names more files, which only its demuxer knows
 
     Numbered numbered;
     int      first_number, nb_images;

@@ -170,6 +170,17 @@ static int attach(List *arguments, const Job *job, const AVStream *stream, int p
     return 0;
 }
 
+/* Unless it is told, ffmpeg makes the first of several streams of a kind the default. */
+static void set_disposition(List *arguments, const AVStream *stream, int place)
+{
+    List names = { 0 };
+
+    for (int bit = 0; bit < 31; bit++)
+        if (stream->disposition & 1 << bit)
+            ADD(&names, av_disposition_to_string(1 << bit));
+    ADD(arguments, text("-disposition:%d", place), names.count ? list_join(&names, "+") : "0");
+}
+
 static void carry_unseen(List *arguments, const Job *job)
 {
     const Container *container = job->output.container;
@@ -213,7 +224,7 @@ int streams_carry(List *arguments, const Job *job, int input)
             log_info("Copied, not denoised: %s", describe(stream));
         if (has_tags)
             tags_of_stream(arguments, stream, input, place, strcmp(fates[i], COPY));
-        place++;
+        set_disposition(arguments, stream, place++);
         has_cover |= is_cover(stream);
     }
 
@@ -222,6 +233,7 @@ int streams_carry(List *arguments, const Job *job, int input)
         if (fates[i] && !strcmp(fates[i], ATTACH))
             TRY(attach(arguments, job, source->context->streams[i], place++));
 
+    set_disposition(arguments, source->video, 0);
     if (has_tags) {
         tags_of_stream(arguments, source->video, input, 0, 1);
         tags_of_file(arguments, job, input, has_cover);

@@ -24,7 +24,7 @@
 
 /* These tell how a stream or a file was written, and not what it shows. */
 static const char *const of_the_encoding[] = {
-    "BPS", "NUMBER_OF_", "_STATISTICS_", "DURATION",
+    "BPS", "NUMBER_OF_", "_STATISTICS_", "DURATION", "alpha_mode",
 };
 static const char *const of_the_container[] = {
     "encoder", "major_brand", "minor_version", "compatible_brands", "handler_name", "vendor_id",

@@ -75,6 +75,12 @@ static void compare_video(const Job *job, const AVCodecParameters *after)
                                 AV_PKT_DATA_DISPLAYMATRIX))
         log_info("Converted: the picture is turned as a player would show it");
 
+    /* Matroska has it beside the packets, and FFmpeg's own decoders of VP8 and VP9 pass it by. */
+    if (av_dict_get(job->source.video->metadata, "alpha_mode", NULL, 0) && from &&
+        !(from->flags & AV_PIX_FMT_FLAG_ALPHA))
+        log_warning("the alpha channel is left out: this build cannot decode that of %s",
+                    avcodec_get_name(before->codec_id));
+
     if (from && to && !((from->flags | to->flags) & AV_PIX_FMT_FLAG_RGB) &&
         before->color_range == AVCOL_RANGE_JPEG && after->color_range != AVCOL_RANGE_JPEG)
         log_info("Converted: the range, from full to limited. Matroska would keep it");

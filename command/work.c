@@ -138,11 +138,20 @@ static int open_door(Work *work)
     }
 }
 
-int work_enter(Work *work, const char *output, const char *job)
+static int contains(const Work *work, const char *path)
+{
+    const char *folder = system_real_path(work->folder), *rest;
+
+    return folder && av_strstart(path, folder, &rest) && (*rest == '/' || *rest == '\\');
+}
+
+int work_enter(Work *work, const char *output, const char *input, const char *job)
 {
     const char *theirs;
 
     *work = (Work) { folder_for(output) };
+    if (input && contains(work, input))
+        return FAIL("the input lies in %s, which this job would empty. Move it out", work->folder);
     TRY(open_door(work));
 
     theirs = file_read(work_path(work, "job"));

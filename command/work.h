@@ -36,9 +36,10 @@ typedef struct Work {
 /**
  * Enters the folder, and keeps other runs out until work_admit().
  * @param output the file that it lies beside, or NULL for a temporary folder
+ * @param input  the real path of a file that must not lie in it, or NULL
  * @param job    a description. The results of another job are neither used nor removed.
  */
-int work_enter(Work *work, const char *output, const char *job);
+int work_enter(Work *work, const char *output, const char *input, const char *job);
 void work_admit(Work *work);
 
 /** Leaves, and removes the folder unless it is to stay or another run is inside. */

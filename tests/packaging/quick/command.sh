@@ -51,6 +51,16 @@ same 'the rate and tag' "$(probe ntsc.mov stream=avg_frame_rate:format_tags=lens
      '24000/1001 wide'
 expect_times ntsc.mkv ntsc.mov
 
+# No track becomes the default, and fields stay fields where only the frames tell of them.
+ff -f lavfi -i "$(noisy 4),setfield=tff" -f lavfi -i sine=d=0.16 -map 0 -map 1 -map 1 \
+   -c:v mpeg2video -flags +ildct -c:a flac -disposition 0 -metadata:s:v alpha_mode=1 fields.mkv
+ff -i fields.mkv -map 0 -c copy -field_order progressive -disposition 0 mislabelled.mkv
+run mislabelled.mkv fields.mov
+same 'the fields' "$(probe fields.mov frame=interlaced_frame V)" '1 1 1 1'
+lossless fields.mkv tracks.mkv
+same 'the default tracks' "$(probe tracks.mkv stream_disposition=default)" '0 0 0'
+said 'alpha channel is left out'
+
 # Blu-ray's kind of stream has no place for AAC.
 run ntsc.mkv o.m2ts
 said '(audio, aac), to ac3'

@@ -14,6 +14,7 @@ mkdir folder.mkv
 before=$(cksum noisy.mkv)
 
 expect_error 'Option not found' run -o nonsense=1 noisy.mkv old.ts
+expect_error 'rho needs sigma' run -o rho=0.5 never-opened.mkv old.ts
 expect_error 'could not be read back' run -e '-c:v ffv1' noisy.mkv old.ts
 expect_error 'would replace the denoiser' run -e '-vf scale=64:48' noisy.mkv old.ts
 expect_error 'would leave the video as it is' run -e '-c copy' noisy.mkv old.ts
@@ -29,6 +30,10 @@ expect_error 'is a folder' run noisy.mkv folder.mkv
 for name in ./noisy.mkv link.mkv hard.mkv folder.mkv/../noisy.mkv; do
     expect_error 'is an input too' run noisy.mkv $name
 done
+expect_error 'is an input too' run - noisy.mkv <link.mkv
+expect_error 'is an input too' bash -c 'avdenoise noisy.mkv - >>noisy.mkv'
+printf 'ffconcat version 1.0\nfile noisy.mkv\n' >parts.ffconcat
+expect_error 'one of the files that parts.ffconcat lists' run parts.ffconcat noisy.mkv
 same 'the old files' "$(<old.ts) $(cksum noisy.mkv)" "old $before"
 same 'what was left behind' "$(find . -name '*.chunks')" ''
 
@@ -37,8 +42,18 @@ echo precious >mine.mkv.chunks/notes
 expect_error 'is in the way' run noisy.mkv mine.mkv
 same 'a folder of the user' "$(cat mine.mkv.chunks/*)" precious
 
-head -c $(($(stat -c %s noisy.mkv) * 3 / 4)) noisy.mkv >short.mkv
-expect_error 'cut short' run short.mkv clean.mkv
+# What an earlier job left may become an input.
+run --list noisy.mkv again.mkv
+cp noisy.mkv again.mkv.chunks/whole.mkv
+expect_error 'which this job would empty' run again.mkv.chunks/whole.mkv again.mkv
+cmp noisy.mkv again.mkv.chunks/whole.mkv
+
+for kind in mkv:ffv1 avi:ffv1 mxf:mpeg2video y4m:wrapped_avframe; do
+    ff -i noisy.mkv -c:v "${kind#*:}" "whole.${kind%:*}"
+    head -c $(($(stat -c %s "whole.${kind%:*}") * 3 / 4)) "whole.${kind%:*}" >short
+    run --list "whole.${kind%:*}" "from-${kind%:*}.mkv"
+    expect_error 'cut short' run short clean.mkv
+done
 
 # The packet of this frame is there, but holds nothing that decodes.
 make_camera camera.mov

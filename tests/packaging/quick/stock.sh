@@ -2,19 +2,27 @@
 # A command without the filter gives the bytes of stock FFmpeg, but where a patch corrects a fault.
 . "$(dirname "$0")/../lib.sh"
 
+# In the order in which they are taken off.
+release=$(cut -d. -f1,2 "$TREE/RELEASE")
+shopt -s nullglob
+mapfile -t patches < <(printf '%s\n' "$ROOT/patches/$release"/*.patch "$ROOT"/patches/*.patch | tac)
+
+# changed_code PATCH
+changed_code() { sed -n 's|^--- a/\(.*\.c\)$|\1|p' "$1" | { grep -v /allfilters.c || true; }; }
+
+# covers PATCH...: the commands that follow run the code which these change.
+covered=' '
+covers() { covered+="$* "; }
+
 # Stock FFmpeg is our tree with the patched C files put back. Linked first, their objects take the
 # place of ours. The wiring only adds the filter to lists.
 build_stock() {
-    local patch sources=()
+    local patch sources
 
-    for patch in "$ROOT"/patches/*.patch; do
-        [[ $patch == */wiring.patch ]] ||
-            mapfile -t -O ${#sources[@]} sources < <(sed -n 's|^--- a/\(.*\.c\)$|\1|p' "$patch")
-    done
-    mapfile -t sources < <(printf '%s\n' "${sources[@]}" | sort -u)
+    mapfile -t sources < <(for patch in "${patches[@]}"; do changed_code "$patch"; done | sort -u)
     env -C "$TREE" cp --parents "${sources[@]}" "$WORK"
 
-    find "$ROOT/patches" -maxdepth 1 -name '*.patch' | sort -r | while read -r patch; do
+    for patch in "${patches[@]}"; do
         git apply --reverse "${sources[@]/#/--include=}" "$patch"
     done
     for source in "${sources[@]}"; do
@@ -48,6 +56,7 @@ expect_stock() {
 build_stock
 
 # The patches to ffmpeg act where a graph is rebuilt, as at these changes of size.
+covers ffmpeg-drain ffmpeg-grain
 for size in 96x56 64x48 96x64; do
     ffmpeg -v error -f lavfi -i "testsrc2=s=$size:d=0.4" -f lavfi -i sine=d=0.4:r=48000 \
         -c:v mpeg4 -c:a mp2 $size.ts
@@ -65,9 +74,11 @@ expect_stock -i changing.mkv -af apad=pad_dur=0.1 -vf yadif
 expect_stock -i changing.mkv -filter_complex '[0:v]yadif[x]' -filter_complex '[x]null[y]' -map '[y]'
 
 # Every Vulkan filter starts its executions in the patched function.
-expect_stock -init_hw_device vulkan -i 96x56.ts -an -vf hwupload,hwdownload,format=yuv420p
+covers exec-start
+expect_stock -init_hw_device vulkan -i 96x56.ts -an -vf hwupload,hflip_vulkan,hwdownload,format=yuv420p
 
 # Halves convert as before to all but floats, where stock FFmpeg clips them at 1.
+covers half-float
 ffmpeg -v error -f lavfi -i 'color=s=16x16,format=gbrpf32,geq=r=X/4:g=Y/4:b=6' -frames:v 1 \
     -format half -update 1 half.exr
 for format in rgb24 rgb48le gbrp16le yuv444p10le; do
@@ -81,3 +92,9 @@ highest() {
         tail -n 1 | xargs
 }
 [[ $(highest ffmpeg) == 6 && $(highest ./stock) == 1 ]]
+
+# The other patches change only lists of components and of tests.
+for patch in "${patches[@]}"; do
+    [[ ! $(changed_code "$patch") || $covered == *" $(basename "$patch" .patch) "* ]] ||
+        die "no command here covers ${patch#"$ROOT"/}"
+done
