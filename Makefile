@@ -29,10 +29,18 @@ $(foreach name,IN OUT OPTS ENCODE,$(eval override export $(name) := $$(value $(n
 run: all
 	@scripts/with-env.sh scripts/run.sh $(ARGS)
 
+plugins: all
+	+@$(SUBMAKE) -s -f plugins/plugins.mk
+	@scripts/plugin-notices.sh $(BUILD)/plugins
+
+wheel: plugins
+	@rm -f $(BUILD)/plugins/*.whl
+	@python3 -B tools/make_wheel.py $(BUILD)/plugins/vapoursynth/libavdenoise.so $(BUILD)/plugins $(BUILD)/plugins
+
 # Tests run side by side, so whatever one of them would install is installed first.
 PACKAGING_NEEDS = aomenc patchelf x264
 
-test: all
+test: wheel
 	@scripts/require.sh check lavapipe validation $(PACKAGING_NEEDS)
 	+@scripts/with-env.sh $(SUBMAKE) -f tests/tests.mk $@
 
@@ -40,7 +48,7 @@ check: all
 	@scripts/require.sh check
 	+@scripts/with-env.sh $(SUBMAKE) --keep-going -f tests/tests.mk $@
 
-test-packaging: all
+test-packaging: wheel
 	@scripts/require.sh $(PACKAGING_NEEDS)
 	+@scripts/with-env.sh $(SUBMAKE) --keep-going -f tests/tests.mk $@
 
@@ -79,7 +87,8 @@ bundle: all
 
 PREFIX = $(shell sed -n 's/^PREFIX = //p' $(BUILD)/config.mk)
 
-install: all
+# The plugins need more to build, so they are installed only by those who have asked for them.
+install: all $(filter plugins,$(MAKECMDGOALS) $(notdir $(wildcard $(BUILD)/plugins)))
 	@scripts/install.sh "$(DESTDIR)$(PREFIX)" $(if $(filter 1,$(SHADOW)),--shadow)
 
 uninstall: $(BUILD)/config.mk
@@ -111,7 +120,7 @@ format:
 
 clean:
 	rm -rf $(addprefix $(BUILD)/,bundle cache command demo dist drivers polish/bundle polish/capture series tests tools)
-	rm -rf $(BUILD)/windows $(TREE)/avdenoise
+	rm -rf $(addprefix $(BUILD)/,glslang plugin-objects plugins windows) $(TREE)/avdenoise
 	+@[ ! -f $(BUILD)/config.mk ] || $(SUBMAKE) -C $(TREE) clean
 
 distclean:
@@ -119,4 +128,4 @@ distclean:
 
 .PHONY: all run check test test-packaging test-mpv test-pipes distcheck quality bench shader-stats capture \
         bundle install uninstall dist series lint lint-windows format clean distclean
-.PHONY: windows test-windows
+.PHONY: plugins wheel windows test-windows

@@ -22,6 +22,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "libavfilter/avdenoise/reach.h"
 #include "libavutil/avstring.h"
 #include "libavutil/avutil.h"
 #include "libavutil/mem.h"
@@ -58,8 +59,7 @@ static const char help[] =
     "\n"
     "Chunks\n"
     "      --chunk-size N     frames in a chunk [" AV_STRINGIFY(DEFAULT_CHUNK_SIZE) "]\n"
-    "      --overlap N        frames that a chunk reads past each end ["
-                              AV_STRINGIFY(DEFAULT_OVERLAP) "]\n"
+    "      --overlap N        frames that a chunk reads past each end [enough]\n"
     "      --keep-chunks      leave OUT.chunks when the job is done\n"
     "      --list             print the numbers of the chunks that are not done\n"
     "      --chunk N          do only that chunk\n"
@@ -189,7 +189,7 @@ int options_parse(Options *options, int argc, char **argv)
 {
     int option, nb_names;
 
-    *options = (Options) { .fps = "24", .extension = "mkv", .overlap = DEFAULT_OVERLAP };
+    *options = (Options) { .fps = "24", .extension = "mkv", .overlap = AVDN_MAX_REACH };
 
     while ((option = getopt_long(argc, argv, "p:s:o:g:e:qh", long_options, NULL)) >= 0) {
         const int err = take_option(options, option, optarg);

@@ -30,9 +30,6 @@
 
 #define DEFAULT_CHUNK_SIZE 4000
 
-/** The widest reach of the filter, at any preset and radius. See docs/chunks.md. */
-#define DEFAULT_OVERLAP 144
-
 enum Mode { MODE_DENOISE, MODE_LIST, MODE_CHUNK, MODE_JOIN, MODE_COMPARE, MODE_MEASURE };
 
 typedef struct Options {

@@ -3,7 +3,7 @@
 
 include scripts/ffmpeg.mk
 
-C_SOURCES = $(FILTER_SOURCES) $(wildcard command/*.c tests/*.c tests/*/*.c examples/*.c tools/*.c tools/train/*.c tools/train/*/*.c)
+C_SOURCES = $(FILTER_SOURCES) $(wildcard command/*.c plugins/*.c plugins/*/*.c tests/*.c tests/*/*.c examples/*.c tools/*.c tools/train/*.c tools/train/*/*.c)
 SHELL_SOURCES = configure .ci/run $(shell find scripts tests tools -name '*.sh')
 PYTHON = scripts/python.sh "numpy ruff mypy" -m
 
@@ -35,15 +35,21 @@ shell:
 	@shellcheck $(SHELL_SOURCES)
 
 python:
-	$(PYTHON) ruff check --quiet tools
-	$(PYTHON) ruff format --quiet --diff tools
-	$(PYTHON) mypy tools
+	$(PYTHON) ruff check --quiet tools tests
+	$(PYTHON) ruff format --quiet --diff tools tests
+	$(PYTHON) mypy tools tests
 
 warnings/%:
-	@$(CC) $(LINT_CFLAGS) $(WARNINGS) -c -o /dev/null $*
+	@$(CC) $(LINT_CFLAGS) $(MORE_CFLAGS) $(WARNINGS) -c -o /dev/null $*
 
 tidy/%:
 	@echo clang-tidy $*
-	@clang-tidy --quiet $* -- $(TIDY_CFLAGS) -fno-caret-diagnostics
+	@clang-tidy --quiet $* -- $(TIDY_CFLAGS) $(MORE_CFLAGS) -fno-caret-diagnostics
+
+include plugins/flags.mk
+
+$(addprefix warnings/,$(wildcard plugins/*.c plugins/*/*.c)): | plugin-needs
+$(addprefix tidy/,$(wildcard plugins/*.c plugins/*/*.c)): | plugin-needs
+warnings/plugins/% tidy/plugins/%: MORE_CFLAGS = $(PLUGIN_CFLAGS)
 
 .PHONY: lint format shell python

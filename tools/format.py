@@ -17,7 +17,7 @@ from xml.etree import ElementTree
 from command import ToolError, run, run_tool
 
 ROOT = Path(__file__).resolve().parent.parent
-FOLDERS = ("command", "libavfilter", "shaders", "tests", "examples", "tools")
+FOLDERS = ("command", "libavfilter", "plugins", "shaders", "tests", "examples", "tools")
 
 # A row of the option table stays on one line, as in all of FFmpeg.
 MAX_COLUMNS = 100

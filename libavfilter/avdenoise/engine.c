@@ -24,12 +24,9 @@
 #include "engine.h"
 #include "grain/table.h"
 #include "hwframes.h"
+#include "reach.h"
 #include "schedule/denoiser.h"
 #include "vulkan/buffer.h"
-
-/* Fields stay apart for this many frames after one that is flagged interlaced,
- * since each switch ends the scene and some streams flag frame by frame. */
-#define FIELD_HOLD 8
 
 enum { WHOLE_FRAME, EVEN_FIELD, ODD_FIELD, NB_PARTS };
 
@@ -140,6 +137,16 @@ fail:
     return ff_avdn_engine_fail(e, err);
 }
 
+int ff_avdn_engine_reach(const AvdnEngine *e)
+{
+    const AvdnPlan *plan = &e->plans[WHOLE_FRAME];
+    int nb_sweeps        = 0;
+
+    for (int i = 0; i < plan->nb_sweeps; i++)
+        nb_sweeps += plan->sweeps[i].tracks;
+    return AVDN_REACH(plan->radius, nb_sweeps);
+}
+
 static int flush_denoisers(AvdnEngine *e)
 {
     int err = 0;
@@ -160,7 +167,8 @@ static int choose_parts(AvdnEngine *e, const AVFrame *in)
 {
     const int was_apart = e->apart;
 
-    e->field_hold = in->flags & AV_FRAME_FLAG_INTERLACED ? FIELD_HOLD : FFMAX(e->field_hold - 1, 0);
+    e->field_hold = in->flags & AV_FRAME_FLAG_INTERLACED ? AVDN_FIELD_HOLD :
+                                                           FFMAX(e->field_hold - 1, 0);
     e->apart      = e->fields < 0 ? e->field_hold > 0 : e->fields;
     return e->apart != was_apart ? flush_denoisers(e) : 0;
 }

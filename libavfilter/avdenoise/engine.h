@@ -80,6 +80,9 @@ void ff_avdn_engine_free(AvdnEngine **engine);
  */
 int ff_avdn_engine_start(AvdnEngine *engine, const AvdnStream *stream, AVBufferRef **pool);
 
+/** Once it has started: the frames on each side that a result can depend on. */
+int ff_avdn_engine_reach(const AvdnEngine *engine);
+
 /**
  * Takes a frame, which stays the caller's. One that does not fit the stream is refused, and
  * does the others no harm.

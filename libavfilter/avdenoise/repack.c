@@ -18,7 +18,7 @@
 
 #include "config.h"
 
-#include "libavfilter/video.h"
+#include "libavutil/avstring.h"
 #include "libavutil/pixdesc.h"
 #include "libswscale/swscale.h"
 
@@ -31,7 +31,7 @@ static int converts_exactly(enum AVPixelFormat format)
     const AVPixFmtDescriptor *desc = av_pix_fmt_desc_get(format);
     const int planar_rgb           = AV_PIX_FMT_FLAG_PLANAR | AV_PIX_FMT_FLAG_RGB;
 
-    if (ff_fmt_is_forced_full_range(format) ||
+    if (av_strstart(desc->name, "yuvj", NULL) ||
         ((desc->flags & planar_rgb) == planar_rgb && desc->comp[0].shift))
         return 0;
 #if CONFIG_SWSCALE

@@ -12,7 +12,7 @@ notice() { mkdir -p "$SYSROOT/licenses/$1" && cp -r "${@:2}" "$SYSROOT/licenses/
 
 build_shaderc() {
     for part in glslang spirv-tools spirv-headers; do
-        "$SCRIPTS/windows/fetch.sh" $part "$source/third_party/$part"
+        "$SCRIPTS/fetch-source.sh" $part "$source/third_party/$part"
         notice $part "$source/third_party/$part"/LICENSE*
     done
     notice shaderc "$source/LICENSE"
@@ -73,5 +73,5 @@ build_zlib() {
 say "Building $name for Windows"
 export PATH=$PATH:$TOOLCHAIN/bin
 mkdir -p "$SYSROOT/lib/pkgconfig"
-"$SCRIPTS/windows/fetch.sh" "$name" "$source"
+"$SCRIPTS/fetch-source.sh" "$name" "$source"
 "build_$name"

@@ -21,6 +21,9 @@
  * Chunks that overlap as documented join into the bytes of a single run.
  */
 
+#include <assert.h>
+
+#include "libavfilter/avdenoise/reach.h"
 #include "libavutil/lfg.h"
 
 #include "graph.h"
@@ -29,6 +32,9 @@
 #define TWO_SWEEPS 72
 #define FIELD_HOLD 8
 #define REPEATS    4 ///< a clip without any needs this many times less
+
+static_assert(AVDN_REACH(4, 1) == ONE_SWEEP + FIELD_HOLD &&
+              AVDN_REACH(4, 2) == TWO_SWEEPS + FIELD_HOLD, "hosts must overlap as these tests do");
 
 /* Nothing in it can pass for a cut, which would shorten the reach. */
 static const Shot steady = { .seed = 1, .sigma = 10 };

@@ -2,11 +2,7 @@
 # The manual's pipes from VapourSynth and towards Av1an denoise, and keep times, tags and sound.
 . "$(dirname "$0")/../lib.sh"
 
-if ! have vspipe; then
-    [[ -x $BUILD/vapoursynth/bin/vspipe ]] ||
-        "$SCRIPTS/conda-install.sh" "$BUILD/vapoursynth" vapoursynth vapoursynth
-    PATH=$PATH:$BUILD/vapoursynth/bin
-fi
+PATH=$PATH:$("$SCRIPTS/vapoursynth.sh")/bin
 
 describe() {
     local probe=(ffprobe -v error -of default=nw=1 -select_streams v "$1" -show_entries)

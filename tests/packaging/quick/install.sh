@@ -5,12 +5,14 @@
 prefix=$WORK/prefix
 make_clips
 
-make -C "$ROOT" install PREFIX=/prefix DESTDIR="$WORK"
+make -C "$ROOT" plugins install PREFIX=/prefix DESTDIR="$WORK"
 expect_main_job "$prefix/bin/ffmpeg-avdenoise" "$prefix"
 expect_command "$prefix/bin/avdenoise"
 cmp "$prefix/share/man/man1/avdenoise.1" "$ROOT/command/avdenoise.1"
 "$prefix/bin/ffprobe-avdenoise" clean.mkv
-[[ $(cd prefix && echo ./*/*) == "$(echo ./bin/{,ffmpeg-,ffprobe-}avdenoise ./lib/avdenoise ./share/man)" ]]
+[[ $(cd prefix && echo ./*/*) == \
+   "$(echo ./bin/{,ffmpeg-,ffprobe-}avdenoise ./lib/{avdenoise,vapoursynth} ./share/man)" ]]
+cmp prefix/lib/vapoursynth/libavdenoise.so "$BUILD/plugins/vapoursynth/libavdenoise.so"
 
 make -C "$ROOT" install PREFIX="$prefix" SHADOW=1
 [[ prefix/bin/ffmpeg -ef prefix/bin/ffmpeg-avdenoise ]]

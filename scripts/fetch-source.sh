@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Downloads, verifies and unpacks a library's source. Usage: fetch.sh NAME DESTINATION
+# Downloads, verifies and unpacks a library's source. Usage: fetch-source.sh NAME DESTINATION
 # These are the sources of Debian 13, which are known to build together and stay in its archive.
 . "$(dirname "$0")/common.sh"
 
