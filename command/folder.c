@@ -138,7 +138,8 @@ static int run_file(Batch *batch, int index)
         return 1;
     }
     TRY(folder_make(name_folder(out)));
-    return FFMIN(job_run(options, in, out, &batch->files), 0);
+    TRY(job_run(options, in, out, &batch->files));
+    return 0;
 }
 
 static int check_options(const Options *options)

@@ -13,6 +13,7 @@ echo words | tee in/notes.txt >in/bad.mp4
 # The output lies within the input, and is not taken for a part of it.
 folder() { avdenoise -o "$CHEAP" in in/out; }
 expect_error '3 done, 0 done before, 1 failed' folder
+same 'the files that were written' "$(grep -c ^Wrote error.log)" 3
 grep -F 'these failed: in/bad.mp4' error.log
 grep -F 'as no video: notes.txt' error.log
 same 'the outputs' "$(find in/out -type f -printf '%P\n' | LC_ALL=C sort | paste -sd,)" \
