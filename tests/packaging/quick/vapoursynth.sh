@@ -21,7 +21,7 @@ loaded="$TREE/libavfilter/libavfilter.so $(pkg-config --variable=libdir vulkan)/
 host() { LD_PRELOAD=$loaded "$prefix/bin/$1" "${@:2}"; }
 
 ff -f lavfi -i "$(noisy 104)" -f rawvideo long.yuv
-ff -f lavfi -i "$(noisy $FRAMES)" -f rawvideo short.yuv
+ff -f lavfi -i "$(noisy "$FRAMES")" -f rawvideo short.yuv
 host python3 -m test_vapoursynth
 
 # script CLIP OPTIONS
