@@ -107,7 +107,7 @@ static int give_frame(AVFilterContext *ctx)
         return err == AVERROR(EAGAIN) ? 0 : err;
 
     s->held--;
-    if ((err = set_metadata(out, &found)) < 0)
+    if (!ff_avdn_engine_copies(s->engine) && (err = set_metadata(out, &found)) < 0)
         av_frame_free(&out);
     else
         err = ff_filter_frame(ctx->outputs[0], out);

@@ -33,7 +33,8 @@ enum { WHOLE_FRAME, EVEN_FIELD, ODD_FIELD, NB_PARTS };
 struct AvdnEngine {
     void        *log;
     AvdnOptions *options;
-    int          error; ///< after a failure the window has holes, so there is no going on
+    int          error;  ///< after a failure the window has holes, so there is no going on
+    int          copies; ///< there is no device
 
     FFVulkanContext vk;
     AvdnFrames      frames;
@@ -108,6 +109,30 @@ static int need_denoiser(AvdnEngine *e, int part)
     return ff_avdn_denoiser_create(&e->denoisers[part], &e->gpu, &e->plans[part], &settings);
 }
 
+/* The option fallback does not question a device that the host has chosen. */
+static int open_device(AvdnEngine *e, const AvdnStream *stream, enum AVPixelFormat format)
+{
+    const int is_chosen = stream->format == AV_PIX_FMT_VULKAN || stream->device;
+    const int fallback  = is_chosen ? AVDN_FALLBACK_CPU : e->options->fallback;
+    int err             = ff_avdn_frames_init(&e->frames, e->log, &e->vk, stream, format);
+
+    if (err >= 0 && fallback != AVDN_FALLBACK_CPU &&
+        e->vk.props.properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU) {
+        if (fallback == AVDN_FALLBACK_ERROR)
+            av_log(e->log, AV_LOG_ERROR, "There is no GPU, only %s. Install the Vulkan driver of "
+                   "your GPU, or leave fallback out.\n", e->vk.props.properties.deviceName);
+        err = AVERROR(ENODEV);
+    }
+    if (err >= 0)
+        err = ff_avdn_gpu_init(&e->gpu, e->log, &e->vk, stream->threads, e->options->profile);
+
+    e->copies = fallback == AVDN_FALLBACK_COPY &&
+                (err == AVERROR(ENODEV) || err == AVERROR(ENOTSUP));
+    if (e->copies)
+        av_log(e->log, AV_LOG_WARNING, "There is no usable GPU, so the video is not denoised.\n");
+    return e->copies ? 0 : err;
+}
+
 int ff_avdn_engine_start(AvdnEngine *e, const AvdnStream *stream, AVBufferRef **pool)
 {
     const AvdnOptions *options = e->options;
@@ -126,8 +151,9 @@ int ff_avdn_engine_start(AvdnEngine *e, const AvdnStream *stream, AVBufferRef **
         RET(ff_avdn_grain_create(&e->grain, e->log, &options->grain, &e->plans[0],
                                  stream->time_base, stream->frame_rate));
 
-    RET(ff_avdn_frames_init(&e->frames, e->log, &e->vk, stream, format));
-    RET(ff_avdn_gpu_init(&e->gpu, e->log, &e->vk, stream->threads, options->profile));
+    RET(open_device(e, stream, format));
+    if (e->copies)
+        return 0;
     RET(ff_avdn_texel_pool_init(&e->texels, &e->gpu, format, stream->width, stream->height));
     RET(need_denoiser(e, e->fields > 0 ? EVEN_FIELD : WHOLE_FRAME));
     if (pool)
@@ -135,6 +161,11 @@ int ff_avdn_engine_start(AvdnEngine *e, const AvdnStream *stream, AVBufferRef **
 
 fail:
     return ff_avdn_engine_fail(e, err);
+}
+
+int ff_avdn_engine_copies(const AvdnEngine *e)
+{
+    return e->copies;
 }
 
 int ff_avdn_engine_reach(const AvdnEngine *e)
@@ -201,7 +232,7 @@ static int store_finished(AvdnEngine *e)
 
 int ff_avdn_engine_send(AvdnEngine *e, const AVFrame *in, int enabled)
 {
-    int err           = e->error ? e->error : ff_avdn_frames_check(&e->frames, in);
+    int err           = e->error || e->copies ? e->error : ff_avdn_frames_check(&e->frames, in);
     AVFrame *uploaded = NULL;
     AvdnTask *task;
 
@@ -213,6 +244,9 @@ int ff_avdn_engine_send(AvdnEngine *e, const AVFrame *in, int enabled)
         av_free(task);
         return ff_avdn_engine_fail(e, AVERROR(ENOMEM));
     }
+    if (e->copies)
+        return (task->frame = av_frame_clone(in)) ? 0 : ff_avdn_engine_fail(e, AVERROR(ENOMEM));
+
     e->before_last = ff_avdn_queue_ticket(&e->gpu.queue);
     e->flushed     = 0;
     e->nb_sent++;
@@ -309,6 +343,23 @@ static int is_due(const AvdnEngine *e, const AvdnTask *task, int more)
     return !task->pending && (e->flushed || task->ticket <= done);
 }
 
+static int finish_task(AvdnEngine *e, AvdnTask *task, AvdnFindings *findings)
+{
+    int err;
+
+    /* What a flush has finished is stored one frame at a time. */
+    RET(store(e, task));
+    RET(ff_avdn_queue_wait(&e->gpu.queue, task->ticket));
+    *findings = findings_of(&e->plans[0], task);
+    add_to_summary(e, task);
+    if (e->grain)
+        RET(add_grain(e->grain, task));
+    RET(ff_avdn_frames_return(&e->frames, &task->frame));
+
+fail:
+    return err;
+}
+
 int ff_avdn_engine_receive(AvdnEngine *e, AVFrame **frame, AvdnFindings *findings, int more)
 {
     AvdnTask *task;
@@ -321,17 +372,9 @@ int ff_avdn_engine_receive(AvdnEngine *e, AVFrame **frame, AvdnFindings *finding
         return AVERROR(EAGAIN);
     av_fifo_drain2(e->tasks, 1);
 
-    /* What a flush has finished is stored one frame at a time. */
-    RET(store(e, task));
-    RET(ff_avdn_queue_wait(&e->gpu.queue, task->ticket));
-    *findings = findings_of(&e->plans[0], task);
-    add_to_summary(e, task);
-    if (e->grain)
-        RET(add_grain(e->grain, task));
-    RET(ff_avdn_frames_return(&e->frames, &task->frame));
-    FFSWAP(AVFrame *, *frame, task->frame);
-
-fail:
+    *findings = (AvdnFindings) { 0 };
+    if ((err = e->copies ? 0 : finish_task(e, task, findings)) >= 0)
+        FFSWAP(AVFrame *, *frame, task->frame);
     free_task(task);
     return ff_avdn_engine_fail(e, err);
 }

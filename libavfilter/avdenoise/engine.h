@@ -80,6 +80,9 @@ void ff_avdn_engine_free(AvdnEngine **engine);
  */
 int ff_avdn_engine_start(AvdnEngine *engine, const AvdnStream *stream, AVBufferRef **pool);
 
+/** Once it has started: whether it has no GPU, and gives every frame back as it is. */
+int ff_avdn_engine_copies(const AvdnEngine *engine);
+
 /** Once it has started: the frames on each side that a result can depend on. */
 int ff_avdn_engine_reach(const AvdnEngine *engine);
 

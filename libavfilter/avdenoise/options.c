@@ -94,6 +94,10 @@ const AVOption ff_avdn_options[] = {
         CHOICE("off",       "none",                                     AVDN_ZONES_OFF,           "zones"),
         CHOICE("svt-av1",   "with the flag of SVT-AV1",                 AVDN_ZONES_SVT_AV1,       "zones"),
         CHOICE("aom",       "with the flag of aomenc",                  AVDN_ZONES_AOM,           "zones"),
+    { "fallback",        "what to do on a host with no GPU",         OFFSET(fallback),        AV_OPT_TYPE_INT,   { .i64 = AVDN_FALLBACK_CPU }, 0, AVDN_FALLBACK_COPY, FLAGS, .unit = "fallback" },
+        CHOICE("cpu",       "use a software driver, or else fail",      AVDN_FALLBACK_CPU,        "fallback"),
+        CHOICE("error",     "fail",                                     AVDN_FALLBACK_ERROR,      "fallback"),
+        CHOICE("copy",      "warn, and pass the frames on unchanged",   AVDN_FALLBACK_COPY,       "fallback"),
     { NULL }
 };
 

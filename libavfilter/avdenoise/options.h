@@ -64,6 +64,12 @@ enum AvdnMotionMode {
     AVDN_MOTION_CHAINED,
 };
 
+enum AvdnFallback {
+    AVDN_FALLBACK_CPU,
+    AVDN_FALLBACK_ERROR,
+    AVDN_FALLBACK_COPY,
+};
+
 /** What the user asked for. AVDN_UNSET leaves the choice to the plan. */
 typedef struct AvdnOptions {
     const AVClass *class; ///< its options are ff_avdn_options
@@ -101,6 +107,7 @@ typedef struct AvdnOptions {
     float grain_gain;
     int   fields;
     int   profile;
+    int   fallback;
 
     AvdnGrainOutput grain;
 } AvdnOptions;

@@ -66,6 +66,7 @@ int ff_avdn_check_options(void *log, const AvdnOptions *o)
     const int noise  = o->show == AVDN_SHOW_NOISE;
     const int split  = o->show == AVDN_SHOW_SPLIT;
     const int marks  = o->show == AVDN_SHOW_DIRT;
+    const int copies = o->fallback == AVDN_FALLBACK_COPY;
     const int radius = value_or(o->radius, AVDN_DEFAULT_RADIUS);
     const int pinned = o->sigma > 0 || o->chroma_sigma > 0;
     const int groups = value_or(o->grouping, AVDN_DEFAULT_GROUPING) != AVDN_DEFAULT_GROUPING;
@@ -98,6 +99,8 @@ int ff_avdn_check_options(void *log, const AvdnOptions *o)
         { radius < 1 && o->temporal > 0,            "temporal",  "a radius above 0"      },
         { nlm && o->measure,                        "measure",   "algo=collab or nlmhq"  },
         { o->show && o->measure,                    "measure",   "show=output"           },
+        { copies && o->measure,                     "measure",   "fallback=cpu or error" },
+        { copies && o->grain.path,                  "grain_table", "fallback=cpu or error" },
     };
 
     for (int i = 0; i < FF_ARRAY_ELEMS(rules); i++) {

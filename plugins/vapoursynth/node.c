@@ -248,7 +248,8 @@ int node_create(const Host *host, VSNode **result, VSNode *clip, enum AVPixelFor
     node->clip   = api->addNodeRef(clip);
     ff_avdn_options_init(&node->options);
 
-    if ((err = init_node(node, arguments)) < 0) {
+    if ((err = init_node(node, arguments)) < 0 || ff_avdn_engine_copies(node->engine)) {
+        *result = err < 0 ? NULL : api->addNodeRef(clip);
         free_node(node, host->core, api);
         return err;
     }

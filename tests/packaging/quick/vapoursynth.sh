@@ -42,3 +42,7 @@ host vspipe --requests 8 script.vpy . 2>&1 | tee log
 said '] 104 frames on'
 
 VK_DRIVER_FILES=/dev/null expect_error 'Cannot open a Vulkan 1.3 device' host vspipe script.vpy .
+script short.yuv "fallback='copy'"
+VK_DRIVER_FILES=/dev/null host vspipe script.vpy copy.yuv 2>&1 | tee log
+said 'Warning: avdenoise: There is no usable GPU'
+cmp short.yuv copy.yuv
