@@ -108,6 +108,10 @@ AVDN_STRUCT(AvdnVector) {
     uint32_t match;  ///< as halves: mean squared error; at the top level, the block's variance
 };
 
+/* Below the top level, a pair has these flags in place of the variance. */
+#define AVDN_MATCH_DISTINCT 0x10000u ///< it is far better than the offsets round it
+#define AVDN_MATCH_RELIT    0x20000u ///< most of its error is a change of light
+
 /* A pair is two maps of vectors: to the picture before, and from it. */
 #define AVDN_BACKWARD 0
 #define AVDN_FORWARD  1

@@ -32,6 +32,7 @@
 STATIC_ASSERT(a_lane_takes_a_row_of_the_tile, TILE <= 4);
 
 const float BLOCK_AREA = 256.0;
+const int   TOP        = AVDN_LEVELS - 1;
 
 /*
  * A match pays this share of its error for each pixel, up to PULL_LIMIT, that
@@ -55,9 +56,13 @@ const float NEAR_STUCK = 1.3;
  * Where no motion is expected, a match that stands still counts this share of its
  * error. Noise alone moves an error by a tenth, which hides detail as faint as stars.
  */
-const float STILL = 0.8;
+const float STILL     = 0.8;
+const float TOP_STILL = 0.9; /* at the coarsest levels, where nothing tells yet */
 
-/* Noise bends a parabola too: this share of the error flattens it. */
+/* A change of light is believed if it divides an error by this. A guess, which keeps real cuts. */
+const float RELIGHT_COST = 2.5;
+
+/* Noise bends a parabola too: this share of the error flattens it, or more in stillness. */
 const float PARABOLA_DAMPING = 0.75;
 
 int   block_level;
@@ -76,6 +81,8 @@ ivec2 own_block()
 {
     return workgroup() * OWN_BLOCKS + ivec2(lane() >> 2 & 7, lane() >> 5);
 }
+
+ARRAY(Lights, vec2, 8); /* a reference_light for each block of the top level */
 
 float block_sum(float quarter)
 {
@@ -120,14 +127,13 @@ float pulled(float error, ivec2 offset, ivec2 prediction)
 {
     vec2 away   = abs(vec2(offset) - vec2(prediction) / AVDN_SUBPEL);
     int moved   = abs(offset.x) + abs(offset.y);
-    bool moving = max(abs(prediction.x), abs(prediction.y)) >= AVDN_SUBPEL;
-    bool lags   = moving && moved <= 1 && max(away.x, away.y) >= 1.0;
+    bool moving = max(abs(prediction.x), abs(prediction.y)) > AVDN_SUBPEL / 2;
+    bool lags   = moving && (moved == 0 || moved == 1 && max(away.x, away.y) >= 1.0);
     float stuck = !lags ? 1.0 : moved == 0 ? STUCK : NEAR_STUCK;
-    float stays = stillness == 1.0 ? stuck : moved == 0 ? stillness : 1.0;
     float steps = away.x + away.y;
     float pull  = steps > PULL_LIMIT ? FAR * (1.0 + PULL * PULL_LIMIT) : 1.0 + PULL * steps;
 
-    return stays * (error + 1.0) * pull;
+    return (error + 1.0) * (stillness == 1.0 ? stuck * pull : moved == 0 ? stillness : pull);
 }
 
 float error_at(AvdnAddress guide, ivec2 offset)
@@ -200,12 +206,9 @@ float element(vec4 v, int i)
  * The best match in the tile round `centre`, placed between pixels by a
  * parabola. The last in raster order wins a tie.
  */
-uvec2 search_tile(AvdnAddress guide, ivec2 centre, ivec2 prediction, out float score)
+uvec2 best_match(vec4 errors, ivec2 centre, ivec2 prediction, out float score)
 {
-    centre = reachable(centre);
-
-    vec4 errors = row_errors(guide, centre);
-    ivec2 at    = best_position(errors, centre - TILE_REACH, prediction, score);
+    ivec2 at = best_position(errors, centre - TILE_REACH, prediction, score);
 
     /* On the rim, the parabola is that through the nearest three positions. */
     ivec2 middle = clamp(at, 1, TILE - 2);
@@ -221,8 +224,12 @@ uvec2 search_tile(AvdnAddress guide, ivec2 centre, ivec2 prediction, out float s
     vec2 after     = vec2(across.z, down.z);
     vec2 curvature = 2.0 * max(before + after - 2.0 * vec2(across.y, down.y), 0.0);
     vec2 descent   = before - after - curvature * vec2(at - middle);
-    vec2 vertex    = descent / (curvature + PARABOLA_DAMPING * error);
+    vec2 vertex    = descent / (curvature + PARABOLA_DAMPING / stillness * error);
     vec2 fraction  = error > 0.0 ? clamp(vertex, -0.5, 0.5) : vec2(0.0);
     ivec2 offset   = (centre + at - TILE_REACH) * AVDN_SUBPEL;
+
+    /* From the rim, it would push a sharp match at rest half a pixel outward. */
+    if (offset == ivec2(0))
+        fraction *= vec2(equal(at, middle));
     return make_vector(offset + ivec2(roundEven(fraction * AVDN_SUBPEL)), error);
 }

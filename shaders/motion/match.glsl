@@ -90,10 +90,24 @@ Row load_row(AvdnAddress guide, int at, int y)
 #ifdef ALIGNED_REFERENCE
 POINTER(EightBytes, uvec2, 8);
 
+/* A gain and an offset in codes, which bring the reference into the light of the other picture. */
+const vec2 SAME_LIGHT = vec2(1.0, 0.0);
+vec2 reference_light  = SAME_LIGHT;
+
+/* The result clips, as a flash does. */
+uint relit(uint bytes)
+{
+    return packUnorm4x8(unpackUnorm4x8(bytes) * reference_light.x + reference_light.y / 255.0);
+}
+
 Row reference_row(int y)
 {
     AvdnAddress row = advance(reference_guide, reference_at + y * GUIDE_SIZE.x);
-    return to_row(uvec3(EightBytes(row).v, 0));
+    uvec2 bytes     = EightBytes(row).v;
+
+    [[dont_flatten]] if (reference_light != SAME_LIGHT)
+        bytes = uvec2(relit(bytes.x), relit(bytes.y));
+    return to_row(uvec3(bytes, 0));
 }
 #else
 Row reference_row(int y)

@@ -74,17 +74,23 @@ vec2 judge(int map, ivec2 block)
     const int SCALE = 1 << AVDN_SCENE_LEVEL;
     uvec2 vector    = load_vector(args.coarse, AVDN_SCENE_LEVEL, map, block);
     float fine      = 1e30;
+    int distinct    = 0;
 
     UNROLLED(i, 4) {
         ivec2 child = (block + ivec2(i & 1, i >> 1)) * SCALE + SCALE / 4;
-        fine        = min(fine, vector_error(load_vector(args.pair, 0, map, child)));
+        uvec2 match = load_vector(args.pair, 0, map, child);
+
+        fine      = min(fine, vector_error(match));
+        distinct += int(vector_is(match, AVDN_MATCH_DISTINCT));
     }
 
     float variance = max(vector_variance(vector) - 0.5 * NOISE_SHARE * fine, 0.0);
     float error    = max(vector_error(vector) - NOISE_SHARE * fine, 0.0);
     float weight   = min(variance / FULL_VARIANCE, 1.0);
     float share    = min(error / max(UNRELATED * variance, 1e-3), 1.0);
-    return vec2(weight, weight * share * share);
+
+    /* Fine texture aliases at the coarse level, and matches only at full size. */
+    return vec2(weight, distinct > 2 ? 0.0 : weight * share * share);
 }
 
 void main()

@@ -26,6 +26,7 @@
 AVDN_STRUCT(AvdnSearchArgs) {
     AvdnAddress guides[2]; ///< workgroup z searches from guides[z] in the other
     AvdnAddress parents;   ///< the maps of the level above
+    AvdnAddress lights;    ///< of the top level
     AvdnAddress vectors;   ///< written: a map for each z
     int32_t     level;
 };
@@ -48,31 +49,12 @@ AVDN_STRUCT(AvdnSearchArgs) {
 
 STATIC_ASSERT(the_area_fits, ivec2(SEARCH_AREA) == OWN_BLOCKS && LOCAL_X == OWN_LANES);
 
-/* A grid of parents, over the whole picture, votes on whether the camera stands still. */
-const ivec2 VOTERS = ivec2(16, 8);
-const uint  QUORUM = 80;
-STATIC_ASSERT(each_lane_asks_one_voter, VOTERS.x * VOTERS.y == LOCAL_X);
-
 /* Parents this slow, in eighths, are at rest. Those at the top are few, and get more room. */
 const int REST     = 1;
 const int TOP_REST = 2;
 
-shared uint votes;
-
-bool camera_is_still(int map)
-{
-    ivec2 voter  = ivec2(lane() % VOTERS.x, lane() / VOTERS.x);
-    ivec2 parent = (2 * voter + 1) * block_count(args.level + 1) / (2 * VOTERS);
-    ivec2 speed  = abs(vector_offset(load_vector(args.parents, args.level + 1, map, parent)));
-
-    if (lane() == 0)
-        votes = 0;
-    barrier();
-    if (max(speed.x, speed.y) <= (args.level + 2 == AVDN_LEVELS ? TOP_REST : REST))
-        atomicAdd(votes, 1u);
-    barrier();
-    return votes >= QUORUM;
-}
+/* A match is distinct under this share of the mean error of its tile. */
+const float DISTINCT = 0.4;
 
 ivec2 median3(ivec2 a, ivec2 b, ivec2 c)
 {
@@ -102,6 +84,15 @@ ivec2 parent_median(ivec2 block)
                    min(min(high[0], high[1]), high[2]));
 }
 
+/* A large object drags the top blocks round it, so they cannot rule out a still ground. */
+float stillness_under(ivec2 median)
+{
+    bool below_top = args.level + 1 == TOP;
+    int speed      = max(abs(median.x), abs(median.y)) / 2;
+
+    return speed <= (below_top ? TOP_REST : REST) ? STILL : below_top ? TOP_STILL : 1.0;
+}
+
 bool near(ivec2 a, ivec2 b)
 {
     return all(lessThanEqual(abs(whole_pixels(a) - whole_pixels(b)), ivec2(1)));
@@ -109,16 +100,16 @@ bool near(ivec2 a, ivec2 b)
 
 /*
  * The tile will cover what is near the median, so only seeds far from it are
- * scored: the block's own parent, those on its two sides, and no motion.
+ * scored: the block's own parent, and those on its two sides.
  */
 ivec2 best_seed(AvdnAddress target, ivec2 block, ivec2 median)
 {
     ivec2 sides    = (block & 1) * 2 - 1;
-    ivec2 seeds[4] = { parent_offset(block, 4), parent_offset(block, 4 + sides.x),
-                       parent_offset(block, 4 + 3 * sides.y), ivec2(0) };
+    ivec2 seeds[3] = { parent_offset(block, 4), parent_offset(block, 4 + sides.x),
+                       parent_offset(block, 4 + 3 * sides.y) };
     uint todo      = 0;
 
-    UNROLLED(i, 4) {
+    UNROLLED(i, 3) {
         bool known = near(seeds[i], median);
         UNROLLED(j, i)
             known = known || ((todo >> j & 2u) != 0 && near(seeds[i], seeds[j]));
@@ -129,7 +120,7 @@ ivec2 best_seed(AvdnAddress target, ivec2 block, ivec2 median)
     float lowest = 1e30;
     for (; subgroupAny(todo != 0); todo &= todo - 1) {
         ivec2 seed = median;
-        UNROLLED(i, 4)
+        UNROLLED(i, 3)
             seed = findLSB(todo) == i + 1 ? seeds[i] : seed;
 
         ivec2 offset = reachable(whole_pixels(seed));
@@ -142,22 +133,57 @@ ivec2 best_seed(AvdnAddress target, ivec2 block, ivec2 median)
     return best;
 }
 
+float tile_mean(vec4 errors)
+{
+    float sum = 0.0;
+
+    UNROLLED(x, TILE)
+        sum += errors[x];
+    return block_sum((lane() & 3) < TILE ? sum : 0.0) / (TILE * TILE * BLOCK_AREA);
+}
+
+/* Later stages see the pictures as they are, so the error is told without the change of light. */
+uvec2 in_own_light(AvdnAddress target, uvec2 vector)
+{
+    ivec2 offset = vector_offset(vector);
+
+    reference_light = SAME_LIGHT;
+
+    float error = error_at(target, whole_pixels(offset)) / BLOCK_AREA;
+    uint flags  = error > RELIGHT_COST * vector_error(vector) ? AVDN_MATCH_RELIT : 0u;
+    return pack_vector(offset, error) | uvec2(0, flags);
+}
+
 void main()
 {
     int map            = int(gl_WorkGroupID.z);
     ivec2 block        = own_block();
+    ivec2 top          = block_at(block * 8 + 8 >> TOP - args.level);
+    vec2 light         = Lights(args.lights).v[block_index(TOP, map, top)];
+    ivec2 median       = parent_median(block);
     AvdnAddress target = args.guides[1 - map];
     float score;
 
-    stillness = camera_is_still(map) ? STILL : 1.0;
+    stillness       = stillness_under(median);
+    reference_light = light;
     load_block(args.guides[map], args.level, block);
 
-    ivec2 median = parent_median(block);
-    ivec2 start  = best_seed(target, block, median);
-    uvec2 vector = search_tile(target, tile_centre(start), median, score);
+    ivec2 centre = reachable(tile_centre(best_seed(target, block, median)));
+    vec4 errors  = row_errors(target, centre);
+    uvec2 vector = best_match(errors, centre, median, score);
+    uint flags   = vector_error(vector) < DISTINCT * tile_mean(errors) ? AVDN_MATCH_DISTINCT : 0u;
 
+    /* No motion is exact, where a seed may be a pixel off, so it must beat the whole tile. */
+    if (!inside(TILE_REACH - centre, ivec2(TILE))) {
+        float error = error_at(target, ivec2(0));
+
+        if (pulled(error, ivec2(0), median) < score)
+            vector = make_vector(ivec2(0), error);
+    }
+    if (light != SAME_LIGHT)
+        vector = in_own_light(target, vector);
     if ((lane() & 3) == 0 && inside(block, block_count(args.level)))
-        Vectors(args.vectors).v[block_index(args.level, map, block)] = vector;
+        Vectors(args.vectors).v[block_index(args.level, map, block)] = vector | uvec2(0, flags);
 }
 
 #endif /* VULKAN */

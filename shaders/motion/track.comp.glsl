@@ -55,6 +55,7 @@ void main()
     ivec2 block     = own_block();
     ivec2 offset    = ivec2(0);
     float error     = 0.0;
+    bool is_relit   = false;
 
     load_block(table.v.slots[args.centre].guide, 0, block);
 
@@ -71,15 +72,22 @@ void main()
         ivec2 middle     = block * 8 + 8 + whole_pixels(offset);
         uvec2 vector     = load_vector(pair, 0, direction, block_at(middle));
 
-        offset += vector_offset(vector);
-        error   = max(error, vector_error(vector));
-        vector  = pack_vector(offset, error);
+        offset  += vector_offset(vector);
+        error    = max(error, vector_error(vector));
+        is_relit = is_relit || vector_is(vector, AVDN_MATCH_RELIT);
+        vector   = pack_vector(offset, error);
         if (slot != args.centre + hop && abs(slot - args.centre) % SEARCH_HOPS == 0) {
+            AvdnAddress guide = table.v.slots[slot].guide;
+            ivec2 centre      = reachable(tile_centre(offset));
             float score;
 
-            stillness = 4 * max(abs(offset.x), abs(offset.y)) <= AVDN_SUBPEL ? STILL : 1.0;
-            vector    = search_tile(table.v.slots[slot].guide, tile_centre(offset), offset, score);
-            offset    = vector_offset(vector);
+            stillness = max(abs(offset.x), abs(offset.y)) < AVDN_SUBPEL / 2 ? STILL : 1.0;
+            vector    = best_match(row_errors(guide, centre), centre, offset, score);
+
+            /* This search would follow a change of light, until that has gone again. */
+            if (is_relit && RELIGHT_COST * vector_error(vector) > error)
+                vector = pack_vector(offset, vector_error(vector));
+            offset = vector_offset(vector);
         }
 #else
         uvec2 vector = make_vector(offset, error_at(table.v.slots[slot].guide, offset));

@@ -51,6 +51,11 @@ uvec2 with_variance(uvec2 vector, float variance)
     return vector | uvec2(0, packHalf2x16(vec2(0.0, variance)));
 }
 
+bool vector_is(uvec2 vector, uint flag)
+{
+    return (vector.y & flag) != 0;
+}
+
 ivec2 vector_offset(uvec2 vector)
 {
     return unpack_point(vector.x);

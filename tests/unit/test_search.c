@@ -36,6 +36,8 @@
 #define PULL_LIMIT 4.0
 #define FAR_COST   1.2
 #define TOP_STILL  0.9
+#define RELIGHT    2.5
+#define MAX_GAIN   8.0
 
 #define WIDTH  315
 #define HEIGHT 189
@@ -85,16 +87,29 @@ typedef struct Range {
     double low, high;
 } Range;
 
-/* As far as the arithmetic can tell. The top level ignores a change of brightness. */
+static double variance_of(Difference d)
+{
+    return d.energy - square(d.mean);
+}
+
+/* As far as the arithmetic can tell. The top level allows for a change of light. */
 static Range match_error(const Pair *pair, int level, int field, int column, int row, int dx,
                          int dy)
 {
-    const Difference d =
-        block_difference(pair->from[field], pair->from[!field], level, column, row, dx, dy);
-    const double error = d.energy - (level == TOP) * square(d.mean);
-    const double doubt = (match_precision() + 1e-6) * d.energy;
+    const uint8_t *from = pair->from[field], *to = pair->from[!field];
+    const Difference d = block_difference(from, to, level, column, row, dx, dy);
+    double error = d.energy, doubt = (match_precision() + 1e-6) * d.energy;
 
-    return (Range){ error - doubt, error + doubt };
+    if (level == TOP) {
+        const double own   = variance_of(block_difference(from, NULL, TOP, column, row, 0, 0));
+        const double other = variance_of(block_difference(NULL, to, TOP, column, row, dx, dy));
+        const double gain  = av_clipd(sqrt((other + 1) / (own + 1)), 1 / MAX_GAIN, MAX_GAIN);
+        const double both  = (own + other - variance_of(d)) / 2;
+
+        error  = fmin(variance_of(d), RELIGHT * (own - 2 * both / gain + other / square(gain)));
+        doubt += 0.05 / square(fmin(gain, 1));
+    }
+    return (Range){ fmax(error - doubt, 0), error + doubt };
 }
 
 /* At the top level. */
@@ -151,9 +166,8 @@ static void check_against_guides(const Pair *pair)
 
     for (int field = 0; field < 2; field++) {
         FOR_BLOCKS(TOP, column, row) {
-            const Difference own =
-                block_difference(pair->from[field], NULL, TOP, column, row, 0, 0);
-            const double variance = own.energy - square(own.mean);
+            const double variance =
+                variance_of(block_difference(pair->from[field], NULL, TOP, column, row, 0, 0));
             const double cost     = check_error(pair, top, TOP, field, column, row);
             const double lowest   = lowest_cost(pair, field, column, row);
 
@@ -377,6 +391,73 @@ START_TEST(noise_does_not_move_a_still_picture)
 }
 END_TEST
 
+START_TEST(a_pan_is_followed_through_a_change_of_light)
+{
+    static const struct {
+        double level, contrast;
+    } lights[] = { { 40, 0.3 }, { 75, 1 }, { 90, 0.6 } };
+
+    open_motion(_i);
+    for (int i = 0; i < FF_ARRAY_ELEMS(lights); i++) {
+        bench_trial("level %g, contrast %g", lights[i].level, lights[i].contrast);
+        const double *older = graded_view(0, lights[i].level, lights[i].contrast, 1);
+        const double *newer = graded_view(11, 128, 1, 1);
+        const Pair pair     = search(older, newer);
+
+        check_against_guides(&pair);
+        for (int field = 0; field < 2; field++)
+            EXPECT_NEAR(share_found(pair.vectors, field, 0, INT_MAX,
+                                    field == AVDN_BACKWARD ? 11 : -11, 0, 0.25),
+                        1, 0.1, "the share found in field %d", field);
+        EXPECT(!summarise(older, newer, 1, 0).cut, "it is a cut");
+    }
+    close_motion();
+}
+END_TEST
+
+START_TEST(a_large_object_does_not_drag_a_faint_ground)
+{
+    const int radius = 70, dx = 6, first = 2 * radius / 8 + 8;
+    double *views[2];
+
+    open_motion(_i);
+    for (int time = 0; time < 2; time++) {
+        views[time] = graded_view(0, 80, 0.1, 5);
+        FOR_SAMPLES(0, x, y)
+            if (hypot(x - radius - 20 - dx * time, y - HEIGHT / 2.0) < radius)
+                views[time][sample_at(0, x, y)] += 120;
+    }
+    const Pair pair = search(views[0], views[1]);
+
+    for (int field = 0; field < 2; field++)
+        EXPECT_NEAR(share_found(pair.vectors, field, first, first + 4, 0, 0, 0.375), 1, 0.1,
+                    "the share that stands still in field %d", field);
+    close_motion();
+}
+END_TEST
+
+START_TEST(a_pan_over_the_finest_texture_is_no_cut)
+{
+    open_motion(0);
+    for (int dx = 3; dx < 8; dx++) {
+        const int dy  = dx / 2;
+        double *older = make_pixels(CONTENT_FLAT), *newer = make_pixels(CONTENT_FLAT);
+
+        bench_trial("a pan of %d,%d", dx, dy);
+        FOR_SAMPLES(0, x, y) {
+            older[sample_at(0, (x + dx) % WIDTH, (y + dy) % HEIGHT)] = newer[sample_at(0, x, y)] =
+                quantise(128 + 30 * random_normal());
+        }
+        EXPECT(!summarise(older, newer, 1, 0).cut, "it is a cut");
+        const Pair pair = search(older, newer);
+
+        EXPECT_NEAR(share_found(pair.vectors, AVDN_BACKWARD, 0, WIDTH / 16, dx, dy, 0), 1, 0.05,
+                    "the share found where no block overhangs the picture");
+    }
+    close_motion();
+}
+END_TEST
+
 START_TEST(only_an_unrelated_picture_is_a_cut)
 {
     static const struct {
@@ -428,5 +509,8 @@ SUITE(search)
     tcase_add_loop_test(tcase, the_search_finds_the_motion_and_tells_its_error, 0, 2);
     tcase_add_loop_test(tcase, noise_that_stays_put_does_not_stop_a_pan, 0, 2);
     tcase_add_loop_test(tcase, noise_does_not_move_a_still_picture, 0, 2);
+    tcase_add_loop_test(tcase, a_pan_is_followed_through_a_change_of_light, 0, 2);
+    tcase_add_loop_test(tcase, a_large_object_does_not_drag_a_faint_ground, 0, 2);
+    tcase_add_test(tcase, a_pan_over_the_finest_texture_is_no_cut);
     tcase_add_test(tcase, only_an_unrelated_picture_is_a_cut);
 }

@@ -144,6 +144,36 @@ START_TEST(a_search_after_each_hop_mends_its_mistake)
 }
 END_TEST
 
+/* The pairs of the flash know of it. The hop out of it has a mistake, which is still mended. */
+START_TEST(a_flash_does_not_lead_a_track_astray)
+{
+    const int count = 2 * AVDN_BLOCKS(WIDTH, 0) * AVDN_BLOCKS(HEIGHT, 0), flash = 2, dx = 2;
+
+    open_motion("radius=2:motion=chained", 1);
+    AvdnSlots slots = bench_slots(SLOTS, 0);
+
+    for (int slot = 0; slot < SLOTS; slot++) {
+        double *view     = make_view(dx * slot, 0, 0);
+        AvdnVector *pair = put_pair(slots.pictures[slot], dx + (slot == flash + 1), 0);
+
+        FOR_SAMPLES(0, x, y)
+            view[sample_at(0, x, y)] *= slot == flash ? 1 : 0.5;
+        put_guide(slots.pictures[slot], view);
+        for (int i = 0; i < count && (slot == flash || slot == flash + 1); i++)
+            pair[i].match = AVDN_MATCH_RELIT | to_half(square(64));
+        bench_upload(slots.pictures[slot]->buffers[AVDN_PAIR], pair, count * sizeof(*pair));
+    }
+    const AvdnVector *tracks = track(&slots);
+
+    for (int slot = 1; slot < SLOTS; slot++)
+        FOR_BLOCKS(0, column, row)
+            if (stays_in_view(column, row, -dx * slot, 0))
+                EXPECT_NEAR(block_vector(tracks, 0, slot, column, row).offset[0],
+                            -dx * slot * AVDN_SUBPEL, 1, "slot %d, block %d,%d", slot, column, row);
+    close_motion();
+}
+END_TEST
+
 START_TEST(without_motion_only_the_errors_are_found)
 {
     open_motion("radius=2:motion=off", 1);
@@ -175,5 +205,6 @@ SUITE(track)
 
     tcase_add_test(tcase, a_chain_adds_up_the_vectors_on_its_way);
     tcase_add_test(tcase, a_search_after_each_hop_mends_its_mistake);
+    tcase_add_test(tcase, a_flash_does_not_lead_a_track_astray);
     tcase_add_test(tcase, without_motion_only_the_errors_are_found);
 }

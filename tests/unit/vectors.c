@@ -77,11 +77,11 @@ Difference block_difference(const uint8_t *from, const uint8_t *to, int level, i
     Difference result = { 0 };
 
     for (int y = 8 * row; y < 8 * row + 16; y++) {
-        const uint8_t *own   = from + guide_at(level, 8 * column, y);
+        const uint8_t *own   = from ? from + guide_at(level, 8 * column, y) : NULL;
         const uint8_t *match = to ? to + guide_at(level, 8 * column + dx, y + dy) : NULL;
 
         for (int x = 0; x < 16; x++) {
-            const int difference = own[x] - (match ? match[x] : 0);
+            const int difference = (own ? own[x] : 0) - (match ? match[x] : 0);
 
             result.mean   += difference / 256.0;
             result.energy += square(difference) / 256;

@@ -62,7 +62,7 @@ typedef struct Difference {
     double energy;
 } Difference;
 
-/** @param to NULL for a black one */
+/** @param from, to NULL for a black one */
 Difference block_difference(const uint8_t *from, const uint8_t *to, int level, int column, int row,
                             int dx, int dy);
 

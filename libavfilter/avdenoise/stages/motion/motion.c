@@ -75,6 +75,8 @@ int ff_avdn_motion_init(AvdnMotion *motion, const AvdnShared *shared)
     for (int level = 1; level < AVDN_LEVELS; level++)
         RET(ff_avdn_buffer_alloc(shared->gpu, &motion->levels[level],
                                  2 * ff_avdn_map_size(plan, level)));
+    RET(ff_avdn_buffer_alloc(shared->gpu, &motion->lights, 2 * sizeof(float[2]) *
+                             ff_avdn_map_size(plan, TOP) / sizeof(AvdnVector)));
 
     RET(ff_avdn_stage_kernel(shared, &motion->guide, &guide_info, NULL));
     RET(ff_avdn_stage_kernel(shared, &motion->scene, &scene_info, NULL));
@@ -98,6 +100,7 @@ void ff_avdn_motion_uninit(AvdnMotion *motion)
 {
     for (int level = 0; level < AVDN_LEVELS; level++)
         av_buffer_unref(&motion->levels[level]);
+    av_buffer_unref(&motion->lights);
 }
 
 /* Writes the map from one picture to another at an offset, and with 2 maps also the one back. */
@@ -112,12 +115,15 @@ static void search(AvdnMotion *motion, const AvdnPicture *from, const AvdnPictur
             .guides  = { ff_avdn_reads_guide(motion->shared, from, level),
                          ff_avdn_reads_guide(motion->shared, to, level) },
             .parents = level < TOP ? ff_avdn_reads(gpu, motion->levels[level + 1]) : 0,
+            .lights  = level < TOP ? ff_avdn_reads(gpu, motion->lights) :
+                                     ff_avdn_writes(gpu, motion->lights),
             .vectors = level ? ff_avdn_writes(gpu, motion->levels[level]) :
                                ff_avdn_writes(gpu, maps) + offset,
             .level   = level,
         };
         const AvdnCoarseArgs coarse = {
-            .guides = { args.guides[0], args.guides[1] }, .vectors = args.vectors,
+            .guides  = { args.guides[0], args.guides[1] },
+            .vectors = args.vectors, .lights = args.lights,
         };
 
         ff_avdn_dispatch(gpu, motion->search[level], level < TOP ? (const void *)&args : &coarse,

@@ -33,6 +33,7 @@ typedef struct AvdnMotion {
     AvdnKernel       *track;
     AvdnKernel       *scene;
     AVBufferRef      *levels[AVDN_LEVELS]; ///< a pair for each above 0
+    AVBufferRef      *lights;              ///< how the light changes, by block of the top level
 } AvdnMotion;
 
 int ff_avdn_motion_init(AvdnMotion *motion, const AvdnShared *shared);
