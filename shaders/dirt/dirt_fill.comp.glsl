@@ -18,8 +18,8 @@
 
 /*
  * Writes the repair. A speck grows from its outliers over the samples near them
- * that differ too, and is filled with what the neighbours have there. A hot pixel is
- * filled from the samples beside it.
+ * that differ too, and is filled with what the neighbours have there. A dropout or a
+ * hot pixel is filled from the samples beside it.
  */
 
 #include "dirt_layout.h"
@@ -46,6 +46,7 @@ AVDN_STRUCT(AvdnDirtFillArgs) {
 #include "../common.glsl"
 #include "../settle/settled.glsl"
 #include "neighbours.glsl"
+#include "dropout.glsl"
 
 /* A speck grows this many pixels, over samples that differ by so many errors of the match. */
 const int   GROWTH        = 3;
@@ -189,10 +190,12 @@ void main()
     ivec2 p    = min(invocation(), plane_size(0) - 1);
     float luma = clamped_sample(pixels_of(CENTRE), 0, p);
     float fill = luma;
+    int line   = find_line(fill, p);
+    bool alone = line == DROPOUT; /* it is filled from its own picture */
     bool take  = false;
 
     load_specks();
-    if (has_dirt_within(GROWTH)) {
+    if (line == NO_LINE && has_dirt_within(GROWTH)) {
         vec2 predicted = prediction(0, p);
 
         fill = predicted.x + excess();
@@ -200,12 +203,12 @@ void main()
     }
     taken[local.y][local.x] = take;
 
-    if (!take) {
-        fill = luma;
-        take = cool(fill, p);
+    if (!take && !alone) {
+        fill  = luma;
+        alone = cool(fill, p);
     }
     if (p == invocation())
-        store(0, p, take, fill);
+        store(0, p, take || alone, fill);
     barrier();
 
     /* Chroma is taken where the first luma under it is. */

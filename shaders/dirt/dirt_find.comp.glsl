@@ -50,6 +50,19 @@ const float SIGMAS   = 2.0;
 const float CONTRAST = 10.0;
 const float MISMATCH = 4.0;
 
+/*
+ * The range of coarse grain over 3x3 is narrow. It gets up to this many sigmas more, by the square
+ * of its correlation, so that its peaks pass as seldom as those of white noise: one in a million.
+ */
+const float COARSE_SIGMAS = 1.75;
+
+/*
+ * Flicker is taken for a gain, but not for a large one where the picture is darker than a level.
+ * A match strays toward what is as bright, and so shows too little of it. The factor is a guess.
+ */
+const float MIN_LEVEL  = 48.0;
+const float GAIN_DOUBT = 1.5;
+
 /* With both neighbours on one side, the error counts this many times. */
 const float END_DOUBT = 1.25;
 
@@ -82,6 +95,8 @@ const ivec2 OTHERS[CENTRE + 1] = {
 
 shared int       errors[AVDN_NEIGHBOURS][CANDIDATES]; /* sums of pack_error() */
 shared AvdnMatch matches[AVDN_NEIGHBOURS];
+shared float     gains[CENTRE + 1]; /* of the light in each, less that in the centre */
+shared int       level;             /* sum of the centre's luma */
 shared float     tiles[CENTRE + 1][SIDE][SIDE];
 shared uint      blobs[CENTRE + 1];
 shared uint      board[2];
@@ -135,6 +150,7 @@ void match()
         errors[id / CANDIDATES][id % CANDIDATES] = 0;
     barrier();
 
+    atomicAdd(level, int(luma / UNIT));
     LOOP(i, AVDN_NEIGHBOURS * CANDIDATES) {
         int neighbour = i % AVDN_NEIGHBOURS, which = i / AVDN_NEIGHBOURS;
         float other   = clamped_sample(pixels_of(neighbour), 0,
@@ -157,6 +173,7 @@ void match()
         vec2 means  = unpack_errors(errors[id][best]) * UNIT / (LOCAL_X * LOCAL_Y);
         matches[id] = AvdnMatch(pack_point(candidate(id, best)),
                                 sqrt(max(means.x * means.x - means.y * means.y, 0.0)));
+        gains[id]   = GAIN_DOUBT * means.y / max(level * UNIT / (LOCAL_X * LOCAL_Y), MIN_LEVEL);
     }
     barrier();
 }
@@ -223,8 +240,9 @@ void main()
     if (id == 0) {
         UNROLLED(i, CENTRE + 1)
             blobs[i] = 0;
-        board[0] = board[1] = 0;
-        excess   = 0;
+        board[0]      = board[1] = 0;
+        excess        = level    = 0;
+        gains[CENTRE] = 0.0;
     }
     match();
     load_tiles();
@@ -239,7 +257,8 @@ void main()
 
     float between  = 0.5 * (lumas[0] + lumas[1]);
     float sigma    = sigma_at(args.statistics, between);
-    float margin   = SIGMAS * sigma + CONTRAST / args.dirt;
+    float rho      = clamp(noise_correlation(args.statistics, 0), 0.0, 1.0);
+    float margin   = (SIGMAS + COARSE_SIGMAS * rho * rho) * sigma + CONTRAST / args.dirt;
 
     /* Between two pictures, what is hidden in one shows in the other. Not so at a scene's end. */
     float error    = time_of(0) * time_of(1) < 0 ?
@@ -257,8 +276,17 @@ void main()
         float luma   = i == CENTRE ? lumas[i] :
                        clamped_sample(pixels_of(i), 0,
                                       invocation() + whole_pixels(common_motion(i)));
-        float beyond = max(min(low[OTHERS[i].x], low[OTHERS[i].y]) - luma,
-                           luma - max(high[OTHERS[i].x], high[OTHERS[i].y])) - margin;
+        vec2 range   = vec2(1e30, -1e30);
+
+        /* Dirt can pull at a gain, so each range counts both as it is and in this light. */
+        UNROLLED(j, 2) {
+            int other  = OTHERS[i][j];
+            float gain = 1.0 + gains[i] - gains[other];
+
+            range = vec2(min(range.x, low[other] * min(gain, 1.0)),
+                         max(range.y, high[other] * max(gain, 1.0)));
+        }
+        float beyond = max(range.x - luma, luma - range.y) - margin;
 
         if (seen && beyond > 0.0)
             atomicAdd(blobs[i], blob_of(luma));

@@ -19,8 +19,8 @@
 /*
  * Decides whether the outliers of a cell are dirt. They are not if the neighbours
  * have many round about, which is motion that was not followed; if the like of them
- * lies in a straight line in the neighbours, as a fast ball does; or if the whole
- * area differs, as in a flash.
+ * lies in a straight line in the neighbours, as a fast ball does; if they are a small
+ * part of something larger; or if the whole area differs, as in a flash.
  */
 
 #include "dirt_layout.h"
@@ -49,11 +49,14 @@ const int REACH = 6 + 2 * SPECK_SCALE;
 const float ALIKE_LUMA = 20.0;
 
 /* A ball has this much likeness along its line, beyond what each neighbour shows by chance. */
-const float BALL   = 0.5;
+const float BALL   = 0.499; /* just under a half, which the sum can equal */
 const float CHANCE = 0.3;
 
 /* Dirt has this many times the outliers of the neighbours round it. The option divides it. */
 const float UNREST = 2.5;
+
+/* A speck has this share of the outliers round it marked, or a fill would cut a hole in them. */
+const float MIN_MARKED = 1.0 / 8.0;
 
 /* It is spray or rain if this share of the cells round about has so many outliers. */
 const float CROWD = 0.33;
@@ -148,6 +151,22 @@ bool is_restless(uint own)
            busy_cells > CROWD * args.dirt * LOCAL_X * LOCAL_Y;
 }
 
+/* A few samples of something large that moves fast can pass for a speck. */
+bool is_fragment(float own)
+{
+    int count = 0;
+
+    LOOP(i, 9) {
+        ivec2 cell   = workgroup() + ivec2(i % 3, i / 3) - 1;
+        ivec2 within = clamp(cell, ivec2(0), cell_count(0) - 1);
+
+        UNROLLED(word, 2)
+            count += int(within == cell) *
+                     bitCount(Outliers(args.outliers).v[cell_index(0, within)].board[word]);
+    }
+    return count < MIN_MARKED * own;
+}
+
 /* Each invocation has a cell of the area round about. Returns their median excess. */
 float survey_area()
 {
@@ -193,7 +212,7 @@ void main()
         barrier();
 
         float own        = max(like_round(CENTRE, workgroup()), blob_size(marked));
-        bool false_alarm = is_restless(blob_round(CENTRE, workgroup()));
+        bool false_alarm = is_restless(blob_round(CENTRE, workgroup())) || is_fragment(own);
         LOOP(i, 3)
             false_alarm = false_alarm || flies(own, i + 1);
         if (false_alarm)

@@ -89,6 +89,52 @@ START_TEST(dust_and_dropouts_go_from_every_frame)
 }
 END_TEST
 
+/* Stripes of the picture move every which way, and never as they did before. */
+static double paint_turmoil(double value, int component, int x, int y, int time)
+{
+    const int band = y / 32;
+
+    return component ? value : value + 15 * sin(x / 3.0 + y / 5.0 + time * time * (1 + band));
+}
+
+static Area streak_at(int time)
+{
+    return (Area){ 10 + time * 53 % 150, 8 + time * 37 % 90, 20 + time * 7 % 50, 1 };
+}
+
+/* A wire is as thin, but drifts from one picture to the next. */
+static Area wire_at(int time)
+{
+    return (Area){ 30, 108 + time, 180, 1 };
+}
+
+static double paint_wire(double value, int component, int x, int y, int time)
+{
+    return !component && inside(wire_at(time), x, y) ? 250 :
+                                                       paint_turmoil(value, component, x, y, time);
+}
+
+static double paint_streaks(double value, int component, int x, int y, int time)
+{
+    if (!component && inside(streak_at(time), x, y))
+        return time % 2 ? 255 : 0;
+    return paint_wire(value, component, x, y, time);
+}
+
+START_TEST(dropouts_go_where_no_motion_can_be_followed)
+{
+    const Shot tape = { .seed = 1, .sigma = 4, .dx = 1, .paint = paint_streaks };
+    const Clip *in  = clip_spoil(LARGE, tape, paint_wire, LENGTH);
+    const Clip *out = denoise(in, DEFAULTS ":dirt=1");
+
+    for (int i = 0; i < LENGTH; i++) {
+        ck_assert_double_gt(error_in(in, i, 0, streak_at(i)), 60);
+        ck_assert_msg(error_in(out, i, 0, streak_at(i)) < 10, "the streak of frame %d", i);
+        ck_assert_msg(error_in(out, i, 0, wire_at(i)) < 8, "the wire of frame %d", i);
+    }
+}
+END_TEST
+
 /* It comes in from outside, and bounces. */
 static Area ball_at(int time)
 {
@@ -212,6 +258,22 @@ START_TEST(flicker_is_evened_out)
     expect_near(jumps(half, right), jumps(in, right) / 2, 0.25, "half of the flicker", 0);
     for (int i = 0; i < LENGTH; i++)
         ck_assert_double_eq(error_in(out, i, 0, bar), 0);
+}
+END_TEST
+
+static double paint_bright_frame(double value, int component, int x, int y, int time)
+{
+    return component ? value : value * (time == 6 ? 1.1 : time % 2 ? 0.98 : 1.02);
+}
+
+START_TEST(coarse_grain_in_flicker_is_no_dirt)
+{
+    const Shot film   = { .seed = 1, .sigma = 8, .grain = 1, .dx = 1, .paint = paint_bright_frame };
+    const Clip *in    = clip_spoil(LARGE, film, NULL, LENGTH);
+    const Clip *plain = denoise(in, DEFAULTS ":flicker=1");
+
+    ck_assert_double_gt(clip_psnr(plain, 0), clip_psnr(in, 0) + DENOISED);
+    expect_same(plain, denoise(in, DEFAULTS ":flicker=1:dirt=1"), "with dirt");
 }
 END_TEST
 
@@ -345,6 +407,8 @@ SUITE(filter_restore)
 {
     add_filter_test(suite, commands_turn_the_tools_on, NULL);
     add_filter_test(suite, dust_and_dropouts_go_from_every_frame, TAG_SLOW);
+    add_filter_test(suite, dropouts_go_where_no_motion_can_be_followed, TAG_SLOW);
+    add_filter_test(suite, coarse_grain_in_flicker_is_no_dirt, TAG_SLOW);
     add_filter_test(suite, a_fast_ball_and_a_flash_are_no_dirt, TAG_SLOW);
     add_filter_test(suite, hot_pixels_go_and_stars_stay, TAG_SLOW);
     add_filter_test(suite, flicker_is_evened_out, TAG_SLOW);
