@@ -23,8 +23,10 @@ AVDENOISE_SOURCES += $(addprefix stages/tally/, tally)
 AVDENOISE_SOURCES += $(addprefix stages/infer/, infer)
 AVDENOISE_SOURCES += $(addprefix stages/dirt/, dirt)
 AVDENOISE_SOURCES += $(addprefix stages/flicker/, flicker)
+AVDENOISE_SOURCES += $(addprefix stages/blend/, blend)
 
-AVDENOISE_SOURCES += $(addprefix schedule/, cadence denoiser repeats stage_table stages sweeps window)
+AVDENOISE_SOURCES += $(addprefix schedule/, cadence denoiser hold repeats stage_table stages)
+AVDENOISE_SOURCES += $(addprefix schedule/, sweeps window)
 
 AVDENOISE_SOURCES += $(addprefix grain/, file output params shape table)
 

@@ -156,8 +156,8 @@ START_TEST(stills_and_short_clips_are_denoised)
     }
 
     clip_append(held, clip_shoot(LARGE, usual_shot, 1), 0, 1, 10);
-    out = denoise(held, DEFAULTS);
-    expect_filtered(held, out, 7, "held still");
+    out = denoise(held, DEFAULTS ":sigma=10");
+    expect_filtered(held, out, 7, "a held picture of known noise");
     for (int i = 1; i < held->count; i++)
         ck_assert(same_frame(out->frames[i], out->frames[0]));
 }

@@ -32,9 +32,10 @@
 
 /*
  * Frames are written as n for a new picture, c for a cut, r for a repeat, and
- * t for one with other settings.
+ * t for one with other settings. Capitals have a pinned sigma.
  * What comes of them is written as the frames of each picture that joins a
- * scene, "|" for the end of a scene, and "s" for each frame of a still.
+ * scene, "|" for the end of a scene, "s" for each frame of a still, and "h" for
+ * each of a hold. "<" and ">" join a hold to the scene before and after it.
  */
 typedef struct Script {
     char text[64];
@@ -42,13 +43,18 @@ typedef struct Script {
     int  finished; ///< the held picture is a still
 } Script;
 
+static int in_scene(const Script *s)
+{
+    const size_t length = strlen(s->text);
+
+    return length && strchr("1234>", s->text[length - 1]);
+}
+
 static void follow(Script *s, AvdnCues cues)
 {
     for (const enum AvdnCue *cue = cues.list; *cue != AVDN_CUE_NONE; cue++) {
-        const size_t length = strlen(s->text);
-
         switch (*cue) {
-        case AVDN_CUE_HOLD:
+        case AVDN_CUE_TAKE:
             ck_assert_int_eq(s->copies, 0);
             s->copies   = 1;
             s->finished = 0;
@@ -65,12 +71,24 @@ static void follow(Script *s, AvdnCues cues)
             s->copies = 0;
             break;
         case AVDN_CUE_STILL:
-            ck_assert_msg(!length || !av_isdigit(s->text[length - 1]), "a scene is open");
+            ck_assert_msg(!in_scene(s), "a scene is open");
             for (s->finished = 1; s->copies; s->copies--)
                 av_strlcat(s->text, "s", sizeof(s->text));
             break;
+        case AVDN_CUE_OPEN:
+            av_strlcat(s->text, in_scene(s) ? "<" : "", sizeof(s->text));
+            for (; s->copies; s->copies--)
+                av_strlcat(s->text, "h", sizeof(s->text));
+            break;
+        case AVDN_CUE_EXTEND:
+        case AVDN_CUE_RESUME:
+        case AVDN_CUE_CLOSE:
+            ck_assert(av_strstart(strrchr(s->text, 0) - 1, "h", NULL));
+            av_strlcat(s->text, *cue == AVDN_CUE_EXTEND ? "h" : *cue == AVDN_CUE_RESUME ? ">" : "|",
+                       sizeof(s->text));
+            break;
         default:
-            if (length && av_isdigit(s->text[length - 1]))
+            if (in_scene(s))
                 av_strlcat(s->text, "|", sizeof(s->text));
         }
     }
@@ -82,25 +100,31 @@ static Script play(AvdnCadence *cadence, const char *frames)
 
     for (const char *f = frames; *f; f++)
         follow(&script, ff_avdn_cadence_next(cadence, (AvdnArrival){
-            .repeat  = *f == 'r' || *f == 't',
-            .cut     = *f == 'c',
-            .retuned = *f == 't',
+            .repeat  = !!strchr("rtRT", *f),
+            .cut     = av_tolower(*f) == 'c',
+            .retuned = av_tolower(*f) == 't',
+            .pinned  = av_tolower(*f) != *f,
         }));
     follow(&script, ff_avdn_cadence_end(cadence));
     return script;
 }
 
 static const char *const examples[][2] = {
-    { "",           ""          },
-    { "nnn",        "111|"      },
-    { "nrnrrnrrr",  "234|"      },
-    { "nncnc",      "11|11|1|"  },
-    { "nnrrrrn",    "1|sssss1|" },
-    { "nrrrrrrcr",  "sssssss2|" },
-    { "nrtn",       "211|"      },
-    { "nrtrr",      "2|sss"     },
-    { "nrrrrtr",    "sssssss"   },
-    { "ncrrrr",     "1|sssss"   },
+    { "",            ""               },
+    { "nnn",         "111|"           },
+    { "nrnrrnrrr",   "234|"           },
+    { "nncnc",       "11|11|1|"       },
+    { "nnrrrrn",     "1<hhhhh>1|"     },
+    { "nrrrrrrcr",   "hhhhhhh|hh|"    },
+    { "nrrrrnrrrr",  "hhhhh><hhhhh|"  },
+    { "ncrrrrn",     "1|hhhhh>1|"     },
+    { "nrtn",        "211|"           },
+    { "nrtrr",       "2<hhh|"         },
+    { "nrrrrtr",     "hhhhh|hh|"      },
+    { "nrrrrTRN",    "hhhhh|ss1|"     },
+    { "NNRRRRN",     "1|sssss1|"      },
+    { "NRRRRRRCR",   "sssssss2|"      },
+    { "NRTRR",       "2|sss"          },
 };
 
 START_TEST(frames_become_these_scenes)
@@ -113,7 +137,7 @@ END_TEST
 
 START_TEST(every_frame_comes_out_once_and_a_stream_leaves_nothing_to_the_next)
 {
-    static const char kinds[] = "ncrt";
+    static const char kinds[] = "ncrtT";
     AvdnCadence used          = { 0 };
     char frames[LENGTH + 1]   = "n";
 
@@ -127,7 +151,7 @@ START_TEST(every_frame_comes_out_once_and_a_stream_leaves_nothing_to_the_next)
         const Script script = play(&used, frames);
         for (const char *c = script.text; *c; c++) {
             ck_assert(!av_isdigit(*c) || *c - '0' <= AVDN_MAX_COPIES);
-            count += av_isdigit(*c) ? *c - '0' : *c == 's';
+            count += av_isdigit(*c) ? *c - '0' : *c == 's' || *c == 'h';
         }
         ck_assert_msg(count == LENGTH, "%s gives %s", frames, script.text);
         ck_assert(!strcmp(script.text, play(&(AvdnCadence){ 0 }, frames).text));

@@ -27,41 +27,58 @@ static void add(AvdnCues *cues, enum AvdnCue cue)
     *end = cue;
 }
 
-static int is_still(const AvdnCadence *cadence)
+static int is_long(const AvdnCadence *cadence)
 {
     return cadence->run > AVDN_MAX_COPIES;
 }
 
 /* Sends the held picture on its way, unless it has gone as a still. */
-static AvdnCues release(const AvdnCadence *cadence, int ends_scene)
+static AvdnCues release(AvdnCadence *cadence, int ends_scene)
 {
-    AvdnCues cues = { 0 };
+    const int alone = ends_scene && !cadence->in_scene;
+    AvdnCues cues   = { 0 };
 
-    if (cadence->run && !is_still(cadence))
+    if (is_long(cadence)) {
+        if (!cadence->pinned)
+            add(&cues, ends_scene ? AVDN_CUE_CLOSE : AVDN_CUE_RESUME);
+    } else if (alone && cadence->copies > 1 && !cadence->pinned) {
+        add(&cues, AVDN_CUE_OPEN);
+        add(&cues, AVDN_CUE_CLOSE);
+    } else if (cadence->run) {
         add(&cues, AVDN_CUE_ADMIT);
+    }
     if (ends_scene)
         add(&cues, AVDN_CUE_END_SCENE);
+    cadence->in_scene = !ends_scene && cadence->run && !(is_long(cadence) && cadence->pinned);
     return cues;
 }
 
 AvdnCues ff_avdn_cadence_next(AvdnCadence *cadence, AvdnArrival arrival)
 {
-    const int was_still = is_still(cadence);
-    const int renews    = !arrival.repeat || arrival.retuned;
-    AvdnCues cues       = { 0 };
-
-    if (renews) {
-        cues = release(cadence, arrival.cut);
-        add(&cues, AVDN_CUE_HOLD);
-    } else {
-        add(&cues, was_still ? AVDN_CUE_REUSE : AVDN_CUE_COUNT);
-    }
+    const int was_long = is_long(cadence);
+    const int renews   = !arrival.repeat || arrival.retuned;
+    AvdnCues cues      = { 0 };
 
     /* A command needs a picture of its own, but does not end the run. */
-    cadence->run = !arrival.repeat ? 1 : cadence->run + !was_still;
-    if (is_still(cadence) && (renews || !was_still)) {
-        add(&cues, AVDN_CUE_END_SCENE);
-        add(&cues, AVDN_CUE_STILL);
+    const int run = !arrival.repeat ? 1 : cadence->run + !was_long;
+
+    if (renews) {
+        cues = release(cadence, arrival.cut || run > AVDN_MAX_COPIES);
+        add(&cues, AVDN_CUE_TAKE);
+        cadence->copies = 1;
+        cadence->pinned = arrival.pinned;
+    } else if (was_long) {
+        add(&cues, cadence->pinned ? AVDN_CUE_REUSE : AVDN_CUE_EXTEND);
+    } else {
+        add(&cues, AVDN_CUE_COUNT);
+        cadence->copies++;
+    }
+
+    cadence->run = run;
+    if (is_long(cadence) && (renews || !was_long)) {
+        if (cadence->pinned)
+            add(&cues, AVDN_CUE_END_SCENE);
+        add(&cues, cadence->pinned ? AVDN_CUE_STILL : AVDN_CUE_OPEN);
     }
     return cues;
 }
@@ -70,6 +87,6 @@ AvdnCues ff_avdn_cadence_end(AvdnCadence *cadence)
 {
     const AvdnCues cues = release(cadence, 1);
 
-    cadence->run = 0;
+    *cadence = (AvdnCadence) { 0 };
     return cues;
 }

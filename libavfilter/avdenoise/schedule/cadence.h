@@ -22,7 +22,8 @@
  *
  * The newest picture that was no repeat is held until its copies are counted.
  * With few of them it is one picture of its scene, which they all show. With
- * more it is a still: a scene of its own.
+ * more, or with no neighbours, it makes a hold: see hold.h. Where the user has
+ * said what the noise is, a long run is a still instead: a scene of its own.
  */
 
 #ifndef AVFILTER_AVDENOISE_SCHEDULE_CADENCE_H
@@ -36,22 +37,29 @@
 
 enum AvdnCue {
     AVDN_CUE_NONE,
-    AVDN_CUE_HOLD,      ///< the new picture is now the held one, and has one frame
+    AVDN_CUE_TAKE,      ///< the new picture is now the held one, and has one frame
     AVDN_CUE_COUNT,     ///< the held picture has one more frame, which waits for it
     AVDN_CUE_REUSE,     ///< the held picture is finished, and this frame gets it at once
     AVDN_CUE_ADMIT,     ///< the held picture joins the scene
     AVDN_CUE_END_SCENE,
     AVDN_CUE_STILL,     ///< the held picture is filtered on its own
+    AVDN_CUE_OPEN,      ///< the frames of the held picture start a hold, and it ends the scene
+    AVDN_CUE_EXTEND,    ///< the hold has one more frame, whose picture is now the held one
+    AVDN_CUE_RESUME,    ///< the hold is over, and the held picture starts a scene
+    AVDN_CUE_CLOSE,     ///< the hold is over, and nothing like it follows
 };
 
 /** What to do, in order, up to AVDN_CUE_NONE. */
 typedef struct AvdnCues {
-    enum AvdnCue list[6];
+    enum AvdnCue list[7];
 } AvdnCues;
 
 /** Zero it to start. */
 typedef struct AvdnCadence {
-    int run; ///< equal frames in a row, counted to one over AVDN_MAX_COPIES
+    int run;      ///< equal frames in a row, counted to one over AVDN_MAX_COPIES
+    int copies;   ///< those of them that the held picture has waiting
+    int pinned;   ///< as it arrived
+    int in_scene; ///< there are pictures for it to join
 } AvdnCadence;
 
 /** How a frame relates to the one before. The first of a stream is no repeat. */
@@ -59,6 +67,7 @@ typedef struct AvdnArrival {
     int repeat;
     int cut;
     int retuned; ///< a command has changed the settings
+    int pinned;  ///< its noise is given, and needs no evidence
 } AvdnArrival;
 
 AvdnCues ff_avdn_cadence_next(AvdnCadence *cadence, AvdnArrival arrival);

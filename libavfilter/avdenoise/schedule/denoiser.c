@@ -20,23 +20,29 @@
 #include "libavutil/mem.h"
 #include "libavutil/refstruct.h"
 
+#include "../stages/blend/blend.h"
 #include "../stages/io/io.h"
 #include "cadence.h"
 #include "denoiser.h"
+#include "hold.h"
 #include "repeats.h"
 #include "sweeps.h"
 
 /* A summary is read this many frames after its submission, when it is ready. */
 #define LAG 2
 
+/* The first picture of a scene is finished before so many have joined it. */
+#define RECENT (AVDN_MAX_SWEEPS * AVDN_WINDOW_CAPACITY)
+
 struct AvdnDenoiser {
     AvdnPlan   plan;
     AvdnQueue *queue;
 
-    AvdnShared shared;
-    AvdnIo     io;
-    AvdnStages stages;
-    AvdnSweeps sweeps;
+    AvdnShared  shared;
+    AvdnIo      io;
+    AvdnStages  stages;
+    AvdnSweeps  sweeps;
+    AvdnBlender blender;
 
     AVFifo      *tasks;       ///< that have no output yet, oldest first
     AvdnPicture *newest;
@@ -47,28 +53,88 @@ struct AvdnDenoiser {
     AvdnCadence  cadence;
     AvdnPicture *held;        ///< as cadence.h describes
     AVBufferRef *report;      ///< of the last picture that was not skipped
+
+    int64_t admitted;       ///< pictures of the scene
+    uint8_t copies[RECENT]; ///< a ring: the frames that each of them stands for
+
+    AvdnHold     hold;     ///< the latest
+    AvdnPicture *ends[2];  ///< of that, where it has neighbours
+    int64_t      shown;    ///< frames of it that have their output
+    int          hold_cut; ///< it starts with a cut
 };
+
+/* Records the output of the oldest task. */
+static int show(AvdnDenoiser *d, const AvdnPicture *picture, const AvdnPicture *reporter, int cut)
+{
+    AvdnTask *task;
+    int planes;
+
+    av_fifo_read(d->tasks, &task, 1);
+    planes = ff_avdn_filtered_planes(&d->plan, &task->settings);
+    if (task->enabled && !d->plan.skips && (planes || picture->repaired || d->plan.show))
+        ff_avdn_io_output(&d->io, picture, planes, &task->settings, &task->texels);
+
+    task->cut   |= cut;
+    task->ticket = ff_avdn_queue_ticket(d->queue);
+    if (av_buffer_replace(&task->report, reporter->buffers[AVDN_REPORT]) < 0)
+        return AVERROR(ENOMEM);
+    task->pending--;
+    return 0;
+}
 
 /* Hands a finished picture to the oldest tasks, which are the frames that show it. */
 static int deliver(AvdnDenoiser *d, AvdnPicture *picture)
 {
-    for (; picture->copies; picture->copies--) {
-        AvdnTask *task;
-        int planes;
+    int err = 0;
 
-        av_fifo_read(d->tasks, &task, 1);
-        planes = ff_avdn_filtered_planes(&d->plan, &task->settings);
-        if (task->enabled && !d->plan.skips && (planes || picture->repaired || d->plan.show))
-            ff_avdn_io_output(&d->io, picture, planes, &task->settings, &task->texels);
-
-        task->cut           |= (int)picture->summary.cut;
-        task->ticket         = ff_avdn_queue_ticket(d->queue);
+    for (; picture->copies && err >= 0; picture->copies--) {
+        err                  = show(d, picture, picture, (int)picture->summary.cut);
         picture->summary.cut = 0;
-        if (av_buffer_replace(&task->report, picture->buffers[AVDN_REPORT]) < 0)
-            return AVERROR(ENOMEM);
-        task->pending--;
     }
-    return 0;
+    return err;
+}
+
+/* A frame of a hold reports the noise of the end that it shows most of, or else none. */
+static int show_in_hold(AvdnDenoiser *d, int64_t frame)
+{
+    float shares[2];
+    int err;
+
+    ff_avdn_hold_shares(&d->hold, frame, shares);
+    RET(ff_avdn_blend_start(&d->blender));
+    for (int end = 0; end < 2 && !d->plan.skips; end++)
+        if (shares[end] > 0)
+            RET(ff_avdn_blend_add(&d->blender, d->ends[end], shares[end]));
+    RET(show(d, d->blender.result,
+             shares[0] + shares[1] < 0.5f ? d->blender.result : d->ends[shares[1] > shares[0]],
+             d->hold_cut && !frame));
+
+fail:
+    return err;
+}
+
+/* Delivers all frames of the hold but its last few. */
+static int deliver_hold(AvdnDenoiser *d, int waiting)
+{
+    int err = 0;
+
+    while (d->shown < d->hold.length - waiting && err >= 0)
+        err = show_in_hold(d, d->shown++);
+    for (int end = 0; end < 2 && !waiting; end++)
+        av_refstruct_unref(&d->ends[end]);
+    return err;
+}
+
+/* That of an end of a hold, which is the last picture of the scene so far, or the first. */
+static int reach_of(const AvdnDenoiser *d, enum AvdnHoldEnd end)
+{
+    int pictures = 0, frames = 0;
+
+    for (int i = 0; i < d->plan.nb_sweeps; i++)
+        pictures += 2 * d->plan.sweeps[i].span;
+    for (int i = 1; i <= FFMIN(pictures, d->admitted - 1); i++)
+        frames += d->copies[(end == AVDN_HOLD_START ? d->admitted - 1 - i : i) % RECENT];
+    return ff_avdn_hold_reach(pictures, frames);
 }
 
 /* A picture that was skipped takes the findings of the last one that was not. */
@@ -82,7 +148,14 @@ static int finish(void *opaque, AvdnPicture *picture)
         err = av_buffer_replace(report, d->report);
     else if (d->plan.skips)
         err = av_buffer_replace(&d->report, *report);
-    return err < 0 ? err : deliver(d, picture);
+    if (err < 0)
+        return err;
+
+    if (picture != d->ends[AVDN_HOLD_FINISH])
+        return deliver(d, picture);
+    if (d->admitted > 1)
+        d->hold.reach[AVDN_HOLD_FINISH] = reach_of(d, AVDN_HOLD_FINISH);
+    return deliver_hold(d, 0);
 }
 
 /* Submits what was recorded; or, given an error, drops it. */
@@ -112,6 +185,8 @@ int ff_avdn_denoiser_create(AvdnDenoiser **denoiser, AvdnGpu *gpu, const AvdnPla
 
     RET(ff_avdn_shared_init(&d->shared, gpu, &d->plan));
     RET(ff_avdn_io_init(&d->io, &d->shared));
+    if (plan->measures_noise)
+        RET(ff_avdn_blender_init(&d->blender, &d->shared));
     RET(ff_avdn_stages_init(&d->stages, &d->shared, ff_avdn_stage_table, settings));
     ff_avdn_sweeps_init(&d->sweeps);
     RET(ff_avdn_kernels_link(gpu));
@@ -133,9 +208,12 @@ void ff_avdn_denoiser_free(AvdnDenoiser **denoiser)
         av_refstruct_unref(&d->undecided[i]);
     av_refstruct_unref(&d->newest);
     av_refstruct_unref(&d->held);
+    for (int end = 0; end < 2; end++)
+        av_refstruct_unref(&d->ends[end]);
     av_buffer_unref(&d->report);
     av_fifo_freep2(&d->tasks);
 
+    ff_avdn_blender_uninit(&d->blender);
     ff_avdn_sweeps_uninit(&d->sweeps);
     ff_avdn_stages_uninit(&d->stages);
     ff_avdn_shared_uninit(&d->shared);
@@ -151,23 +229,60 @@ static int read_summary(AvdnDenoiser *d, AvdnPicture *picture)
     return err;
 }
 
-/*
- * A chunk may start anywhere in a hold, and must give the same bytes. So a still
- * is measured again, as if it were the first picture of the stream.
- */
-static int filter_still(AvdnDenoiser *d, AvdnPicture *still)
+static int admit(AvdnDenoiser *d, AvdnPicture *picture, int copies)
 {
-    const AvdnSlots alone = ff_avdn_slots_after(NULL, still);
+    d->copies[d->admitted++ % RECENT] = copies;
+    return ff_avdn_sweeps_push(&d->sweeps, picture);
+}
+
+static int end_scene(AvdnDenoiser *d)
+{
+    const int err = ff_avdn_sweeps_end_scene(&d->sweeps);
+
+    d->admitted = 0;
+    return err;
+}
+
+/*
+ * A chunk may start anywhere in a run of repeats, and must give the same bytes. So
+ * the held picture is measured again, as if it were the first of the stream.
+ */
+static int admit_as_first(AvdnDenoiser *d)
+{
+    const AvdnSlots alone = ff_avdn_slots_after(NULL, d->held);
     int err;
 
-    still->first = 1;
+    d->held->first = 1;
     RET(ff_avdn_stages_run(&d->stages, AVDN_STILL, NULL, &alone));
     if (d->plan.measures_noise) {
-        still->ticket = ff_avdn_queue_ticket(d->queue);
-        RET(read_summary(d, still));
+        d->held->ticket = ff_avdn_queue_ticket(d->queue);
+        RET(read_summary(d, d->held));
     }
-    RET(ff_avdn_sweeps_push(&d->sweeps, still));
-    RET(ff_avdn_sweeps_end_scene(&d->sweeps));
+    RET(admit(d, d->held, AVDN_MAX_COPIES));
+
+fail:
+    return err;
+}
+
+/* Ending the scene delivers the hold before this one. */
+static int open_hold(AvdnDenoiser *d, AvdnPicture *newest)
+{
+    AvdnPicture *start = d->held;
+    AvdnHold hold      = { .length = start->copies };
+    int err;
+
+    start->copies = 0;
+    if (d->admitted) {
+        RET(admit(d, start, AVDN_MAX_COPIES));
+        hold.reach[AVDN_HOLD_START] = reach_of(d, AVDN_HOLD_START);
+    }
+    RET(end_scene(d));
+
+    d->hold     = hold;
+    d->shown    = 0;
+    d->hold_cut = (int)start->summary.cut;
+    av_refstruct_replace(&d->ends[AVDN_HOLD_START], start);
+    av_refstruct_replace(&d->held, newest);
 
 fail:
     return err;
@@ -175,8 +290,10 @@ fail:
 
 static int follow_cue(AvdnDenoiser *d, enum AvdnCue cue, AvdnPicture *picture)
 {
+    int err;
+
     switch (cue) {
-    case AVDN_CUE_HOLD:
+    case AVDN_CUE_TAKE:
         av_refstruct_replace(&d->held, picture);
         d->held->copies = 1;
         return 0;
@@ -187,11 +304,23 @@ static int follow_cue(AvdnDenoiser *d, enum AvdnCue cue, AvdnPicture *picture)
         d->held->copies++;
         return deliver(d, d->held);
     case AVDN_CUE_ADMIT:
-        return ff_avdn_sweeps_push(&d->sweeps, d->held);
+        return admit(d, d->held, d->held->copies);
     case AVDN_CUE_END_SCENE:
-        return ff_avdn_sweeps_end_scene(&d->sweeps);
+        return end_scene(d);
     case AVDN_CUE_STILL:
-        return filter_still(d, d->held);
+        err = admit_as_first(d);
+        return err < 0 ? err : end_scene(d);
+    case AVDN_CUE_OPEN:
+        return open_hold(d, picture);
+    case AVDN_CUE_EXTEND:
+        av_refstruct_replace(&d->held, picture);
+        d->hold.length++;
+        return deliver_hold(d, AVDN_HOLD_REACH);
+    case AVDN_CUE_RESUME:
+        av_refstruct_replace(&d->ends[AVDN_HOLD_FINISH], d->held);
+        return admit_as_first(d);
+    case AVDN_CUE_CLOSE:
+        return deliver_hold(d, 0);
     default:
         return AVERROR_BUG;
     }
@@ -229,6 +358,8 @@ static int follow_verdicts(AvdnDenoiser *d)
             .repeat  = verdict == AVDN_VERDICT_REPEAT,
             .cut     = (*picture)->summary.cut,
             .retuned = d->held && !same_settings(&(*picture)->settings, &d->held->settings),
+            .pinned  = !d->plan.measures_noise ||
+                       (*picture)->settings.sigma[0] > 0 || (*picture)->settings.sigma[1] > 0,
         };
 
         err = follow_cues(d, ff_avdn_cadence_next(&d->cadence, arrival), *picture);
