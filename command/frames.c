@@ -24,6 +24,7 @@
 #include "libavutil/avstring.h"
 #include "libavutil/pixdesc.h"
 
+#include "extras.h"
 #include "frames.h"
 #include "log.h"
 #include "progress.h"
@@ -32,7 +33,7 @@
 /* ffmpeg closes a longer gap in a broadcast or a disc, which moves all later frames. */
 #define LONGEST_GAP 10
 
-#define HEADER "%d %d %d %d %d %d %d"
+#define HEADER "%d %d %d %d %d %d %d %d"
 
 typedef struct Scan {
     Frames         *frames;
@@ -108,6 +109,7 @@ static int take_frame(Scan *scan, const AVFrame *frame)
         scan->height       = frame->height;
         frames->format     = frame->format;
         frames->has_fields = !!(frame->flags & AV_FRAME_FLAG_INTERLACED);
+        frames->extras     = extras_of(frame);
     }
 
     if (scan->source->kind == SOURCE_IMAGES) {
@@ -293,7 +295,7 @@ int frames_save(const Frames *frames, const char *path)
     av_bprint_init(&content, 0, AV_BPRINT_SIZE_UNLIMITED);
     av_bprintf(&content, "%s\n" HEADER "\n", frames->damage, frames->count, frames->timing,
                frames->early_errors, frames->late_streams, frames->format, frames->is_mixed,
-               frames->has_fields);
+               frames->has_fields, frames->extras);
     for (int i = 0; i < frames->count; i++)
         av_bprintf(&content, "%" PRId64 " %d\n", frames->list[i].pts, frames->list[i].is_key);
     return file_write_text(path, text_of(&content));
@@ -310,7 +312,7 @@ int frames_load(Frames *frames, const char *path)
     *line++ = 0;
     if (av_sscanf(line, HEADER, &count, &frames->timing, &frames->early_errors,
                   &frames->late_streams, &frames->format, &frames->is_mixed,
-                  &frames->has_fields) != 7)
+                  &frames->has_fields, &frames->extras) != 8)
         return 0;
 
     while ((line = strchr(line, '\n')) && line[1]) {

@@ -44,6 +44,7 @@ typedef struct Frames {
     int format;       ///< of the pixels; for images, one that holds them all
     int is_mixed;     ///< the images differ in format
     int has_fields;   ///< the first frame is interlaced, whatever the container says
+    int extras;       ///< of the first frame: see extras.h
 
     const char *damage; ///< what is wrong with the container, or ""
 } Frames;

@@ -16,6 +16,7 @@
  * Foundation, Inc., 51 Franklin Street, Fifth Floor, Boston, MA 02110-1301 USA
  */
 
+#include <limits.h>
 #include <string.h>
 
 #include "libavcodec/avcodec.h"
@@ -32,7 +33,7 @@
 
 #define LOSSY_SOUND      "aac,libopus,wmav2"
 #define BITS_PER_CHANNEL 96000
-#define MXF_SAMPLE_RATE  "48000"
+#define USUAL_RATE       48000
 
 static int is_cover(const AVStream *stream)
 {
@@ -128,28 +129,74 @@ static const char *choose(const Job *job, const AVStream *stream)
     }
 }
 
+/* WMA's encoder does not list its limits. */
+static int most_channels(const AVCodec *encoder)
+{
+    const AVChannelLayout *layouts = NULL;
+    int count = 0, most = 0;
+
+    avcodec_get_supported_config(NULL, encoder, AV_CODEC_CONFIG_CHANNEL_LAYOUT, 0,
+                                 (const void **)&layouts, &count);
+    for (int i = 0; i < count; i++)
+        most = FFMAX(most, layouts[i].nb_channels);
+    return count ? most : encoder->id == AV_CODEC_ID_WMAV2 ? 2 : INT_MAX;
+}
+
+static int takes_rate(const AVCodec *encoder, int rate)
+{
+    const int *rates = NULL;
+    int count        = 0;
+
+    avcodec_get_supported_config(NULL, encoder, AV_CODEC_CONFIG_SAMPLE_RATE, 0,
+                                 (const void **)&rates, &count);
+    for (int i = 0; i < count; i++)
+        if (rates[i] == rate)
+            return 1;
+    return !count && (encoder->id != AV_CODEC_ID_WMAV2 || rate <= USUAL_RATE);
+}
+
+/* ffmpeg would resample and mix down in silence, or fail. Returns words for what changes. */
+static const char *fit_sound(List *arguments, const Job *job, const AVCodecParameters *codec,
+                             const AVCodec *encoder, int place)
+{
+    const Flags *flags  = &job->options->flags;
+    const int channels  = FFMIN(codec->ch_layout.nb_channels, most_channels(encoder));
+    const char *changes = "";
+
+    if (!flags_have(flags, "ar:a") &&
+        (!strcmp(job->output.muxer->name, "mxf") || !takes_rate(encoder, codec->sample_rate))) {
+        ADD(arguments, text("-ar:%d", place), text("%d", USUAL_RATE));
+        changes = text(" at %d Hz", USUAL_RATE);
+    }
+    if (!flags_have(flags, "ac:a") && channels < codec->ch_layout.nb_channels) {
+        ADD(arguments, text("-ac:%d", place), text("%d", channels));
+        changes = text("%s, mixed down to %d channels", changes, channels);
+    }
+    if (av_match_name(encoder->name, LOSSY_SOUND))
+        ADD(arguments, text("-b:%d", place), text("%d", BITS_PER_CHANNEL * channels));
+    return changes;
+}
+
 static int convert(List *arguments, const Job *job, const AVStream *stream, const char *encoder,
                    int place)
 {
     const AVCodecParameters *codec = stream->codecpar;
     const int is_sound             = codec->codec_type == AVMEDIA_TYPE_AUDIO;
-    const int is_resampled         = is_sound && !strcmp(job->output.muxer->name, "mxf");
+    const AVCodec *found           = avcodec_find_encoder_by_name(encoder);
 
-    if (is_resampled)
-        ADD(arguments, text("-ar:%d", place), MXF_SAMPLE_RATE);
-    if (flags_have(&job->options->flags, is_sound ? "c:a" : "c:s"))
+    if (flags_have(&job->options->flags, is_sound ? "c:a" : "c:s")) {
+        if (is_sound && !strcmp(job->output.muxer->name, "mxf"))
+            ADD(arguments, text("-ar:%d", place), text("%d", USUAL_RATE));
         return 0;
+    }
 
     if (!avcodec_find_decoder(codec->codec_id))
         return log_lacking(avcodec_get_name(codec->codec_id), "decoder");
-    if (!avcodec_find_encoder_by_name(encoder))
+    if (!found)
         return log_lacking(encoder, "encoder");
-    if (av_match_name(encoder, LOSSY_SOUND))
-        ADD(arguments, text("-b:%d", place),
-            text("%d", BITS_PER_CHANNEL * codec->ch_layout.nb_channels));
 
     log_info("Converted: %s, to %s%s", describe(stream), encoder,
-             is_resampled ? " at " MXF_SAMPLE_RATE " Hz" : "");
+             is_sound ? fit_sound(arguments, job, codec, found, place) : "");
     return 0;
 }
 

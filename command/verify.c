@@ -22,6 +22,7 @@
 #include "libavutil/avstring.h"
 #include "libavutil/pixdesc.h"
 
+#include "extras.h"
 #include "log.h"
 #include "progress.h"
 #include "stop.h"
@@ -126,6 +127,7 @@ static int check(const Job *job, const Report *report, AVFormatContext *result)
     if (job->source.context) {
         compare_video(job, video->codecpar);
         compare_files(job, result);
+        extras_check(job->frames.extras, output->draft);
     }
     return 0;
 }

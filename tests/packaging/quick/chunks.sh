@@ -72,7 +72,10 @@ same 'the times in QuickTime' "$(probe joined.mov frame=pts_time:stream_tags=tim
 ff -f lavfi -i "$(noisy 4)" -f yuv4mpegpipe - |
     x264 --quiet --no-progress --demuxer y4m --cll 1000,400 -o hdr.mkv - \
          --mastering-display 'G(13250,34500)B(7500,3000)R(34000,16000)WP(15635,16450)L(10000000,1)'
-SIZE=2 chunks hdr.mkv bright.mkv
+avdenoise -o "$QUICK" hdr.mkv dull.nut -e '-c:v ffv1' 2>log
+said "left out, by this encoder or container: HDR10's mastering display, HDR10's light levels"
+SIZE=2 chunks hdr.mkv bright.mkv 2>log
+same 'the warnings' "$(sed -n /^warning/p log)" ''
 same 'HDR10' "$(probe bright.mkv stream_side_data=max_luminance,max_content)" '1000 1000/1'
 
 # A long job is cut unasked. A signal ends its ffmpeg, and the same command goes on. The first

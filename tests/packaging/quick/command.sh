@@ -65,6 +65,14 @@ said 'alpha channel is left out'
 run ntsc.mkv o.m2ts
 said '(audio, aac), to ac3'
 
+# Sound is made to fit its encoder, and that is said.
+ff -f lavfi -i "$(noisy 2)" -f lavfi -i anullsrc=cl=7.1:r=96000:d=0.08 -c:v ffv1 -c:a flac wide.mkv
+for kind in ts:6 wmv:2; do
+    run wide.mkv "wide.${kind%:*}"
+    said "at 48000 Hz, mixed down to ${kind#*:} channels"
+    same 'the sound' "$(probe "wide.${kind%:*}" stream=sample_rate,channels a)" "48000 ${kind#*:}"
+done
+
 # Each container gets what it can hold, and all of it can be read back.
 run film.mkv o.ts
 said '(subtitle, subrip) is left out'
