@@ -97,6 +97,9 @@ uninstall: $(BUILD)/config.mk
 dist: all
 	@scripts/dist.sh $(BUILD)/dist
 
+release:
+	+@scripts/release.sh $(BUILD)/release $(ARGS)
+
 windows:
 	+@scripts/windows/build.sh $(ARGS)
 
@@ -120,7 +123,7 @@ format:
 
 clean:
 	rm -rf $(addprefix $(BUILD)/,bundle cache command demo dist drivers polish/bundle polish/capture series tests tools)
-	rm -rf $(addprefix $(BUILD)/,glslang plugin-objects plugins windows) $(TREE)/avdenoise
+	rm -rf $(addprefix $(BUILD)/,full glslang plugin-objects plugins release windows) $(TREE)/avdenoise
 	+@[ ! -f $(BUILD)/config.mk ] || $(SUBMAKE) -C $(TREE) clean
 
 distclean:
@@ -128,4 +131,4 @@ distclean:
 
 .PHONY: all run check test test-packaging test-mpv test-pipes distcheck quality bench shader-stats capture \
         bundle install uninstall dist series lint lint-windows format clean distclean
-.PHONY: plugins wheel windows test-windows
+.PHONY: plugins wheel release windows test-windows

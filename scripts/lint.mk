@@ -19,9 +19,9 @@ ifeq ($(origin FILES),command line)
 C_SOURCES := $(filter $(FILES:.h=.c),$(C_SOURCES))
 FORMATTED := $(filter %.c %.h %.glsl,$(FILES))
 CHECKS    := $(if $(FORMATTED),format) $(if $(filter $(FILES),$(SHELL_SOURCES)),shell) \
-             $(if $(filter %.py pyproject.toml,$(FILES)),python)
+             $(if $(filter %.py pyproject.toml,$(FILES)),python) $(if $(filter .github/%,$(FILES)),workflows)
 else
-CHECKS    := format shell python
+CHECKS    := format shell python workflows
 endif
 
 lint: $(CHECKS) $(C_SOURCES:%=warnings/%) $(C_SOURCES:%=tidy/%)
@@ -39,6 +39,10 @@ python:
 	$(PYTHON) ruff format --quiet --diff tools tests
 	$(PYTHON) mypy tools tests
 
+workflows:
+	@scripts/require.sh actionlint
+	PATH="$$PATH:$(BUILD)/toolchain/bin" actionlint .github/workflows/*.yml
+
 warnings/%:
 	@$(CC) $(LINT_CFLAGS) $(MORE_CFLAGS) $(WARNINGS) -c -o /dev/null $*
 
@@ -52,4 +56,4 @@ $(addprefix warnings/,$(wildcard plugins/*.c plugins/*/*.c)): | plugin-needs
 $(addprefix tidy/,$(wildcard plugins/*.c plugins/*/*.c)): | plugin-needs
 warnings/plugins/% tidy/plugins/%: MORE_CFLAGS = $(PLUGIN_CFLAGS)
 
-.PHONY: lint format shell python
+.PHONY: lint format shell python workflows

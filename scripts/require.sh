@@ -40,7 +40,7 @@ for name; do
     ninja)      need ninja     ninja-build      program ninja ;;
     lavapipe)   need mesa-lavapipe mesa-vulkan-drivers manifest lavapipe ;;
     validation) need vulkan-validation-layers vulkan-validationlayers manifest validation ;;
-    cmake | meson | nasm | patchelf | x264 | zip)
+    actionlint | cmake | meson | nasm | patchelf | x264 | zip)
                 need "$name" "$name" program "$name" ;;
     *)          die "unknown dependency: $name" ;;
     esac
