@@ -14,17 +14,18 @@ asked() { [[ " $flags " == *" --enable-$1 "* ]]; }
 flags=$*
 
 # The programs share the libraries; the tests need the static ones' private symbols.
-printf '%s\n' --disable-{everything,autodetect,network,doc,debug,ffplay} \
+printf '%s\n' --disable-{everything,autodetect,doc,debug,ffplay} \
               --enable-{shared,static,vulkan,libshaderc,libdav1d,zlib}
 
-components protocol file pipe fd concat
-components indev    lavfi
+components protocol file pipe fd concat tcp udp rtp
+components indev    lavfi v4l2
 components hwaccel  {h264,hevc,av1,vp9}_vulkan
 
 components demuxer  matroska mov avi asf mpegts mpegps mxf gxf flv ogg rm wtv nut dv ivf concat \
                     h264 hevc av1 obu apv vc1 m4v mpegvideo h263 dnxhd mjpeg rawvideo yuv4mpegpipe
 components demuxer  image2 image2pipe gif apng \
                     image_{png,jpeg,tiff,dpx,exr,bmp,j2k,webp,sgi,pgm,ppm,pam,pfm}_pipe
+components demuxer  rtp rtsp sdp
 components demuxer  wav w64 aiff caf flac mp3 aac loas ac3 eac3 dts truehd \
                     srt ass webvtt sup vobsub ffmetadata
 components muxer    matroska matroska_audio webm mov mp4 ipod avi asf mxf mxf_opatom nut dv flv \
@@ -32,6 +33,7 @@ components muxer    matroska matroska_audio webm mov mp4 ipod avi asf mxf mxf_op
                     rawvideo yuv4mpegpipe image2 image2pipe gif segment wav flac srt ass webvtt \
                     null crc framecrc md5 framemd5 hash framehash streamhash mkvtimestamp_v2 \
                     ffmetadata
+components muxer    rtp rtp_mpegts rtsp
 components parser   h264 hevc av1 apv vp3 vp8 vp9 vc1 mpegvideo mpeg4video h263 rv34 dnxhd prores \
                     ffv1 mjpeg jpeg2000 png pnm dpx bmp gif webp \
                     aac aac_latm ac3 cook dca dvaudio flac mlp mpegaudio opus vorbis \
