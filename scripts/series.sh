@@ -37,12 +37,13 @@ commit_patch() {
     sed '/^diff --git/,$d' "$1" | commit
 }
 
-# Copies in those of our files whose place in the tree matches a regular expression.
+# Copies in those of our files whose place in the tree matches a regular expression, and not a second.
 copy() {
-    awk -v pattern="$1" '$2 ~ pattern' <<<"$files" | while read -r ours theirs; do
-        install -D -m 644 "$ROOT/$ours" "$theirs"
-        git add --force "$theirs"
-    done
+    awk -v pattern="$1" -v except="${2:-^$}" '$2 ~ pattern && $2 !~ except' <<<"$files" |
+        while read -r ours theirs; do
+            install -D -m 644 "$ROOT/$ours" "$theirs"
+            git add --force "$theirs"
+        done
 }
 
 subject() {
@@ -68,6 +69,7 @@ summary() {
 
 # Commits each folder of the filter by itself, with its shaders and its lines of the Makefile.
 # That file lists every folder after those that it needs.
+# The engine needs all, and comes with the filter.
 commit_folders() {
     local folder rest
     rest=$(sed -n 's/^AVDENOISE_[A-Z]* *+= *.(addprefix \([^,]*\/\),.*/\1/p' "$ROOT/$home/Makefile" |
@@ -75,10 +77,12 @@ commit_folders() {
 
     for folder in '' $rest; do
         rest=$(awk -v folder="$folder" '$0 != folder' <<<"$rest")
-        copy "^$home/${folder}[^/]*\$"
+        copy "^$home/${folder}[^/]*\$" "^$home/engine[.]c\$"
+        # The options hold a struct of this header.
+        copy "^$home/grain/output[.]h\$"
         copy "^$home/shaders/${folder#stages/}[^/]*\$"
         grep -vF -f <(awk 'NF { print "(addprefix " $0 "," }' <<<"$rest") "$ROOT/$home/Makefile" |
-            cat -s >$home/Makefile
+            grep -v '+= engine$' | cat -s >$home/Makefile
         { echo "avfilter/avdenoise: add $(subject "$folder")"; summary "$folder"; } | commit
     done
 }

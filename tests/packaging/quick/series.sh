@@ -24,6 +24,7 @@ for file in config{,_components}.h libavutil/{avconfig,ffversion}.h libavfilter/
 done
 cat >part.mk <<END
 include $TREE/ffbuild/config.mak
+SRC_PATH = .
 -include libavfilter/avdenoise/Makefile
 part: \$(AVDENOISE_SOURCES:%=libavfilter/avdenoise/%.c) \$(CHANGED:%=compile/%)
 compile/lib%: CPPFLAGS += -DHAVE_AV_CONFIG_H
