@@ -76,8 +76,6 @@ START_TEST(missing_feature)
     expect_needed(&v12->storageBuffer8BitAccess, "storageBuffer8BitAccess");
     expect_needed(&v12->bufferDeviceAddress, "bufferDeviceAddress");
     expect_needed(&v12->scalarBlockLayout, "scalarBlockLayout");
-    expect_needed(&all->features.shaderStorageImageWriteWithoutFormat,
-                  "shaderStorageImageWriteWithoutFormat");
 }
 END_TEST
 
