@@ -28,7 +28,6 @@ AVDN_STRUCT(AvdnSettleArgs) {
     AvdnAddress residual;   ///< changed in place
     AvdnAddress statistics; ///< has the noise; its drift and its count of changes are added to
     int32_t     plane;      ///< of workgroup z = 0
-    int32_t     pinned;     ///< the user has said that there is noise, so only bars are kept
 };
 
 #define SETTLE_WORKGROUP 32, 8
@@ -94,14 +93,13 @@ bool is_all_kept(int plane)
 /* Every load is made, so that their waits overlap. */
 bool is_kept(int plane, ivec2 p)
 {
-    bool bar       = in_bar(args.mask, plane, p);
     bool graphics  = in_graphics(args.mask, plane, p);
     bool ink       = in_ink(args.mask, plane, p);
     bool whole     = is_all_kept(plane);
     float variance = Statistics(args.statistics).v.noise[0].variance;
 
     ink = ink && variance <= MAX_INK_SIGMA * MAX_INK_SIGMA;
-    return args.pinned != 0 ? bar : whole || graphics || ink;
+    return whole || graphics || ink;
 }
 
 void main()

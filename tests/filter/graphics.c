@@ -105,12 +105,17 @@ START_TEST(clean_pages_are_exact_and_have_no_noise)
 }
 END_TEST
 
-START_TEST(a_pinned_sigma_filters_a_page_too)
+START_TEST(a_pinned_sigma_spares_a_page)
 {
-    Clip *in = clip_shoot(SMALL, (Shot) { 0 }, 1);
+    const Area picture = { .width = 36, .height = SMALL.height };
+    const Area page    = { .x = 48, .width = SMALL.width - 48, .height = SMALL.height };
+    Clip *in           = clip_shoot(SMALL, usual_shot, 1);
 
-    draw_page(in, &pages[0], 0);
-    ck_assert(!same_frame(in->frames[0], denoise(in, DEFAULTS ":sigma=20")->frames[0]));
+    draw_page(in, &pages[0], 40);
+    const Clip *out = denoise(in, DEFAULTS ":sigma=10");
+
+    ck_assert_double_gt(area_psnr(out, 0, picture), area_psnr(in, 0, picture) + DENOISED);
+    ck_assert_double_eq(area_error(in->frames[0], out->frames[0], 0, page), 0);
 }
 END_TEST
 
@@ -188,7 +193,7 @@ END_TEST
 SUITE(filter_graphics)
 {
     add_filter_test(suite, clean_pages_are_exact_and_have_no_noise, TAG_SLOW);
-    add_filter_test(suite, a_pinned_sigma_filters_a_page_too, NULL);
+    add_filter_test(suite, a_pinned_sigma_spares_a_page, NULL);
     add_filter_test(suite, a_panel_is_exact_and_the_picture_beside_it_is_denoised, TAG_SLOW);
     add_filter_test(suite, subtitles_over_noise_are_exact, TAG_SLOW);
     add_filter_test(suite, faint_specks_do_not_make_letters_noise, TAG_SLOW);

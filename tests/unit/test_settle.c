@@ -52,7 +52,6 @@ static void check_drift(const AvdnStatistics *statistics, const double *residual
 
 typedef struct Trial {
     const char *name;
-    int         pinned;
     int         graphics; ///< a bit for each plane that is
     int         heavy;    ///< noise that ink cannot be told from
     int         silent;   ///< a bit for each plane that has no noise
@@ -60,8 +59,6 @@ typedef struct Trial {
 
 static int is_kept(const Trial *trial, const uint8_t *mask, int plane, int x, int y)
 {
-    if (trial->pinned)
-        return mask[sample_at(plane, x, y)] & BAR;
     if (trial->silent == 7 || (trial->graphics & 1 && trial->silent >> plane & 1))
         return 1;
     return trial->graphics >> plane & 1 || in_graphics(mask, plane, x, y) ||
@@ -80,7 +77,6 @@ static void check_trial(AvdnSettler *settler, const Trial *trial)
     for (int at = 0; at < bench.plan.samples; at++)
         mask[at] = random_int(0, 1) * random_int(0, BAR | CLEAN | INK | STROKE);
     for (int plane = 0; plane < 3; plane++) {
-        picture->settings.sigma[plane]   = trial->pinned;
         statistics.noise[plane].graphics = trial->graphics >> plane & 1;
         if (!(trial->silent >> plane & 1))
             statistics.noise[plane].variance = square(sigma);
@@ -107,7 +103,6 @@ START_TEST(what_is_masked_loses_its_residual_and_the_rest_drifts)
 {
     static const Trial trials[] = {
         { .name = "measured noise" },
-        { .name = "pinned noise",         .pinned   = 1 },
         { .name = "heavy noise",          .heavy    = 1 },
         { .name = "Y and V are graphics", .graphics = 5 },
         { .name = "no noise",             .silent   = 7 },

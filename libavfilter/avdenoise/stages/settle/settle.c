@@ -46,7 +46,6 @@ void ff_avdn_settle(AvdnSettler *settler, AvdnPicture *picture)
             .residual   = ff_avdn_uses(gpu, picture->buffers[AVDN_RESIDUAL], 0, planes),
             .statistics = ff_avdn_uses(gpu, picture->buffers[AVDN_STATISTICS], 0, planes),
             .plane      = ff_avdn_first_plane(plan, chroma),
-            .pinned     = picture->settings.sigma[chroma] > 0,
         }, plan->width[chroma], plan->height[chroma], ff_avdn_plane_count(plan, chroma));
     }
 }
