@@ -18,6 +18,7 @@ CHIPS = {"navi21": "amd", "navi31": "amd", "tgl": "intel", "dg2": "intel"}
 NATIVE = "native"
 PRESETS = {
     **{name: f"preset={name}" for name in ("veryfast", "fast", "medium", "slow", "veryslow")},
+    "steered": "shrink=steered",
     "restore": "dirt=1:flicker=1:temporal=1",  # the default, and the stages that it leaves out
 }
 TIMEOUT = 1800

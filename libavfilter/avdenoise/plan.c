@@ -188,8 +188,9 @@ static void plan_matching(AvdnPlan *plan, const AvdnOptions *o)
 /* Polishes the residual of the last sweep in place, if the options call for it. */
 static void plan_polish(AvdnPlan *plan, const AvdnOptions *o, int second, int large)
 {
-    const int suits       = o->algo == AVDN_ALGO_COLLAB && plan->grouping == AVDN_GROUPING_TRACK;
     const AvdnSweep *last = &plan->sweeps[plan->nb_sweeps - 1];
+    const int suits       = o->algo == AVDN_ALGO_COLLAB && plan->grouping == AVDN_GROUPING_TRACK &&
+                            last->shrink != AVDN_SHRINK_STEERED;
 
     if (!value_or(o->polish, suits) || !plan->planes)
         return;
@@ -210,9 +211,9 @@ static void plan_sweeps(AvdnPlan *plan, const AvdnOptions *o)
     const int collab = o->algo == AVDN_ALGO_COLLAB;
     const int shrink = value_or(o->shrink, AVDN_DEFAULT_SHRINK);
 
-    /* A threshold makes no use of a pilot: a second sweep of it measured no better than one. */
-    const int thresholds = shrink == AVDN_SHRINK_HARD || shrink == AVDN_SHRINK_POOLED;
-    const int twice      = collab && preset->steps[1] && !thresholds && !o->measure;
+    /* No other rule makes use of a pilot: two sweeps of a threshold measured no better than one. */
+    const int single = shrink != AVDN_SHRINK_FITTED;
+    const int twice  = collab && preset->steps[1] && !single && !o->measure;
 
     plan->sweeps[plan->nb_sweeps++] = (AvdnSweep) {
         .method       = collab ? AVDN_METHOD_COLLAB : AVDN_METHOD_NLM,
@@ -227,7 +228,7 @@ static void plan_sweeps(AvdnPlan *plan, const AvdnOptions *o)
         .shrink       = shrink,
         .mismatch     = FFMAX(o->mismatch, 0),
     };
-    plan_polish(plan, o, 0, preset->large[thresholds && preset->steps[1]]);
+    plan_polish(plan, o, 0, preset->large[single && preset->steps[1]]);
 
     if (twice) {
         plan->sweeps[plan->nb_sweeps++] = (AvdnSweep) {
@@ -257,7 +258,7 @@ static int can_pack_sums(const AvdnPlan *plan)
     const AvdnSweep *sweep = &plan->sweeps[0];
 
     return sweep->scatters && sweep->writes == AVDN_RESIDUAL &&
-           sweep->shrink == AVDN_SHRINK_FITTED && plan->format.depth <= MAX_HALF_DEPTH &&
+           sweep->shrink >= AVDN_SHRINK_FITTED && plan->format.depth <= MAX_HALF_DEPTH &&
            plan->grouping == AVDN_GROUPING_TRACK && !plan->refine &&
            sweep->step >= MIN_PACKED_STEP && plan->search < 2 * sweep->step;
 }

@@ -26,6 +26,7 @@
  * the end of a row stay alive for the barriers, as if they had no noise.
  */
 
+#include "../steer/steer_layout.h"
 #include "collab_layout.h"
 
 AVDN_STRUCT(AvdnCollabArgs) {
@@ -33,10 +34,15 @@ AVDN_STRUCT(AvdnCollabArgs) {
     AvdnAddress statistics; ///< of the centre, for its noise
     AvdnAddress members;
     AvdnAddress bases;
+    AvdnAddress orders;     ///< these three are those of steering, or 0
+    AvdnAddress around;
+    AvdnAddress bands;
     int32_t     plane;      ///< of workgroup z = 0
     int32_t     columns;    ///< of the grid of groups
     float       strength;
     float       sum_scale;  ///< units of a sum in one code, at a weight of 1
+    int32_t     pinned;     ///< the noise model, and not the orders, gives the level
+    int32_t     shaped;     ///< the orders give the shape of the spectrum
 };
 
 #define COLLAB_WORKGROUP 16 * AVDN_PATCH, 1
@@ -59,6 +65,13 @@ AVDN_STRUCT(AvdnCollabArgs) {
 #include "exchange.glsl"
 #include "member.glsl"
 
+#define STEERED (SHRINK == AVDN_SHRINK_STEERED)
+#define FITTED  (SHRINK == AVDN_SHRINK_FITTED || STEERED)
+
+#if FITTED
+#include "shrink_weights.glsl"
+#endif
+
 ARRAY(BasisLines, mat2x4, 16);
 
 const int GROUPS = LOCAL_X / AVDN_MEMBERS;
@@ -75,15 +88,22 @@ const int INVERSE = 1;
 /* The spare entries put neighbouring rows into different banks. */
 shared Line bases[2][AVDN_PHASES][AVDN_PATCH + 1];
 
-/* Of each member: the addresses of its corner, and AvdnMember.source. */
-shared AvdnAddress pixels_at[GROUPS][AVDN_MEMBERS];
-shared AvdnAddress pilot_at[GROUPS][AVDN_MEMBERS];
-shared AvdnAddress sums_at[GROUPS][AVDN_MEMBERS];
-shared uint        sources[GROUPS][AVDN_MEMBERS];
+/* Of each slot. */
+shared AvdnAddress pixels_of[AVDN_MAX_SLOTS];
+shared AvdnAddress pilot_of[AVDN_MAX_SLOTS];
+shared AvdnAddress sums_of[AVDN_MAX_SLOTS];
+
+/* Of each member: the index of its corner, and AvdnMember.source. */
+shared int  corners[GROUPS][AVDN_MEMBERS];
+shared uint sources[GROUPS][AVDN_MEMBERS];
+
+#define CORNER(buffers, m, bytes) advance(buffers[slot_of(m)], corners[group][m] * (bytes))
 
 /* Of each group: the variance of its noise, and a sample that is taken off all others. */
 shared vec2 levels[GROUPS];
-shared vec2 spectrum[AVDN_PATCH][CLUSTER];
+
+/* Of each frequency: its share of that noise, or its bands if the orders give the shape. */
+shared uvec2 spectrum[AVDN_PATCH][CLUSTER];
 
 int group; /* in the workgroup */
 
@@ -104,12 +124,21 @@ int slot_of(int m)
     return source_slot(sources[group][m]);
 }
 
+vec2 modelled_variances()
+{
+    return levels[group].x * uintBitsToFloat(spectrum[cluster][lane]);
+}
+
+#if STEERED
+#include "steered.glsl"
+#endif
+
 /*
  * A rule is prepare_rule() and shrink(). That replaces coefficients, which are in
  * sigmas, by the change to them, and returns the weight of member `cluster`, up to 1.
  * The pilot is given as its change to the input.
  */
-#if SHRINK == AVDN_SHRINK_FITTED
+#if FITTED
 #include "shrink_fitted.glsl"
 #else
 #include "shrink_threshold.glsl"
@@ -123,22 +152,28 @@ void load_members(int plane, int id)
     int column        = workgroup().x * GROUPS + own;
     int index         = workgroup().y * args.columns + min(column, args.columns - 1);
     AvdnMember member = load_member(args.members, index * AVDN_MEMBERS + m);
-    int slot          = source_slot(member.source);
     ivec2 origin      = unpack_point(member.position);
     int corner        = sample_index(plane, origin);
-    AvdnAddress at    = advance(slots.v.slots[slot].pixels, corner * SAMPLE_BYTES);
 
-    sources[own][m]   = member.source;
-    pixels_at[own][m] = at;
-    sums_at[own][m]   = advance(slots.v.slots[slot].sums, corner * 4);
-#if PILOT
-    pilot_at[own][m]  = advance(slots.v.slots[slot].pilot, corner * 2);
-#endif
+    sources[own][m] = member.source;
+    corners[own][m] = corner;
+    if (id < AVDN_MAX_SLOTS) {
+        pixels_of[id] = slots.v.slots[id].pixels;
+        sums_of[id]   = slots.v.slots[id].sums;
+        if (PILOT != 0)
+            pilot_of[id] = slots.v.slots[id].pilot;
+    }
+#if STEERED
+    take_orders(plane, own, m, index * AVDN_MEMBERS, column < args.columns);
+#else
+    Samples pixels = Samples(slots.v.slots[source_slot(member.source)].pixels);
+
     if (m == 0)
         levels[own] = vec2(noise_variance(args.statistics, plane, source_luma(member.source)) *
                            noise_gain(args.statistics, plane, origin) *
                            float(column < args.columns),
-                           SAMPLE(Samples(at).v[4 * STRIDE + 4]));
+                           SAMPLE(pixels.v[corner + 4 * STRIDE + 4]));
+#endif
 }
 
 /* Three levels of butterflies in place: the sum ends up in 0, and the coarsest difference in 4. */
@@ -200,7 +235,7 @@ Strip invert(Strip planes)
 /* The offsets of all rows would be kept through the whole kernel, and spill on Intel. */
 Strip load_pixels(float base)
 {
-    AvdnAddress row = advance(pixels_at[group][cluster], 2 * lane * SAMPLE_BYTES);
+    AvdnAddress row = advance(CORNER(pixels_of, cluster, SAMPLE_BYTES), 2 * lane * SAMPLE_BYTES);
     Strip columns;
 
     UNROLLED(y, AVDN_PATCH) {
@@ -212,7 +247,7 @@ Strip load_pixels(float base)
 
 Strip load_pilot()
 {
-    AvdnAddress row = advance(pilot_at[group][cluster], 2 * lane * 2);
+    AvdnAddress row = advance(CORNER(pilot_of, cluster, 2), 2 * lane * 2);
     Strip columns;
 
     UNROLLED(y, AVDN_PATCH) {
@@ -243,7 +278,7 @@ void scatter(Strip rows, float share, bool writes)
     if (PACKED != 0 && source_astray(sources[group][cluster]))
         weight = 0.0;
     if (writes && lane == 0)
-        before = atomicAdd(Words(sums_at[group][cluster]).v[PACKED != 0 ? 0 : SAMPLES],
+        before = atomicAdd(Words(CORNER(sums_of, cluster, 4)).v[PACKED != 0 ? 0 : SAMPLES],
                            uint(weight));
     leave_note(real(weight));
     publish(rows, AVDN_PATCH);
@@ -254,7 +289,7 @@ void scatter(Strip rows, float share, bool writes)
     UNROLLED(i, 2) {
         int m        = (cluster >> 1) + i * AVDN_MEMBERS / 2;
         real8 column = clamp8(published(x, m), -AVDN_MAX_RESIDUAL, AVDN_MAX_RESIDUAL);
-        Words sums   = Words(advance(sums_at[group][m], x * 4));
+        Words sums   = Words(advance(CORNER(sums_of, m, 4), x * 4));
 
         weight = float(note_of(m).x);
         if (writes)
@@ -267,12 +302,14 @@ void scatter(Strip rows, float share, bool writes)
     /* Whoever carries the mark away sets it again. This comes last, so as not to wait. */
     if (PACKED != 0 &&
         (before & AVDN_WEIGHT_MASK) + uint(note_of(cluster).x) >= AVDN_WEIGHT_OVERFLOW)
-        atomicOr(Words(sums_at[group][cluster]).v[0], AVDN_WEIGHT_OVERFLOW);
+        atomicOr(Words(CORNER(sums_of, cluster, 4)).v[0], AVDN_WEIGHT_OVERFLOW);
 }
 
 /* The sigma of this lane's coefficients in plane m of the group's spectrum. */
-vec2 coefficient_sigma(vec2 variance, int m)
+vec2 coefficient_sigma(mat2 variances, int m)
 {
+    vec2 variance = variances[min(m, 1)];
+
     if (MISMATCH != 0) {
         /* A butterfly gives both its outputs the mean variance of its inputs. */
         int span    = m == 0 ? AVDN_MEMBERS : 2 * (m & -m);
@@ -287,10 +324,14 @@ vec2 coefficient_sigma(vec2 variance, int m)
     return max(sqrt(variance), MIN_SIGMA);
 }
 
-/* Of this lane's two frequencies. */
-vec2 variances()
+/* Of this lane's two frequencies: in the mean of the group, and in its differences. */
+mat2 variances()
 {
-    return levels[group].x * spectrum[cluster][lane];
+#if STEERED
+    return mat2(ordered_variances(AVDN_ORDER_MEAN), ordered_variances(AVDN_ORDER_DIFFERENCE));
+#else
+    return mat2(modelled_variances(), modelled_variances());
+#endif
 }
 
 void filter_group()
@@ -305,25 +346,44 @@ void filter_group()
 #endif
 
     /* The fitted rule reads the energy of the group's DC, though it keeps it whole. */
-    if (has_dc())
+    if (!STEERED && has_dc())
         planes[0].x += real(base * sqrt(float(AVDN_MEMBERS * AVDN_COEFFS)));
 
-    vec2 variance = variances();
+    mat2 variance = variances();
     UNROLLED(m, AVDN_MEMBERS) {
         real2 inverse = real2(1.0 / coefficient_sigma(variance, m));
         planes[m] = clamp2(planes[m] * inverse, -MAX_COEFF, MAX_COEFF);
         pilot[m]  = PILOT == 0 ? real2(0.0) : clamp2(pilot[m] * inverse, -MAX_COEFF, MAX_COEFF);
     }
 
-    float share = shrink(planes, pilot);
+#if STEERED
+    if (has_dc())
+        pull_on(planes[0].x);
+
+    float share = ordered_share(shrink(planes, pilot));
+    float scale = float(orders[group].noisiness);
+
+    planes[0].x += has_dc() ? orders[group].pull : real(0.0);
+#else
+    float share = shrink(planes, pilot), scale = 1.0;
+#endif
 
     variance = variances();
     UNROLLED(m, AVDN_MEMBERS)
-        planes[m] *= real2(coefficient_sigma(variance, m));
+        planes[m] *= real2(coefficient_sigma(variance, m) * scale);
 
     /* The level alone would do, but with a pilot, Tiger Lake then spills more. */
     scatter(invert(planes), share,
             levels[group].x > 0.0 && (PILOT == 0 || workgroup().x * GROUPS + group < args.columns));
+}
+
+uint spectrum_at(int plane, int k)
+{
+#if STEERED
+    if (args.shaped != 0)
+        return bands_of(k);
+#endif
+    return floatBitsToUint(noise_spectrum(args.statistics, plane, k));
 }
 
 /* Lanes are counted through all groups of the workgroup. */
@@ -347,8 +407,7 @@ void main()
     load_members(plane, id);
     if (id < LANES)
         UNROLLED(i, 2)
-            spectrum[cluster][lane][i] = noise_spectrum(args.statistics, plane,
-                                                     (2 * lane + i) * AVDN_PATCH + cluster);
+            spectrum[cluster][lane][i] = spectrum_at(plane, (2 * lane + i) * AVDN_PATCH + cluster);
     prepare_rule();
     barrier();
 

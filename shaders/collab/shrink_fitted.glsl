@@ -26,12 +26,13 @@
  *
  * Parameters:
  *   PILOT     1 in the second sweep, which has the result of the first to look at
+ *   STEERED   the first sweep's rule as tools/train has trained it, with hints for the trunk
  *   GROUPING  AVDN_GROUPING_TRACK or AVDN_GROUPING_BEST
  */
 
-#include "shrink_weights.glsl"
-
-#if PILOT
+#if STEERED
+#define WEIGHTS(name) steered_##name
+#elif PILOT
 #define WEIGHTS(name) shrink2_##name
 #else
 #define WEIGHTS(name) shrink1_##name
@@ -63,7 +64,7 @@ struct Pooled {
     real2 rest_box;
 };
 
-shared vec2 positions[AVDN_PATCH][CLUSTER];
+shared real2 positions[AVDN_PATCH][CLUSTER];
 
 /* By selection, since a table that is indexed by the lane would go to memory. */
 void prepare_rule()
@@ -77,7 +78,7 @@ void prepare_rule()
         own   = cluster * CLUSTER + lane != i ? own :
                 vec2(WEIGHTS(position)[k], WEIGHTS(position)[k + AVDN_PATCH]);
     }
-    positions[cluster][lane] = own;
+    positions[cluster][lane] = real2(own);
 }
 
 real2 faintness(real2 noisy, real2 pilot_change)
@@ -167,7 +168,7 @@ void trunk_inputs(Pooled signals[SIGNALS], real2 noisy, real2 pilot_change,
     inputs[TRUNK_NOISY_REST_WIDE]  = published_pair(1, cluster);
     inputs[TRUNK_NOISY_MEAN_PLANE] = totals[0];
     inputs[TRUNK_NOISY_REST_PLANE] = rest_of(totals);
-    inputs[TRUNK_POSITION]         = real2(positions[cluster][lane]);
+    inputs[TRUNK_POSITION]         = positions[cluster][lane];
     inputs[TRUNK_DC]               = real2(has_dc(), 0.0);
     inputs[TRUNK_SEARCHED_REST]    = real2(searched);
     inputs[TRUNK_FAINT_MEAN]       = faintness(noisy, pilot_change);
@@ -183,9 +184,15 @@ void run_trunk(real2 inputs[TRUNK_MAX_INPUTS], out real2 outputs[OUTPUTS],
         links[b] = real2(0.0);
 
     UNROLLED(t, TRUNK_UNITS) {
+#if STEERED
+        real2 unit = real2(orders[group].biases[t]);
+#else
         real2 unit = real2(WEIGHTS(trunk_bias)[t]);
+#endif
+
         UNROLLED(i, TRUNK_INPUTS)
-            unit = mad2(inputs[i], TRUNK_WEIGHT(t, i), unit);
+            if (!STEERED || i != TRUNK_SEARCHED_REST)
+                unit = mad2(inputs[i], TRUNK_WEIGHT(t, i), unit);
         unit = max(unit, real(0.0));
 
         UNROLLED(o, OUTPUTS)
@@ -195,25 +202,32 @@ void run_trunk(real2 inputs[TRUNK_MAX_INPUTS], out real2 outputs[OUTPUTS],
     }
 }
 
+/* Not written as in pool(), or the compiler would keep that result. */
+real2 energy_anew(real2 coeffs)
+{
+    real2 limited = clamp2(coeffs, -MAX_MAGNITUDE, MAX_MAGNITUDE);
+
+    return limited * limited;
+}
+
 /*
  * Gives the outputs for plane m, a difference between members. What it needs of
  * the input is made or read anew, which frees registers for the trunk.
  */
-void run_branch(int m, Pooled signals[SIGNALS], real2 noisy, real2 faint,
+void run_branch(int m, Pooled signals[SIGNALS], real2 noisy, real2 pilot_change,
                 real2 links[BRANCH_UNITS], out real2 outputs[OUTPUTS])
 {
     real2 inputs[BRANCH_MAX_INPUTS];
-    real2 limited = clamp2(noisy, -MAX_MAGNITUDE, MAX_MAGNITUDE);
 
-    inputs[BRANCH_NOISY]       = limited * limited;
+    inputs[BRANCH_NOISY]       = energy_anew(noisy);
     inputs[BRANCH_NOISY_BOX]   = m < 2 ? signals[SIGNAL_NOISY].box[m] : published_pair(m, cluster);
     inputs[BRANCH_NOISY_PLANE] = note_of(m);
 #if PILOT
-    inputs[BRANCH_PILOT]       = signals[SIGNAL_PILOT].own[m];
+    inputs[BRANCH_PILOT]       = energy_anew(noisy + pilot_change);
     inputs[BRANCH_PILOT_BOX]   = signals[SIGNAL_PILOT].box[m];
-    inputs[BRANCH_REMOVED]     = signals[SIGNAL_REMOVED].own[m];
+    inputs[BRANCH_REMOVED]     = energy_anew(pilot_change);
     inputs[BRANCH_REMOVED_BOX] = signals[SIGNAL_REMOVED].box[m];
-    inputs[BRANCH_FAINT]       = faint;
+    inputs[BRANCH_FAINT]       = faintness(noisy, pilot_change);
 #endif
 
     UNROLLED(o, OUTPUTS)
@@ -260,7 +274,7 @@ float shrink(inout Strip planes, Strip pilot)
 
     UNROLLED(m, AVDN_MEMBERS) {
         if (m > 0)
-            run_branch(m, signals, planes[m], faintness(planes[m], pilot[m]), links, outputs);
+            run_branch(m, signals, planes[m], pilot[m], links, outputs);
         kept[m] = apply_gain(planes[m], pilot[m], outputs, m == 0);
     }
 
@@ -271,5 +285,5 @@ float shrink(inout Strip planes, Strip pilot)
     UNROLLED(m, AVDN_MEMBERS)
         variances[m] = mad2(kept[m | 1], real(4.0),
                             mad2(kept[m & 4 | 2], real(2.0), kept[0] + kept[4]));
-    return max(pow(float(totals(variances)), -WEIGHTS(power)[0]), MIN_WEIGHT);
+    return max(pow(float(totals(variances)), -WEIGHTS(power)[0]), STEERED ? 0.0 : MIN_WEIGHT);
 }

@@ -29,6 +29,9 @@
 
 #define BANDS 8 ///< of a frame, which threads draw at once
 
+/* The correlation of sticky noise from one frame to the next. */
+#define CARRIED 0.7
+
 const Shot usual_shot = { .seed = 1, .sigma = 10, .dx = 1.25, .dy = 0.5 };
 
 static Clip *clips;
@@ -244,6 +247,28 @@ Clip *clip_shoot(Shape shape, Shot shot, int count)
     avpriv_slicethread_execute(threads, 2 * count * BANDS, 0);
     avpriv_slicethread_free(&threads);
     return shoot.clip;
+}
+
+Clip *clip_shoot_sticky(Shape shape, int count)
+{
+    Clip *clip = clip_shoot(shape, (Shot) { .seed = 1, .sigma = 12, .grain = 1 }, count);
+
+    for (int i = 1; i < clip->count; i++) {
+        for (int c = 0; c < 3; c++) {
+            const Area area = component_area(clip->frames[i], c);
+
+            for (int n = 0; n < area.width * area.height; n++) {
+                const int x = n % area.width, y = n / area.width;
+                const double clean = sample_get(clip->truth[i], c, x, y);
+                const double old   = sample_get(clip->frames[i - 1], c, x, y) - clean;
+                const double fresh = sample_get(clip->frames[i], c, x, y) - clean;
+
+                sample_set(clip->frames[i], c, x, y,
+                           clean + CARRIED * old + sqrt(1 - CARRIED * CARRIED) * fresh);
+            }
+        }
+    }
+    return clip;
 }
 
 Clip *clip_spoil(Shape shape, Shot shot, Paint truth, int count)

@@ -66,6 +66,9 @@ Clip *clip_new(void);
 Clip *clip_shoot(Shape shape, Shot shot, int count);
 void clips_free(void);
 
+/** A still shot whose soft noise lingers, as after the temporal filter of a camera. */
+Clip *clip_shoot_sticky(Shape shape, int count);
+
 /** Shoots a clip with a fault painted in. Its truth is painted by another function, or none. */
 Clip *clip_spoil(Shape shape, Shot shot, Paint truth, int count);
 

@@ -31,34 +31,8 @@
 
 #define FRAMES 6
 
-/* The correlation of the noise from one frame to the next. */
-#define CARRIED 0.7
-
 /* How far two results can lie apart, in codes, only because each is rounded. */
 #define ROUNDING 0.5
-
-/* A still shot whose soft noise lingers, as after the temporal filter of a camera. */
-static Clip *shoot_sticky(void)
-{
-    Clip *clip = clip_shoot(SMALL, (Shot) { .seed = 1, .sigma = 12, .grain = 1 }, FRAMES);
-
-    for (int i = 1; i < clip->count; i++) {
-        for (int c = 0; c < 3; c++) {
-            const Area area = component_area(clip->frames[i], c);
-
-            for (int n = 0; n < area.width * area.height; n++) {
-                const int x = n % area.width, y = n / area.width;
-                const double clean = sample_get(clip->truth[i], c, x, y);
-                const double old   = sample_get(clip->frames[i - 1], c, x, y) - clean;
-                const double fresh = sample_get(clip->frames[i], c, x, y) - clean;
-
-                sample_set(clip->frames[i], c, x, y,
-                           clean + CARRIED * old + sqrt(1 - CARRIED * CARRIED) * fresh);
-            }
-        }
-    }
-    return clip;
-}
 
 /* The root of the mean square of the difference in a component. */
 static double distance(const Clip *a, const Clip *b, int component)
@@ -86,7 +60,7 @@ static void send_command(Graph *g, const char *option, const char *value)
 
 START_TEST(polish_removes_carried_noise_with_the_same_bytes_each_time)
 {
-    const Clip *in  = shoot_sticky();
+    const Clip *in  = clip_shoot_sticky(SMALL, FRAMES);
     const Clip *out = denoise(in, DEFAULTS);
     const Clip *off = denoise(in, DEFAULTS ":polish=off");
 
@@ -99,7 +73,7 @@ END_TEST
 
 START_TEST(a_pinned_sigma_goes_without_polish_unless_that_is_asked_for)
 {
-    const Clip *in  = shoot_sticky();
+    const Clip *in  = clip_shoot_sticky(SMALL, FRAMES);
     const Clip *off = denoise(in, DEFAULTS ":sigma=3:polish=off");
 
     expect_same(denoise(in, DEFAULTS ":sigma=3"), off, "sigma=3");
@@ -131,7 +105,7 @@ static const Clip *pin_by_command(const Clip *in, const char *chain)
 
 START_TEST(polish_pauses_while_a_command_pins_sigma)
 {
-    const Clip *in  = shoot_sticky();
+    const Clip *in  = clip_shoot_sticky(SMALL, FRAMES);
     const Clip *out = pin_by_command(in, FILTER DEFAULTS);
     const Clip *off = pin_by_command(in, FILTER DEFAULTS ":polish=off");
 
@@ -146,19 +120,19 @@ END_TEST
  * Over 1 the change levels off, since little noise is left. This does not hold with
  * shrink=fitted: there, the change in this clip falls by a tenth from strength 1 to 1.4.
  */
-static void check_strengths(const char *option, int component)
+static void check_strengths(const char *others, const char *option, int component)
 {
     static const double values[] = { 0.02, 0.3, 0.6, 0.98, 1.02, 1.4, 2 };
-    const Clip *in    = clip_part(shoot_sticky(), 0, 3);
-    const Clip *last  = denoise(in, QUICK ":%s=0", option);
-    const double full = distance(in, denoise(in, QUICK), component);
+    const Clip *in    = clip_part(clip_shoot_sticky(SMALL, FRAMES), 0, 3);
+    const Clip *last  = denoise(in, "%s:%s=0", others, option);
+    const double full = distance(in, denoise(in, "%s", others), component);
 
     for (int c = 0; c < 3; c++)
         ck_assert_msg((distance(in, last, c) == 0) == (c >= component),
                       "%s=0, component %d", option, c);
 
     for (int i = 0; i < FF_ARRAY_ELEMS(values); i++) {
-        const Clip *out     = denoise(in, QUICK ":%s=%g", option, values[i]);
+        const Clip *out     = denoise(in, "%s:%s=%g", others, option, values[i]);
         const double rise   = values[i] - (i ? values[i - 1] : 0);
         const double growth = distance(in, out, component) - distance(in, last, component);
         const double jump   = distance(last, out, component);
@@ -174,15 +148,17 @@ static void check_strengths(const char *option, int component)
     ck_assert_msg(distance(in, last, component) > full, "%s=2 removes no more than 1", option);
 }
 
-START_TEST(strength_scales_the_polished_change_smoothly)
+START_TEST(strength_scales_the_change_smoothly)
 {
-    check_strengths("strength", 0);
+    check_strengths("shrink=steered", "strength", 0);
+    check_strengths(QUICK, "strength", 0);
 }
 END_TEST
 
-START_TEST(chroma_strength_scales_the_polished_change_smoothly)
+START_TEST(chroma_strength_scales_the_change_smoothly)
 {
-    check_strengths("chroma_strength", 1);
+    check_strengths("shrink=steered", "chroma_strength", 1);
+    check_strengths(QUICK, "chroma_strength", 1);
 }
 END_TEST
 
@@ -190,7 +166,7 @@ END_TEST
 START_TEST(polish_keeps_to_the_mask_of_planes)
 {
     static const int masks[] = { 1, 6, 5 };
-    const Clip *in = shoot_sticky();
+    const Clip *in = clip_shoot_sticky(SMALL, FRAMES);
 
     for (int i = 0; i < FF_ARRAY_ELEMS(masks); i++) {
         const Clip *out = denoise(in, DEFAULTS ":planes=%d", masks[i]);
@@ -214,7 +190,7 @@ END_TEST
 START_TEST(luma_gains_though_chroma_keeps_its_noise)
 {
     static const char *const options[] = { "planes=1", "chroma_strength=0", "chroma_strength=0.1" };
-    const Clip *in = shoot_sticky();
+    const Clip *in = clip_shoot_sticky(SMALL, FRAMES);
 
     for (int i = 0; i < FF_ARRAY_ELEMS(options); i++) {
         const double gain = clip_psnr(denoise(in, DEFAULTS ":%s", options[i]), 0) -
@@ -231,7 +207,7 @@ START_TEST(polish_leaves_bars_exact)
         { .width = 96, .height = 10 },
         { .x = 90, .width = 6, .height = 56 },
     };
-    Clip *in = shoot_sticky();
+    Clip *in = clip_shoot_sticky(SMALL, FRAMES);
 
     for (int i = 0; i < in->count; i++)
         for (int b = 0; b < FF_ARRAY_ELEMS(bars); b++)
@@ -258,7 +234,7 @@ END_TEST
 
 START_TEST(black_and_white_is_polished_and_stays_neutral)
 {
-    const Clip *in = shoot_sticky();
+    const Clip *in = clip_shoot_sticky(SMALL, FRAMES);
 
     for (int i = 0; i < in->count; i++)
         for (int c = 1; c < 3; c++)
@@ -310,8 +286,8 @@ SUITE(polish)
     add_filter_test(suite, polish_removes_carried_noise_with_the_same_bytes_each_time, NULL);
     add_filter_test(suite, a_pinned_sigma_goes_without_polish_unless_that_is_asked_for, TAG_SLOW);
     add_filter_test(suite, polish_pauses_while_a_command_pins_sigma, NULL);
-    add_filter_test(suite, strength_scales_the_polished_change_smoothly, TAG_SLOW);
-    add_filter_test(suite, chroma_strength_scales_the_polished_change_smoothly, TAG_SLOW);
+    add_filter_test(suite, strength_scales_the_change_smoothly, TAG_SLOW);
+    add_filter_test(suite, chroma_strength_scales_the_change_smoothly, TAG_SLOW);
     add_filter_test(suite, polish_keeps_to_the_mask_of_planes, TAG_SLOW);
     add_filter_test(suite, luma_gains_though_chroma_keeps_its_noise, TAG_SLOW);
     add_filter_test(suite, polish_leaves_bars_exact, TAG_SLOW);

@@ -19,6 +19,8 @@
 #include <check.h>
 
 #include "shaders/collab/shrink_weights.glsl"
+#include "shaders/collab/steered_weights.glsl"
+#include "shaders/steer/steer_layout.h"
 #include "libavutil/common.h"
 
 #include "numbers.h"
@@ -94,16 +96,20 @@ typedef struct Array {
 
 typedef struct Weights {
     Array position, trunk, trunk_bias, mean, mean_bias, link, branch, branch_bias, rest, rest_bias;
-    Array power;
+    Array power, hints;
 } Weights;
 
-#define ARRAY(n, name) .name = { shrink##n##_##name, FF_ARRAY_ELEMS(shrink##n##_##name) }
+#define ARRAY(n, name) .name = { n##_##name, FF_ARRAY_ELEMS(n##_##name) }
 #define WEIGHTS(n)                                                                          \
     ARRAY(n, position), ARRAY(n, trunk), ARRAY(n, trunk_bias), ARRAY(n, mean),              \
     ARRAY(n, mean_bias), ARRAY(n, link), ARRAY(n, branch), ARRAY(n, branch_bias),           \
     ARRAY(n, rest), ARRAY(n, rest_bias), ARRAY(n, power)
 
-static const Weights weights_of_sweep[] = { { WEIGHTS(1) }, { WEIGHTS(2) } };
+static const Weights weights_of_rule[] = {
+    [RULE_FIRST]   = { WEIGHTS(shrink1) },
+    [RULE_SECOND]  = { WEIGHTS(shrink2) },
+    [RULE_STEERED] = { WEIGHTS(steered), ARRAY(steered, hints) },
+};
 
 static Square uniform(double value)
 {
@@ -243,10 +249,9 @@ static Layer dense(Array matrix, Layer in, Layer out, double lowest)
 }
 
 /* The gain, and the share of the pilot in what the gain leaves out. */
-static Layer run_networks(const Weights *w, const Inputs *in, int m, int u, int v)
+static Layer run_networks(const Weights *w, const Inputs *in, Layer start, int m, int u, int v)
 {
-    const Layer trunk = dense(w->trunk, gather(in->trunk, TRUNK_MAX_INPUTS, u, v),
-                              biases(w->trunk_bias.at, w->trunk_bias.count), 0);
+    const Layer trunk = dense(w->trunk, gather(in->trunk, TRUNK_MAX_INPUTS, u, v), start, 0);
 
     if (!m)
         return dense(w->mean, trunk, biases(w->mean_bias.at, w->mean_bias.count), 0);
@@ -259,19 +264,23 @@ static Layer run_networks(const Weights *w, const Inputs *in, int m, int u, int 
     return dense(w->rest, branch, biases(w->rest_bias.at, w->rest_bias.count), 0);
 }
 
-void shrink_by_fit(Shrinkage *s, int sweep)
+void shrink_by_fit(Shrinkage *s, enum Rule rule)
 {
-    const Weights *w          = &weights_of_sweep[sweep];
+    const Weights *w          = &weights_of_rule[rule];
+    const double least_weight = rule == RULE_STEERED ? 0 : MIN_WEIGHT;
+    Layer start               = biases(w->trunk_bias.at, w->trunk_bias.count);
     double kept[AVDN_MEMBERS] = { 0 };
     Inputs inputs;
 
+    for (int i = 0; i < w->hints.count; i++)
+        start.at[i / AVDN_HINTS] += w->hints.at[i] * s->hints[i % AVDN_HINTS];
     find_inputs(&inputs, s, w);
     for (int m = 0; m < AVDN_MEMBERS; m++) {
         FOR_FREQUENCIES(u, v) {
-            const Layer out    = run_networks(w, &inputs, m, u, v);
+            const Layer out    = run_networks(w, &inputs, start, m, u, v);
             const double c     = s->noisy[m].at[u][v];
             const double gain  = !m && !u && !v ? 1 : fmin(fmax(out.at[0], fabs(c) - KEEP_FROM), 1);
-            const double share = sweep ? fmin(out.at[1], 1) : 0;
+            const double share = rule == RULE_SECOND ? fmin(out.at[1], 1) : 0;
 
             s->clean[m].at[u][v] = gain * c + (1 - gain) * share * s->pilot[m].at[u][v];
             kept[m]             += square(gain);
@@ -283,7 +292,7 @@ void shrink_by_fit(Shrinkage *s, int sweep)
 
         for (int m = 0; m < AVDN_MEMBERS; m++)
             variance += AVDN_MEMBERS * square(haar_basis(m, member)) * kept[m];
-        s->weights[member] = fmax(pow(variance, -w->power.at[0]), MIN_WEIGHT);
+        s->weights[member] = fmax(pow(variance, -w->power.at[0]), least_weight);
     }
     s->closest_call = INFINITY;
 }

@@ -36,6 +36,7 @@ typedef struct Shrinkage {
     Square noisy[AVDN_MEMBERS];
     Square pilot[AVDN_MEMBERS]; ///< in the second sweep
     double searched;            ///< share of the other members that a search found
+    const double *hints;        ///< for the steered rule
 
     Square clean[AVDN_MEMBERS];
     double weights[AVDN_MEMBERS]; ///< of each member, up to 1
@@ -47,7 +48,8 @@ double haar_basis(int plane, int member);
 
 void shrink_by_threshold(Shrinkage *s, int pooled);
 
-/** @param sweep 0, or 1 for the rule that reads the pilot */
-void shrink_by_fit(Shrinkage *s, int sweep);
+enum Rule { RULE_FIRST, RULE_SECOND, RULE_STEERED };
+
+void shrink_by_fit(Shrinkage *s, enum Rule rule);
 
 #endif /* TESTS_UNIT_SHRINK_H */

@@ -25,8 +25,8 @@
 
 #include "members.h"
 #include "numbers.h"
+#include "orders.h"
 #include "samples.h"
-#include "shrink.h"
 #include "statistics.h"
 
 #define N AVDN_PATCH
@@ -49,18 +49,20 @@
 
 static const struct Case {
     enum AVPixelFormat pix_fmt;
-    const char        *options;
     int                sweep;
+    const char        *options;
 } cases[] = {
-    { AV_PIX_FMT_YUV420P16, "preset=medium:shrink=hard:mismatch=1",       0 },
-    { AV_PIX_FMT_GRAY8,     "preset=medium:shrink=pooled:mismatch=0",     0 },
-    { AV_PIX_FMT_YUV420P,   "preset=medium:shrink=fitted:mismatch=0",     0 },
+    { AV_PIX_FMT_YUV420P16, 0, "preset=medium:shrink=hard:mismatch=1" },
+    { AV_PIX_FMT_GRAY8,     0, "preset=medium:shrink=pooled:mismatch=0" },
+    { AV_PIX_FMT_YUV420P,   0, "preset=medium:shrink=fitted:mismatch=0" },
+    { AV_PIX_FMT_YUV420P,   0, "preset=medium:shrink=steered" },
 };
 
 static const struct Case slow_cases[] = {
-    { AV_PIX_FMT_GRAYF32,   "preset=medium:shrink=fitted:grouping=best:mismatch=1", 0 },
-    { AV_PIX_FMT_YUV420P,   "preset=slow:plain=1",                        1 },
-    { AV_PIX_FMT_YUV420P,   "preset=slow",                                1 },
+    { AV_PIX_FMT_GRAYF32,   0, "preset=medium:shrink=fitted:grouping=best:mismatch=1" },
+    { AV_PIX_FMT_YUV422P16, 0, "preset=medium:shrink=steered:mismatch=1" },
+    { AV_PIX_FMT_YUV420P,   1, "preset=slow:plain=1" },
+    { AV_PIX_FMT_YUV420P,   1, "preset=slow" },
 };
 
 static const struct Trial {
@@ -69,6 +71,8 @@ static const struct Trial {
     float        sigma;
     float        strength;
     int          max_repeats;
+    int          pinned;
+    float        rho;
 } trials[] = {
     { "ordinary noise",       CONTENT_NATURAL, 10,   1,   1 },
     { "small groups",         CONTENT_NATURAL, 6,    1.5, 8 },
@@ -76,6 +80,12 @@ static const struct Trial {
     { "everything kept",      CONTENT_EXTREME, 0.01, 1,   1 },
     { "a flat picture",       CONTENT_FLAT,    10,   1,   8 },
     { "no noise",             CONTENT_RANDOM,  0,    1,   1 },
+};
+
+static const struct Trial steered_trials[] = {
+    { "the faintest noise",   CONTENT_NATURAL, 0.25, 1,   1 },
+    { "a pinned sigma",       CONTENT_NATURAL, 8,    1,   1, .pinned = 1 },
+    { "a pinned spectrum",    CONTENT_NATURAL, 8,    1,   1, .pinned = 1, .rho = 0.5 },
 };
 
 /** An accumulator as it should be, and how far from that it may be. */
@@ -89,6 +99,8 @@ typedef struct Reference {
     int                 sweep;
     int                 sum_scale;
     const AvdnNoise    *noise;
+    Tensor              orders;        ///< these two only if the rule is steered
+    Tensor              around;
     const double       *pixels[SLOTS];
     double             *pilots[SLOTS]; ///< pictures, not residuals
     Expected            sums[SLOTS];
@@ -151,12 +163,32 @@ static void invert(Square patches[AVDN_MEMBERS], const Square spectra[AVDN_MEMBE
     }
 }
 
-static double coefficient_sigma(const Reference *r, const Group *group, int plane, int p, int k)
+/* Where the middle of the reference lies among the points of steering. */
+static double place_of(const Group *group, int plane, int axis)
+{
+    return ldexp(group->members[0].position[axis] + N / 2.0, plane_shift(plane, axis)) / N - 0.5;
+}
+
+static Orders find_orders(const Reference *r, const Group *group, int plane)
+{
+    Orders o = orders_at(r->orders, plane, place_of(group, plane, 0), place_of(group, plane, 1));
+
+    o.pinned = r->trial->pinned ? variance_at(&r->noise[plane], 0) : 0;
+    o.shaped = !r->trial->rho;
+    return o;
+}
+
+static double coefficient_sigma(const Reference *r, const Group *group, const Orders *orders,
+                                int p, int k)
 {
     const int *origin = group->members[0].position;
+    const int plane   = orders->plane;
     double variance   = variance_at(&r->noise[plane], group->luma) * r->noise[plane].spectrum[k] *
                         gain_at(r->noise, plane, origin[0], origin[1]);
 
+    if (r->orders.values)
+        variance = ordered_divisor(orders, p, k) *
+                   (orders->shaped ? 1 : r->noise[plane].spectrum[k]);
     for (int member = 0; member < AVDN_MEMBERS; member++)
         variance += square(haar_basis(p, member)) * group->members[member].mismatch;
     return r->trial->strength * sqrt(variance * group->repeats);
@@ -181,15 +213,19 @@ static int filter_group(Result *result, const Reference *r, const Group *group, 
     const double precision = bench_uses_halves() ? HALF_ERROR : FLOAT_ERROR;
     const double sigma     = r->trial->sigma * r->trial->strength;
     const double scale     = contrast(r, group, plane);
+    const Orders orders    = find_orders(r, group, plane);
     Square sigmas[AVDN_MEMBERS], changes[AVDN_MEMBERS];
     Shrinkage s = { 0 };
 
     transform(s.noisy, r->pixels, group, plane);
+    s.noisy[0].at[0][0] -= sqrt(AVDN_MEMBERS * AVDN_COEFFS) *
+                           between_points(r->around, plane, place_of(group, plane, 0),
+                                          place_of(group, plane, 1));
     if (r->sweep)
         transform(s.pilot, (const double *const *)r->pilots, group, plane);
     for (int p = 0; p < AVDN_MEMBERS; p++) {
         for (int k = 0; k < AVDN_COEFFS; k++) {
-            sigmas[p].at[k / N][k % N]   = coefficient_sigma(r, group, plane, p, k);
+            sigmas[p].at[k / N][k % N]   = coefficient_sigma(r, group, &orders, p, k);
             s.noisy[p].at[k / N][k % N] /= sigmas[p].at[k / N][k % N];
             s.pilot[p].at[k / N][k % N] /= sigmas[p].at[k / N][k % N];
         }
@@ -199,7 +235,9 @@ static int filter_group(Result *result, const Reference *r, const Group *group, 
             group->members[member].slot == group->members[0].slot)
             s.searched += 1.0 / (AVDN_MEMBERS - 1);
 
-    if (r->sweep || bench.plan.sweeps[0].shrink == AVDN_SHRINK_FITTED)
+    if (r->orders.values)
+        shrink_by_orders(&s, &orders);
+    else if (r->sweep || bench.plan.sweeps[0].shrink == AVDN_SHRINK_FITTED)
         shrink_by_fit(&s, r->sweep);
     else
         shrink_by_threshold(&s, bench.plan.sweeps[0].shrink == AVDN_SHRINK_POOLED);
@@ -288,7 +326,7 @@ static Group add_group(Reference *r, int chroma)
         Result results[2];
 
         EXPECT(draw < MAX_DRAWS, "every group is too close to a threshold");
-        if (!r->trial->sigma)
+        if (!r->trial->sigma && !r->orders.values)
             return group;
         if (filter_group(&results[0], r, &group, chroma) &&
             (!chroma || filter_group(&results[1], r, &group, 2))) {
@@ -341,6 +379,19 @@ static void put_slot(Reference *r, AvdnPicture *picture, int slot)
     ff_avdn_queue_clear(&bench.gpu.queue, picture->buffers[AVDN_SUMS]);
 }
 
+/* No kernel of steering runs, so these stay. */
+static void put_steering(Reference *r, const AvdnSteering *steering)
+{
+    r->orders = put_orders(steering, r->trial->sigma);
+    r->around = alloc_tensor(r->orders.width, r->orders.height, 3);
+    FOR_POINTS(r->around, x, y)
+        for (int plane = 0; plane < 3; plane++)
+        point_at(r->around, x, y)[plane] =
+                r->pixels[0][sample_at(plane, x * N >> plane_shift(plane, 0),
+                                       y * N >> plane_shift(plane, 1))];
+    put_levels(steering->around, r->around);
+}
+
 static void run_trial(AvdnCollab *collab, int sweep, const struct Trial *trial)
 {
     bench_trial("sweep %d, %s", sweep, trial->name);
@@ -353,9 +404,13 @@ static void run_trial(AvdnCollab *collab, int sweep, const struct Trial *trial)
     r->sweep     = sweep;
     r->sum_scale = collab->sum_scale;
     r->noise     = put_noise(centre, trial->sigma);
+    centre->settings.rho         = trial->rho;
+    centre->settings.sigma[0]    = centre->settings.sigma[1] = trial->pinned;
     centre->settings.strength[0] = centre->settings.strength[1] = trial->strength;
     for (int slot = 0; slot < SLOTS; slot++)
         put_slot(r, slots.pictures[slot], slot);
+    if (collab->steering.shared)
+        put_steering(r, &collab->steering);
     for (int chroma = 0; chroma < FFMIN(bench.plan.format.nb_planes, 2); chroma++)
         put_groups(r, collab, chroma);
     ck_assert_int_eq(ff_avdn_collab.filter(collab, &slots), 0);
@@ -389,6 +444,8 @@ static void run_case(const struct Case *c)
     ck_assert_int_eq(ff_avdn_collab.init(&collab, &bench.shared, &bench.plan.sweeps[c->sweep]), 0);
     for (int i = 0; i < FF_ARRAY_ELEMS(trials); i++)
         run_trial(&collab, c->sweep, &trials[i]);
+    for (int i = 0; i < FF_ARRAY_ELEMS(steered_trials) && collab.steering.shared; i++)
+        run_trial(&collab, c->sweep, &steered_trials[i]);
     ff_avdn_collab.uninit(&collab);
     bench_close();
 }

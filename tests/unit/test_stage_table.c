@@ -104,6 +104,7 @@ START_TEST(every_row_says_what_its_stage_uses)
     static const char *const choices[] = {
         "preset=slow:dirt=1:flicker=1:temporal=1:grain_table=none",
         "algo=nlmhq:motion=direct",
+        "shrink=steered",
     };
     const int radius = make_plan("", AV_PIX_FMT_YUV420P, 64, 48, -1).radius;
 

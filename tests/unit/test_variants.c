@@ -94,6 +94,8 @@ START_TEST(every_choice_of_algorithm_compiles)
         "preset=slow:plain=1",
         "preset=slow:grouping=best",
         "grouping=best:plain=1:mismatch=1",
+        "shrink=steered",
+        "shrink=steered:plain=1:grouping=best:mismatch=1",
         "shrink=hard",
         "shrink=hard:plain=1",
         "shrink=pooled",

@@ -203,8 +203,8 @@ const AvdnStage ff_avdn_stage_table[] = {
         .name   = "collab", .when = AVDN_CENTRE, .runs = is_collab,
         .method = &ff_avdn_collab, .makes_sweep = 1, .indexes = 1,
         .needs  = { .before = AVDN_ALL, .after = AVDN_ALL, .around = PIXELS | GUIDE | SUMS | PILOT,
-                    .reads = PIXELS | GUIDE | STATISTICS | TRACKS | SUMS | PILOT },
-        .writes = SUMS | PILOT | RESIDUAL,
+                    .reads = PIXELS | GUIDE | MASK | STATISTICS | TRACKS | SUMS | PILOT },
+        .writes = STATISTICS | REPORT | SUMS | PILOT | RESIDUAL,
     },
     {
         .name   = "nlm", .when = AVDN_CENTRE, .runs = is_nlm,

@@ -23,19 +23,13 @@
 #include "shaders/collab/group_track.comp.glsl"
 #include "shaders/collab/resolve.comp.glsl"
 
-/** Where the reference patches of a plane lie. */
-typedef struct Grid {
-    int offset[2];
-    int count[2];
-} Grid;
-
 /* The last patch of a row or a column is flush with the edge. */
-static Grid make_grid(const AvdnCollab *collab, int chroma, int offset_x, int offset_y)
+static AvdnGrid make_grid(const AvdnCollab *collab, int chroma, int offset_x, int offset_y)
 {
     const int size[2] = { collab->shared->plan->width[chroma],
                           collab->shared->plan->height[chroma] };
     const int step    = collab->sweep->step;
-    Grid grid         = { .offset = { offset_x, offset_y } };
+    AvdnGrid grid     = { .offset = { offset_x, offset_y } };
 
     for (int i = 0; i < 2; i++)
         grid.count[i] = size[i] == AVDN_PATCH ? 1 :
@@ -46,6 +40,11 @@ static Grid make_grid(const AvdnCollab *collab, int chroma, int offset_x, int of
 static int has_pilot(const AvdnCollab *collab)
 {
     return collab->sweep->reads != AVDN_NO_BUFFER;
+}
+
+static int is_steered(const AvdnCollab *collab)
+{
+    return collab->sweep->shrink == AVDN_SHRINK_STEERED;
 }
 
 /*
@@ -137,13 +136,15 @@ static int init(void *state, AvdnShared *shared, const AvdnSweep *sweep)
     };
 
     for (int chroma = 0; chroma < 2; chroma++) {
-        const Grid largest = make_grid(collab, chroma, sweep->step - 1, sweep->step - 1);
+        const AvdnGrid largest = make_grid(collab, chroma, sweep->step - 1, sweep->step - 1);
 
         if (ff_avdn_plane_count(shared->plan, chroma))
             RET(ff_avdn_buffer_alloc(shared->gpu, &collab->members[chroma],
                                      sizeof(AvdnMember[AVDN_MEMBERS]) *
                                      largest.count[0] * largest.count[1]));
     }
+    if (is_steered(collab))
+        RET(ff_avdn_steer_init(&collab->steering, shared));
     RET(create_grouping(collab));
     RET(create_filtering(collab));
 
@@ -155,11 +156,12 @@ static void uninit(void *state)
 {
     AvdnCollab *collab = state;
 
+    ff_avdn_steer_uninit(&collab->steering);
     av_buffer_unref(&collab->members[0]);
     av_buffer_unref(&collab->members[1]);
 }
 
-static void choose_groups(AvdnCollab *collab, const AvdnSlots *slots, int chroma, Grid grid)
+static void choose_groups(AvdnCollab *collab, const AvdnSlots *slots, int chroma, AvdnGrid grid)
 {
     const AvdnPicture *centre = slots->pictures[slots->centre];
     const int filled          = collab->group_track && slots->nb_real >= AVDN_MEMBERS;
@@ -184,20 +186,26 @@ static void choose_groups(AvdnCollab *collab, const AvdnSlots *slots, int chroma
                      grid.count[0], grid.count[1], 1);
 }
 
-static void filter_groups(AvdnCollab *collab, const AvdnSlots *slots, int chroma, Grid grid)
+static void filter_groups(AvdnCollab *collab, const AvdnSlots *slots, int chroma, AvdnGrid grid)
 {
     const AvdnShared *shared  = collab->shared;
     const AvdnPicture *centre = slots->pictures[slots->centre];
     const unsigned planes     = ff_avdn_plane_mask(shared->plan, chroma);
+    const int pinned          = centre->settings.sigma[chroma] > 0;
     const AvdnCollabArgs args = {
         .slots      = ff_avdn_slots_use(shared, slots, AVDN_SUMS, planes, planes),
         .statistics = ff_avdn_reads(shared->gpu, centre->buffers[AVDN_STATISTICS]),
         .members    = ff_avdn_reads(shared->gpu, collab->members[chroma]),
         .bases      = ff_avdn_reads(shared->gpu, shared->bases),
+        .orders     = ff_avdn_reads(shared->gpu, collab->steering.network.output),
+        .around     = ff_avdn_reads(shared->gpu, collab->steering.around),
+        .bands      = ff_avdn_reads(shared->gpu, collab->steering.bands),
         .plane      = ff_avdn_first_plane(shared->plan, chroma),
         .columns    = grid.count[0],
         .strength   = centre->settings.strength[chroma],
         .sum_scale  = collab->sum_scale,
+        .pinned     = pinned,
+        .shaped     = !pinned || !centre->settings.rho,
     };
 
     ff_avdn_slots_use(shared, slots, AVDN_PIXELS, planes, 0);
@@ -210,9 +218,9 @@ static int filter(void *state, const AvdnSlots *slots)
 {
     AvdnCollab *collab        = state;
     const AvdnPicture *centre = slots->pictures[slots->centre];
+    AvdnGrid *grids           = collab->grids;
     const int step            = collab->sweep->step;
     const uint32_t hash       = centre->summary.hash >> 16 * has_pilot(collab);
-    Grid grids[2];
     int active[2];
 
     /* Each picture has its grid elsewhere, so that where nothing moves, the
@@ -226,6 +234,8 @@ static int filter(void *state, const AvdnSlots *slots)
     for (int chroma = 0; chroma < 2; chroma++)
         if (active[chroma])
             choose_groups(collab, slots, chroma, grids[chroma]);
+    if (is_steered(collab))
+        ff_avdn_steer(&collab->steering, slots);
     for (int chroma = 0; chroma < 2; chroma++)
         if (active[chroma])
             filter_groups(collab, slots, chroma, grids[chroma]);

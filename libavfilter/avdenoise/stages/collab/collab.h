@@ -26,8 +26,14 @@
 #ifndef AVFILTER_AVDENOISE_STAGES_COLLAB_COLLAB_H
 #define AVFILTER_AVDENOISE_STAGES_COLLAB_COLLAB_H
 
-#include "../stage.h"
+#include "../steer/steer.h"
 #include "shaders/collab/collab_layout.h"
+
+/** Where the reference patches of a plane lie. */
+typedef struct AvdnGrid {
+    int offset[2];
+    int count[2];
+} AvdnGrid;
 
 typedef struct AvdnCollab {
     AvdnShared      *shared;
@@ -38,6 +44,8 @@ typedef struct AvdnCollab {
     AvdnKernel      *filter;
     AvdnKernel      *resolve;
     AVBufferRef     *members[2];  ///< luma, chroma
+    AvdnGrid         grids[2];    ///< of those members
+    AvdnSteering     steering;    ///< for AVDN_SHRINK_STEERED; else zeroed
 } AvdnCollab;
 
 /** Its state is an AvdnCollab. */

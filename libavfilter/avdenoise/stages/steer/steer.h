@@ -1,0 +1,60 @@
+/*
+ * This file is part of FFmpeg.
+ *
+ * FFmpeg is free software; you can redistribute it and/or
+ * modify it under the terms of the GNU Lesser General Public
+ * License as published by the Free Software Foundation; either
+ * version 2.1 of the License, or (at your option) any later version.
+ *
+ * FFmpeg is distributed in the hope that it will be useful,
+ * but WITHOUT ANY WARRANTY; without even the implied warranty of
+ * MERCHANTABILITY or FITNESS FOR A PARTICULAR PURPOSE.  See the GNU
+ * Lesser General Public License for more details.
+ *
+ * You should have received a copy of the GNU Lesser General Public
+ * License along with FFmpeg; if not, write to the Free Software
+ * Foundation, Inc., 51 Franklin Street, Fifth Floor, Boston, MA 02110-1301 USA
+ */
+
+/**
+ * @file
+ * Steering: a small network looks at each block of a picture along its track,
+ * and gives orders that tell the collaborative sweep what is noise there.
+ */
+
+#ifndef AVFILTER_AVDENOISE_STAGES_STEER_STEER_H
+#define AVFILTER_AVDENOISE_STAGES_STEER_STEER_H
+
+#include "../network/network.h"
+#include "shaders/steer/steer_layout.h"
+
+typedef struct AvdnSteering {
+    const AvdnShared *shared;
+    AvdnKernel       *blocks;
+    AvdnKernel       *context;
+    AvdnKernel       *survey;
+    AVBufferRef      *bands;   ///< an AvdnBands
+    AVBufferRef      *levels;  ///< of Y, U and V: the mean of each point along its track
+    AVBufferRef      *around;  ///< the same, smoothed
+    AvdnNetwork       network; ///< from features to orders
+} AvdnSteering;
+
+void ff_avdn_bands_init(AvdnBands *bands);
+
+/** The content of steer.weights. */
+const uint8_t *ff_avdn_steer_weights(size_t *size);
+
+int ff_avdn_steer_init(AvdnSteering *steering, const AvdnShared *shared);
+
+void ff_avdn_steer_uninit(AvdnSteering *steering);
+
+/** The first step of ff_avdn_steer(): writes the input of the network, and the levels. */
+void ff_avdn_steer_features(AvdnSteering *steering, const AvdnSlots *slots);
+
+/**
+ * Writes the orders for a centre that has its tracks, and its noise model in
+ * the planes whose sigma is not pinned.
+ */
+void ff_avdn_steer(AvdnSteering *steering, const AvdnSlots *slots);
+
+#endif /* AVFILTER_AVDENOISE_STAGES_STEER_STEER_H */
