@@ -52,6 +52,11 @@ test-packaging: wheel
 	@scripts/require.sh $(PACKAGING_NEEDS)
 	+@scripts/with-env.sh $(SUBMAKE) --keep-going -f tests/tests.mk $@
 
+test-training: capture
+	@scripts/require.sh lavapipe
+	CAPTURE=$(BUILD)/capture/bin ENCODER=$(or $(ENCODER),/usr/bin/ffmpeg) scripts/with-env.sh \
+	    scripts/python.sh "numpy PIL torch" -B -m unittest tests/training/test_training.py
+
 test-mpv test-pipes: all
 	@scripts/with-env.sh tests/packaging/run.sh players $(@:test-%=%)
 
@@ -80,7 +85,7 @@ shader-stats: all
 	@scripts/with-env.sh python3 -B tools/shader_stats.py $(BUILD)/tools/shader_stats $(ARGS)
 
 capture: all
-	+@$(SUBMAKE) -f tools/train/polish/capture.mk
+	+@$(SUBMAKE) -f tools/train/capture/capture.mk
 
 bundle: all
 	@scripts/bundle.sh $(BUILD)/bundle
@@ -122,13 +127,13 @@ format:
 	@python3 tools/format.py --write
 
 clean:
-	rm -rf $(addprefix $(BUILD)/,bundle cache command demo dist drivers polish/bundle polish/capture series tests tools)
+	rm -rf $(addprefix $(BUILD)/,bundle cache capture command demo dist drivers series tests tools)
 	rm -rf $(addprefix $(BUILD)/,full glslang plugin-objects plugins release windows) $(TREE)/avdenoise
 	+@[ ! -f $(BUILD)/config.mk ] || $(SUBMAKE) -C $(TREE) clean
 
 distclean:
 	rm -rf $(BUILD)
 
-.PHONY: all run check test test-packaging test-mpv test-pipes distcheck quality bench shader-stats capture \
+.PHONY: all run check test test-packaging test-training test-mpv test-pipes distcheck quality bench shader-stats capture \
         bundle install uninstall dist series lint lint-windows format clean distclean
 .PHONY: plugins wheel release windows test-windows

@@ -37,7 +37,7 @@ shell:
 python:
 	$(PYTHON) ruff check --quiet tools tests
 	$(PYTHON) ruff format --quiet --diff tools tests
-	$(PYTHON) mypy tools tests
+	$(PYTHON) mypy tools tests --exclude tests/training
 
 workflows:
 	@scripts/require.sh actionlint

@@ -16,5 +16,6 @@ for python in python3 "$private/bin/python3"; do
     fi
 done
 
-"$SCRIPTS/conda-install.sh" "$private" "${modules[*]/#/python3-}" python "${modules[@]}"
+packages=("${modules[@]/#torch/pytorch-cpu}")
+"$SCRIPTS/conda-install.sh" "$private" "${modules[*]/#/python3-}" python "${packages[@]/#PIL/pillow}"
 exec "$private/bin/python3" "$@"

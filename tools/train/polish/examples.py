@@ -3,42 +3,38 @@
 
 from __future__ import annotations
 
-import subprocess
-import tempfile
 from collections.abc import Sequence
-from dataclasses import dataclass
-from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import torch
 from torch import Tensor
 from torch.nn import functional
 
-from ..scenes.mix import Scene
-from ..scenes.picture import SIDE
+from ..course import Store
+from ..reels import Take
+from ..scenes.picture import SIDE, split
 from .network import CLUES, EVIDENCE, FIGURES
 
 EVERY = 4  # Neighbouring frames teach much the same, so only one in so many is an example.
 QUADS = SIDE // 2
-TIMEOUT = 900
 
-# What capture.c writes: the number of a frame, its AvdnFigures, and its evidence.
+# What capture/polish.c writes: the number of a frame, its AvdnFigures, and its evidence.
 RECORD = np.dtype(
     [
-        ("frame", "<i8"),
-        ("figures", "<f4", FIGURES),
-        ("units", "<f4", 2),
-        ("evidence", "<f2", QUADS * QUADS * EVIDENCE),
+        ("frame", "<i4"),
+        ("figures", "<f4", (FIGURES,)),
+        ("units", "<f4", (2,)),
+        ("evidence", "<f2", (QUADS * QUADS * EVIDENCE,)),
     ]
 )
 
 
-@dataclass(frozen=True)
-class Reel:
-    """Scenes joined into one stream, and of one frame in EVERY what is known of it."""
-
-    frames: Tensor  # rows of yuv420p
-    noise: Tensor  # [frame, row, column, channel] of quads
+class Pictures(NamedTuple):
+    evidence: Tensor
+    wanted: Tensor  # The change that gives the clean picture.
+    figures: Tensor
+    units: Tensor
 
 
 def quads(planes: Sequence[Tensor]) -> Tensor:
@@ -56,57 +52,31 @@ def by_quads(planes: Tensor) -> Tensor:
     return torch.cat([fours[..., :-4], twos, fours[..., -4:]], -1)
 
 
-def save_reel(scenes: Sequence[Scene], path: Path) -> None:
-    """Drops the last few frames, so that reels can be joined and keep their count."""
-    count = sum(len(scene.noisy[0]) for scene in scenes) // EVERY * EVERY
-    noisy = [torch.cat([scene.noisy[i] for scene in scenes])[:count] for i in range(3)]
-    clean = [torch.cat([scene.clean[i] for scene in scenes])[:count] for i in range(3)]
-    noise = quads([(n - c)[::EVERY] for n, c in zip(noisy, clean)]).half().contiguous()
-    torch.save((torch.cat([p.flatten(1) for p in noisy], 1), noise), path)
-
-
-def take_reel(path: Path) -> Reel:
-    reel = Reel(*torch.load(path, mmap=True))
-    path.unlink()
-    return reel
-
-
-class Examples:
-    """Room on the device for so many. When it is full, the oldest are replaced."""
+class Examples(Store):
+    """Each is a picture."""
 
     def __init__(self, capacity: int, device: torch.device) -> None:
         def room(*shape: int, dtype: torch.dtype = torch.float32) -> Tensor:
-            return torch.empty(capacity, *shape, dtype=dtype, device=device)
+            return torch.zeros(capacity, *shape, dtype=dtype, device=device)
 
-        self.evidence = room(QUADS, QUADS, EVIDENCE, dtype=torch.float16)
-        self.wanted = room(QUADS, QUADS, 6, dtype=torch.float16)  # gives the clean picture
-        self.figures, self.units = room(FIGURES), room(2)
-        self.count = torch.zeros((), device=device)  # on the device, for a CUDA graph to read
-        self.added = 0
+        super().__init__(capacity, device)
+        evidence, wanted = (room(QUADS, QUADS, n, dtype=torch.float16) for n in (EVIDENCE, 6))
+        self.pictures = Pictures(evidence, wanted, room(FIGURES), room(2).fill_(1))
 
-    def add(self, program: str, reels: Sequence[Reel], options: str) -> None:
-        """Runs the reels through the filter as one stream."""
-        device = self.evidence.device
-        with tempfile.TemporaryFile() as frames, tempfile.TemporaryFile() as output:
-            for reel in reels:
-                reel.frames.numpy().tofile(frames)
-            frames.seek(0)
-            command = [program, str(SIDE), str(SIDE), options, str(EVERY)]
-            subprocess.run(command, stdin=frames, stdout=output, check=True, timeout=TIMEOUT)
-            records = np.memmap(output, RECORD, "c")
-            number, figures, units = (
-                torch.from_numpy(records[name].copy()).to(device)
-                for name in ("frame", "figures", "units")
-            )
-            halves = torch.from_numpy(records.view("<f2")).to(device).view(len(records), -1)
-
-        evidence = by_quads(halves[:, -QUADS * QUADS * EVIDENCE :])
-        noise = torch.cat([reel.noise.to(device) for reel in reels])[number // EVERY]
+    def add(self, take: Take) -> None:
+        device = self.count.device
+        records = take.records(RECORD, device)
+        evidence = by_quads(records["evidence"])
+        noise = torch.cat([x[::EVERY].to(device) for x in take.noise])[records["frame"] // EVERY]
 
         # The clue of the input is what the filter has removed.
-        removed = torch.cat([evidence[..., 4:8], evidence[..., 26:28]], -1)
-        places = (self.added + torch.arange(len(number), device=device)) % len(self.evidence)
-        self.evidence[places], self.wanted[places] = evidence, removed - noise
-        self.figures[places], self.units[places] = figures, units
-        self.added += len(number)
-        self.count.fill_(min(self.added, len(self.evidence)))
+        wanted = torch.cat([evidence[..., 4:8], evidence[..., 26:28]], -1) - quads(split(noise))
+        places = self.make_room(len(evidence))
+        for store, x in zip(
+            self.pictures, (evidence, wanted, records["figures"], records["units"])
+        ):
+            store[places] = x
+
+    def draw(self, count: int) -> Pictures:
+        chosen = self.choose(count)
+        return Pictures(*(store[chosen] for store in self.pictures))

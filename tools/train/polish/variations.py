@@ -9,7 +9,7 @@ from __future__ import annotations
 import itertools
 
 import torch
-from torch import Tensor
+from torch import Tensor, nn
 
 from .network import CLUES, EVIDENCE, UNIT_FIGURE
 
@@ -40,10 +40,12 @@ def channel_orders() -> tuple[Tensor, Tensor]:
     return torch.tensor(evidence), torch.tensor(wanted)
 
 
-class Variations:
-    def __init__(self, device: torch.device) -> None:
-        self.evidence_orders, self.wanted_orders = (o.to(device) for o in channel_orders())
-        self.level_noise = torch.tensor(LEVEL_NOISE, device=device)
+class Variations(nn.Module):
+    def __init__(self) -> None:
+        super().__init__()
+        names = ("evidence_orders", "wanted_orders", "level_noise")
+        for name, table in zip(names, (*channel_orders(), torch.tensor(LEVEL_NOISE))):
+            self.register_buffer(name, table, persistent=False)
 
     def draw(self, count: int) -> Tensor:
         return torch.randint(len(self.wanted_orders), (count,), device=self.level_noise.device)
@@ -56,7 +58,7 @@ class Variations:
         last = side - 1
         return torch.where(ways & 2 > 0, last - y, y), torch.where(ways & 1 > 0, last - x, x)
 
-    def apply(
+    def vary(
         self, ways: Tensor, evidence: Tensor, wanted: Tensor, figures: Tensor, units: Tensor
     ) -> tuple[Tensor, Tensor, Tensor, Tensor]:
         """Mirrors the channels of crops that were read at `places`, and varies their levels."""

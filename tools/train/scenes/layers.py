@@ -23,6 +23,9 @@ def positions(dice: Dice, shot: Shot, speed: float, churn: bool = False) -> Tens
     turn = np.exp(t * speed * complex(dice.gauss(0, 0.003), dice.gauss(0, 0.002)))
     steps = dice.arrays.normal(0, dice.choice((0, 0.15, 0.4)), (shot.frames, 2))
     shift = speed * (t[:, None] * dice.arrays.normal(0, (1, 0.7)) + steps.cumsum(0))
+    if dice.chance(0.15):  # A camera on a rail, or a drawing that slides.
+        turn = np.ones(shot.frames, complex)
+        shift = shift.round() if dice.chance(0.4) else shift
     pitch = 2 if shot.interlaced else 1
     table = [np.c_[turn.real, turn.imag], pitch * np.c_[-turn.imag, turn.real], shift, np.c_[t, t]]
     across, down, origin, time = dice.tensor(table)[:, :, None, None]
@@ -104,10 +107,10 @@ def outline(dice: Dice, at: Tensor) -> Tensor:
 
 
 def lettering(dice: Dice, shot: Shot, page: Tensor) -> Tensor:
-    """The opacity of lines of text, 8 to 40 pixels high, that stand, roll or crawl."""
+    """The opacity of lines of text, 6 to 40 pixels high, that stand, roll or crawl."""
     velocity = np.zeros(2)
     if dice.chance(0.55):
         velocity[int(dice.chance(0.8))] = dice.choice((1, 2, dice.uniform(0.3, 4)))
     shift = dice.tensor(np.arange(shot.frames)[:, None] * velocity)[:, None, None]
     at = unmoved(dice) * (SIDE / 2) + shift
-    return view(dice, page, at, dice.log_uniform(1.2, 6), dice.uniform(1, 2)).clamp_(0, 1)
+    return view(dice, page, at, dice.log_uniform(1.2, 8), dice.uniform(1, 2)).clamp_(0, 1)

@@ -8,16 +8,17 @@ from dataclasses import dataclass
 import torch
 from torch import Tensor
 
-from . import coding, layers, shapes
+from . import coding, overlays
 from .coding import Coding
 from .dice import Dice
 from .footage import EXCERPT
 from .picture import SIDE, Planes, Shot, from_codes, split
 from .render import render
 from .sources import Sources
-from .spoil import Noise, Range, with_dirt, with_noise
+from .spoil import Noise, Range, trace, with_dirt, with_noise
 
-FRAMES = 12
+FRAMES = 12  # in a strip
+SHORT = ([6, 6], [7, 5], [8, 4], [5, 4, 3], [2, 2, 3, 5], [9, 3], [10, 2])
 CODED_TOGETHER = 32  # This many scenes share an encoder's process.
 
 
@@ -25,8 +26,8 @@ CODED_TOGETHER = 32  # This many scenes share an encoder's process.
 class Scene:
     """Y, U and V planes, each [frame, row, column] in 8-bit codes."""
 
-    clean: list[Tensor]  # float32, not rounded
-    noisy: list[Tensor]  # uint8
+    clean: list[Tensor]  # Not rounded.
+    noisy: list[Tensor]  # Rounded to 8 or 10 bits.
     kind: str  # A key of KINDS.
 
 
@@ -38,38 +39,38 @@ class Kind:
     noise: Noise | None
     coded: float
     crf: Range = (15, 28)
-    static: float = 0.08
+    static: float = 0.13
     night: float = 0.05
     monochrome: float = 0.05
 
 
 KINDS = {
-    "clean": Kind(share=0.14, noise=None, coded=0),
-    "mastered": Kind(share=0.07, noise=None, coded=1, crf=(10, 19)),
+    "clean": Kind(share=0.12, noise=None, coded=0),
+    "mastered": Kind(share=0.06, noise=None, coded=1, crf=(10, 19)),
     "white": Kind(
-        share=0.13,
+        share=0.22,
         noise=Noise(
             sigma=(2, 36),
             width=(0, 0),
             coarse=(0, 0),
             alike=0.55,
             blotchy=0.25,
-            graded=0.3,
-            uneven=0.28,
-            sticky=0.2,
-            pattern=0.3,
+            graded=0.4,
+            uneven=0.3,
+            sticky=0.08,
+            pattern=0.2,
         ),
-        coded=0.12,
+        coded=0.08,
     ),
     "film": Kind(
         share=0.18,
         noise=Noise(sigma=(1.8, 14), width=(0.45, 1.1), alike=0.25, blotchy=0.25, graded=0.4),
-        coded=0.55,
+        coded=0.5,
         crf=(14, 26),
         monochrome=0.25,
     ),
     "sensor": Kind(
-        share=0.25,
+        share=0.21,
         noise=Noise(
             sigma=(2.5, 18), width=(0.25, 0.8), blotchy=0.85, graded=0.75, sticky=0.6, pattern=0.08
         ),
@@ -79,13 +80,13 @@ KINDS = {
         monochrome=0.03,
     ),
     "coarse": Kind(
-        share=0.07,
+        share=0.09,
         noise=Noise(sigma=(2, 11), width=(-0.4, 0.9), coarse=(0.6, 1.1), blotchy=0.9, graded=0.35),
         coded=0.25,
         monochrome=0.12,
     ),
     "night": Kind(
-        share=0.09,
+        share=0.07,
         noise=Noise(
             sigma=(2.5, 13),
             width=(0.35, 1.3),
@@ -103,7 +104,7 @@ KINDS = {
     ),
     # An encoder at a low rate holds a still scene's grain from one key frame to the next.
     "frozen": Kind(
-        share=0.06,
+        share=0.035,
         noise=Noise(sigma=(2, 7), width=(0.4, 1.2), sticky=0.3),
         coded=1,
         crf=(24, 32),
@@ -153,41 +154,27 @@ def choose_codings(dice: Dice, name: str, frames: int) -> tuple[list[Coding], in
     return codings, lead
 
 
-def bars(dice: Dice) -> Tensor:
-    near, far = (dice.randint(4, 48) * dice.chance(p) for p in (1, 0.6))
-    inside = shapes.box(dice, 0, near, SIDE, SIDE - far)
-    inside = inside.flip(2) if dice.chance(0.5) else inside
-    return 1 - (inside.mT if dice.chance(0.35) else inside)
-
-
 def spoil(dice: Dice, shot: Shot, noise: Noise | None, sources: Sources) -> tuple[Planes, Planes]:
     """A clean scene, and what reaches the encoder."""
-    clean = noisy = render(dice, shot, sources)
+    clean, noisy = render(dice, shot, sources)
     if dice.chance(0.04):  # Dirt stays, since a small fast thing looks just like it.
-        clean = noisy = with_dirt(dice, shot, clean)
-
+        clean = noisy = with_dirt(dice, shot, noisy)
+    if dice.chance(0.6):
+        faint = trace(dice, shot, noisy, least=0 if noise else 0.5)
+        clean, noisy = (
+            Planes(p.luma + faint.luma, p.chroma + faint.chroma) for p in (clean, noisy)
+        )
     if noise:
         noisy = with_noise(dice, shot, noisy, noise)
-    elif dice.chance(0.4):  # Footage that people call clean has a trace of noise, which may stay.
-        trace = dice.uniform(0.2, 1.5) * dice.field(clean.luma.shape, dice.uniform(0, 0.7))
-        clean, noisy = (Planes(p.luma + trace, p.chroma) for p in (clean, noisy))
 
-    overlays = []
-    if dice.chance(0.06):
-        overlays.append((bars(dice), shot.black))
-    if dice.chance(0.03):  # Subtitles and logos are laid over the noise.
-        top = dice.randrange(SIDE - 40)
-        text = layers.lettering(dice, shot, dice.choice(sources.pages))
-        overlays.append((text * shapes.box(dice, 0, top, SIDE, top + 40), shot.white))
-    for cover, luma in overlays:
+    for cover, luma in overlays.choose(dice, shot, sources):
         clean, noisy = clean.painted(cover, luma), noisy.painted(cover, luma)
     return clean, noisy
 
 
-def draft(dice: Dice, sources: Sources) -> Draft:
+def draft(dice: Dice, sources: Sources, frames: int) -> Draft:
     name = dice.choices((*KINDS,), [kind.share for kind in KINDS.values()])[0]
     kind = KINDS[name]
-    frames = dice.choices((FRAMES, dice.randint(2, 6), 1), (88, 9, 3))[0]
     codings, lead = choose_codings(dice, name, frames)
     shot = Shot(
         frames=lead + frames,
@@ -196,6 +183,7 @@ def draft(dice: Dice, sources: Sources) -> Draft:
         monochrome=dice.chance(kind.monochrome),
         interlaced=dice.chance(0.5 if name == "tape" else 0.04),
         full_range=dice.chance(0.12),
+        depth=8 if codings or dice.chance(0.8) else 10,
         harsh=dice.chance(0.12 if kind.noise else 0.4),
         restless=dice.chance(0.1 if kind.noise else 0.3),
     )
@@ -209,26 +197,31 @@ def draft(dice: Dice, sources: Sources) -> Draft:
         if not codings or dice.chance(0.4):
             noisy, enlargement = noisy.enlarged(*enlargement), None
     target = Planes(clean.luma[lead:], clean.chroma[lead:]).flat()
-    return Draft(target, noisy.codes(), name, frames, codings, enlargement)
+    return Draft(target, noisy.codes(shot.depth), name, frames, codings, enlargement)
 
 
 def finish(scene: Draft) -> Scene:
     noisy = scene.noisy[-scene.frames :]
     if scene.enlargement:
         noisy = from_codes(noisy).enlarged(*scene.enlargement).codes()
-    if scene.kind == "mastered":  # What a good encoder has done cannot be told from the picture.
-        return Scene(split(noisy.float()), split(noisy), scene.kind)
+    if not KINDS[scene.kind].noise:  # What rounding or a good encoder does is part of the picture.
+        return Scene(split(noisy), split(noisy), scene.kind)
     return Scene(split(scene.clean), split(noisy), scene.kind)
 
 
+def choose_lengths(dice: Dice) -> list[int]:
+    """Those of the scenes of a strip: one whole scene, some short ones, or stills."""
+    return dice.choices(([FRAMES], dice.choice(SHORT), [1] * FRAMES), (85, 7, 8))[0]
+
+
 def make(sources: Sources, count: int, seed: int, ffmpeg: str) -> list[Scene]:
-    """Renders on the CPU. `ffmpeg` needs the encoders of CODECS."""
+    """Renders the scenes of so many strips on the CPU. `ffmpeg` needs the encoders of CODECS."""
     dice = Dice(seed, torch.device("cpu"))
-    drafts = [draft(dice, sources) for _ in range(count)]
+    drafts = [draft(dice, sources, n) for _ in range(count) for n in choose_lengths(dice)]
     coded = [scene for scene in drafts if scene.codings]
     for first in range(0, len(coded), CODED_TOGETHER):
         batch = coded[first : first + CODED_TOGETHER]
-        frames, codings = [s.noisy.numpy() for s in batch], [s.codings for s in batch]
+        frames, codings = [s.noisy.byte().numpy() for s in batch], [s.codings for s in batch]
         for scene, result in zip(batch, coding.transcode(ffmpeg, frames, codings)):
-            scene.noisy = torch.from_numpy(result)
+            scene.noisy = torch.from_numpy(result).float()
     return [finish(scene) for scene in drafts]

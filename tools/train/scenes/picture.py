@@ -21,6 +21,7 @@ class Shot:
     monochrome: bool
     interlaced: bool  # The frames are the fields of one parity.
     full_range: bool
+    depth: int
     harsh: bool  # The camera aliases and sharpens, so that fine detail shimmers like noise.
     restless: bool  # Most of the picture moves in ways that cannot be followed.
 
@@ -62,8 +63,9 @@ class Planes:
         """Each frame as a row in the order of yuv420p, within 0 to 255."""
         return torch.cat([self.luma.flatten(1), self.chroma.flatten(1)], 1).clamp_(0, 255)
 
-    def codes(self) -> Tensor:
-        return self.flat().round_().to(torch.uint8)
+    def codes(self, depth: int = 8) -> Tensor:
+        """The same, rounded to what so many bits hold."""
+        return self.flat().mul_(2 ** (depth - 8)).round_().div_(2 ** (depth - 8))
 
 
 def split(flat: Tensor) -> list[Tensor]:

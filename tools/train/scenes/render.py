@@ -19,6 +19,9 @@ from .dice import Dice
 from .picture import NEUTRAL, SIDE, Planes, Shot
 from .sources import Sources
 
+# In the right answer, small faint things have this much more contrast: in doubt they are to stay.
+STRESS, FAINT = 0.7, 0.13
+
 
 def colour(dice: Dice, low: float = 0, high: float = 1) -> Tensor:
     return dice.tensor(dice.arrays.uniform(low, high, (3, 1, 1)))
@@ -30,6 +33,15 @@ def wall(dice: Dice) -> Tensor:
     shading = dice.log_uniform(1, 25) * dice.field(shape, dice.log_uniform(2, 60))
     tint = dice.log_uniform(0.3, 8) * dice.field((1, 3, *shape[2:]), dice.log_uniform(10, 60))
     return dice.uniform(20, 200) * colour(dice, 0.8, 1.2) + shading + tint
+
+
+def roughened(dice: Dice, source: Tensor) -> Tensor:
+    """Gives a source the grain of skin, sand, paper or cloth, which moves with it."""
+    shape, width = (1, 1, *source.shape[2:]), dice.log_uniform(0.4, 2)
+    grain = dice.field(shape, width, dice.choice((1, 1, 1, dice.log_uniform(0.3, 3))))
+    if dice.chance(0.4):
+        grain *= (dice.field(shape, 40) + dice.uniform(0, 1.5)).clamp_(0, 1)
+    return source + dice.log_uniform(1.5, 20) * grain
 
 
 def cartoon(dice: Dice) -> Tensor:
@@ -48,10 +60,12 @@ def cartoon(dice: Dice) -> Tensor:
 def background(dice: Dice, shot: Shot, sources: Sources) -> Tensor:
     if not shot.static and dice.chance(0.1 if shot.restless else 0.42):
         return layers.footage(dice, shot, dice.choice(sources.excerpts))
-    if dice.chance(0.3 if shot.static else 0.08):
+    if dice.chance(0.35 if shot.static else 0.17):
         source = wall(dice)
     else:
         source = cartoon(dice) if dice.chance(0.05) else sources.photo(dice)
+    if dice.chance(0.4 if source.is_floating_point() else 0.06):
+        source = roughened(dice, source)
     speed = 0 if shot.static or dice.chance(0.1) else dice.log_uniform(0.1, 12)
     churn = not shot.static and dice.chance(0.9 if shot.restless else 0.15)
     return layers.moving(dice, shot, source, layers.positions(dice, shot, speed, churn))
@@ -92,16 +106,16 @@ def with_foam(dice: Dice, shot: Shot, rgb: Tensor) -> Tensor:
 
 def with_particles(dice: Dice, shot: Shot, rgb: Tensor) -> Tensor:
     """Adds rain or snow, which falls one way, or sparks, which fly all ways."""
-    count, falls = round(dice.log_uniform(6, 160)), dice.chance(0.6)
-    speed, angle = dice.log_uniform(1.5, 40), dice.gauss(math.pi / 2, 0.3)
+    count, falls = round(dice.log_uniform(12, 400)), dice.chance(0.8)
+    speed, angle = dice.log_uniform(2, 70), dice.gauss(math.pi / 2, 0.3)
     velocity = dice.arrays.normal(0, speed * (0.1 if falls else 0.6), (count, 2))
     velocity += falls * speed * np.array([math.cos(angle), math.sin(angle)])
     shutter = dice.uniform(0.1, 0.6)
-    moments = np.linspace(0, shutter, min(1 + round(speed * shutter), 12))
+    moments = np.linspace(0, shutter, min(1 + round(speed * shutter), 24, 3000 // count))
     times = (np.arange(shot.frames)[:, None] + moments)[..., None, None]
     centres = (dice.arrays.uniform(0, SIDE, (count, 2)) + times * velocity) % SIDE
-    width = dice.log_uniform(0.5, 1.5) * dice.arrays.uniform(0.9, 1.4, count)
-    peak = dice.log_uniform(0.05, 0.8) * dice.arrays.uniform(0.3, 1, count) / len(moments) ** 0.4
+    width = dice.log_uniform(0.45, 1.3) * dice.arrays.uniform(0.9, 1.4, count)
+    peak = dice.log_uniform(0.03, 0.5) * dice.arrays.uniform(0.5, 1, count) / len(moments) ** 0.2
     centres = centres.reshape(shot.frames, -1, 2)
     light = shapes.points(dice, centres, np.tile(width, len(moments)), np.tile(peak, len(moments)))
     return rgb + (light if falls else light * colour(dice, 0.4, 1.3))
@@ -123,6 +137,16 @@ def with_stars(dice: Dice, shot: Shot, rgb: Tensor) -> Tensor:
     return rgb + shapes.points(dice, centres, width, peak)
 
 
+def with_wires(dice: Dice, shot: Shot, rgb: Tensor) -> Tensor:
+    """Adds long thin lines, down to faint ones, that stand or sweep across the picture."""
+    count, speed = dice.randint(1, 6), dice.log_uniform(0.2, 8) * (not shot.static)
+    t = np.arange(shot.frames)[:, None, None] - shot.frames / 2
+    centres = dice.arrays.uniform(0, SIDE, (count, 2)) + t * dice.arrays.normal(0, speed, 2)
+    width, angle = dice.arrays.uniform((0.4, 0), (1, np.pi), (count, 2)).T
+    cover = shapes.ellipses(dice, centres, 2 * SIDE, width, angle, dice.log_uniform(0.04, 0.6))
+    return rgb + cover * (dice.choice((0, 1)) - rgb)
+
+
 def with_ball(dice: Dice, shot: Shot, rgb: Tensor) -> Tensor:
     """Adds a small fast thing, which one frame alone does not tell from dust."""
     radius, speed = dice.log_uniform(1.5, 8), dice.log_uniform(4, 30)
@@ -137,9 +161,12 @@ def with_ball(dice: Dice, shot: Shot, rgb: Tensor) -> Tensor:
 
 
 def with_text(dice: Dice, shot: Shot, rgb: Tensor, sources: Sources) -> Tensor:
-    cover, ink = layers.lettering(dice, shot, dice.choice(sources.pages)), dice.choice((0, 0.8, 1))
-    if dice.chance(0.45):  # Credits and documents have a plain ground.
-        rgb = torch.full_like(rgb, float(ink == 0))
+    cover, grey = layers.lettering(dice, shot, dice.choice(sources.pages)), dice.choice((0, 0.8, 1))
+    ink, paper = (colour(dice, grey, grey), colour(dice, grey == 0, grey == 0))
+    if dice.chance(0.5):
+        ink, paper = (colour(dice, -0.5, 1.5).clamp_(0, 1) for _ in range(2))
+    if dice.chance(0.55):  # Credits and documents have a plain ground.
+        rgb = paper.expand_as(rgb)
     return rgb + cover * (ink - rgb)
 
 
@@ -167,15 +194,20 @@ def compose(dice: Dice, shot: Shot, sources: Sources) -> Tensor:
         (with_stars, 0.3 if shot.static else 0.12 if shot.night else 0.03),
         (with_foam, 0.06 * wild),
         (with_spray, 0.09 * wild),
-        (with_particles, 0.08 * busy),
-        (with_ball, 0.08),
     ):
         if dice.chance(probability):
             rgb = effect(dice, shot, rgb)
-    if dice.chance(0.07):
+    if dice.chance(0.08):
         rgb = with_text(dice, shot, rgb, sources)
     if dice.chance(0.14 * busy):
         rgb = with_changing_light(dice, shot, rgb)
+    return rgb
+
+
+def with_small_things(dice: Dice, shot: Shot, rgb: Tensor) -> Tensor:
+    for effect, probability in ((with_particles, 0.17), (with_wires, 0.06), (with_ball, 0.08)):
+        if dice.chance(probability):
+            rgb = effect(dice, shot, rgb)
     return rgb
 
 
@@ -250,5 +282,17 @@ def develop(dice: Dice, shot: Shot, rgb: Tensor) -> Planes:
     return Planes(shot.black + (shot.white - shot.black) * luma, NEUTRAL + span * chroma)
 
 
-def render(dice: Dice, shot: Shot, sources: Sources) -> Planes:
-    return develop(dice, shot, expose(dice, shot, lens(dice, shot, compose(dice, shot, sources))))
+def film(seed: int, shot: Shot, rgb: Tensor) -> Planes:
+    dice = Dice(seed, rgb.device)
+    return develop(dice, shot, expose(dice, shot, lens(dice, shot, rgb)))
+
+
+def render(dice: Dice, shot: Shot, sources: Sources) -> tuple[Planes, Planes]:
+    """The right answer, and what a camera without noise would give."""
+    ground, seed = compose(dice, shot, sources), dice.getrandbits(32)
+    rgb = with_small_things(dice, shot, ground)
+    seen = film(seed, shot, rgb)
+    if rgb is ground:
+        return seen, seen
+    things = rgb - ground
+    return film(seed, shot, rgb + STRESS * things * (-(things / FAINT).square()).exp()), seen

@@ -30,7 +30,7 @@ class Noise:
     alike: float = 0.15  # All planes have the same noise.
     blotchy: float = 0.6  # Chroma has a coarse part.
     graded: float = 0.6  # The level depends on brightness.
-    uneven: float = 0.15  # The level depends on the place.
+    uneven: float = 0.2  # The level depends on the place.
     sticky: float = 0.1  # Some of a frame's noise stays in the next.
     cored: float = 0.03  # A camera's filter has left only the peaks.
     pattern: float = 0.05  # Pixels, columns and rows have offsets.
@@ -65,7 +65,7 @@ def textures(dice: Dice, shot: Shot, noise: Noise) -> Planes:
         chroma *= dice.tensor(dice.arrays.uniform(0.75, 1.25, (2, 1, 1)))
     if shot.monochrome:
         ratio = dice.log_uniform(0.02, 0.2) * dice.chance(0.35)
-    elif dice.chance(0.05):
+    elif dice.chance(0.09):
         ratio = 0
     elif dice.chance(0.02):  # Luma has been cleaned already.
         luma *= dice.uniform(0, 0.3)
@@ -107,12 +107,13 @@ def by_brightness(dice: Dice, shot: Shot, luma: Tensor) -> Tensor:
 
 
 def by_place(dice: Dice) -> Tensor:
-    """A gain that varies up to sixfold: corrected vignetting, local tone mapping, or an inset."""
-    form = dice.choice(("radial", "radial", "patchy", "patchy", "inset"))
+    """A gain that varies: corrected vignetting, local tone mapping, an inset or a split screen."""
+    form = dice.choice(("radial", "patchy", "inset"))
     if form == "inset":
         left, top = (dice.randrange(0, SIDE // 2, 2) * dice.chance(0.6) for _ in "xy")
-        ramp = shapes.box(
-            dice, left, top, left + dice.randint(60, 150), top + dice.randint(60, 150)
+        right, bottom = (at + dice.choice((dice.randint(50, 150), SIDE)) for at in (left, top))
+        ramp = shapes.box(dice, left, top, min(right, SIDE - 30), bottom).rot90(
+            dice.randrange(4), (2, 3)
         )
         ramp = 1 - ramp if dice.chance(0.3) else ramp
     else:
@@ -122,17 +123,20 @@ def by_place(dice: Dice) -> Tensor:
         else:
             ramp = dice.field((1, 1, SIDE, SIDE), dice.uniform(15, 60))
         ramp = (ramp - ramp.min()) / (ramp.max() - ramp.min())
-    ratio = dice.uniform(1.5, 6)
-    return (1 + (ratio - 1) * ramp) / ratio**0.65
+    ratio = dice.log_uniform(2, 16) if form == "inset" else dice.uniform(1.5, 6)
+    return (1 + (ratio - 1) * ramp) / ratio ** (0.85 if form == "inset" else 0.65)
 
 
-def offsets(dice: Dice, like: Tensor) -> Tensor:
-    """Columns and pixels that are off in every frame, and rows that change."""
+def offsets(dice: Dice, shot: Shot, like: Tensor) -> Tensor:
+    """Columns and pixels that are off in every frame, and rows that change.
+
+    Before a still camera such pixels are just like a rough surface, and the picture wins.
+    """
     frames, planes, rows, columns = like.shape
     total = torch.zeros_like(like)
     for shape, largest in (
         ((planes, 1, columns), 0.8),
-        ((planes, rows, columns), 1.1),
+        ((planes, rows, columns), 0.1 if shot.static else 1.1),
         ((frames, planes, rows, 1), 0.8),
     ):
         total += dice.uniform(0.1, largest) * dice.chance(0.75) * dice.white(*shape)
@@ -149,6 +153,8 @@ def hot_pixels(dice: Dice) -> Tensor:
 
 def with_noise(dice: Dice, shot: Shot, clean: Planes, noise: Noise) -> Planes:
     unit, sigma = textures(dice, shot, noise), dice.log_uniform(*noise.sigma)
+    if not shot.harsh and not shot.restless and dice.chance(0.1 if shot.depth == 8 else 0.35):
+        sigma = dice.log_uniform(0.8 if shot.depth == 8 else 0.35, 2.5)  # A good camera has these.
     if dice.chance(noise.sticky):
         unit = sticky(dice, unit, clean)
     luma, chroma = sigma * unit.luma, sigma * unit.chroma
@@ -168,9 +174,9 @@ def with_noise(dice: Dice, shot: Shot, clean: Planes, noise: Noise) -> Planes:
 
     patterned = dice.chance(noise.pattern)
     if patterned:
-        luma = luma + min(sigma, 8) * offsets(dice, luma)
+        luma = luma + min(sigma, 8) * offsets(dice, shot, luma)
         if not shot.monochrome and dice.chance(0.25):
-            chroma = chroma + min(sigma, 8) / 2 * offsets(dice, chroma)
+            chroma = chroma + min(sigma, 8) / 2 * offsets(dice, shot, chroma)
     if dice.chance(0.7 if patterned else 0.05):
         luma = luma + hot_pixels(dice)
 
@@ -178,6 +184,19 @@ def with_noise(dice: Dice, shot: Shot, clean: Planes, noise: Noise) -> Planes:
     if dice.chance(0.25):
         luma = luma.clamp(shot.black, shot.white)
     return Planes(luma, clean.chroma + chroma)
+
+
+def trace(dice: Dice, shot: Shot, clean: Planes, least: float) -> Planes:
+    """The noise of footage that people call clean, which is to stay: its detail hides it."""
+    share, width = dice.uniform(0.1, 0.6), dice.uniform(0, 0.7)
+    floor = dice.uniform(0, least) * (shot.depth == 8)
+
+    def hidden_in(planes: Tensor, most: float) -> Tensor:
+        detail = planes[:1, :, 1:-1, 1:-1] - F.avg_pool2d(planes[:1], 3, 1)
+        typical = float(F.avg_pool2d(detail.square(), 8).median().sqrt())
+        return max(min(share * typical, most), floor) * dice.field(planes.shape, width)
+
+    return Planes(hidden_in(clean.luma, 2.2), hidden_in(clean.chroma, 1) * (not shot.monochrome))
 
 
 def blemishes(dice: Dice, shot: Shot, form: str) -> Tensor:

@@ -1,0 +1,37 @@
+# SPDX-License-Identifier: LGPL-2.1-or-later
+"""The two polish networks, which are trained on the same batches."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+from ..course import Course
+from ..graph import from_bytes, to_bytes
+from .examples import Examples
+from .loss import TERMS, Loss
+from .network import DESIGNS, new_network
+
+STAGE = Path("libavfilter/avdenoise/stages/polish")
+FILES = [STAGE / f"{name}.weights" for name in TERMS]
+
+
+def model(folder: Path | None) -> Loss:
+    if not folder:
+        return Loss([new_network(DESIGNS[name]) for name in TERMS])
+    return Loss([from_bytes((folder / path).read_bytes()) for path in FILES])
+
+
+def contents(loss: Loss) -> dict[Path, bytes]:
+    return {path: to_bytes(network) for path, network in zip(FILES, loss.networks)}
+
+
+COURSE = Course(
+    manifest=STAGE / "polish.json",
+    options=("preset=veryfast", "preset=slow", "preset=medium", "preset=veryslow", "radius=2"),
+    store=Examples,
+    model=model,
+    contents=contents,
+    terms=TERMS,
+    batch=48,
+    room=66000,
+)

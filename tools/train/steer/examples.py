@@ -1,0 +1,117 @@
+# SPDX-License-Identifier: LGPL-2.1-or-later
+"""Training examples: strips of frames, with the groups and the features of the real filter."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from ..course import Store
+from ..graph import PLANE
+from ..reels import DEEP, Take
+from ..scenes.mix import FRAMES
+from ..scenes.picture import SIDE
+from .layout import FEATURES, MEMBERS, PATCH
+
+STEP = 5  # The same weights serve every other step.
+POINTS = SIDE // PATCH
+CELLS = tuple((side - PATCH + 2 * STEP - 2) // STEP + 1 for side in (SIDE, SIDE // 2))
+
+# What capture/steer.c writes for each centre.
+RECORD = np.dtype(
+    [
+        ("frame", "<i4"),
+        ("slots", "<i4", 17),
+        ("grids", "<i4", (2, 2)),
+        ("luma", "<i4", (CELLS[0] ** 2 * MEMBERS, 2)),
+        ("chroma", "<i4", (CELLS[1] ** 2 * MEMBERS, 2)),
+        ("features", "<f2", (FEATURES, POINTS * POINTS, PLANE)),
+        ("around", "<f4", (3, POINTS, POINTS)),
+    ]
+)
+
+# A member is kept as one word. These are the first bit and the length of each of its fields.
+FIELDS = {"x": (0, 8), "y": (8, 8), "across": (16, 4), "down": (20, 4), "frame": (24, 4)}
+FIELDS["counts"] = (28, 1)
+
+
+def field(members: Tensor, name: str) -> Tensor:
+    first, length = FIELDS[name]
+    return (members >> first) & ((1 << length) - 1)
+
+
+class Strips(NamedTuple):
+    """Each is [strip, frame, ...]. A frame that repeats another has no groups that count."""
+
+    noisy: Tensor  # Rows of yuv420p.
+    noise: Tensor
+    luma: Tensor  # Members, as [row, column, member] of the grid.
+    chroma: Tensor
+    features: Tensor  # [point, channel]
+    around: Tensor
+
+
+def empty(count: int, device: torch.device) -> Strips:
+    def room(dtype: torch.dtype, *shape: int) -> Tensor:
+        return torch.zeros(count, FRAMES, *shape, dtype=dtype, device=device)
+
+    return Strips(
+        noisy=room(torch.float16, SIDE * SIDE * 3 // 2),
+        noise=room(torch.float16, SIDE * SIDE * 3 // 2),
+        luma=room(torch.int32, CELLS[0], CELLS[0], MEMBERS),
+        chroma=room(torch.int32, CELLS[1], CELLS[1], MEMBERS),
+        features=room(torch.float16, POINTS * POINTS, FEATURES * PLANE),
+        around=room(torch.float32, 3, POINTS, POINTS),
+    )
+
+
+def packed(members: Tensor, grids: Tensor, slots: Tensor, cells: int) -> Tensor:
+    """From the AvdnMember of grids of any size to words, on the largest grid."""
+    cell = torch.arange(cells, device=members.device)
+    columns, rows = grids[:, :, None, None].unbind(1)
+    exists = (cell < columns) & (cell[:, None] < rows)
+    index = (cell[:, None] * columns + cell) * exists
+    picture = torch.arange(len(members), device=members.device)[:, None, None]
+    position, source = members.unflatten(1, (-1, MEMBERS))[picture, index].unbind(-1)
+    values = {
+        "x": position & 0xFF,
+        "y": position >> 16,
+        "across": source >> 8 & 15,
+        "down": source >> 12 & 15,
+        "frame": slots[picture[..., None], source & 0x7F] % FRAMES,
+        "counts": (exists[..., None] & (source & 0x80 == 0)).int(),
+    }
+    return torch.stack([value << FIELDS[name][0] for name, value in values.items()]).sum(0).int()
+
+
+class Examples(Store):
+    """Each is a strip."""
+
+    def __init__(self, capacity: int, device: torch.device) -> None:
+        super().__init__(capacity, device)
+        self.strips = empty(capacity, device)
+
+    def add(self, take: Take) -> None:
+        device = self.count.device
+        records = take.records(RECORD, device)
+        new = empty(sum(map(len, take.noisy)) // FRAMES, device)
+        flat = Strips(*(x.flatten(0, 1) for x in new))
+        flat.noisy.copy_(torch.cat([x.to(device) for x in take.noisy]) / DEEP)
+        flat.noise.copy_(torch.cat([x.to(device) for x in take.noise]))
+
+        frames, slots, grids = (records[name] for name in ("frame", "slots", "grids"))
+        for kind, (name, room) in enumerate((("luma", flat.luma), ("chroma", flat.chroma))):
+            room[frames] = packed(records[name], grids[:, kind], slots, CELLS[kind])
+        flat.features[frames] = records["features"].transpose(1, 2).flatten(2)
+        flat.around[frames] = records["around"]
+
+        places = self.make_room(len(new.noisy))
+        for store, x in zip(self.strips, new):
+            store[places] = x
+
+    def draw(self, count: int) -> Strips:
+        chosen = self.choose(count)
+        return Strips(*(store[chosen] for store in self.strips))
