@@ -258,13 +258,20 @@ void main()
     float between  = 0.5 * (lumas[0] + lumas[1]);
     float sigma    = sigma_at(args.statistics, between);
     float rho      = clamp(noise_correlation(args.statistics, 0), 0.0, 1.0);
-    float margin   = (SIGMAS + COARSE_SIGMAS * rho * rho) * sigma + CONTRAST / args.dirt;
+    float margin   = SIGMAS * sigma + CONTRAST / args.dirt;
+    float coarse   = COARSE_SIGMAS * rho * rho * sigma;
 
     /* Between two pictures, what is hidden in one shows in the other. Not so at a scene's end. */
     float error    = time_of(0) * time_of(1) < 0 ?
                      min(matches[0].error, matches[1].error) :
                      max(matches[0].error, matches[1].error) * END_DOUBT;
     float mismatch = max(error - NOISE_ERROR * sigma, 0.0);
+
+    /*
+     * The outliers of the neighbours speak for the picture. So flicker and coarse grain explain
+     * them away only as far as the match is calm, or more of a spray would pass for dirt.
+     */
+    float calm = sigma * sigma / max(sigma * sigma + mismatch * mismatch, 1e-6);
 
     /* What has only just come into view has no neighbour. */
     bool seen = inside(invocation(), plane_size(0)) &&
@@ -276,17 +283,18 @@ void main()
         float luma   = i == CENTRE ? lumas[i] :
                        clamped_sample(pixels_of(i), 0,
                                       invocation() + whole_pixels(common_motion(i)));
+        float excuse = i == CENTRE ? 1.0 : calm;
         vec2 range   = vec2(1e30, -1e30);
 
         /* Dirt can pull at a gain, so each range counts both as it is and in this light. */
         UNROLLED(j, 2) {
             int other  = OTHERS[i][j];
-            float gain = 1.0 + gains[i] - gains[other];
+            float gain = 1.0 + excuse * (gains[i] - gains[other]);
 
             range = vec2(min(range.x, low[other] * min(gain, 1.0)),
                          max(range.y, high[other] * max(gain, 1.0)));
         }
-        float beyond = max(range.x - luma, luma - range.y) - margin;
+        float beyond = max(range.x - luma, luma - range.y) - margin - excuse * coarse;
 
         if (seen && beyond > 0.0)
             atomicAdd(blobs[i], blob_of(luma));

@@ -168,7 +168,7 @@ static int is_solitary(const DirtScene *s, int x, int y, double between)
 
 /* How far a code of a picture lies outside the 3x3 of two others, in their light or in its own. */
 static double beyond(const DirtScene *s, int picture, double code, int x, int y, const Point *by,
-                     const double *gains)
+                     const double *gains, double excuse)
 {
     const int others[2] = { picture == CENTRE ? 0 : CENTRE, picture != 1 && picture != 2 };
     double low = INFINITY, high = -INFINITY;
@@ -176,7 +176,7 @@ static double beyond(const DirtScene *s, int picture, double code, int x, int y,
     for (int i = 0; i < 18; i++) {
         const int o        = others[i / 9];
         const double other = luma(s, o, x + by[o].x + i % 3 - 1, y + by[o].y + i % 9 / 3 - 1);
-        const double lit   = other * (1 + gains[picture] - gains[o]);
+        const double lit   = other * (1 + excuse * (gains[picture] - gains[o]));
 
         low  = fmin(low, fmin(other, lit));
         high = fmax(high, fmax(other, lit));
@@ -204,7 +204,7 @@ AvdnOutliers twin_find(const DirtScene *s, int column, int row)
         const double between = (luma(s, 0, x + by[0].x, y + by[0].y) +
                                 luma(s, 1, x + by[1].x, y + by[1].y)) / 2;
         const double sigma   = sigma_at(s, between, x, y);
-        const double margin  = (2 + 1.75 * square(s->noise->rho)) * sigma + 10 / s->dirt;
+        const double misfit  = fmax(error - 1.128 * sigma, 0);
 
         found.excess += (float)(rint(8 * (luma(s, CENTRE, x, y) - between)) / (8 * AREA));
         if (!in_picture(x, y) ||
@@ -213,12 +213,13 @@ AvdnOutliers twin_find(const DirtScene *s, int column, int row)
 
         for (int picture = 0; picture <= CENTRE; picture++) {
             const double code = luma(s, picture, x + common[picture].x, y + common[picture].y);
-            const double over = beyond(s, picture, code, x, y, by, gains) - margin;
+            const double calm = picture == CENTRE ? 1 : 1 / (1 + square(misfit / sigma));
+            const double over = beyond(s, picture, code, x, y, by, gains, calm) - 10 / s->dirt -
+                                (2 + 1.75 * calm * square(s->noise->rho)) * sigma;
 
             if (over > 0)
                 found.blobs[picture] += BLOB_ONE + (int)av_clipd(code, 0, 255);
-            if (picture == CENTRE && over > 4 * fmax(error - 1.128 * sigma, 0) / s->dirt &&
-                is_solitary(s, x, y, between))
+            if (picture == CENTRE && over > 4 * misfit / s->dirt && is_solitary(s, x, y, between))
                 found.board[i / 32] |= 1u << i % 32;
         }
     }
