@@ -82,7 +82,7 @@ const AVOption ff_avdn_options[] = {
     { "polish",          "run a small network on the result",        OFFSET(polish),          AV_OPT_TYPE_BOOL,  { .i64 = -1 }, -1, 1,    FLAGS },
     { "limit",           "largest change in codes, 0 for any",       OFFSET(limit),           AV_OPT_TYPE_FLOAT, { .dbl =  0 },  0, 255,  RUNTIME },
     { "keep",            "share of the removed noise to leave in",   OFFSET(keep),            AV_OPT_TYPE_FLOAT, { .dbl =  0 },  0, 1,    RUNTIME },
-    { "dither",          "round in a fine pattern, against bands",   OFFSET(dither),          AV_OPT_TYPE_BOOL,  { .i64 =  0 },  0, 1,    RUNTIME },
+    { "dither",          "round in a fine pattern, against bands",   OFFSET(dither),          AV_OPT_TYPE_BOOL,  { .i64 = -1 }, -1, 1,    RUNTIME },
     { "show_gain",       "contrast of show=noise",                   OFFSET(show_gain),       AV_OPT_TYPE_FLOAT, { .dbl =  1 },  1, 64,   RUNTIME },
     { "divider",         "place of a line in show=split, or -1",     OFFSET(divider),         AV_OPT_TYPE_FLOAT, { .dbl = -1 }, -1, 1,    RUNTIME },
     { "dirt",            "remove dust and hot pixels, 1 is normal",  OFFSET(dirt),            AV_OPT_TYPE_FLOAT, { .dbl =  0 },  0, 10,   RUNTIME },

@@ -31,7 +31,7 @@ AVDN_STRUCT(AvdnOutputArgs) {
     int32_t     repaired;   ///< and of those that have a repair
     float       share;      ///< of the residual that is applied
     float       limit;      ///< of the change that it makes to a sample
-    int32_t     dither;
+    int32_t     dither;     ///< negative for only where there would be bands
     float       show_gain;  ///< for show=noise
     float       divider;    ///< for show=split: a share of the width, or negative for no line
 };
@@ -58,7 +58,17 @@ const int   ARROW_CELL = 32;
 const float WHITE      = 235.0;
 const vec3  RED        = RGB != 0 ? vec3(255.0, 0.0, 0.0) : vec3(81.0, 90.0, 240.0);
 
-vec3 drifts;
+/* Where the result spans less than this many codes over four rows, rounding would leave bands. */
+const float SMOOTH = 1.0;
+
+vec3  drifts;
+bvec3 dithered;
+
+struct Pixel {
+    vec3 old;
+    vec3 residual;
+    vec3 repair;
+};
 
 /*
  * Between -1/2 and 1/2, and evenly so in any small area, row or column: the
@@ -77,12 +87,12 @@ float load_repair(int plane, ivec2 p)
 }
 
 /* What a sample changes by. The limit is in whole steps, so that rounding stays within it. */
-float change(float residual, float repair, ivec2 p)
+float change(int component, float residual, float repair, ivec2 p)
 {
     float limit = FLOAT_SAMPLES != 0 ? args.limit : floor(args.limit / CODE_SCALE) * CODE_SCALE;
 
     residual *= args.share;
-    if (FLOAT_SAMPLES == 0 && args.dither != 0 && (residual != 0.0 || repair != 0.0))
+    if (FLOAT_SAMPLES == 0 && dithered[component] && (residual != 0.0 || repair != 0.0))
         residual += dither_at(p) * CODE_SCALE;
     return clamp(residual, -limit, limit) + repair;
 }
@@ -112,7 +122,7 @@ bool on_arrow(ivec2 p)
 
 void apply(int component, ivec2 p, float old, float residual, float repair)
 {
-    float code = texel_to_code(old) + change(residual, repair, p);
+    float code = texel_to_code(old) + change(component, residual, repair, p);
     bool drawn = component == 0 || RGB != 0; /* lines are in luma only */
 
     if ((COMPONENTS >> component & 1) == 0)
@@ -134,7 +144,7 @@ void apply(int component, ivec2 p, float old, float residual, float repair)
     store_texel(component, p, code_to_texel(code));
 }
 
-void output_pixel(ivec2 p)
+Pixel load_pixel(ivec2 p)
 {
     vec3 old = vec3(0.0), residual = vec3(0.0), repair = vec3(0.0);
 
@@ -149,18 +159,45 @@ void output_pixel(ivec2 p)
         residual = FROM_OPPONENT * residual;
         repair   = FROM_OPPONENT * repair;
     }
+    return Pixel(old, residual, repair);
+}
 
-    UNROLLED(component, PLANES)
-        if (inside(p, plane_size(component)))
-            apply(component, p, old[component], residual[component], repair[component]);
+/* Rows beyond the picture count for nothing. */
+bvec3 would_band(Pixel pixels[ROWS], ivec2 top)
+{
+    vec3 low = vec3(1e30), high = -low;
+
+    UNROLLED(row, ROWS) {
+        UNROLLED(c, PLANES) {
+            float code = texel_to_code(pixels[row].old[c]) + args.share * pixels[row].residual[c];
+
+            if (top.y + row < plane_size(c).y) {
+                low[c]  = min(low[c], code);
+                high[c] = max(high[c], code);
+            }
+        }
+    }
+    return lessThan(high - low, vec3(SMOOTH));
 }
 
 void main()
 {
+    ivec2 top = invocation() * ivec2(1, ROWS);
+    Pixel pixels[ROWS];
+
     UNROLLED(plane, PLANES)
         drifts[plane] = drift(args.statistics, plane);
     UNROLLED(row, ROWS)
-        output_pixel(invocation() * ivec2(1, ROWS) + ivec2(0, row));
+        pixels[row] = load_pixel(top + ivec2(0, row));
+
+    dithered = args.dither < 0 && DEPTH <= 8 ? would_band(pixels, top) : bvec3(args.dither > 0);
+    UNROLLED(row, ROWS) {
+        ivec2 p = top + ivec2(0, row);
+
+        UNROLLED(c, PLANES)
+            if (inside(p, plane_size(c)))
+                apply(c, p, pixels[row].old[c], pixels[row].residual[c], pixels[row].repair[c]);
+    }
 }
 
 #endif /* VULKAN */

@@ -232,12 +232,34 @@ static double banding(const Clip *clip)
     return sqrt(sum / SMALL.width);
 }
 
+static double paint_stripes(double value, int component, int x, int y, int time)
+{
+    return 100 + 20 * (y & 3);
+}
+
+START_TEST(dither_spares_detail_and_deep_formats)
+{
+    const Clip *stripes = clip_shoot(SMALL, (Shot){ .sigma = 2, .paint = paint_stripes }, 3);
+    const Clip *deep    = clip_shoot(SMALL_AS(AV_PIX_FMT_YUV420P10),
+                                     (Shot){ .sigma = 1, .paint = paint_ramp }, 3);
+
+    for (int i = 0; i < 2; i++) {
+        const Clip *in  = i ? deep : stripes;
+        const Clip *out = denoise(in, DEFAULTS);
+
+        expect_same(out, denoise(in, DEFAULTS ":dither=0"), "dither=auto");
+        ck_assert(!same_frame(out->frames[0], denoise(in, DEFAULTS ":dither=1")->frames[0]));
+    }
+}
+END_TEST
+
 START_TEST(dither_leaves_no_bands)
 {
     const Clip *in       = clip_shoot(SMALL, (Shot){ .sigma = 1, .paint = paint_ramp }, 9);
     const Clip *dithered = denoise(in, DEFAULTS ":strength=2:dither=1");
 
-    ck_assert_double_gt(banding(denoise(in, DEFAULTS ":strength=2")), 0.15);
+    ck_assert_double_gt(banding(denoise(in, DEFAULTS ":strength=2:dither=0")), 0.15);
+    ck_assert_double_lt(banding(denoise(in, DEFAULTS ":strength=2")), 0.1);
     ck_assert_double_lt(banding(dithered), 0.1);
     ck_assert_double_gt(clip_psnr(dithered, 0), clip_psnr(in, 0) + DENOISED);
 }
@@ -252,5 +274,6 @@ SUITE(filter_controls)
     add_filter_test(suite, more_strength_or_sigma_removes_more, TAG_SLOW);
     add_filter_test(suite, show_draws_what_it_names, TAG_SLOW);
     add_filter_test(suite, limit_and_keep_hold_the_change_back, TAG_SLOW);
+    add_filter_test(suite, dither_spares_detail_and_deep_formats, TAG_SLOW);
     add_filter_test(suite, dither_leaves_no_bands, TAG_SLOW);
 }

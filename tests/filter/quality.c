@@ -63,7 +63,7 @@ START_TEST(each_preset_gains_what_it_did)
     for (const struct Row *row = rows; row < rows + FF_ARRAY_ELEMS(rows); row++) {
         av_bprintf(&table, "\n    { \"%s\",%*s{", row->preset, 9 - (int)strlen(row->preset), "");
         for (int s = 0; s < FF_ARRAY_ELEMS(shots); s++) {
-            const Clip *out = denoise(in[s], "preset=%s", row->preset);
+            const Clip *out = denoise(in[s], "preset=%s:dither=0", row->preset);
             double gains[3];
 
             for (int c = 0; c < 3; c++) {
