@@ -87,7 +87,7 @@ const AVOption ff_avdn_options[] = {
     { "divider",         "place of a line in show=split, or -1",     OFFSET(divider),         AV_OPT_TYPE_FLOAT, { .dbl = -1 }, -1, 1,    RUNTIME },
     { "dirt",            "remove dust and hot pixels, 1 is normal",  OFFSET(dirt),            AV_OPT_TYPE_FLOAT, { .dbl =  0 },  0, 10,   RUNTIME },
     { "flicker",         "share of the flicker to even out",         OFFSET(flicker),         AV_OPT_TYPE_FLOAT, { .dbl =  0 },  0, 1,    RUNTIME },
-    { "temporal",        "average what stands still, -1 by radius",  OFFSET(temporal),        AV_OPT_TYPE_FLOAT, { .dbl = -1 }, -1, 10,   RUNTIME },
+    { "temporal",        "average what stands still, -1 by algo",    OFFSET(temporal),        AV_OPT_TYPE_FLOAT, { .dbl = -1 }, -1, 10,   RUNTIME },
     { "measure",         "only measure the noise, which is faster",  OFFSET(measure),         AV_OPT_TYPE_BOOL,  { .i64 =  0 },  0, 1,    FLAGS },
     { "grain_gain",      "scale of the grain in the table",          OFFSET(grain_gain),      AV_OPT_TYPE_FLOAT, { .dbl =  1 },  0, 4,    RUNTIME },
     { "grain_single",    "write only one, typical entry",            OFFSET(grain.single),    AV_OPT_TYPE_BOOL,  { .i64 =  0 },  0, 1,    FLAGS },

@@ -300,13 +300,13 @@ float ff_avdn_noise_gain(const AvdnFormat *format, int plane)
 AvdnSettings ff_avdn_settings(const AvdnOptions *o, const AvdnFormat *format)
 {
     const float chroma_sigma = o->chroma_sigma < 0 ? o->sigma : o->chroma_sigma;
-    const int long_window    = o->algo == AVDN_ALGO_COLLAB && o->radius > AVDN_MEMBERS / 2;
+    const int averages       = o->algo == AVDN_ALGO_COLLAB && o->radius;
     AvdnSettings settings = {
         .strength   = { o->strength, o->chroma_strength < 0 ? o->strength : o->chroma_strength },
         .rho        = o->rho,
         .dirt       = o->measure ? 0 : o->dirt, /* a repair is part of no finding */
         .flicker    = o->measure || o->show == AVDN_SHOW_DIRT ? 0 : o->flicker,
-        .temporal   = o->temporal < 0 ? long_window : o->temporal,
+        .temporal   = o->temporal < 0 ? averages : o->temporal,
         .limit      = o->limit,
         .keep       = o->keep,
         .dither     = o->dither,

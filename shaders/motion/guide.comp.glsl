@@ -35,36 +35,22 @@ AVDN_STRUCT(AvdnGuideArgs) {
 #define WORKGROUP GUIDE_WORKGROUP
 
 #include "../common.glsl"
+#include "../fours.glsl"
 
 ARRAY(Shorts, uint16_t, 2);
-ARRAY(Longs, uvec2, 8);
-ARRAY(Quads, uvec4, 16);
 
 STATIC_ASSERT(the_area_fits, ivec2(GUIDE_AREA) == 8 * ivec2(LOCAL_X, LOCAL_Y));
 
 const uint EACH_BYTE  = 0x01010101u;
 const uint EVEN_BYTES = 0x00FF00FFu;
 
-/* Four samples of luma, from a multiple of 4 on. */
-vec4 load_codes(int at)
-{
-#if SAMPLE_BYTES == 1
-    return vec4(uvec4(Words(args.pixels).v[at / 4]) >> uvec4(0, 8, 16, 24) & 0xFFu);
-#elif SAMPLE_BYTES == 2
-    return vec4(Longs(args.pixels).v[at / 4].xxyy >> uvec4(0, 16, 0, 16) & 0xFFFFu) / 256.0;
-#else
-    return uintBitsToFloat(Quads(args.pixels).v[at / 4]);
-#endif
-}
-
 uint load_bytes(int at)
 {
-    vec4 codes = load_codes(at);
+    vec4 codes = load_codes(args.pixels, at);
 
-    if (present(args.residual)) {
-        uvec2 halves = Longs(args.residual).v[at / 4];
-        codes       += vec4(unpackHalf2x16(halves.x), unpackHalf2x16(halves.y));
-    }
+    if (present(args.residual))
+        codes += load_residuals(args.residual, at);
+
     uvec4 bytes = uvec4(clamp(codes, 0.0, 255.0) + 0.5) << uvec4(0, 8, 16, 24);
     return bytes.x | bytes.y | bytes.z | bytes.w;
 }

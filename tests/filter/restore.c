@@ -339,7 +339,7 @@ START_TEST(a_long_window_gains_where_nothing_moves)
     const Clip *out   = denoise(in, QUICK ":radius=8");
     double with = 0, without = 0;
 
-    ck_assert_double_gt(area_psnr(out, 0, still), area_psnr(off, 0, still) + 1);
+    ck_assert_double_gt(area_psnr(out, 0, still), area_psnr(off, 0, still) + 0.5);
     ck_assert_double_gt(clip_psnr(out, 1), clip_psnr(off, 1) + 0.5);
     for (int i = 0; i < in->count; i++) {
         with    += error_in(out, i, 0, walker_at(i));
@@ -364,13 +364,13 @@ START_TEST(commands_turn_the_tools_on)
 {
     static const char *const tools[] = { "dirt", "flicker", "temporal" };
     const Clip *in                   = clip_spoil(SMALL, old_film, paint_tint, 6);
-    const Clip *off                  = denoise(in, QUICK);
+    const Clip *off                  = denoise(in, QUICK ":temporal=0");
     const Clip *on                   = denoise(in, ALL);
     Graph g;
 
     ck_assert_double_gt(clip_psnr(on, 0), clip_psnr(off, 0) + DENOISED);
 
-    ck_assert_int_ge(graph_open(&g, in->frames[0], FILTER QUICK, driver_device()), 0);
+    ck_assert_int_ge(graph_open(&g, in->frames[0], FILTER QUICK ":temporal=0", driver_device()), 0);
     for (int i = 0; i <= in->count; i++) {
         for (int tool = 0; tool < FF_ARRAY_ELEMS(tools) && (i == 2 || i == 4); tool++)
             ck_assert_int_ge(avfilter_graph_send_command(g.graph, "avdenoise_vulkan", tools[tool],

@@ -62,7 +62,7 @@ static void note_uses(const AvdnHazards *hazards)
 
 static AvdnSlots slots_at(enum AvdnMoment moment)
 {
-    if (moment == AVDN_CENTRE || moment == AVDN_FINISHED)
+    if (moment >= AVDN_CENTRE)
         return bench_slots(2 * bench.plan.radius + 1, bench.plan.radius);
     return moment == AVDN_ARRIVED || moment == AVDN_JOINING ? bench_slots(2, 1) : bench_slots(1, 0);
 }

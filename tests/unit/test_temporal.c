@@ -23,135 +23,260 @@
 
 #include "libavfilter/avdenoise/stages/temporal/temporal.h"
 
-#include "guides.h"
 #include "numbers.h"
 #include "samples.h"
-#include "statistics.h"
+#include "vectors.h"
 
-#define WIDTH  75
-#define HEIGHT 43
-#define SIGMA  8
+/* What the shader must be tuned to. */
+#define SIDE           16
+#define STILL_DISTANCE 4.0
+#define MIN_PICTURES   4
+static const double limits[][2] = {
+    { 0.04, 0.1 }, { 1.1, 1.4 }, { 0.45, 0.75 }, { 6, 10 }, { 0.05, 0.12 }, { 0.17, 0.33 },
+};
+
+/* Both planes have whole and partial tiles. */
+#define WIDTH  150
+#define HEIGHT 70
+#define SIGMA  5.0
+
+enum { SHIFTED, PASSING, FIXED_PATTERN, SPARK, DRIFTING, BLURRED, NB_GATES };
 
 typedef struct Trial {
     int    count, centre;
-    double temporal;
-    double strength;
+    double temporal, strength;
 } Trial;
 
 typedef struct Scene {
-    const Trial     *trial;
-    const double    *pixels[AVDN_MAX_SLOTS];
-    const double    *residual;
-    const uint8_t   *guide;
-    const AvdnNoise *noise;
+    const Trial      *trial;
+    const double     *pixels[AVDN_MAX_SLOTS];
+    const double     *residual;
+    const AvdnVector *pairs[AVDN_MAX_SLOTS];
 } Scene;
 
-enum { MEAN, PILOT, TREND, NB_SERIES };
+typedef struct Tile {
+    int plane, left, top, width, height;
+} Tile;
 
-static int nb_still, nb_doubtful, nb_moving; ///< patches
+/** Samples of a tile, less their mean. */
+typedef struct Values {
+    double at[SIDE][SIDE];
+} Values;
 
-/* With the edge repeated. */
-static int reflect(int at, int size)
+#define FOR_TILE(tile, x, y)                        \
+    for (int y = 0; (y) < (tile).height; (y)++)     \
+        for (int x = 0; (x) < (tile).width; (x)++)
+
+static int nb_gated[NB_GATES], nb_moving, nb_cut_short, nb_averaged;
+
+static int index_of(Tile t, int x, int y)
 {
-    return at < 0 ? -1 - at : at < size ? at : 2 * size - 1 - at;
+    return sample_at(t.plane, t.left + av_clip(x, 0, t.width - 1),
+                     t.top + av_clip(y, 0, t.height - 1));
 }
 
-static double falling_step(double value, double from, double to)
+static double result_at(const Scene *s, Tile t, int x, int y)
 {
-    const double t = av_clipd((value - from) / (to - from), 0, 1);
+    return s->pixels[s->trial->centre][index_of(t, x, y)] + s->residual[index_of(t, x, y)];
+}
 
+static Values centred(Tile t, Values v)
+{
+    double sum = 0;
+
+    FOR_TILE(t, x, y)
+        sum += v.at[y][x];
+    FOR_TILE(t, x, y)
+        v.at[y][x] -= sum / (t.width * t.height);
+    return v;
+}
+
+static double product(Tile t, const Values *a, const Values *b)
+{
+    double sum = 0;
+
+    FOR_TILE(t, x, y)
+        sum += a->at[y][x] * b->at[y][x];
+    return sum / (t.width * t.height);
+}
+
+static void add_scaled(Tile t, Values *sum, const Values *v, double factor)
+{
+    FOR_TILE(t, x, y)
+        sum->at[y][x] += factor * v->at[y][x];
+}
+
+/* The variance of a change that a shift along either axis explains. */
+static double shifted(const Scene *s, Tile t, const Values *change)
+{
+    Values slopes[2] = { 0 };
+    double sum       = 0;
+
+    FOR_TILE(t, x, y) {
+        const int left = FFMAX(x - 1, x & ~3), right = FFMIN(x + 1, x | 3);
+
+        slopes[0].at[y][x] =
+            (result_at(s, t, right, y) - result_at(s, t, left, y)) * 2 / (right - left);
+        slopes[1].at[y][x] = result_at(s, t, x, y + 1) - result_at(s, t, x, y - 1);
+    }
+    for (int axis = 0; axis < 2; axis++) {
+        const Values slope = centred(t, slopes[axis]);
+
+        sum += square(product(t, change, &slope)) / product(t, &slope, &slope);
+    }
+    return sum;
+}
+
+static int moves(const Scene *s, Tile t, int slot)
+{
+    const int x = (t.left + t.width / 2) << plane_shift(t.plane, 0);
+    const int y = (t.top + t.height / 2) << plane_shift(t.plane, 1);
+    int moving  = slot > 0 && slot < s->trial->count;
+
+    for (int i = 0; i < 4 && moving; i++) {
+        const Vector v =
+            nearest_vector(s->pairs[slot], AVDN_BACKWARD, 0, x + i % 2 * 8, y + i / 2 * 8);
+
+        moving &= FFMAX(abs(v.offset[0]), abs(v.offset[1])) >= AVDN_SUBPEL / 2;
+    }
+    nb_moving += moving;
+    return moving;
+}
+
+static double below(int gate, double ratio)
+{
+    const double *ends = limits[gate];
+    const double t     = av_clipd((ratio - ends[0]) / (ends[1] - ends[0]), 0, 1);
+
+    nb_gated[gate] += t > 0 && t < 1;
     return 1 - t * t * (3 - 2 * t);
 }
 
-static double basis(int k, int i)
-{
-    return dct_basis(k % 8, i % 8) * dct_basis(k / 8, i / 8);
-}
-
-static void load_series(const Scene *s, int at, double series[NB_SERIES])
-{
-    const int count = s->trial->count;
-
-    series[MEAN]  = series[TREND] = 0;
-    series[PILOT] = s->pixels[s->trial->centre][at] + s->residual[at];
-    for (int slot = 0; slot < count; slot++) {
-        series[MEAN]  += s->pixels[slot][at] / count;
-        series[TREND] += s->pixels[slot][at] * (slot - (count - 1) / 2.0) / count *
-                         sqrt(12 / (square(count) - 1));
-    }
-}
-
-static void add_patch(const Scene *s, int plane, int left, int top, double *residual)
+static void average_run(const Scene *s, Tile t, const Values *changes, int first, int count,
+                        double *out)
 {
     const Trial *trial = s->trial;
-    const int width = plane_width(plane), height = plane_height(plane);
-    const int x = av_clip(left, 0, width - AVDN_PATCH), y = av_clip(top, 0, height - AVDN_PATCH);
-    const double variance = variance_at(&s->noise[plane], patch_luma(s->guide, plane, x, y)) *
-                            gain_at(s->noise, plane, x, y) / trial->count;
-    double series[AVDN_COEFFS][NB_SERIES], change[AVDN_COEFFS] = { 0 }, trend = 0, misfit = 0;
+    const int near     = FFMAX(trial->centre, trial->count - 1 - trial->centre) / 2;
+    const Values *own  = &changes[trial->centre];
+    Values step = { 0 }, far = { 0 }, slow = { 0 }, fast = { 0 }, rest = *own;
+    Values result = { 0 };
+    double distance = 0, shift = 0;
+    int nb_far = 0;
 
-    for (int i = 0; i < AVDN_COEFFS; i++) {
-        load_series(s, sample_at(plane, reflect(left + i % 8, width), reflect(top + i / 8, height)),
-                    series[i]);
-        trend  += square(series[i][TREND]) / AVDN_COEFFS;
-        misfit += square(series[i][MEAN] - series[i][PILOT]) / AVDN_COEFFS;
+    for (int i = 0; i < count; i++) {
+        const Values *change = &changes[first + i];
+        const int is_far     = abs(first + i - trial->centre) > near;
+
+        add_scaled(t, &step, change, 1.0 / count);
+        add_scaled(t, &slow, change, cos(M_PI * (i + 0.5) / count) / count);
+        add_scaled(t, &fast, change, cos(2 * M_PI * (i + 0.5) / count) / count);
+        add_scaled(t, &far, change, is_far);
+        nb_far   += is_far;
+        distance += product(t, change, change) / count;
+        shift    += shifted(s, t, change) / count;
     }
+    add_scaled(t, &rest, &step, -1);
+    FOR_TILE(t, x, y)
+        result.at[y][x] = result_at(s, t, x, y);
+    result = centred(t, result);
 
-    for (int k = 0; k < AVDN_COEFFS; k++) {
-        const double noise =
-            variance * s->noise[plane].spectrum[k] * square(fmax(trial->strength, 1));
-        double mean = 0, pilot = 0;
+    const double energy   = product(t, &step, &step);
+    const double variance = (distance - energy) * fmax(trial->temporal, 1);
+    const double noise    = product(t, &slow, &slow) + product(t, &fast, &fast);
+    const double toward   = product(t, &step, &far) / FFMAX(nb_far, 1);
+    const double lopsided = fabs(2.0 * (first - trial->centre) / (count - 1) + 1);
+    const double drifted  = lopsided * shifted(s, t, &step) + 2 * shifted(s, t, &slow);
+    const double blurred  =
+        -product(t, &step, &result) / sqrt(energy * product(t, &result, &result));
+    double share = av_clipd((toward - square(fmax(trial->strength, 1)) * noise) / energy, 0, 1);
 
-        for (int i = 0; i < AVDN_COEFFS; i++) {
-            mean  += basis(k, i) * series[i][MEAN];
-            pilot += basis(k, i) * series[i][PILOT];
-        }
-        if (k)
-            mean *= square(pilot) / (square(pilot) + noise);
-        for (int i = 0; i < AVDN_COEFFS; i++)
-            change[i] += basis(k, i) * (mean - pilot);
+    share *= below(SHIFTED, shift / variance) * below(FIXED_PATTERN, energy / variance) *
+             below(PASSING, product(t, &rest, &rest) / variance) *
+             below(DRIFTING, drifted / fmax(energy, noise)) * below(BLURRED, blurred) *
+             pow(fmin(trial->strength, 1), 1.5) * fmin(trial->temporal, 1);
+    nb_averaged += share > 0.5;
+
+    FOR_TILE(t, x, y) {
+        double further = 0;
+
+        for (int i = x & ~3; i <= (x | 3); i++)
+            further += square(rest.at[y][i]) - square(own->at[y][i]);
+        if (s->residual[index_of(t, x, y)])
+            out[index_of(t, x, y)] += share * below(SPARK, further / variance) * step.at[y][x];
     }
-
-    const double allowed = variance * fmax(trial->temporal, 1);
-    const double still   = falling_step(trend / allowed, 1.3, 2.2) *
-                           falling_step(misfit / allowed, 1.8, 3.5);
-    const double share   = pow(fmin(trial->strength, 1), 1.5) * fmin(trial->temporal, 1) / 4;
-
-    ++*(still == 1 ? &nb_still : still ? &nb_doubtful : &nb_moving);
-    for (int v = FFMAX(top, 0); v < FFMIN(top + AVDN_PATCH, height); v++)
-        for (int u = FFMAX(left, 0); u < FFMIN(left + AVDN_PATCH, width); u++)
-            residual[sample_at(plane, u, v)] += share * still * change[(v - top) * 8 + u - left];
 }
 
-/* The light rises over time toward the right, and the pilot gets worse toward the bottom. */
+static void average_tile(const Scene *s, Tile t, double *out)
+{
+    const Trial *trial = s->trial;
+    Values changes[AVDN_MAX_SLOTS] = { 0 };
+    int first = trial->centre, last = trial->centre;
+
+    for (int slot = 0; slot < trial->count; slot++) {
+        FOR_TILE(t, x, y)
+            changes[slot].at[y][x] = s->pixels[slot][index_of(t, x, y)] - result_at(s, t, x, y);
+        changes[slot] = centred(t, changes[slot]);
+    }
+
+    const double limit =
+        STILL_DISTANCE * fmax(trial->temporal, 1) * product(t, &changes[first], &changes[first]);
+
+    while (first > 0 && product(t, &changes[first - 1], &changes[first - 1]) < limit)
+        first--;
+    while (last + 1 < trial->count && product(t, &changes[last + 1], &changes[last + 1]) < limit)
+        last++;
+    nb_cut_short += last - first + 1 < trial->count;
+    if (last - first + 1 >= MIN_PICTURES && !moves(s, t, trial->centre) &&
+        !moves(s, t, trial->centre + 1))
+        average_run(s, t, changes, first, last - first + 1, out);
+}
+
+/* Under a flickering light: the picture sways ever more to the right, and things come and go. */
+static double clean_at(int plane, int x, int y, int time)
+{
+    const double sway = fmax(x - 90, 0) / 40 * sin(time);
+    const int visitor = x < 16 && y < 32 && abs(time) > 1 + y / 4;
+    const int spark   = !time && y > 40 && x % 7 == 0 && y % 5 == 0;
+
+    return natural_code(plane, x + sway, y) + time % 3 + (x & 1) * 60 * visitor + spark * x / 3.0;
+}
+
+static const AvdnVector *put_moving_band(AvdnPicture *picture, int first)
+{
+    AvdnVector *pair = put_pair(picture, 0, 0);
+
+    FOR_BLOCKS(0, column, row)
+        if (column >= first && column < first + 3)
+            pair[row * block_count(0, 0) + column] = pack_vector(0, random_real(0.25, 2), 0);
+    bench_upload(picture->buffers[AVDN_PAIR], pair, ff_avdn_map_size(&bench.plan, 0));
+    return pair;
+}
+
+/* The result is off by ever more toward the bottom, and exact in one column. */
 static Scene put_scene(AvdnSlots *slots, const Trial *trial)
 {
     AvdnPicture *picture = ff_avdn_centre(slots);
-    const double *clean  = make_view(0, 0, 0);
     double *residual     = alloc_samples();
     Scene scene          = { .trial = trial, .residual = residual };
 
     for (int slot = 0; slot < trial->count; slot++) {
-        double *pixels = alloc_samples();
+        double *pixels = make_pixels(CONTENT_RANDOM);
 
-        for (int plane = 0; plane < bench.plan.format.nb_planes; plane++) {
+        for (int plane = 0; plane < 3; plane++) {
             FOR_SAMPLES(plane, x, y) {
+                const double clean = clean_at(plane, x, y, slot - trial->centre);
                 const int at       = sample_at(plane, x, y);
-                const double rise  = 12 * pow((double)x / plane_width(plane), 4) / trial->count;
-                const double error = SIGMA * square((double)y / plane_height(plane));
 
-                pixels[at] =
-                    quantise(clean[at] + rise * (slot - trial->centre) + SIGMA * random_normal());
-                if (slot == trial->centre)
-                    residual[at] =
-                        from_half(to_half(clean[at] - pixels[at] + error * random_normal()));
+                pixels[at] = quantise(clean + SIGMA * random_normal());
+                if (slot == trial->centre && x != 21)
+                    residual[at] = from_half(to_half(
+                        clean - pixels[at] + SIGMA * (0.2 + y / 110.0) * random_normal()));
             }
         }
         put_pixels(slots->pictures[slot], scene.pixels[slot] = pixels);
+        scene.pairs[slot] = put_moving_band(slots->pictures[slot], 4 + slot % 2 * 2);
     }
     put_residual(picture, AVDN_RESIDUAL, residual);
-    scene.guide = put_guide(picture, scene.pixels[trial->centre]);
-    scene.noise = put_noise(picture, SIGMA);
 
     picture->settings.temporal    = (float)trial->temporal;
     picture->settings.strength[0] = picture->settings.strength[1] = (float)trial->strength;
@@ -160,8 +285,6 @@ static Scene put_scene(AvdnSlots *slots, const Trial *trial)
 
 static void check_trial(AvdnTemporal *temporal, const Trial *trial)
 {
-    static const int grids[][2] = { { 0, 0 }, { 4, 4 }, { 2, 6 }, { 6, 2 } };
-
     bench_trial("slot %d of %d", trial->centre, trial->count);
     AvdnSlots slots   = bench_slots(trial->count, trial->centre);
     const Scene scene = put_scene(&slots, trial);
@@ -170,38 +293,41 @@ static void check_trial(AvdnTemporal *temporal, const Trial *trial)
     ck_assert_int_eq(ff_avdn_temporal.filter(temporal, &slots), 0);
     const double *after = get_residual(ff_avdn_centre(&slots), AVDN_RESIDUAL);
 
-    for (int plane = 0; plane < bench.plan.format.nb_planes; plane++) {
-        for (int i = 0; i < FF_ARRAY_ELEMS(grids); i++)
-            for (int top = -grids[i][1]; top < plane_height(plane); top += AVDN_PATCH)
-                for (int left = -grids[i][0]; left < plane_width(plane); left += AVDN_PATCH)
-                    add_patch(&scene, plane, left, top, change);
-
-        /* The mean is rounded to a half, and so is the residual after each grid. */
+    for (int plane = 0; plane < 3; plane++) {
+        for (int top = 0; top < plane_height(plane); top += SIDE)
+            for (int left = 0; left < plane_width(plane); left += SIDE)
+                average_tile(&scene,
+                             (Tile){ plane, left, top, FFMIN(plane_width(plane) - left, SIDE),
+                                     FFMIN(plane_height(plane) - top, SIDE) },
+                             change);
         FOR_SAMPLES(plane, x, y) {
             const int at = sample_at(plane, x, y);
 
             EXPECT_NEAR(after[at], scene.residual[at] + change[at],
-                        0.02 + 5 * HALF_STEP * fabs(after[at]), "plane %d at %d,%d", plane, x, y);
+                        0.02 + HALF_STEP * fabs(after[at]), "plane %d at %d,%d", plane, x, y);
         }
     }
 }
 
-START_TEST(both_kernels_match_their_twin)
+START_TEST(the_kernel_matches_its_twin)
 {
-    static const Trial trials[] = { { 17, 8, 1, 1 }, { 9, 0, 2, 1.5 }, { 2, 1, 0.5, 0.6 } };
-    AvdnTemporal temporal       = { 0 };
+    static const Trial trials[] = {
+        { 17, 8, 1, 1 }, { 9, 0, 2, 1.5 }, { 12, 8, 0.5, 0.6 }, { 3, 1, 1, 1 },
+    };
+    AvdnTemporal temporal = { 0 };
 
-    bench_open(NULL, "radius=8", AV_PIX_FMT_YUV420P, WIDTH, HEIGHT, -1);
+    bench_open("temporal", "", _i ? AV_PIX_FMT_YUV444P16 : AV_PIX_FMT_YUV420P, WIDTH, HEIGHT, -1);
     ck_assert_int_eq(ff_avdn_temporal.init(&temporal, &bench.shared, NULL), 0);
     for (int i = 0; i < FF_ARRAY_ELEMS(trials); i++)
         check_trial(&temporal, &trials[i]);
-    ck_assert(nb_still && nb_doubtful && nb_moving);
-    ff_avdn_temporal.uninit(&temporal);
+    for (int gate = 0; gate < NB_GATES; gate++)
+        ck_assert_msg(nb_gated[gate], "gate %d was never partly closed", gate);
+    ck_assert(nb_moving && nb_cut_short && nb_averaged);
     bench_close();
 }
 END_TEST
 
 SUITE(temporal)
 {
-    tcase_add_test(add_case(suite, "temporal", NULL), both_kernels_match_their_twin);
+    tcase_add_loop_test(add_case(suite, "temporal", NULL), the_kernel_matches_its_twin, 0, 2);
 }

@@ -31,9 +31,6 @@
 /* A summary is read this many frames after its submission, when it is ready. */
 #define LAG 2
 
-/* The first picture of a scene is finished before so many have joined it. */
-#define RECENT (AVDN_MAX_SWEEPS * AVDN_WINDOW_CAPACITY)
-
 struct AvdnDenoiser {
     AvdnPlan   plan;
     AvdnQueue *queue;
@@ -54,8 +51,8 @@ struct AvdnDenoiser {
     AvdnPicture *held;        ///< as cadence.h describes
     AVBufferRef *report;      ///< of the last picture that was not skipped
 
-    int64_t admitted;       ///< pictures of the scene
-    uint8_t copies[RECENT]; ///< a ring: the frames that each of them stands for
+    int64_t admitted;               ///< pictures of the scene
+    uint8_t copies[AVDN_UNDER_WAY]; ///< a ring: the frames that each of them stands for
 
     AvdnHold     hold;     ///< the latest
     AvdnPicture *ends[2];  ///< of that, where it has neighbours
@@ -133,7 +130,7 @@ static int reach_of(const AvdnDenoiser *d, enum AvdnHoldEnd end)
     for (int i = 0; i < d->plan.nb_sweeps; i++)
         pictures += 2 * d->plan.sweeps[i].span;
     for (int i = 1; i <= FFMIN(pictures, d->admitted - 1); i++)
-        frames += d->copies[(end == AVDN_HOLD_START ? d->admitted - 1 - i : i) % RECENT];
+        frames += d->copies[(end == AVDN_HOLD_START ? d->admitted - 1 - i : i) % AVDN_UNDER_WAY];
     return ff_avdn_hold_reach(pictures, frames);
 }
 
@@ -231,7 +228,7 @@ static int read_summary(AvdnDenoiser *d, AvdnPicture *picture)
 
 static int admit(AvdnDenoiser *d, AvdnPicture *picture, int copies)
 {
-    d->copies[d->admitted++ % RECENT] = copies;
+    d->copies[d->admitted++ % AVDN_UNDER_WAY] = copies;
     return ff_avdn_sweeps_push(&d->sweeps, picture);
 }
 

@@ -26,8 +26,7 @@
 
 int ff_avdn_hold_reach(int pictures, int frames)
 {
-    /* The mean of what stands still reaches twice as many frames back as there are pictures. */
-    return FFMIN(AVDN_MAX_COPIES * (pictures + 1) - FFMAX(frames, 2 * pictures), AVDN_HOLD_REACH);
+    return FFMIN(AVDN_MAX_COPIES * (pictures + 1) - frames, AVDN_HOLD_REACH);
 }
 
 static float share_at(const AvdnHold *hold, int reach, int64_t distance)

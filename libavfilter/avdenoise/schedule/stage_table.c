@@ -221,10 +221,10 @@ const AvdnStage ff_avdn_stage_table[] = {
         .writes = PILOT | RESIDUAL,
     },
     {
-        .name   = "temporal", .when = AVDN_FINISHED, .runs = averages,
+        .name   = "temporal", .when = AVDN_SWEPT, .runs = averages,
         .method = &ff_avdn_temporal, .indexes = 1,
-        .needs  = { .before = AVDN_ALL, .after = AVDN_ALL, .around = PIXELS,
-                    .reads = PIXELS | GUIDE | STATISTICS | RESIDUAL },
+        .needs  = { .before = AVDN_ALL, .after = AVDN_ALL, .around = PIXELS | PAIR,
+                    .reads = PIXELS | PAIR | RESIDUAL },
         .writes = RESIDUAL,
     },
     {

@@ -34,7 +34,8 @@ enum AvdnMoment {
     AVDN_ADMITTED, ///< it is to be filtered, and the host has its summary. It is alone
     AVDN_JOINING,  ///< it is about to join the window of a sweep. Slots as on arrival
     AVDN_CENTRE,   ///< it is the centre of that window
-    AVDN_FINISHED, ///< it has left the last sweep. The slots are those of its last window
+    AVDN_SWEPT,    ///< it has left the last sweep. Slots of twice the radius have pixels and pairs
+    AVDN_FINISHED, ///< after that, with the slots of its last window
 };
 
 /** What decides whether a stage runs. */

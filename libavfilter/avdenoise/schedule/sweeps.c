@@ -44,8 +44,26 @@ static void clear_entry(AvdnEntry *entry)
     av_refstruct_unref(&entry->picture);
 }
 
+static AvdnPicture *stand_in(AvdnSweeps *s, int64_t number)
+{
+    return &s->stand_ins[number % AVDN_UNDER_WAY];
+}
+
+static void drop_buffers(AvdnPicture *picture)
+{
+    for (int kind = 0; kind < AVDN_NB_BUFFERS; kind++)
+        av_buffer_unref(&picture->buffers[kind]);
+}
+
+static void drop_stand_ins(AvdnSweeps *s)
+{
+    for (int i = 0; i < AVDN_UNDER_WAY; i++)
+        drop_buffers(stand_in(s, i));
+}
+
 void ff_avdn_sweeps_uninit(AvdnSweeps *s)
 {
+    drop_stand_ins(s);
     for (AvdnRunner *runner = s->runners; runner < s->runners + AVDN_MAX_SWEEPS; runner++)
         for (int i = 0; i < AVDN_WINDOW_CAPACITY; i++)
             clear_entry(&runner->ring[i]);
@@ -93,8 +111,7 @@ static void free_retained(AVRefStructOpaque opaque, void *object)
     Retained *retained = object;
 
     for (int slot = 0; slot < AVDN_MAX_SLOTS; slot++)
-        for (int kind = 0; kind < AVDN_NB_BUFFERS; kind++)
-            av_buffer_unref(&retained->neighbours[slot].buffers[kind]);
+        drop_buffers(&retained->neighbours[slot]);
 }
 
 /* Whole pictures would hold each other, and much memory that nothing reads any more. */
@@ -171,9 +188,31 @@ fail:
     return err;
 }
 
-static int finish(AvdnSweeps *s, AvdnRunner *runner, const AvdnEntry *entry)
+/*
+ * The sweeps already make a picture depend on, and wait for, twice the radius on each side. So
+ * these slots add nothing to the delay or to the overlap of chunks.
+ */
+static int run_swept(AvdnSweeps *s, AvdnPicture *picture, int64_t number)
 {
-    AvdnPicture *picture = entry->picture;
+    const int reach     = FFMIN(2 * s->shared->plan->radius, AVDN_MAX_RADIUS);
+    const int64_t first = FFMAX(number - reach, 0);
+    const int64_t end   = FFMIN(number + reach + 1, s->runners->window.pushed);
+    AvdnSlots slots     = { .nb_real = (int)(end - first), .centre = (int)(number - first) };
+    int err             = 0;
+
+    for (int i = 0; i < slots.nb_real; i++)
+        slots.pictures[i] = i == slots.centre ? picture : stand_in(s, first + i);
+    if (!picture->skipped)
+        err = ff_avdn_stages_run(s->stages, AVDN_SWEPT, NULL, &slots);
+    if (number >= reach)
+        drop_buffers(stand_in(s, first));
+    return err;
+}
+
+static int finish(AvdnSweeps *s, AvdnRunner *runner, int64_t number)
+{
+    const AvdnEntry *entry = in_ring(runner, number);
+    AvdnPicture *picture   = entry->picture;
     int err;
 
     if (!picture->skipped)
@@ -182,6 +221,7 @@ static int finish(AvdnSweeps *s, AvdnRunner *runner, const AvdnEntry *entry)
     if (runner != last_runner(s))
         return join(s, runner + 1, entry);
 
+    RET(run_swept(s, picture, number));
     if (!picture->skipped)
         RET(ff_avdn_stages_run(s->stages, AVDN_FINISHED, NULL, entry->retained));
     av_buffer_unref(&picture->buffers[AVDN_TRACKS]);
@@ -210,7 +250,7 @@ static int advance(AvdnSweeps *s)
             err = filter(s, runner, &move);
             break;
         case AVDN_MOVE_FINISH:
-            err = finish(s, runner, in_ring(runner, move.picture));
+            err = finish(s, runner, move.picture);
             clear_entry(in_ring(runner, move.picture));
             runner = last_runner(s);
             break;
@@ -222,10 +262,15 @@ static int advance(AvdnSweeps *s)
 int ff_avdn_sweeps_push(AvdnSweeps *s, AvdnPicture *picture)
 {
     const AvdnSlots alone = ff_avdn_slots_after(NULL, picture);
+    AVBufferRef **kept;
     int err;
 
     RET(ff_avdn_stages_run(s->stages, AVDN_ADMITTED, NULL, &alone));
     RET(join(s, s->runners, &(AvdnEntry) { .picture = picture }));
+
+    kept = stand_in(s, s->runners->window.pushed - 1)->buffers;
+    RET(av_buffer_replace(&kept[AVDN_PIXELS], picture->buffers[AVDN_PIXELS]));
+    RET(av_buffer_replace(&kept[AVDN_PAIR], picture->buffers[AVDN_PAIR]));
     RET(advance(s));
 
 fail:
@@ -240,5 +285,6 @@ int ff_avdn_sweeps_end_scene(AvdnSweeps *s)
         ff_avdn_window_end(&runner->window);
         err = advance(s);
     }
+    drop_stand_ins(s);
     return err;
 }

@@ -41,6 +41,9 @@ typedef struct AvdnRunner {
     AvdnEntry        ring[AVDN_WINDOW_CAPACITY];
 } AvdnRunner;
 
+/** The sweeps and the slots of AVDN_SWEPT never span more pictures than this. */
+#define AVDN_UNDER_WAY (AVDN_MAX_SWEEPS * AVDN_WINDOW_CAPACITY)
+
 typedef struct AvdnSweeps {
     /* Set by the owner, on a zeroed struct. */
     AvdnShared *shared;
@@ -48,7 +51,8 @@ typedef struct AvdnSweeps {
     int       (*deliver)(void *opaque, AvdnPicture *picture); ///< after the last stage
     void       *opaque;
 
-    AvdnRunner runners[AVDN_MAX_SWEEPS];
+    AvdnRunner  runners[AVDN_MAX_SWEEPS];
+    AvdnPicture stand_ins[AVDN_UNDER_WAY]; ///< a ring, for the slots of AVDN_SWEPT
 } AvdnSweeps;
 
 void ff_avdn_sweeps_init(AvdnSweeps *sweeps);

@@ -93,7 +93,7 @@ void ff_avdn_slots_publish(const AvdnShared *shared, const AvdnSlots *slots)
 {
     AvdnSlotTable table = { 0 };
 
-    for (int i = 0; i <= 2 * shared->plan->radius; i++) {
+    for (int i = 0; i < FFMAX(2 * shared->plan->radius + 1, slots->nb_real); i++) {
         const AvdnPicture *picture = slots->pictures[FFMIN(i, slots->nb_real - 1)];
 
         table.slots[i] = (AvdnSlot) {

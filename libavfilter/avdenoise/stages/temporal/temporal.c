@@ -18,40 +18,27 @@
 
 #include "temporal.h"
 
-#include "shaders/temporal/temporal_mean.comp.glsl"
-#include "shaders/temporal/temporal_shrink.comp.glsl"
-
-/* One grid of patches would show its seams. Each column and row has few of these. */
-static const int grids[][2] = { { 0, 0 }, { 4, 4 }, { 2, 6 }, { 6, 2 } };
+#include "shaders/temporal/temporal.comp.glsl"
 
 static int init(void *state, AvdnShared *shared, const AvdnSweep *sweep)
 {
-    static const AvdnKernelInfo mean = {
-        .shader    = "temporal_mean", AVDN_ARGS(AvdnTemporalMeanArgs),
-        .workgroup = { TEMPORAL_MEAN_WORKGROUP },
-    };
-    static const AvdnKernelInfo shrink = {
-        .shader    = "temporal_shrink", AVDN_ARGS(AvdnTemporalShrinkArgs),
-        .workgroup = { TEMPORAL_SHRINK_WORKGROUP },
+    static const AvdnKernelInfo info = {
+        .shader    = "temporal", AVDN_ARGS(AvdnTemporalArgs),
+        .workgroup = { TEMPORAL_WORKGROUP }, .area = { TEMPORAL_AREA },
+        .any_size  = 1,
     };
     AvdnTemporal *temporal = state;
-    int err;
 
     temporal->shared = shared;
-    RET(ff_avdn_buffer_alloc(shared->gpu, &temporal->means,
-                             shared->plan->samples * sizeof(uint16_t[4])));
-    RET(ff_avdn_stage_kernel(shared, &temporal->mean, &mean, NULL));
-    RET(ff_avdn_stage_kernel(shared, &temporal->shrink, &shrink, NULL));
-
-fail:
-    return err;
+    return ff_avdn_stage_kernel(shared, &temporal->kernel, &info, NULL);
 }
 
-static void uninit(void *state)
+/* That of the first slot may lead out of the scene. */
+static AvdnAddress reads_pair(AvdnGpu *gpu, const AvdnSlots *slots, int slot)
 {
-    AvdnTemporal *temporal = state;
-
-    av_buffer_unref(&temporal->means);
+    if (!slot || slot == slots->nb_real)
+        return 0;
+    return ff_avdn_reads(gpu, slots->pictures[slot]->buffers[AVDN_PAIR]);
 }
 
 static void average(const AvdnTemporal *temporal, const AvdnSlots *slots, int chroma)
@@ -63,32 +50,20 @@ static void average(const AvdnTemporal *temporal, const AvdnSlots *slots, int ch
     const unsigned planes      = ff_avdn_plane_mask(plan, chroma);
     const float strength       = picture->settings.strength[chroma];
     const float share          = AVDN_STRENGTH_SHARE(strength);
+    const float excess         = AVDN_STRENGTH_EXCESS(strength);
 
-    ff_avdn_dispatch(gpu, temporal->mean, &(AvdnTemporalMeanArgs) {
-        .slots    = ff_avdn_slots_use(shared, slots, AVDN_PIXELS, AVDN_WHOLE, 0),
-        .residual = ff_avdn_uses(gpu, picture->buffers[AVDN_RESIDUAL], planes, 0),
-        .means    = ff_avdn_uses(gpu, temporal->means, 0, planes),
-        .plane    = ff_avdn_first_plane(plan, chroma),
-        .centre   = slots->centre,
-        .count    = slots->nb_real,
+    ff_avdn_dispatch(gpu, temporal->kernel, &(AvdnTemporalArgs) {
+        .slots     = ff_avdn_slots_use(shared, slots, AVDN_PIXELS, AVDN_WHOLE, 0),
+        .pairs     = { reads_pair(gpu, slots, slots->centre),
+                       reads_pair(gpu, slots, slots->centre + 1) },
+        .residual  = ff_avdn_uses(gpu, picture->buffers[AVDN_RESIDUAL], planes, planes),
+        .plane     = ff_avdn_first_plane(plan, chroma),
+        .centre    = slots->centre,
+        .count     = slots->nb_real,
+        .tolerance = FFMAX(picture->settings.temporal, 1),
+        .caution   = excess * excess,
+        .share     = share * FFMIN(picture->settings.temporal, 1),
     }, plan->width[chroma], plan->height[chroma], ff_avdn_plane_count(plan, chroma));
-
-    for (int i = 0; i < FF_ARRAY_ELEMS(grids); i++)
-        ff_avdn_dispatch(gpu, temporal->shrink, &(AvdnTemporalShrinkArgs) {
-            .pixels     = ff_avdn_reads(gpu, picture->buffers[AVDN_PIXELS]),
-            .guide      = ff_avdn_reads(gpu, picture->buffers[AVDN_GUIDE]),
-            .statistics = ff_avdn_reads(gpu, picture->buffers[AVDN_STATISTICS]),
-            .bases      = ff_avdn_reads(gpu, shared->bases),
-            .means      = ff_avdn_uses(gpu, temporal->means, planes, 0),
-            .residual   = ff_avdn_uses(gpu, picture->buffers[AVDN_RESIDUAL], 0, planes),
-            .plane      = ff_avdn_first_plane(plan, chroma),
-            .grid       = { grids[i][0], grids[i][1] },
-            .count      = slots->nb_real,
-            .tolerance  = picture->settings.temporal,
-            .strength   = AVDN_STRENGTH_EXCESS(strength),
-            .share      = share * FFMIN(picture->settings.temporal, 1) / FF_ARRAY_ELEMS(grids),
-        }, plan->width[chroma] + grids[i][0], plan->height[chroma] + grids[i][1],
-           ff_avdn_plane_count(plan, chroma));
 }
 
 static int filter(void *state, const AvdnSlots *slots)
@@ -104,8 +79,5 @@ static int filter(void *state, const AvdnSlots *slots)
 }
 
 const AvdnMethod ff_avdn_temporal = {
-    .state_size = sizeof(AvdnTemporal),
-    .init       = init,
-    .uninit     = uninit,
-    .filter     = filter,
+    .state_size = sizeof(AvdnTemporal), .init = init, .filter = filter,
 };

@@ -18,8 +18,7 @@
 
 /**
  * @file
- * Averages what stands still over the whole window. A collaborative group has
- * only eight members, however long that is.
+ * Averages what stands still over up to 17 pictures. A collaborative group has only eight.
  */
 
 #ifndef AVFILTER_AVDENOISE_STAGES_TEMPORAL_TEMPORAL_H
@@ -29,10 +28,7 @@
 
 typedef struct AvdnTemporal {
     const AvdnShared *shared;
-
-    AvdnKernel  *mean;
-    AvdnKernel  *shrink;
-    AVBufferRef *means; ///< from one kernel to the other
+    AvdnKernel       *kernel;
 } AvdnTemporal;
 
 /** Its state is an AvdnTemporal. It changes the residual. */

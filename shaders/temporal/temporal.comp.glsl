@@ -1,0 +1,283 @@
+/*
+ * This file is part of FFmpeg.
+ *
+ * FFmpeg is free software; you can redistribute it and/or
+ * modify it under the terms of the GNU Lesser General Public
+ * License as published by the Free Software Foundation; either
+ * version 2.1 of the License, or (at your option) any later version.
+ *
+ * FFmpeg is distributed in the hope that it will be useful,
+ * but WITHOUT ANY WARRANTY; without even the implied warranty of
+ * MERCHANTABILITY or FITNESS FOR A PARTICULAR PURPOSE.  See the GNU
+ * Lesser General Public License for more details.
+ *
+ * You should have received a copy of the GNU Lesser General Public
+ * License along with FFmpeg; if not, write to the Free Software
+ * Foundation, Inc., 51 Franklin Street, Fifth Floor, Boston, MA 02110-1301 USA
+ */
+
+/*
+ * Moves the result toward the mean of the pictures in which a tile stands still.
+ *
+ * The best share of that step is its product with the way to the truth, over its energy. The far
+ * pictures stand in for the truth, since the sweeps have made little use of them. Their own noise
+ * adds the variance of the mean to that product, which shows in how the tile drifts over time,
+ * even where noise is carried between frames. So no model of the noise is needed.
+ *
+ * No motion is followed: vectors would only follow the noise. An invocation has four samples.
+ */
+
+#include "../layout.h"
+
+AVDN_STRUCT(AvdnTemporalArgs) {
+    AvdnAddress slots;     ///< an AvdnSlotTable, for the pixels
+    AvdnAddress pairs[2];  ///< of the centre and the picture after it; either may be 0
+    AvdnAddress residual;  ///< changed in place
+    int32_t     plane;     ///< of workgroup z = 0
+    int32_t     centre;
+    int32_t     count;     ///< of the slots
+    float       tolerance; ///< scales the change that passes for noise
+    float       caution;   ///< scales the variance of the mean
+    float       share;     ///< of the change that is made
+};
+
+#define TEMPORAL_WORKGROUP 64, 1
+#define TEMPORAL_AREA      16, 16 ///< samples: a tile
+
+#ifdef VULKAN
+
+#extension GL_KHR_shader_subgroup_shuffle : require
+
+#define ARGS      AvdnTemporalArgs
+#define WORKGROUP TEMPORAL_WORKGROUP
+
+#include "../common.glsl"
+#include "../fours.glsl"
+#include "../motion/vectors.glsl"
+
+const int SIDE = ivec2(TEMPORAL_AREA).x;
+STATIC_ASSERT(the_area_fits, ivec2(TEMPORAL_AREA) == ivec2(SIDE) && SIDE * SIDE == 4 * LOCAL_X);
+
+/*
+ * A picture stands still while its distance from the result is under this many times what was
+ * removed. Carried noise makes that 2 to 3. Lesser changes lower the share instead.
+ */
+const float STILL_DISTANCE = 4.0;
+const int   MIN_PICTURES   = 4;
+
+/*
+ * The share falls to 0 from the first to the second of each of these, which are in the variance of
+ * the tile over time. The first is about what noise gives to one still tile in ten, on test clips.
+ */
+const vec2 SHIFTED       = vec2(0.04, 0.1);  /* what shifts explain: the picture sways */
+const vec2 PASSING       = vec2(1.1, 1.4);   /* the centre's distance from the mean */
+const vec2 FIXED_PATTERN = vec2(0.45, 0.75); /* the step: the sweeps took that on purpose */
+const vec2 SPARK         = vec2(6.0, 10.0);  /* how much further four samples get from the input */
+
+/* The same for what a steady drift explains of the step. Heavy noise hides that from the vectors. */
+const vec2 DRIFTING = vec2(0.05, 0.12);
+
+/* And for how far the step correlates with a loss of contrast: the mean is blurred by motion. */
+const vec2 BLURRED = vec2(0.17, 0.33);
+
+const float TINY = 1e-6;
+
+/* A row for each slot, and one for the slopes. */
+shared vec4 parts[AVDN_MAX_SLOTS + 1][SIDE + 1];
+
+/* Of each slot less the result: its mean, its variance, and its parts along the two slopes. */
+shared vec4 distances[AVDN_MAX_SLOTS];
+
+int   id = int(gl_SubgroupID * gl_SubgroupSize + gl_SubgroupInvocationID);
+int   at;
+bvec4 counted;
+float area;
+vec4  result;
+
+void add_part(int row, vec4 sums)
+{
+    sums += subgroupShuffleXor(sums, 1);
+    sums += subgroupShuffleXor(sums, 2);
+    if (id % 4 == 0)
+        parts[row][id / 4] = sums;
+}
+
+vec4 tile_mean(int row)
+{
+    vec4 sums = vec4(0.0);
+
+    UNROLLED(i, SIDE)
+        sums += parts[row][i];
+    return sums / area;
+}
+
+vec2 moments(vec4 samples)
+{
+    return vec2(dot(samples, vec4(1.0)), dot(samples, samples));
+}
+
+float below(vec2 limits, float ratio)
+{
+    return 1.0 - smoothstep(limits.x, limits.y, ratio);
+}
+
+/* Most of what moves is ruled out by four vectors. Noise seldom shakes them all. */
+bool moves(AvdnAddress pair, ivec2 middle)
+{
+    int slowest = 1 << 16;
+
+    if (!present(pair))
+        return false;
+    UNROLLED(i, 4) {
+        ivec2 block = block_at(middle + 8 * ivec2(i & 1, i >> 1));
+        ivec2 speed = abs(vector_offset(load_vector(pair, 0, AVDN_BACKWARD, block)));
+
+        slowest = min(slowest, max(speed.x, speed.y));
+    }
+    return slowest >= AVDN_SUBPEL / 2;
+}
+
+vec4 load_slot(int slot, int index)
+{
+    return load_codes(SlotTable(args.slots).v.slots[min(slot, AVDN_MAX_SLOTS - 1)].pixels, index);
+}
+
+vec4 load_result(int index)
+{
+    return load_slot(args.centre, index) + load_residuals(args.residual, index);
+}
+
+vec4 if_counted(vec4 samples)
+{
+    return mix(vec4(0.0), samples, counted);
+}
+
+/* The level is taken off, so that flicker is no change. */
+vec4 change_in(int slot)
+{
+    return if_counted(load_slot(slot, at) - result - distances[slot].x);
+}
+
+void measure_slots(vec4 across, vec4 down)
+{
+    add_part(AVDN_MAX_SLOTS, vec4(moments(across), moments(down)));
+    LOOP(slot, args.count) {
+        vec4 change = if_counted(load_slot(slot, at) - result);
+
+        add_part(slot, vec4(moments(change), dot(change, across), dot(change, down)));
+    }
+    barrier();
+    if (id < args.count) {
+        vec4 own    = tile_mean(id), slopes = tile_mean(AVDN_MAX_SLOTS);
+        vec2 along  = own.zw - own.x * slopes.xz;
+        vec2 shifts = along * inversesqrt(max(slopes.yw - slopes.xz * slopes.xz, TINY));
+
+        distances[id] = vec4(own.x, own.y - own.x * own.x, shifts);
+    }
+    barrier();
+}
+
+/* The first and the last of the slots round the centre that stand still. */
+ivec2 still_run()
+{
+    float limit = STILL_DISTANCE * args.tolerance * distances[args.centre].y;
+    ivec2 run   = ivec2(0, args.count - 1);
+
+    LOOP(slot, args.count) {
+        if (!(distances[slot].y < limit)) {
+            run.x = slot <= args.centre ? slot + 1 : run.x;
+            run.y = slot >= args.centre ? min(run.y, slot - 1) : run.y;
+        }
+    }
+    return run;
+}
+
+/* Gives the step to the mean of a run, and returns the share of it to take. */
+float weigh_run(ivec2 run, out vec4 step)
+{
+    int count   = run.y - run.x + 1;
+    int near    = max(args.centre, args.count - 1 - args.centre) / 2;
+    int nb_far  = max(args.centre - near - run.x, 0) + max(run.y - args.centre - near, 0);
+    vec4 far    = vec4(0.0), slow = vec4(0.0), fast = vec4(0.0);
+    vec2 spread = vec2(0.0), lag = vec2(0.0), drift = vec2(0.0);
+
+    /* Noise gives the two slowest cosines over time, together, what it gives the mean. */
+    step = vec4(0.0);
+    LOOP(i, count) {
+        vec4 change  = change_in(run.x + i) / count;
+        vec4 seen    = distances[run.x + i];
+        float cosine = cos(PI * (i + 0.5) / count);
+
+        step   += change;
+        far    += abs(run.x + i - args.centre) > near ? change : vec4(0.0);
+        slow   += change * cosine;
+        fast   += change * (2.0 * cosine * cosine - 1.0);
+        spread += vec2(seen.y, dot(seen.zw, seen.zw)) / count;
+        lag    += seen.zw / count;
+        drift  += seen.zw / count * cosine;
+    }
+
+    vec4 removed = change_in(args.centre);
+
+    add_part(0, vec4(dot(step, step), dot(step, far), dot(slow, slow) + dot(fast, fast),
+                     dot(removed - step, removed - step)));
+    add_part(1, vec4(moments(if_counted(result)), dot(step, if_counted(result)), 0.0));
+    barrier();
+
+    vec4 tile      = tile_mean(0);
+    vec4 own       = tile_mean(1);
+    float energy   = max(tile.x, TINY);
+    float variance = max(spread.x - energy, TINY) * args.tolerance;
+    float product  = tile.y * count / max(nb_far, 1) - args.caution * tile.z;
+    float lopsided = abs(run.x + run.y - 2.0 * args.centre) / (count - 1);
+    float drifted  = lopsided * dot(lag, lag) + 2.0 * dot(drift, drift);
+    float blurred  = -own.z * inversesqrt(energy * max(own.y - own.x * own.x, TINY));
+
+    return clamp(product / energy, 0.0, 1.0) * below(SHIFTED, spread.y / variance) *
+           below(PASSING, tile.w / variance) * below(FIXED_PATTERN, energy / variance) *
+           below(SPARK, dot(step, step - 2.0 * removed) / variance) *
+           below(DRIFTING, drifted / max(energy, tile.z)) * below(BLURRED, blurred);
+}
+
+void main()
+{
+    int plane    = args.plane + int(gl_WorkGroupID.z);
+    ivec2 origin = workgroup() * SIDE;
+    ivec2 size   = min(plane_size(plane) - origin, SIDE);
+    ivec2 own    = ivec2(id % 4 * 4, id / 4);
+    ivec2 middle = origin + size / 2 << plane_shift(plane);
+
+    if (moves(args.pairs[0], middle) || moves(args.pairs[1], middle))
+        return;
+
+    at      = sample_index(plane, origin + own);
+    counted = lessThan(own.x + ivec4(0, 1, 2, 3), ivec4(own.y < size.y ? size.x : 0));
+    area    = size.x * size.y;
+    result  = load_result(at);
+
+    /* The slopes stop at the ends of the four samples, and of the tile. */
+    vec4 left  = result.xxyz, right = mix(result, result.yzww, counted.yzww);
+    vec4 above = load_result(at - (own.y > 0 ? STRIDE : 0));
+    vec4 under = load_result(at + (own.y + 1 < size.y ? STRIDE : 0));
+
+    measure_slots(if_counted((right - left) * vec4(2.0, 1.0, 1.0, 2.0)), if_counted(under - above));
+
+    ivec2 run = still_run();
+    vec4 step;
+
+    if (run.y - run.x + 1 < MIN_PICTURES)
+        return;
+
+    float share = weigh_run(run, step);
+
+    /* What the sweeps left exact stays so. */
+    if (share > 0.0) {
+        vec4 residual = load_residuals(args.residual, at);
+        vec4 moved    = residual + args.share * share * abs(sign(residual)) * step;
+
+        moved = clamp(moved, -AVDN_MAX_RESIDUAL, AVDN_MAX_RESIDUAL);
+        Longs(args.residual).v[at / 4] = uvec2(packHalf2x16(moved.xy), packHalf2x16(moved.zw));
+    }
+}
+
+#endif /* VULKAN */
