@@ -62,7 +62,7 @@ const float TOP_STILL = 0.9; /* at the coarsest levels, where nothing tells yet 
 /* A change of light is believed if it divides an error by this. A guess, which keeps real cuts. */
 const float RELIGHT_COST = 2.5;
 
-/* Noise bends a parabola too: this share of the error flattens it, or more in stillness. */
+/* Noise bends a parabola too: this share of the error flattens it. */
 const float PARABOLA_DAMPING = 0.75;
 
 int   block_level;
@@ -224,7 +224,7 @@ uvec2 best_match(vec4 errors, ivec2 centre, ivec2 prediction, out float score)
     vec2 after     = vec2(across.z, down.z);
     vec2 curvature = 2.0 * max(before + after - 2.0 * vec2(across.y, down.y), 0.0);
     vec2 descent   = before - after - curvature * vec2(at - middle);
-    vec2 vertex    = descent / (curvature + PARABOLA_DAMPING / stillness * error);
+    vec2 vertex    = descent / (curvature + PARABOLA_DAMPING * error);
     vec2 fraction  = error > 0.0 ? clamp(vertex, -0.5, 0.5) : vec2(0.0);
     ivec2 offset   = (centre + at - TILE_REACH) * AVDN_SUBPEL;
 

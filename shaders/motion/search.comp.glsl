@@ -49,12 +49,34 @@ AVDN_STRUCT(AvdnSearchArgs) {
 
 STATIC_ASSERT(the_area_fits, ivec2(SEARCH_AREA) == OWN_BLOCKS && LOCAL_X == OWN_LANES);
 
+/* A grid of parents, over the whole picture, votes on whether the camera stands still. */
+const ivec2 VOTERS = ivec2(16, 8);
+const uint  QUORUM = 80;
+STATIC_ASSERT(each_lane_asks_one_voter, VOTERS.x * VOTERS.y == LOCAL_X);
+
 /* Parents this slow, in eighths, are at rest. Those at the top are few, and get more room. */
 const int REST     = 1;
 const int TOP_REST = 2;
 
 /* A match is distinct under this share of the mean error of its tile. */
 const float DISTINCT = 0.4;
+
+shared uint votes;
+
+bool camera_is_still(int map)
+{
+    ivec2 voter  = ivec2(lane() % VOTERS.x, lane() / VOTERS.x);
+    ivec2 parent = (2 * voter + 1) * block_count(args.level + 1) / (2 * VOTERS);
+    ivec2 speed  = abs(vector_offset(load_vector(args.parents, args.level + 1, map, parent)));
+
+    if (lane() == 0)
+        votes = 0;
+    barrier();
+    if (max(speed.x, speed.y) <= (args.level + 2 == AVDN_LEVELS ? TOP_REST : REST))
+        atomicAdd(votes, 1u);
+    barrier();
+    return votes >= QUORUM;
+}
 
 ivec2 median3(ivec2 a, ivec2 b, ivec2 c)
 {
@@ -85,12 +107,11 @@ ivec2 parent_median(ivec2 block)
 }
 
 /* A large object drags the top blocks round it, so they cannot rule out a still ground. */
-float stillness_under(ivec2 median)
+float stillness_under(ivec2 median, int map)
 {
-    bool below_top = args.level + 1 == TOP;
-    int speed      = max(abs(median.x), abs(median.y)) / 2;
-
-    return speed <= (below_top ? TOP_REST : REST) ? STILL : below_top ? TOP_STILL : 1.0;
+    if (camera_is_still(map) || max(abs(median.x), abs(median.y)) <= 2 * REST)
+        return STILL;
+    return args.level + 1 == TOP ? TOP_STILL : 1.0;
 }
 
 bool near(ivec2 a, ivec2 b)
@@ -164,7 +185,7 @@ void main()
     AvdnAddress target = args.guides[1 - map];
     float score;
 
-    stillness       = stillness_under(median);
+    stillness       = stillness_under(median, map);
     reference_light = light;
     load_block(args.guides[map], args.level, block);
 

@@ -81,7 +81,7 @@ void main()
             ivec2 centre      = reachable(tile_centre(offset));
             float score;
 
-            stillness = max(abs(offset.x), abs(offset.y)) < AVDN_SUBPEL / 2 ? STILL : 1.0;
+            stillness = 4 * max(abs(offset.x), abs(offset.y)) <= AVDN_SUBPEL ? STILL : 1.0;
             vector    = best_match(row_errors(guide, centre), centre, offset, score);
 
             /* This search would follow a change of light, until that has gone again. */
