@@ -63,9 +63,11 @@ typedef struct Values {
     double at[SIDE][SIDE];
 } Values;
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): a declaration takes none */
 #define FOR_TILE(tile, x, y)                        \
     for (int y = 0; (y) < (tile).height; (y)++)     \
         for (int x = 0; (x) < (tile).width; (x)++)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 static int nb_gated[NB_GATES], nb_moving, nb_cut_short, nb_averaged;
 
