@@ -80,6 +80,9 @@ const vec2 DRIFTING = vec2(0.05, 0.12);
 /* And for how far the step correlates with a loss of contrast: the mean is blurred by motion. */
 const vec2 BLURRED = vec2(0.17, 0.33);
 
+/* And for how far the centre is off the middle of its run: at 1, any motion makes the mean lag. */
+const vec2 LOPSIDED = vec2(0.4, 1.0);
+
 const float TINY = 1e-6;
 
 /* A row for each slot, and one for the slopes. */
@@ -236,7 +239,8 @@ float weigh_run(ivec2 run, out vec4 step)
     return clamp(product / energy, 0.0, 1.0) * below(SHIFTED, spread.y / variance) *
            below(PASSING, tile.w / variance) * below(FIXED_PATTERN, energy / variance) *
            below(SPARK, dot(step, step - 2.0 * removed) / variance) *
-           below(DRIFTING, drifted / max(energy, tile.z)) * below(BLURRED, blurred);
+           below(DRIFTING, drifted / max(energy, tile.z)) * below(BLURRED, blurred) *
+           below(LOPSIDED, lopsided);
 }
 
 void main()

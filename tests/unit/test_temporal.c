@@ -33,6 +33,7 @@
 #define MIN_PICTURES   4
 static const double limits[][2] = {
     { 0.04, 0.1 }, { 1.1, 1.4 }, { 0.45, 0.75 }, { 6, 10 }, { 0.05, 0.12 }, { 0.17, 0.33 },
+    { 0.4, 1 },
 };
 
 /* Both planes have whole and partial tiles. */
@@ -40,7 +41,7 @@ static const double limits[][2] = {
 #define HEIGHT 70
 #define SIGMA  5.0
 
-enum { SHIFTED, PASSING, FIXED_PATTERN, SPARK, DRIFTING, BLURRED, NB_GATES };
+enum { SHIFTED, PASSING, FIXED_PATTERN, SPARK, DRIFTING, BLURRED, LOPSIDED, NB_GATES };
 
 typedef struct Trial {
     int    count, centre;
@@ -192,6 +193,7 @@ static void average_run(const Scene *s, Tile t, const Values *changes, int first
         -product(t, &step, &result) / sqrt(energy * product(t, &result, &result));
     double share = av_clipd((toward - square(fmax(trial->strength, 1)) * noise) / energy, 0, 1);
 
+    share *= below(LOPSIDED, lopsided);
     share *= below(SHIFTED, shift / variance) * below(FIXED_PATTERN, energy / variance) *
              below(PASSING, product(t, &rest, &rest) / variance) *
              below(DRIFTING, drifted / fmax(energy, noise)) * below(BLURRED, blurred) *
@@ -314,7 +316,7 @@ static void check_trial(AvdnTemporal *temporal, const Trial *trial)
 START_TEST(the_kernel_matches_its_twin)
 {
     static const Trial trials[] = {
-        { 17, 8, 1, 1 }, { 9, 0, 2, 1.5 }, { 12, 8, 0.5, 0.6 }, { 3, 1, 1, 1 },
+        { 17, 8, 1, 1 }, { 11, 2, 2, 1.5 }, { 12, 8, 0.5, 0.6 }, { 3, 1, 1, 1 },
     };
     AvdnTemporal temporal = { 0 };
 
