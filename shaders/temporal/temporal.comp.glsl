@@ -74,7 +74,7 @@ const vec2 PASSING       = vec2(1.1, 1.4);   /* the centre's distance from the m
 const vec2 FIXED_PATTERN = vec2(0.45, 0.75); /* the step: the sweeps took that on purpose */
 const vec2 SPARK         = vec2(6.0, 10.0);  /* how much further four samples get from the input */
 
-/* And for how far the centre is off the middle of its run: at 1, motion makes the mean lag. */
+/* The same for what a steady drift explains of the step. Heavy noise hides it from vectors. */
 const vec2 DRIFTING = vec2(0.05, 0.12);
 
 /* And for how far the step correlates with a loss of contrast: the mean is blurred by motion. */
