@@ -60,10 +60,10 @@ same 'the frames with a mark on the speck' \
 
 ff -f lavfi -i "color=s=128x96:d=0.8,format=yuv420p,geq=cb=128:cr=128:lum='$wall',
                 noise=alls=24:allf=t" -c:v ffv1 still.mkv
-ff -i still.mkv -vf "avdenoise_vulkan=$QUICK" -c:v ffv1 usual.mkv
-recipe docs/restoring.md radius=8 still.mkv
+ff -i still.mkv -vf "avdenoise_vulkan=$QUICK:temporal=0" -c:v ffv1 usual.mkv
+recipe docs/restoring.md temporal=2 still.mkv
 (($(flicker clean.mkv) * 3 < $(flicker usual.mkv) * 2)) ||
-    die "a long window leaves $(flicker clean.mkv), and the usual one $(flicker usual.mkv)"
+    die "the mean leaves $(flicker clean.mkv), and the sweep alone $(flicker usual.mkv)"
 
 # Half floats: a shadow on the left, and a highlight of 6 on the right.
 light='if(lt(X, 96), 0.2, 6) + 0.1 * (random(0) - 0.5)'
