@@ -54,13 +54,16 @@ static Clip *weave(const Clip *top, const Clip *bottom, int flags)
     return clip;
 }
 
+/* The pattern of dither lies on the frame, and not on each field. */
+#define ROUNDED DEFAULTS ":dither=0"
+
 static void check_fields(const Clip *top, const Clip *bottom, int flags, const char *chain)
 {
     const Clip *in  = weave(top, bottom, flags);
     const Clip *out = run_chain(in, chain);
 
     expect_filtered(in, out, 7, chain);
-    expect_same(out, weave(denoise(top, DEFAULTS), denoise(bottom, DEFAULTS), flags), chain);
+    expect_same(out, weave(denoise(top, ROUNDED), denoise(bottom, ROUNDED), flags), chain);
     for (int i = 0; i < in->count; i++)
         ck_assert_int_eq(out->frames[i]->flags, flags);
 }
@@ -74,15 +77,15 @@ START_TEST(fields_stay_apart)
     for (int i = 0; i < 2 * LENGTH; i++)
         clip_append(fields[i & 1], moments, i, 1, 1);
     check_fields(fields[0], fields[1], AV_FRAME_FLAG_INTERLACED | AV_FRAME_FLAG_TOP_FIELD_FIRST,
-                 FILTER DEFAULTS);
-    check_fields(fields[1], fields[0], AV_FRAME_FLAG_INTERLACED, FILTER DEFAULTS);
+                 FILTER ROUNDED);
+    check_fields(fields[1], fields[0], AV_FRAME_FLAG_INTERLACED, FILTER ROUNDED);
     check_fields(fields[0], fields[1], 0,
-                 "hwupload," FILTER DEFAULTS ":fields=on,hwdownload,format=yuv420p");
+                 "hwupload," FILTER ROUNDED ":fields=on,hwdownload,format=yuv420p");
 
     /* Telecine repeats each field at another time. */
     for (int i = 0; i < 8; i++)
         clip_append(film[i & 1], fields[i & 1], i / 2, 1, i == 0 || i == 5 ? 2 : 1);
-    check_fields(film[0], film[1], AV_FRAME_FLAG_INTERLACED, FILTER DEFAULTS);
+    check_fields(film[0], film[1], AV_FRAME_FLAG_INTERLACED, FILTER ROUNDED);
 }
 END_TEST
 
