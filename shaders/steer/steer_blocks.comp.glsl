@@ -68,6 +68,7 @@ const float VARIANCE_FLOOR = 0.25;
 
 shared Eight bases[AVDN_PHASES * AVDN_PATCH];
 shared Eight band_means[AVDN_BANDS * AVDN_PATCH];
+shared Eight spectra_so_far[LOCAL_X]; /* for lack of registers */
 shared float squares[LOCAL_X / AVDN_PATCH][AVDN_PATCH][AVDN_PATCH + 1];
 
 int id     = int(gl_SubgroupID * gl_SubgroupSize + gl_SubgroupInvocationID);
@@ -321,7 +322,7 @@ void main()
     int count   = 1 + args.chroma;
     ivec2 shift = plane_shift(args.chroma);
     ivec2 block = workgroup() * ivec2(STEER_BLOCKS_AREA) + ivec2(square, 0);
-    Eight spectra = ALL(0.0);
+    ivec2 origin  = min(block * AVDN_PATCH, last_origin(args.chroma));
     float channel = 0.0; /* this lane's of AVDN_FEATURE_SAMPLES */
     vec2 levels   = vec2(0.0);
 
@@ -330,18 +331,19 @@ void main()
     if (id < band_means.length()) /* Columns have the two axes the other way round. */
         band_means[square < AVDN_RINGS ? id : id ^ AVDN_PATCH] =
             Eights(args.bands).v[band_means.length() + id];
+    spectra_so_far[id] = ALL(0.0);
     barrier();
 
     LOOP(i, count) {
         Eight own_spectra, own_samples;
 
-        levels   = vec2(levels.y, describe(args.chroma + i, min(block * AVDN_PATCH,
-                                           last_origin(args.chroma)), own_spectra, own_samples));
-        spectra += own_spectra / count;
-        channel += total(own_samples) / (count * AVDN_PATCH);
-    }
-    spectra = transposed(spectra);
+        levels = vec2(levels.y, describe(args.chroma + i, origin, own_spectra, own_samples));
 
+        spectra_so_far[id] += own_spectra / count;
+        channel            += total(own_samples) / (count * AVDN_PATCH);
+    }
+
+    Eight spectra = transposed(spectra_so_far[id]);
     Eight samples = transposed(ALL(channel));
 
     /* A block of subsampled chroma lies under several points. */
