@@ -50,6 +50,7 @@ const float MAX_GAIN = 8.0;
 
 shared float scores[TILES * TILES];
 shared uvec2 vectors[TILES * TILES];
+shared vec4  matched[2][LOCAL_X]; /* Intel has no registers left for these */
 
 /* The mean of the block at an offset in a guide, and its energy about that. */
 vec2 moments(AvdnAddress guide, ivec2 offset)
@@ -74,17 +75,20 @@ vec4 at_own_contrast(vec4 errors, float own, vec4 others)
     return max(own + (others / gain - (own + others - errors)) / gain, 0.0);
 }
 
-vec4 tile_errors(AvdnAddress guide, ivec2 centre, float energy)
+/* Against black, the error of a block is its energy. */
+void match_twice(AvdnAddress guide, ivec2 centre)
 {
-    vec4 errors = vec4(0.0), energies;
-
-    /* Against black, the error of a block is its energy. */
     LOOP(lit, 2) {
-        reference_light = lit * SAME_LIGHT;
-        energies        = errors;
-        errors          = row_errors(guide, centre);
+        reference_light      = lit * SAME_LIGHT;
+        matched[lit][lane()] = row_errors(guide, centre);
     }
-    return min(errors, RELIGHT_COST * at_own_contrast(errors, energy, energies));
+}
+
+vec4 tile_errors(float energy)
+{
+    vec4 errors = matched[1][lane()];
+
+    return min(errors, RELIGHT_COST * at_own_contrast(errors, energy, matched[0][lane()]));
 }
 
 vec2 light_at(AvdnAddress guide, ivec2 offset, vec2 own)
@@ -110,9 +114,12 @@ void main()
     stillness = TOP_STILL;
     load_block(args.guides[map], TOP, workgroup());
 
-    vec2 own     = moments(reference_guide, ivec2(0));
     ivec2 centre = reachable((ivec2(tile % TILES, tile / TILES) - TILES / 2) * TILE);
-    uvec2 vector = best_match(tile_errors(target, centre, own.y), centre, ivec2(0), score);
+
+    match_twice(target, centre);
+
+    vec2 own     = moments(reference_guide, ivec2(0));
+    uvec2 vector = best_match(tile_errors(own.y), centre, ivec2(0), score);
 
     if (lane() == 4 * tile) {
         scores[tile]  = score;
