@@ -101,7 +101,8 @@ START_TEST(clean_scenes_of_a_reel_stay_and_noise_goes)
     int at = 0;
 
     for (int s = 0; s < FF_ARRAY_ELEMS(scenes); s++)
-        clip_append(in, clip_shoot(LARGE, scenes[s].shot, scenes[s].length), 0, scenes[s].length, 1);
+        clip_append(in, clip_shoot(LARGE, scenes[s].shot, scenes[s].length), 0, scenes[s].length,
+                    1);
     out = denoise(in, DEFAULTS);
 
     for (int s = 0; s < FF_ARRAY_ELEMS(scenes); s++) {
