@@ -58,12 +58,18 @@ recipe docs/restoring.md show=dirt old.mkv
 same 'the frames with a mark on the speck' \
      "$(level marked.mkv crop=4:4:38:38 VAVG | awk '$1 > 170 { print NR - 1 }')" 8
 
-ff -f lavfi -i "color=s=128x96:d=0.8,format=yuv420p,geq=cb=128:cr=128:lum='$wall',
-                noise=alls=24:allf=t" -c:v ffv1 still.mkv
-ff -i still.mkv -vf "avdenoise_vulkan=$QUICK:temporal=0" -c:v ffv1 usual.mkv
+# A still camera on faint, fine detail.
+plate="color=s=128x96:d=0.8,format=yuv420p,geq=cb=128:cr=128:lum='$wall + 6 * sin(X * Y)'"
+ff -f lavfi -i "$plate,noise=alls=24:allf=t" -c:v ffv1 still.mkv
+ff -i still.mkv -vf "avdenoise_vulkan=$QUICK:temporal=0" -c:v ffv1 swept.mkv
 recipe docs/restoring.md temporal=2 still.mkv
-(($(flicker clean.mkv) * 3 < $(flicker usual.mkv) * 2)) ||
-    die "the mean leaves $(flicker clean.mkv), and the sweep alone $(flicker usual.mkv)"
+# error FILE: prints 100 times its mean squared error in luma.
+error() {
+    ff -i "$1" -f lavfi -i "$plate" -lavfi psnr,metadata=print:key=lavfi.psnr.mse.y:file=- -f null - |
+        awk -F= '/^lavfi/ { sum += $2; n++ } END { printf "%.0f", 100 * sum / n }'
+}
+(($(error clean.mkv) * 3 < $(error swept.mkv) * 2)) ||
+    die "the mean leaves an error of $(error clean.mkv), and the sweep alone $(error swept.mkv)"
 
 # Half floats: a shadow on the left, and a highlight of 6 on the right.
 light='if(lt(X, 96), 0.2, 6) + 0.1 * (random(0) - 0.5)'
