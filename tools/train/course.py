@@ -67,5 +67,10 @@ class Course:
             (folder / path).write_bytes(data)
 
 
+def licence() -> str:
+    """The comment with which a generated file of C or GLSL starts."""
+    return "".join((ROOT / "shaders/layout.h").read_text().partition("*/\n")[:2])
+
+
 def digest(parts: Iterable[bytes]) -> str:
     return hashlib.sha256(b"".join(parts)).hexdigest()

@@ -6,7 +6,7 @@ from __future__ import annotations
 from pathlib import Path
 
 from .. import graph
-from ..course import ROOT, Course
+from ..course import ROOT, Course, licence
 from . import rule
 from .examples import STEP, Examples
 from .loss import TERMS, Loss
@@ -24,10 +24,6 @@ def model(folder: Path | None) -> Loss:
         return Loss(new_network(), rule.read(FITTED, "shrink1"))
     network = graph.from_bytes((folder / NETWORK).read_bytes())
     return Loss(network, rule.read(folder / RULE, "steered"))
-
-
-def licence() -> str:
-    return "".join(FITTED.read_text().partition("*/\n")[:2])
 
 
 def contents(loss: Loss) -> dict[Path, bytes]:

@@ -11,9 +11,9 @@ import zlib
 
 import torch
 
-from ..course import ROOT
+from ..course import ROOT, licence
 from ..graph import PLANE, from_bytes
-from .course import NETWORK, licence
+from .course import NETWORK
 from .layout import FEATURES
 
 VECTOR = ROOT / "tests/unit/steer_vector.inc"
