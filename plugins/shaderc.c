@@ -21,23 +21,28 @@
  * The calls of libshaderc that the engine makes, straight on glslang. A plugin
  * must carry its compiler, and the rest of libshaderc is an optimiser that the
  * engine never runs, and that takes ten times as long to build.
+ *
+ * FFmpeg for Windows is built on this too, so it cannot use libavutil.
  */
+
+#define _GNU_SOURCE
+
+#include <assert.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
 
 #include <glslang/Include/glslang_c_interface.h>
 #include <glslang/Public/resource_limits_c.h>
 #include <shaderc/shaderc.h>
-
-#include "libavutil/avassert.h"
-#include "libavutil/bprint.h"
-#include "libavutil/mem.h"
 
 struct shaderc_compiler {
     char unused;
 };
 
 struct shaderc_compile_options {
-    int      version;
-    AVBPrint preamble;
+    int   version;
+    char *preamble; ///< NULL if memory ran out
 
     shaderc_include_resolve_fn        open;
     shaderc_include_result_release_fn close;
@@ -70,37 +75,35 @@ void shaderc_compiler_release(shaderc_compiler_t compiler)
 
 shaderc_compile_options_t shaderc_compile_options_initialize(void)
 {
-    shaderc_compile_options_t options = av_mallocz(sizeof(*options));
+    shaderc_compile_options_t options = calloc(1, sizeof(*options));
 
-    if (options) {
-        av_bprint_init(&options->preamble, 0, AV_BPRINT_SIZE_UNLIMITED);
-        av_bprintf(&options->preamble, "#extension GL_GOOGLE_include_directive : enable\n");
-    }
+    if (options)
+        options->preamble = strdup("#extension GL_GOOGLE_include_directive : enable\n");
     return options;
 }
 
 void shaderc_compile_options_release(shaderc_compile_options_t options)
 {
-    av_bprint_finalize(&options->preamble, NULL);
-    av_free(options);
+    free(options->preamble);
+    free(options);
 }
 
 void shaderc_compile_options_set_optimization_level(shaderc_compile_options_t options,
                                                     shaderc_optimization_level level)
 {
-    av_assert0(level == shaderc_optimization_level_zero);
+    assert(level == shaderc_optimization_level_zero);
 }
 
 void shaderc_compile_options_set_target_env(shaderc_compile_options_t options,
                                             shaderc_target_env target, uint32_t version)
 {
-    av_assert0(target == shaderc_target_env_vulkan && version == shaderc_env_version_vulkan_1_3);
+    assert(target == shaderc_target_env_vulkan && version == shaderc_env_version_vulkan_1_3);
 }
 
 void shaderc_compile_options_set_forced_version_profile(shaderc_compile_options_t options,
                                                         int version, shaderc_profile profile)
 {
-    av_assert0(profile == shaderc_profile_none);
+    assert(profile == shaderc_profile_none);
     options->version = version;
 }
 
@@ -123,15 +126,19 @@ void shaderc_compile_options_add_macro_definition(shaderc_compile_options_t opti
                                                   const char *name, size_t name_length,
                                                   const char *value, size_t value_length)
 {
-    av_bprintf(&options->preamble, "#define %.*s %.*s\n", (int)name_length, name,
-               (int)value_length, value);
+    char *before = options->preamble;
+
+    if (before && asprintf(&options->preamble, "%s#define %.*s %.*s\n", before, (int)name_length,
+                           name, (int)value_length, value) < 0)
+        options->preamble = NULL;
+    free(before);
 }
 
 static glsl_include_result_t *open_file(void *opaque, const char *path, const char *includer,
                                         size_t depth)
 {
     shaderc_compile_options_t options = opaque;
-    Included *included                = av_malloc(sizeof(*included));
+    Included *included                = malloc(sizeof(*included));
 
     if (!included)
         return NULL;
@@ -148,7 +155,7 @@ static int close_file(void *opaque, glsl_include_result_t *file)
     shaderc_compile_options_t options = opaque;
 
     options->close(options->opaque, ((Included *)file)->source);
-    av_free(file);
+    free(file);
     return 0;
 }
 
@@ -173,7 +180,7 @@ static void compile(shaderc_compilation_result_t result, const char *code,
 
     result->shader  = glslang_shader_create(&input);
     result->program = glslang_program_create();
-    glslang_shader_set_preamble(result->shader, options->preamble.str);
+    glslang_shader_set_preamble(result->shader, options->preamble);
     glslang_program_add_shader(result->program, result->shader);
 
     if (!glslang_shader_preprocess(result->shader, &input) ||
@@ -193,15 +200,17 @@ shaderc_compilation_result_t shaderc_compile_into_spv(shaderc_compiler_t compile
                                                       const char *entry_point_name,
                                                       shaderc_compile_options_t additional_options)
 {
-    shaderc_compilation_result_t result = av_mallocz(sizeof(*result));
-    char *code                          = av_strndup(source_text, source_text_size);
+    shaderc_compilation_result_t result = calloc(1, sizeof(*result));
+    char *code                          = calloc(source_text_size + 1, 1);
 
-    av_assert0(shader_kind == shaderc_compute_shader);
-    if (result && code && av_bprint_is_complete(&additional_options->preamble))
-        compile(result, code, additional_options);
-    else
-        av_freep(&result);
-    av_free(code);
+    assert(shader_kind == shaderc_compute_shader);
+    if (result && code && additional_options->preamble) {
+        compile(result, memcpy(code, source_text, source_text_size), additional_options);
+    } else {
+        free(result);
+        result = NULL;
+    }
+    free(code);
     return result;
 }
 
@@ -231,5 +240,5 @@ void shaderc_result_release(shaderc_compilation_result_t result)
 {
     glslang_program_delete(result->program);
     glslang_shader_delete(result->shader);
-    av_free(result);
+    free(result);
 }
