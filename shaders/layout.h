@@ -205,7 +205,7 @@ AVDN_STRUCT(AvdnSlot) {
     AvdnAddress pilot;     ///< residual of the sweep before
     AvdnAddress guide;
     AvdnAddress pair;
-    AvdnAddress sums;
+    AvdnAddress sums;      ///< 0 if the picture has left the sweep
     int32_t     duplicate; ///< stands in for a picture beyond the end of the scene
     int32_t     unused;
 };

@@ -335,12 +335,14 @@ static void free_task(AvdnTask *task)
  * findings nor a download have to wait. But the next input would wait for all
  * work before the last one's anyway, so what that finishes leaves first: its
  * download then does not queue behind new work, and its image can be reused.
+ * And one that has used up the delay is waited for.
  */
 static int is_due(const AvdnEngine *e, const AvdnTask *task, int more)
 {
     const uint64_t done = FFMAX(e->gpu.queue.completed, more ? e->before_last : 0);
+    const int overdue   = av_fifo_can_read(e->tasks) > e->plans[WHOLE_FRAME].delay;
 
-    return !task->pending && (e->flushed || task->ticket <= done);
+    return !task->pending && (e->flushed || overdue || task->ticket <= done);
 }
 
 static int finish_task(AvdnEngine *e, AvdnTask *task, AvdnFindings *findings)

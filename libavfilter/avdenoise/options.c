@@ -99,6 +99,7 @@ const AVOption ff_avdn_options[] = {
         CHOICE("cpu",       "use a software driver, or else fail",      AVDN_FALLBACK_CPU,        "fallback"),
         CHOICE("error",     "fail",                                     AVDN_FALLBACK_ERROR,      "fallback"),
         CHOICE("copy",      "warn, and pass the frames on unchanged",   AVDN_FALLBACK_COPY,       "fallback"),
+    { "delay",           "most frames to hold, -1 for any",          OFFSET(delay),           AV_OPT_TYPE_INT,   { .i64 = -1 }, -1, AVDN_MAX_DELAY, FLAGS },
     { NULL }
 };
 

@@ -37,6 +37,8 @@
 #define AVDN_DEFAULT_GROUPING AVDN_GROUPING_TRACK
 #define AVDN_DEFAULT_SHRINK   AVDN_SHRINK_FITTED
 
+#define AVDN_MAX_DELAY 1000
+
 enum AvdnPreset {
     AVDN_PRESET_VERYFAST,
     AVDN_PRESET_FAST,
@@ -108,6 +110,7 @@ typedef struct AvdnOptions {
     int   fields;
     int   profile;
     int   fallback;
+    int   delay;
 
     AvdnGrainOutput grain;
 } AvdnOptions;

@@ -16,6 +16,7 @@
  * Foundation, Inc., 51 Franklin Street, Fifth Floor, Boston, MA 02110-1301 USA
  */
 
+#include <limits.h>
 #include <math.h>
 
 #include "libavutil/common.h"
@@ -40,6 +41,9 @@
 #define MAX_HALF_DEPTH 10
 
 #define MIN_PACKED_STEP 5
+
+/* From this delay on, a shorter step gains under 0.05 dB. */
+#define DENSE_DELAY 2
 
 static const struct Preset {
     int search;
@@ -72,6 +76,7 @@ int ff_avdn_check_options(void *log, const AvdnOptions *o)
     const int groups = value_or(o->grouping, AVDN_DEFAULT_GROUPING) != AVDN_DEFAULT_GROUPING;
     const int shrink = value_or(o->shrink, AVDN_DEFAULT_SHRINK) != AVDN_DEFAULT_SHRINK;
     const int patch  = value_or(o->patch, AVDN_DEFAULT_PATCH) != AVDN_DEFAULT_PATCH;
+    const int live   = o->delay != AVDN_UNSET;
     const struct {
         int         broken;
         const char *option;
@@ -97,6 +102,7 @@ int ff_avdn_check_options(void *log, const AvdnOptions *o)
         { nlm && o->temporal > 0,                   "temporal",  "algo=collab or nlmhq"  },
         { radius < 2 && o->flicker > 0,             "flicker",   "a radius above 1"      },
         { radius < 1 && o->temporal > 0,            "temporal",  "a radius above 0"      },
+        { live && o->prefilter > AVDN_PREFILTER_OFF, "prefilter", "delay=-1"             },
         { nlm && o->measure,                        "measure",   "algo=collab or nlmhq"  },
         { o->show && o->measure,                    "measure",   "show=output"           },
         { copies && o->measure,                     "measure",   "fallback=cpu or error" },
@@ -160,6 +166,23 @@ static void plan_planes(AvdnPlan *plan, int mask)
         plan->planes &= plan->components;
 }
 
+/*
+ * Under a delay, later pictures are still matched with one that has gone ahead. Were its guide
+ * built again, each result would depend on the one before, and no chunk could join another.
+ */
+static int may_rematch(const AvdnOptions *o)
+{
+    return o->delay == AVDN_UNSET;
+}
+
+/* Under a short delay, fewer centres write to a picture, so each has more patches. */
+static int choose_step(const AvdnOptions *o, int sweep)
+{
+    const int dense = o->delay != AVDN_UNSET && o->delay < DENSE_DELAY && o->radius;
+
+    return o->step ? o->step : presets[o->preset].steps[sweep] - dense;
+}
+
 static void plan_matching(AvdnPlan *plan, const AvdnOptions *o)
 {
     const struct Preset *preset = &presets[o->preset];
@@ -177,9 +200,11 @@ static void plan_matching(AvdnPlan *plan, const AvdnOptions *o)
     plan->search         = value_or(o->search, collab ? preset->search : NLM_SEARCH);
     plan->refine         = value_or(o->refine, best ? BEST_REFINE : 0);
     plan->patch          = value_or(o->patch, AVDN_DEFAULT_PATCH);
+    plan->delay          = value_or(o->delay, INT_MAX);
 
     plan->prefilter = value_or(o->prefilter, AVDN_PREFILTER_OFF);
-    if (o->prefilter == AVDN_UNSET && collab && !best && plan->radius && plan->thorough) {
+    if (o->prefilter == AVDN_UNSET && collab && !best && plan->radius && plan->thorough &&
+        may_rematch(o)) {
         plan->prefilter      = AVDN_PREFILTER_NLM;
         plan->prefilter_from = AUTO_PREFILTER_SIGMA;
     }
@@ -224,7 +249,7 @@ static void plan_sweeps(AvdnPlan *plan, const AvdnOptions *o)
         .models_noise = plan->measures_noise,
         .tracks       = 1,
         .scatters     = collab,
-        .step         = o->step ? o->step : preset->steps[0],
+        .step         = choose_step(o, 0),
         .shrink       = shrink,
         .mismatch     = FFMAX(o->mismatch, 0),
     };
@@ -237,11 +262,11 @@ static void plan_sweeps(AvdnPlan *plan, const AvdnOptions *o)
             .writes    = AVDN_RESIDUAL,
             .radius    = plan->radius,
             .span      = plan->radius,
-            .rematches = plan->planes & 1,
+            .rematches = plan->planes & 1 && may_rematch(o),
             .tallies   = 1,
             .tracks    = 1,
             .scatters  = 1,
-            .step      = o->step ? o->step : preset->steps[1],
+            .step      = choose_step(o, 1),
             .shrink    = shrink,
         };
         plan_polish(plan, o, 1, preset->large[1]);

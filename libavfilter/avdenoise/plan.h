@@ -108,6 +108,7 @@ typedef struct AvdnPlan {
     int search;           ///< half-width of the search within a picture
     int refine;           ///< half-width of the search round a vector
     int patch;            ///< half-width of a patch of non-local means
+    int delay;            ///< the most frames that may wait for their output; INT_MAX for any
 
     AvdnSweep sweeps[AVDN_MAX_SWEEPS]; ///< in order; the last writes AVDN_RESIDUAL
     int       nb_sweeps;               ///< 1 or more

@@ -277,7 +277,9 @@ void scatter(Strip rows, float share, bool writes)
     /* In a pan, these would pile up in a corner beyond what packed sums hold. */
     if (PACKED != 0 && source_astray(sources[group][cluster]))
         weight = 0.0;
-    if (writes && lane == 0)
+    if (!present(sums_of[slot_of(cluster)]))
+        weight = 0.0;
+    if (writes && lane == 0 && weight > 0.0)
         before = atomicAdd(Words(CORNER(sums_of, cluster, 4)).v[PACKED != 0 ? 0 : SAMPLES],
                            uint(weight));
     leave_note(real(weight));
@@ -292,7 +294,7 @@ void scatter(Strip rows, float share, bool writes)
         Words sums   = Words(advance(CORNER(sums_of, m, 4), x * 4));
 
         weight = float(note_of(m).x);
-        if (writes)
+        if (writes && weight > 0.0)
             UNROLLED(y, AVDN_PATCH) {
                 uint sum = nearest_integer(float(AT(column, y)) * taper[y], weight);
                 atomicAdd(sums.v[y * STRIDE], sum << AVDN_WEIGHT_BITS(PACKED));

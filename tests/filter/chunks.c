@@ -127,6 +127,14 @@ START_TEST(chunks_join_exactly)
 }
 END_TEST
 
+START_TEST(chunks_join_exactly_under_a_delay)
+{
+    check_clip(clip_shoot(SMALL, steady, 24), ONE_SWEEP / REPEATS, 1, QUICK ":delay=0");
+    check_clip(clip_jitter(held_clip(84)), ONE_SWEEP, 1, QUICK ":delay=0");
+    check_clip(edited_clip(90, 1), ONE_SWEEP, 7, QUICK ":delay=6");
+}
+END_TEST
+
 START_TEST(chunks_join_exactly_at_every_preset)
 {
     static const struct {
@@ -140,6 +148,10 @@ START_TEST(chunks_join_exactly_at_every_preset)
         { "preset=veryslow",       TWO_SWEEPS },
         { "prefilter=nlm",         ONE_SWEEP  },
         { "algo=nlmhq",            ONE_SWEEP  },
+        { "delay=0",               ONE_SWEEP  },
+        { "delay=13",              ONE_SWEEP  },
+        { "preset=slow:delay=0",   TWO_SWEEPS },
+        { "preset=slow:delay=6",   TWO_SWEEPS },
         { "radius=1",              24         },
         { "radius=8",              72         },
     };
@@ -160,5 +172,6 @@ END_TEST
 SUITE(filter_chunks)
 {
     add_filter_test(suite, chunks_join_exactly, TAG_SLOW);
+    add_filter_test(suite, chunks_join_exactly_under_a_delay, TAG_SLOW);
     add_filter_test(suite, chunks_join_exactly_at_every_preset, TAG_HEAVY);
 }

@@ -34,6 +34,7 @@ typedef struct Scene {
     int         pushed;
     int         filtered;
     int         finished;
+    int         dropped;
 } Scene;
 
 #define HOLDS(scene, condition)                                                                    \
@@ -79,9 +80,12 @@ static void make_moves(Scene *scene)
             check_range(scene, move.slots, scene->window->radius);
             check_range(scene, move.span, scene->window->span);
             scene->filtered++;
-        } else {
+        } else if (kind == AVDN_MOVE_FINISH) {
             HOLDS(scene, move.picture == scene->finished && scene->finished < scene->filtered);
             scene->finished++;
+        } else {
+            HOLDS(scene, move.picture == scene->dropped && scene->dropped < scene->finished);
+            scene->dropped++;
         }
     }
 }
@@ -95,7 +99,7 @@ static void run_scene(AvdnWindow *window, int length)
 
         HOLDS(&scene, number == scene.pushed);
         scene.pushed++;
-        HOLDS(&scene, scene.pushed - scene.finished <= AVDN_WINDOW_CAPACITY);
+        HOLDS(&scene, scene.pushed - scene.dropped <= AVDN_WINDOW_CAPACITY);
         make_moves(&scene);
 
         /* Nothing waits longer than it must: the scene may end here, and slide the last window
@@ -135,6 +139,41 @@ START_TEST(a_scene_leaves_nothing_to_the_next)
 }
 END_TEST
 
+/* Pushes a picture, and has all finished but the last few. Returns how many were filtered. */
+static int push_with_delay(AvdnWindow *window, int delay)
+{
+    const int64_t newest = ff_avdn_window_push(window);
+    const int64_t before = window->filtered;
+    enum AvdnMoveKind kind;
+    AvdnMove move;
+
+    ck_assert_int_le(window->pushed - window->dropped, AVDN_WINDOW_CAPACITY);
+    window->due = window->pushed - delay;
+    while ((kind = ff_avdn_window_next(window, &move)) != AVDN_MOVE_WAIT) {
+        if (kind == AVDN_MOVE_FILTER) {
+            ck_assert_int_ge(move.slots.first, window->dropped);
+            ck_assert_int_eq(move.slots.first, FFMAX(newest - 2 * window->radius, 0));
+            ck_assert_int_eq(move.slots.first + move.slots.count - 1, newest);
+        }
+    }
+    ck_assert_int_eq(window->finished, FFMAX(window->due, 0));
+    return (int)(window->filtered - before);
+}
+
+START_TEST(a_picture_that_is_due_is_filtered_with_all_that_has_come)
+{
+    for (int delay = 0; delay <= 2 * _i; delay++) {
+        AvdnWindow window = { .radius = _i, .span = _i };
+
+        for (int i = 0; i < MAX_LENGTH; i++) {
+            const int filtered = push_with_delay(&window, delay);
+
+            ck_assert_int_eq(filtered, i == delay ? FFMAX(delay - _i, 0) + 1 : i > delay);
+        }
+    }
+}
+END_TEST
+
 SUITE(window)
 {
     TCase *tcase = add_case(suite, "window", NULL);
@@ -142,4 +181,6 @@ SUITE(window)
     tcase_add_loop_test(tcase, a_scene_of_any_length_is_filtered_and_finished_in_order, 0,
                         AVDN_MAX_RADIUS + 1);
     tcase_add_loop_test(tcase, a_scene_leaves_nothing_to_the_next, 0, AVDN_MAX_RADIUS + 1);
+    tcase_add_loop_test(tcase, a_picture_that_is_due_is_filtered_with_all_that_has_come, 0,
+                        AVDN_MAX_RADIUS + 1);
 }

@@ -36,15 +36,16 @@ static int is_long(const AvdnCadence *cadence)
 static AvdnCues release(AvdnCadence *cadence, int ends_scene)
 {
     const int alone = ends_scene && !cadence->in_scene;
+    const int waits = cadence->run && !cadence->admitted;
     AvdnCues cues   = { 0 };
 
     if (is_long(cadence)) {
         if (!cadence->pinned)
             add(&cues, ends_scene ? AVDN_CUE_CLOSE : AVDN_CUE_RESUME);
-    } else if (alone && cadence->copies > 1 && !cadence->pinned) {
+    } else if (alone && waits && cadence->copies > 1 && !cadence->pinned) {
         add(&cues, AVDN_CUE_OPEN);
         add(&cues, AVDN_CUE_CLOSE);
-    } else if (cadence->run) {
+    } else if (waits) {
         add(&cues, AVDN_CUE_ADMIT);
     }
     if (ends_scene)
@@ -56,17 +57,21 @@ static AvdnCues release(AvdnCadence *cadence, int ends_scene)
 AvdnCues ff_avdn_cadence_next(AvdnCadence *cadence, AvdnArrival arrival)
 {
     const int was_long = is_long(cadence);
-    const int renews   = !arrival.repeat || arrival.retuned;
     AvdnCues cues      = { 0 };
 
     /* A command needs a picture of its own, but does not end the run. */
     const int run = !arrival.repeat ? 1 : cadence->run + !was_long;
 
+    /* So does a still, if the held picture has joined a scene. */
+    const int renews = !arrival.repeat || arrival.retuned ||
+                       (run > AVDN_MAX_COPIES && cadence->pinned && cadence->admitted);
+
     if (renews) {
         cues = release(cadence, arrival.cut || run > AVDN_MAX_COPIES);
         add(&cues, AVDN_CUE_TAKE);
-        cadence->copies = 1;
-        cadence->pinned = arrival.pinned;
+        cadence->copies   = 1;
+        cadence->pinned   = arrival.pinned;
+        cadence->admitted = 0;
     } else if (was_long) {
         add(&cues, cadence->pinned ? AVDN_CUE_REUSE : AVDN_CUE_EXTEND);
     } else {
@@ -81,6 +86,16 @@ AvdnCues ff_avdn_cadence_next(AvdnCadence *cadence, AvdnArrival arrival)
         add(&cues, cadence->pinned ? AVDN_CUE_STILL : AVDN_CUE_OPEN);
     }
     return cues;
+}
+
+AvdnCues ff_avdn_cadence_hurry(AvdnCadence *cadence)
+{
+    if (is_long(cadence))
+        return (AvdnCues) { { AVDN_CUE_SHOW } };
+    if (cadence->admitted)
+        return (AvdnCues) { { AVDN_CUE_HURRY } };
+    cadence->admitted = 1;
+    return (AvdnCues) { { AVDN_CUE_ADMIT } };
 }
 
 AvdnCues ff_avdn_cadence_end(AvdnCadence *cadence)

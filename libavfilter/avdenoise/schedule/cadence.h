@@ -24,6 +24,7 @@
  * With few of them it is one picture of its scene, which they all show. With
  * more, or with no neighbours, it makes a hold: see hold.h. Where the user has
  * said what the noise is, a long run is a still instead: a scene of its own.
+ * When a frame cannot wait, the held picture joins its scene before the count is complete.
  */
 
 #ifndef AVFILTER_AVDENOISE_SCHEDULE_CADENCE_H
@@ -38,7 +39,7 @@
 enum AvdnCue {
     AVDN_CUE_NONE,
     AVDN_CUE_TAKE,      ///< the new picture is now the held one, and has one frame
-    AVDN_CUE_COUNT,     ///< the held picture has one more frame, which waits for it
+    AVDN_CUE_COUNT,     ///< the held picture has one more frame, which waits for it if it must
     AVDN_CUE_REUSE,     ///< the held picture is finished, and this frame gets it at once
     AVDN_CUE_ADMIT,     ///< the held picture joins the scene
     AVDN_CUE_END_SCENE,
@@ -47,6 +48,8 @@ enum AvdnCue {
     AVDN_CUE_EXTEND,    ///< the hold has one more frame, whose picture is now the held one
     AVDN_CUE_RESUME,    ///< the hold is over, and the held picture starts a scene
     AVDN_CUE_CLOSE,     ///< the hold is over, and nothing like it follows
+    AVDN_CUE_SHOW,      ///< a frame of the hold leaves, though the hold goes on
+    AVDN_CUE_HURRY,     ///< the oldest picture of the scene is finished now
 };
 
 /** What to do, in order, up to AVDN_CUE_NONE. */
@@ -60,6 +63,7 @@ typedef struct AvdnCadence {
     int copies;   ///< those of them that the held picture has waiting
     int pinned;   ///< as it arrived
     int in_scene; ///< there are pictures for it to join
+    int admitted; ///< it has joined them early
 } AvdnCadence;
 
 /** How a frame relates to the one before. The first of a stream is no repeat. */
@@ -71,6 +75,9 @@ typedef struct AvdnArrival {
 } AvdnArrival;
 
 AvdnCues ff_avdn_cadence_next(AvdnCadence *cadence, AvdnArrival arrival);
+
+/** One step toward the output of the oldest frame, which has arrived and cannot wait. */
+AvdnCues ff_avdn_cadence_hurry(AvdnCadence *cadence);
 
 /** Ends the stream. Another may follow. */
 AvdnCues ff_avdn_cadence_end(AvdnCadence *cadence);

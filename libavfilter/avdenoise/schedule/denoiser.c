@@ -28,7 +28,7 @@
 #include "repeats.h"
 #include "sweeps.h"
 
-/* A summary is read this many frames after its submission, when it is ready. */
+/* If the delay allows, a summary is read this many frames late, when it is ready. */
 #define LAG 2
 
 struct AvdnDenoiser {
@@ -45,10 +45,14 @@ struct AvdnDenoiser {
     AvdnPicture *newest;
     AvdnPicture *unread[LAG]; ///< oldest first; their summaries are on the way
     int          nb_unread;
+    int          lag;         ///< so many may stay unread
     AvdnRepeats  repeats;
+    int          patience;    ///< and so many undecided
     AvdnPicture *undecided[AVDN_MAX_UNDECIDED]; ///< a ring of those that await its verdict
     AvdnCadence  cadence;
     AvdnPicture *held;        ///< as cadence.h describes
+    int          held_frames; ///< that have shown it, or will
+    int          held_early;  ///< it has joined the scene, and may get more frames
     AVBufferRef *report;      ///< of the last picture that was not skipped
 
     int64_t admitted;               ///< pictures of the scene
@@ -148,10 +152,12 @@ static int finish(void *opaque, AvdnPicture *picture)
     if (err < 0)
         return err;
 
+    picture->finished = 1;
     if (picture != d->ends[AVDN_HOLD_FINISH])
         return deliver(d, picture);
     if (d->admitted > 1)
-        d->hold.reach[AVDN_HOLD_FINISH] = reach_of(d, AVDN_HOLD_FINISH);
+        d->hold.reach[AVDN_HOLD_FINISH] = (int)FFMIN(reach_of(d, AVDN_HOLD_FINISH),
+                                                     d->hold.length - d->shown);
     return deliver_hold(d, 0);
 }
 
@@ -160,6 +166,17 @@ static int end_call(AvdnDenoiser *d, int err)
 {
     ff_avdn_queue_fail(d->queue, err);
     return ff_avdn_queue_submit(d->queue);
+}
+
+/* The windows gain most from a delay, so they get it first. Speed comes next. */
+static void share_delay(AvdnDenoiser *d)
+{
+    int spare = d->plan.delay - 1;
+
+    for (int i = 0; i < d->plan.nb_sweeps; i++)
+        spare -= 2 * d->plan.sweeps[i].span + 1;
+    d->lag      = av_clip(spare, 0, LAG);
+    d->patience = FFMAX(spare - LAG, 0);
 }
 
 int ff_avdn_denoiser_create(AvdnDenoiser **denoiser, AvdnGpu *gpu, const AvdnPlan *plan,
@@ -176,6 +193,7 @@ int ff_avdn_denoiser_create(AvdnDenoiser **denoiser, AvdnGpu *gpu, const AvdnPla
     d->sweeps = (AvdnSweeps) {
         .shared = &d->shared, .stages = &d->stages, .deliver = finish, .opaque = d,
     };
+    share_delay(d);
     d->tasks = av_fifo_alloc2(AVDN_WINDOW_CAPACITY, sizeof(AvdnTask *), AV_FIFO_FLAG_AUTO_GROW);
     if (!d->tasks)
         return AVERROR(ENOMEM);
@@ -265,18 +283,19 @@ fail:
 static int open_hold(AvdnDenoiser *d, AvdnPicture *newest)
 {
     AvdnPicture *start = d->held;
-    AvdnHold hold      = { .length = start->copies };
+    const int shown    = d->held_frames - start->copies;
+    AvdnHold hold      = { .length = d->held_frames, .hurried = shown > 0 };
     int err;
 
     start->copies = 0;
-    if (d->admitted) {
+    if (d->admitted && !d->held_early)
         RET(admit(d, start, AVDN_MAX_COPIES));
+    if (d->admitted)
         hold.reach[AVDN_HOLD_START] = reach_of(d, AVDN_HOLD_START);
-    }
     RET(end_scene(d));
 
     d->hold     = hold;
-    d->shown    = 0;
+    d->shown    = shown;
     d->hold_cut = (int)start->summary.cut;
     av_refstruct_replace(&d->ends[AVDN_HOLD_START], start);
     av_refstruct_replace(&d->held, newest);
@@ -292,16 +311,21 @@ static int follow_cue(AvdnDenoiser *d, enum AvdnCue cue, AvdnPicture *picture)
     switch (cue) {
     case AVDN_CUE_TAKE:
         av_refstruct_replace(&d->held, picture);
-        d->held->copies = 1;
+        d->held->copies = d->held_frames = 1;
+        d->held_early   = 0;
         return 0;
     case AVDN_CUE_COUNT:
         d->held->copies++;
-        return 0;
+        d->held_frames++;
+        if (d->held_early)
+            d->copies[(d->admitted - 1) % AVDN_UNDER_WAY] = d->held_frames;
+        return d->held->finished ? deliver(d, d->held) : 0;
     case AVDN_CUE_REUSE:
         d->held->copies++;
         return deliver(d, d->held);
     case AVDN_CUE_ADMIT:
-        return admit(d, d->held, d->held->copies);
+        d->held_early = 1;
+        return admit(d, d->held, d->held_frames);
     case AVDN_CUE_END_SCENE:
         return end_scene(d);
     case AVDN_CUE_STILL:
@@ -318,6 +342,11 @@ static int follow_cue(AvdnDenoiser *d, enum AvdnCue cue, AvdnPicture *picture)
         return admit_as_first(d);
     case AVDN_CUE_CLOSE:
         return deliver_hold(d, 0);
+    case AVDN_CUE_SHOW:
+        d->hold.hurried = 1;
+        return show_in_hold(d, d->shown++);
+    case AVDN_CUE_HURRY:
+        return ff_avdn_sweeps_hurry(&d->sweeps);
     default:
         return AVERROR_BUG;
     }
@@ -343,13 +372,22 @@ static int same_settings(const AvdnSettings *a, const AvdnSettings *b)
     return same;
 }
 
+static enum AvdnVerdict next_verdict(AvdnDenoiser *d)
+{
+    const enum AvdnVerdict verdict = ff_avdn_repeats_next(&d->repeats);
+
+    if (verdict == AVDN_VERDICT_WAIT && d->repeats.pushed - d->repeats.decided > d->patience)
+        return ff_avdn_repeats_hurry(&d->repeats);
+    return verdict;
+}
+
 /* Acts on every picture that is now known to be a repeat or not. */
 static int follow_verdicts(AvdnDenoiser *d)
 {
     enum AvdnVerdict verdict;
     int err = 0;
 
-    while (err >= 0 && (verdict = ff_avdn_repeats_next(&d->repeats)) != AVDN_VERDICT_WAIT) {
+    while (err >= 0 && (verdict = next_verdict(d)) != AVDN_VERDICT_WAIT) {
         AvdnPicture **picture     = &d->undecided[(d->repeats.decided - 1) % AVDN_MAX_UNDECIDED];
         const AvdnArrival arrival = {
             .repeat  = verdict == AVDN_VERDICT_REPEAT,
@@ -415,6 +453,11 @@ int ff_avdn_denoiser_send(AvdnDenoiser *d, AvdnTask *task)
     RET(av_fifo_write(d->tasks, &task, 1));
     RET(analyse(d, picture, &task->texels));
     av_refstruct_replace(&d->newest, picture);
+
+    while (d->nb_unread > d->lag)
+        RET(receive_picture(d));
+    while (av_fifo_can_read(d->tasks) > d->plan.delay)
+        RET(follow_cues(d, ff_avdn_cadence_hurry(&d->cadence), NULL));
 
 fail:
     return ff_avdn_queue_fail(d->queue, err);

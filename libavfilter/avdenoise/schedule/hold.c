@@ -33,7 +33,7 @@ static float share_at(const AvdnHold *hold, int reach, int64_t distance)
 {
     if (distance >= reach)
         return 0;
-    if (hold->length <= reach)
+    if (hold->length <= reach && !hold->hurried)
         return 1;
     return FFMIN((float)(reach - distance) / (float)FFMIN(reach, FADE_FRAMES), 1);
 }

@@ -38,6 +38,7 @@ enum AvdnHoldEnd { AVDN_HOLD_START, AVDN_HOLD_FINISH };
 typedef struct AvdnHold {
     int64_t length;   ///< in frames, so far
     int     reach[2]; ///< frames that show each end; 0 if it has no neighbours
+    int     hurried;  ///< a frame has left before the length was known, so the ends always fade
 } AvdnHold;
 
 /**

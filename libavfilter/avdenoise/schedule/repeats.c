@@ -129,3 +129,11 @@ enum AvdnVerdict ff_avdn_repeats_next(AvdnRepeats *repeats)
     repeats->decided += verdict != AVDN_VERDICT_WAIT;
     return verdict;
 }
+
+/* A copy that passed for new would seem clean, and show all its noise. The other error is faint. */
+enum AvdnVerdict ff_avdn_repeats_hurry(AvdnRepeats *repeats)
+{
+    const enum AvdnVerdict verdict = judge_frame(repeats, repeats->decided++, judge_inner_run);
+
+    return verdict == AVDN_VERDICT_WAIT ? AVDN_VERDICT_REPEAT : verdict;
+}

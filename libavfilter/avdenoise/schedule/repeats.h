@@ -57,4 +57,7 @@ void ff_avdn_repeats_push(AvdnRepeats *repeats, AvdnSummary summary);
 /** On the oldest frame that has none yet. */
 enum AvdnVerdict ff_avdn_repeats_next(AvdnRepeats *repeats);
 
+/** The same, where the verdict cannot wait: a run that may yet hold is taken to. */
+enum AvdnVerdict ff_avdn_repeats_hurry(AvdnRepeats *repeats);
+
 #endif /* AVFILTER_AVDENOISE_SCHEDULE_REPEATS_H */

@@ -150,6 +150,7 @@ static int fill_slots(AvdnSweeps *s, AvdnRunner *runner, const AvdnMove *move, A
     *slots = (AvdnSlots) {
         .nb_real     = move->slots.count,
         .centre      = (int)(move->picture - move->slots.first),
+        .nb_left     = (int)FFMAX(runner->window.finished - move->slots.first, 0),
         .nb_measured = move->span.count,
     };
     for (int i = 0; i < slots->nb_measured; i++)
@@ -157,7 +158,7 @@ static int fill_slots(AvdnSweeps *s, AvdnRunner *runner, const AvdnMove *move, A
     for (int i = 0; i < slots->nb_real; i++) {
         AvdnPicture *picture = slots->pictures[i] = in_ring(runner, move->slots.first + i)->picture;
 
-        if (runner->sweep->scatters && !picture->buffers[AVDN_SUMS]) {
+        if (runner->sweep->scatters && i >= slots->nb_left && !picture->buffers[AVDN_SUMS]) {
             RET(ff_avdn_picture_need(&s->shared->pictures, picture, AVDN_SUMS));
             ff_avdn_queue_clear(&s->shared->gpu->queue, picture->buffers[AVDN_SUMS]);
         }
@@ -251,8 +252,11 @@ static int advance(AvdnSweeps *s)
             break;
         case AVDN_MOVE_FINISH:
             err = finish(s, runner, move.picture);
-            clear_entry(in_ring(runner, move.picture));
+            av_refstruct_unref(&in_ring(runner, move.picture)->retained);
             runner = last_runner(s);
+            break;
+        case AVDN_MOVE_DROP:
+            clear_entry(in_ring(runner, move.picture));
             break;
         }
     }
@@ -274,6 +278,26 @@ int ff_avdn_sweeps_push(AvdnSweeps *s, AvdnPicture *picture)
     RET(advance(s));
 
 fail:
+    return err;
+}
+
+int ff_avdn_sweeps_hurry(AvdnSweeps *s)
+{
+    const AvdnWindow *last = &last_runner(s)->window;
+    const int64_t due      = (last->ended ? 0 : last->finished) + 1;
+    const int64_t ahead    = s->runners->window.pushed - due;
+    int windows = 0, later, err = 0;
+
+    for (const AvdnRunner *runner = s->runners; runner <= last_runner(s); runner++)
+        windows += runner->sweep->tracks;
+
+    /* The sweeps that have windows of their own share the pictures ahead. */
+    later = windows;
+    for (AvdnRunner *runner = s->runners; runner <= last_runner(s) && err >= 0; runner++) {
+        later             -= runner->sweep->tracks;
+        runner->window.due = due + (later ? (ahead * later + windows - 1) / windows : 0);
+        err                = advance(s);
+    }
     return err;
 }
 

@@ -61,6 +61,9 @@ void ff_avdn_sweeps_uninit(AvdnSweeps *sweeps);
 /** Adds a measured picture to the scene, and records all the work that this allows. */
 int ff_avdn_sweeps_push(AvdnSweeps *sweeps, AvdnPicture *picture);
 
+/** Finishes and delivers the oldest picture, with the neighbours that it has so far. */
+int ff_avdn_sweeps_hurry(AvdnSweeps *sweeps);
+
 /** Finishes and delivers every picture of the scene. */
 int ff_avdn_sweeps_end_scene(AvdnSweeps *sweeps);
 

@@ -46,14 +46,24 @@ enum AvdnMoveKind ff_avdn_window_next(AvdnWindow *window, AvdnMove *move)
     const int all_filtered = window->ended && window->filtered == window->pushed;
     const AvdnRange span   = around(window, window->filtered, window->span);
     const int64_t needed   = FFMAX(window->filtered, window->span) + window->span;
+    const int64_t passed   = all_filtered ? window->pushed : span.first;
+    const int hurried      = window->finished < FFMIN(window->due, window->pushed);
 
-    /* Finishing comes first, so that its buffers are free for the next centre. */
-    if (window->finished < (all_filtered ? window->pushed : span.first)) {
+    /* A picture that is due gets its own centre, and those with all their later pictures. */
+    const int served = window->filtered > window->finished &&
+                       window->filtered + window->radius >= window->pushed;
+
+    /* These come first, so that their buffers are free for the next centre. */
+    if (window->dropped < FFMIN(window->finished, passed)) {
+        move->picture = window->dropped++;
+        return AVDN_MOVE_DROP;
+    }
+    if (window->finished < passed || (hurried && served)) {
         move->picture = window->finished++;
         return AVDN_MOVE_FINISH;
     }
 
-    if (all_filtered || (!window->ended && needed >= window->pushed))
+    if (all_filtered || (!window->ended && !hurried && needed >= window->pushed))
         return AVDN_MOVE_WAIT;
 
     move->picture = window->filtered++;

@@ -23,6 +23,9 @@
  * Pictures are counted from the start of their scene. Each is the centre once,
  * and filtering it may write to all pictures of the window. Near the ends of a
  * scene the window slides inward, so that it stays full if the scene allows.
+ *
+ * A picture that is due cannot wait for that. It is filtered with the pictures that have come, and
+ * finished. It stays in later windows, which only read it.
  */
 
 #ifndef AVFILTER_AVDENOISE_SCHEDULE_WINDOW_H
@@ -32,7 +35,7 @@
 
 #include "shaders/layout.h"
 
-/** No more pictures than this are ever pushed and not yet finished. */
+/** No more pictures than this are ever pushed and not yet dropped. */
 #define AVDN_WINDOW_CAPACITY (AVDN_MAX_SLOTS + 1)
 
 /** Zero it, and set the first two members. */
@@ -42,13 +45,16 @@ typedef struct AvdnWindow {
     int64_t pushed;
     int64_t filtered;
     int64_t finished;
+    int64_t dropped;
+    int64_t due;    ///< set it to have so many finished without a further push
     int     ended;
 } AvdnWindow;
 
 enum AvdnMoveKind {
     AVDN_MOVE_WAIT,   ///< for a push, or for the end of the scene
     AVDN_MOVE_FILTER,
-    AVDN_MOVE_FINISH, ///< no later window holds the picture
+    AVDN_MOVE_FINISH, ///< no later window writes to the picture
+    AVDN_MOVE_DROP,   ///< nor does any read it
 };
 
 typedef struct AvdnRange {

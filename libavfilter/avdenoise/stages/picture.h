@@ -36,6 +36,7 @@ typedef struct AvdnPicture {
     AvdnSummary  summary;     ///< as read then
     int          first;       ///< of the stream, or a still: its pair is not used
     int          copies;      ///< frames that show this picture and await it
+    int          finished;    ///< further copies need not wait
     int          skipped;     ///< it is only measured, and gets no residual
     int          polished;    ///< mask of the planes that polish has changed
     int          repaired;    ///< mask of the planes that have a repair

@@ -101,7 +101,7 @@ void ff_avdn_slots_publish(const AvdnShared *shared, const AvdnSlots *slots)
             .pilot     = address(shared, picture, AVDN_PILOT),
             .guide     = address(shared, picture, AVDN_GUIDE),
             .pair      = address(shared, picture, AVDN_PAIR),
-            .sums      = address(shared, picture, AVDN_SUMS),
+            .sums      = i < slots->nb_left ? 0 : address(shared, picture, AVDN_SUMS),
             .duplicate = i >= slots->nb_real,
         };
     }

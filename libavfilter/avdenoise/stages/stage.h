@@ -72,6 +72,7 @@ typedef struct AvdnSlots {
     AvdnPicture *pictures[AVDN_MAX_SLOTS];
     int          nb_real;                  ///< the last of these stands in for any others
     int          centre;
+    int          nb_left;                  ///< so many of the first are finished, and only read
     AvdnPicture *measured[AVDN_MAX_SLOTS]; ///< those that the noise is taken from
     int          nb_measured;
 } AvdnSlots;
