@@ -1,18 +1,24 @@
 #!/usr/bin/env bash
 # Installs into PREFIX/lib/avdenoise, where nothing shadows the system's FFmpeg,
-# and links the programs, the plugin and the man page into PREFIX.
+# and links the programs, the plugins and the man page into PREFIX.
 # Usage: install.sh PREFIX [--shadow]
 . "$(dirname "$0")/common.sh"
 
 prefix=${1/#\~/$HOME}
 links=(bin/avdenoise bin/{ffmpeg,ffprobe}-avdenoise share/man/man1/avdenoise.1)
 [[ ${2:-} == --shadow ]] && links+=(bin/{ffmpeg,ffprobe})
-plugin=$BUILD/plugins/vapoursynth/libavdenoise.so
-[[ -f $plugin ]] && links+=(lib/vapoursynth/libavdenoise.so)
+plugins=$BUILD/plugins
+if [[ -d $plugins ]]; then
+    links+=(lib/vapoursynth/libavdenoise.so lib/frei0r-1/avdenoise.so)
+
+    # frei0r's hosts look in /usr and /usr/local, but have a folder of their own in the home.
+    [[ ${prefix%/} == "$HOME/.local" ]] && links+=(../.frei0r-1/lib/avdenoise.so)
+fi
 
 # Links are relative, so that they hold wherever DESTDIR is unpacked.
 target() {
-    echo "$(realpath --relative-to="$prefix/${1%/*}" "$prefix")/lib/avdenoise/${1%-avdenoise}"
+    local file=${1/..\/.frei0r-1\/lib/lib/frei0r-1}
+    echo "$(realpath --relative-to="$prefix/${1%/*}" "$prefix")/lib/avdenoise/${file%-avdenoise}"
 }
 
 folders=("${links[@]%/*}" lib)
@@ -28,9 +34,11 @@ for link in "${links[@]}"; do
 done
 
 "$SCRIPTS/package.sh" "$prefix/lib/avdenoise"
-if [[ -f $plugin ]]; then
-    install -D -t "$prefix/lib/avdenoise/lib/vapoursynth" "$plugin"
-    cp -r "$BUILD"/plugins/{NOTICES.txt,licenses} "$prefix/lib/avdenoise/lib/vapoursynth"
+if [[ -d $plugins ]]; then
+    for folder in vapoursynth frei0r-1; do
+        install -D -t "$prefix/lib/avdenoise/lib/$folder" "$plugins/${folder%-1}"/*.so
+        cp -r "$plugins"/{NOTICES.txt,licenses} "$prefix/lib/avdenoise/lib/$folder"
+    done
 fi
 for link in "${links[@]}"; do
     ln -sf "$(target "$link")" "$prefix/$link"

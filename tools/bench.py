@@ -21,6 +21,7 @@ cases (1080p yuv420p, frames resident on the GPU, default preset, unless named):
   nlmeans_vulkan   FFmpeg's own, at its defaults
   plain            no optional Vulkan feature
   480p 720p 1440p 2160p 4320p          other sizes
+  latency latency-software             ms from frame in to frame out, at delay=0
   startup          seconds that the filter adds, with cold and with warm caches
   repeat           whether ten runs give the same bytes
   crowd            whether 8 graphs at once on one device do, at 480x272
@@ -104,6 +105,17 @@ class Bench:
             lines += timing.profile(self.job(case, "profile=1"), max(FRAMES, frames // 4))
         return lines
 
+    def latency(self, case: Case) -> list[str]:
+        job = self.job(case)
+        _, frames = timing.throughput(job, self.seconds)
+        times = sorted(1000 * seconds for seconds in job.latencies(FRAMES + frames)[FRAMES:])
+        if len(times) != frames:
+            raise ToolError(f"{len(times)} of {frames} frames were timed")
+        return [
+            f"median {times[frames // 2]:.2f} ms, 99% within {times[frames * 99 // 100]:.2f} ms"
+            f" ({case.route.value}, {frames} frames)"
+        ]
+
     def startup(self, case: Case) -> list[str]:
         cold, warm = timing.startup(self.job(case))
         base_cold, base_warm = timing.startup(self.job(replace(case, other_filter="null")))
@@ -151,6 +163,8 @@ CASES = {
     "nlmeans_vulkan": Case(other_filter="nlmeans_vulkan"),
     "plain": Case("plain=1"),
     **{f"{height}p": Case(size=(width, height)) for width, height in SIZES},
+    "latency": Case("delay=0"),
+    "latency-software": Case("delay=0", Route.SOFTWARE),
     "startup": Case(route=Route.TRANSFER),
     "repeat": Case(route=Route.TRANSFER),
     "crowd": Case("algo=nlm:radius=0:search=1:patch=1", Route.TRANSFER, (480, 272)),
@@ -160,6 +174,8 @@ CASES = {
     "pixels-h264": Case(route=Route.DECODED, pixel_format="nv12"),
 }
 METHODS: dict[str, Callable[[Bench, Case], list[str]]] = {
+    "latency": Bench.latency,
+    "latency-software": Bench.latency,
     "startup": Bench.startup,
     "repeat": Bench.repeat,
     "crowd": Bench.crowd,

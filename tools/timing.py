@@ -7,7 +7,7 @@ import re
 import tempfile
 import time
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum
 from pathlib import Path
 from statistics import median
@@ -93,6 +93,13 @@ class Job:
         log = self.run((2 + loops) * FRAMES + 1, probe=probe).log
         start, end = map(int, re.findall(r"(\d{16,})\.0+$", log, re.MULTILINE))
         return (end - start) / 1e6
+
+    def latencies(self, frames: int) -> list[float]:
+        """The seconds that each frame spends in the chain, which takes the clock for its time."""
+        job = replace(self, chain=f"settb=AVTB,setpts=RTCTIME,{self.chain}")
+        log = job.run(frames, probe="setpts='print(RTCTIME-PTS);N/TB'").log
+        printed = re.findall(r"(\d+)\.0+$", log, re.MULTILINE)
+        return [int(micros) / 1e6 for micros in printed[:frames]]  # the end is printed too
 
 
 def throughput(job: Job, seconds: float) -> tuple[float, int]:

@@ -74,6 +74,14 @@ expect_notices() {
     done
 }
 
+# Prints what a program of the system must load first, to use a driver from the private toolchain.
+driver_libraries() {
+    local library
+    for library in "$TOOLCHAIN"/lib/{libvulkan.so.1,libstdc++.so.6,libxcb-dri3.so.0}; do
+        [[ ! -f $library ]] || printf '%s ' "$library"
+    done
+}
+
 # expect_error TEXT COMMAND...: it fails, and says TEXT.
 expect_error() {
     if "${@:2}" >error.log 2>&1; then

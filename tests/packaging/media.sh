@@ -26,6 +26,12 @@ same() { [[ $2 == "$3" ]] || die "$1: expected \"$3\", got \"$2\""; }
 # said TEXT: the file "log" has it.
 said() { grep -F -- "$1" log || die "no '$1' in: $(<log)"; }
 
+# expect_self_contained PLUGIN: it needs only the C library.
+expect_self_contained() {
+    same "the libraries that $1 needs" \
+         "$(readelf -d "$1" | grep -E 'NEEDED|PATH' | sed -E '/\[(ld-|lib(c|m|dl|pthread)\.)/d')" ''
+}
+
 codecs() { probe "$1" stream=codec_name; }
 sorted_codecs() { codecs "$1" | xargs -n1 | sort | xargs; }
 tags() { probe "$1" stream=color_range,color_space,color_transfer,color_primaries V:0; }

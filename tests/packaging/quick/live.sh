@@ -39,7 +39,7 @@ relay() {
     in=$(free_port)
     command=$(block docs/pipelines.md udp://)
     command=${command/'-localaddr 127.0.0.1 -i udp://127.0.0.1:5000'/$1} command=${command/:5000/:$in}
-    command=${command/:5002/:$out} command=${command/_vulkan/_vulkan=$CHEAP}
+    command=${command/:5002/:$out} command=${command/_vulkan=/_vulkan=$CHEAP:}
     bash -c "exec ${command/ffmpeg/ffmpeg -v error -nostdin}" &
     await "$in"
 

@@ -8,8 +8,7 @@ plugin=site/lib/vapoursynth/libavdenoise.so
 cmp $plugin site/lib*/python*/site-packages/vapoursynth/plugins/libavdenoise.so
 
 same 'the exports' "$(nm -D --defined-only --just-symbols $plugin)" VapourSynthPluginInit2
-same 'the libraries that it needs' \
-     "$(readelf -d $plugin | grep -E 'NEEDED|PATH' | sed -E '/\[(ld-|lib(c|m|dl|pthread)\.)/d')" ''
+expect_self_contained $plugin
 
 mkdir vapoursynth
 echo "UserPluginDir=$WORK/${plugin%/*}" >vapoursynth/vapoursynth.conf

@@ -17,6 +17,11 @@ expect_notices plugins glslang
 python3 -m zipfile --extract release/*.whl wheel
 cmp {plugins/vapoursynth,wheel/vapoursynth/plugins}/libavdenoise.so
 
+ffmpeg -v error -i noisy.mkv -pix_fmt rgba -c:v rawvideo noisy.nut
+FREI0R_PATH=$WORK/plugins/frei0r LD_PRELOAD=$(driver_libraries) \
+    /usr/bin/ffmpeg -v error -i noisy.nut -vf frei0r=avdenoise -f rawvideo edited.rgba
+ffmpeg -v error -i noisy.nut -vf avdenoise_vulkan=delay=0 -f rawvideo - | cmp - edited.rgba
+
 ffmpeg -v error -i noisy.mkv noisy.yuv
 cat >script.vpy <<END
 import vapoursynth as vs
