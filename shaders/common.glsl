@@ -130,19 +130,6 @@ int guide_index(int level, ivec2 p)
     return p.y * GUIDE_SIZE.x + p.x;
 }
 
-/* The mean luma under a patch of a plane; exact for one on a grid of 4. */
-float patch_luma(AvdnAddress guide, int plane, ivec2 origin)
-{
-    int level = 2 + plane_shift(plane).y;
-    uint sum  = 0;
-
-    UNROLLED(i, 4) {
-        ivec2 p = origin + ivec2(i & 1, i >> 1) * 4 + 2 << plane_shift(plane);
-        sum    += uint(Bytes(guide).v[guide_index(level, p >> level)]);
-    }
-    return float(sum) / 4.0;
-}
-
 /* A part of a packed word is named by a constant: its lowest bit, and its number of bits. */
 uint get_bits(uint word, ivec2 bits)
 {

@@ -71,10 +71,9 @@ AVDN_STRUCT(AvdnGeometry) {
 #define AVDN_GROUPING_TRACK 0
 #define AVDN_GROUPING_BEST  1
 
-#define AVDN_SHRINK_HARD    0
-#define AVDN_SHRINK_POOLED  1
-#define AVDN_SHRINK_FITTED  2
-#define AVDN_SHRINK_STEERED 3
+#define AVDN_SHRINK_HARD   0
+#define AVDN_SHRINK_POOLED 1
+#define AVDN_SHRINK_FITTED 2
 
 #define AVDN_SHOW_OUTPUT 0
 #define AVDN_SHOW_NOISE  1
@@ -130,36 +129,13 @@ AVDN_STRUCT(AvdnSummary) {
     float    change;   ///< the most that any differs from it by
     uint32_t cut;
     uint32_t hash;     ///< of the picture, in place of a random number
-    float    variance; ///< of the noise in its luma; in the report only
+    float    variance; ///< of the noise, roughly: half the error of a good match; or infinite
 };
 
-#define AVDN_CELL 8 ///< side of the samples that an AvdnMask covers
+/** Points, one for each 8x8 block, along n pixels of luma. Steering needs multiples of four. */
+#define AVDN_POINTS(n) (((n) + 31) / 32 * 4)
 
-/* The boards of a mask. Kernels read them through mask.glsl. */
-#define AVDN_MASK_BAR    0
-#define AVDN_MASK_CLEAN  1
-#define AVDN_MASK_INK    2
-#define AVDN_MASK_STROKE 3
-#define AVDN_MASK_BOARDS 4
-
-/** A board has a byte for each row of a cell, with the leftmost sample in bit 0. */
-AVDN_STRUCT(AvdnMask) {
-    uint32_t boards[AVDN_MASK_BOARDS][2];
-};
-
-#define AVDN_NOISE_BINS    16 ///< ranges of luma in the brightness curve
-#define AVDN_NOISE_COLUMNS 64 ///< a plane is sampled at up to this many patches
-#define AVDN_NOISE_ROWS    40
-
-#define AVDN_ZONE         4 ///< sampled patches along the side of a zone, which has its own level
-#define AVDN_ZONE_COLUMNS (AVDN_NOISE_COLUMNS / AVDN_ZONE)
-#define AVDN_ZONE_ROWS    (AVDN_NOISE_ROWS / AVDN_ZONE)
-#define AVDN_ZONES        (AVDN_ZONE_COLUMNS * AVDN_ZONE_ROWS)
-
-/* Where a measurement comes from, worst first. */
-#define AVDN_NOISE_UNKNOWN  0
-#define AVDN_NOISE_SPATIAL  1
-#define AVDN_NOISE_TEMPORAL 2
+#define AVDN_NOISE_BINS 16 ///< ranges of luma in the brightness curve
 
 /** Noise of a plane: coefficient k has the variance spectrum[k] * curve[luma]. */
 AVDN_STRUCT(AvdnNoise) {
@@ -167,37 +143,24 @@ AVDN_STRUCT(AvdnNoise) {
     float curve[AVDN_NOISE_BINS]; ///< pixel variance at the centre of each bin
     float variance;               ///< pixel variance over the whole picture
     float rho;                    ///< correlation of neighbouring pixels
-    int32_t graphics;             ///< the whole plane is graphics, and so has no noise
-};
-
-/** How the noise of a zone compares with that of its plane. */
-AVDN_STRUCT(AvdnZone) {
-    float level; ///< log2 of the ratio of the variances
-    float trust; ///< 0 to 1
-    float noisy; ///< share of its patches that have noise
-};
-
-/** The noise of one plane of one picture, and the evidence for it. */
-AVDN_STRUCT(AvdnMeasurement) {
-    AvdnNoise noise;
-    float     patches[AVDN_NOISE_BINS]; ///< with noise, at each brightness
-    int32_t   source;
-    AvdnZone  zones[AVDN_ZONES];
 };
 
 #define AVDN_MAX_RESIDUAL 255
 #define AVDN_DRIFT_UNIT   8 ///< codes
 
-/** The small results of a picture. The host reads a copy of the first two. */
+/** Sums over the final residual of a plane. */
+AVDN_STRUCT(AvdnTotals) {
+    int32_t  drift;     ///< in AVDN_DRIFT_UNIT
+    int32_t  changed;   ///< samples where it is not 0
+    uint32_t energy[2]; ///< of its squares: the low word, and the high
+};
+
+/** The small results of a picture. Its report is the host's copy. */
 AVDN_STRUCT(AvdnStatistics) {
-    AvdnSummary     summary;
-    AvdnNoise       noise[3]; ///< over the window, or as the user pinned it
-    float           gains[3][AVDN_ZONES]; ///< log2 of a factor on that variance
-    AvdnMeasurement measured[3];
-    int32_t         drift[3];   ///< sum of the final residual, in AVDN_DRIFT_UNIT
-    int32_t         changed[3]; ///< samples where it is not 0
-    float           removed[3]; ///< its variance there
-    float           inferred[3]; ///< that of the noise, going by it; only with a grain table
+    AvdnSummary summary;
+    AvdnNoise   noise[3];   ///< as steering found it, or as the user pinned it
+    AvdnTotals  totals[3];  ///< not in the report
+    float       removed[3]; ///< the variance of the residual where it is not 0; in the report only
 };
 
 AVDN_STRUCT(AvdnSlot) {
@@ -212,8 +175,7 @@ AVDN_STRUCT(AvdnSlot) {
 
 /** The pictures of a window, oldest first. */
 AVDN_STRUCT(AvdnSlotTable) {
-    AvdnSlot    slots[AVDN_MAX_SLOTS];
-    AvdnAddress statistics[AVDN_MAX_SLOTS]; ///< may reach further than the slots
+    AvdnSlot slots[AVDN_MAX_SLOTS];
 };
 
 #endif /* AVFILTER_AVDENOISE_SHADERS_LAYOUT_H */

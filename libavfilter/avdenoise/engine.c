@@ -318,7 +318,6 @@ static int add_grain(AvdnGrainTable *table, const AvdnTask *task)
         .enabled  = task->enabled,
         .settings = task->settings,
         .noise    = report->noise,
-        .inferred = { report->inferred[0], report->inferred[1], report->inferred[2] },
     });
 }
 

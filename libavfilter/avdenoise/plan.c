@@ -25,13 +25,10 @@
 
 #include "plan.h"
 
-/* Even at radius 0, the neighbours of a picture help to measure its noise. */
-#define MIN_SPAN 2
-
 /* The NLM guide pays only for tracks in heavy noise: docs/contributing/measuring.md. */
 #define AUTO_PREFILTER_SIGMA 30
 
-/* Analysis is a quarter of the work, so skipping more than this would save little. */
+/* Every picture is searched for motion, so skipping more than this would save little. */
 #define MEASURE_SKIPS 15
 
 #define BEST_REFINE 2
@@ -48,14 +45,14 @@
 static const struct Preset {
     int search;
     int thorough;
-    int steps[2]; ///< of each collaborative sweep; 0 for none
-    int large[2]; ///< its polish has the large network
+    int step;
+    int slow; ///< it makes two sweeps, and polishes
 } presets[AVDN_NB_PRESETS] = {
-    [AVDN_PRESET_VERYFAST] = { .search = 4, .steps = { 8 } },
-    [AVDN_PRESET_FAST]     = { .search = 7, .steps = { 6 },    .thorough = 1 },
-    [AVDN_PRESET_MEDIUM]   = { .search = 9, .steps = { 5 },    .thorough = 1 },
-    [AVDN_PRESET_SLOW]     = { .search = 9, .steps = { 5, 5 }, .thorough = 1, .large = { 0, 1 } },
-    [AVDN_PRESET_VERYSLOW] = { .search = 9, .steps = { 4, 4 }, .thorough = 1, .large = { 1, 1 } },
+    [AVDN_PRESET_VERYFAST] = { .search = 4, .step = 8 },
+    [AVDN_PRESET_FAST]     = { .search = 7, .step = 6, .thorough = 1 },
+    [AVDN_PRESET_MEDIUM]   = { .search = 9, .step = 5, .thorough = 1 },
+    [AVDN_PRESET_SLOW]     = { .search = 9, .step = 5, .thorough = 1, .slow = 1 },
+    [AVDN_PRESET_VERYSLOW] = { .search = 9, .step = 4, .thorough = 1, .slow = 1 },
 };
 
 static int value_or(int value, int fallback)
@@ -176,11 +173,11 @@ static int may_rematch(const AvdnOptions *o)
 }
 
 /* Under a short delay, fewer centres write to a picture, so each has more patches. */
-static int choose_step(const AvdnOptions *o, int sweep)
+static int choose_step(const AvdnOptions *o)
 {
     const int dense = o->delay != AVDN_UNSET && o->delay < DENSE_DELAY && o->radius;
 
-    return o->step ? o->step : presets[o->preset].steps[sweep] - dense;
+    return o->step ? o->step : presets[o->preset].step - dense;
 }
 
 static void plan_matching(AvdnPlan *plan, const AvdnOptions *o)
@@ -190,8 +187,8 @@ static void plan_matching(AvdnPlan *plan, const AvdnOptions *o)
     const int measured = o->algo != AVDN_ALGO_NLM;
     const int best     = o->grouping == AVDN_GROUPING_BEST;
 
+    plan->algo           = o->algo;
     plan->measures_noise = measured;
-    plan->infers_noise   = !!o->grain.path;
     plan->skips          = o->measure ? MEASURE_SKIPS : 0;
     plan->thorough       = preset->thorough;
     plan->motion         = value_or(o->motion, measured ? AVDN_MOTION_CHAINED : AVDN_MOTION_OFF);
@@ -210,52 +207,30 @@ static void plan_matching(AvdnPlan *plan, const AvdnOptions *o)
     }
 }
 
-/* Polishes the residual of the last sweep in place, if the options call for it. */
-static void plan_polish(AvdnPlan *plan, const AvdnOptions *o, int second, int large)
-{
-    const AvdnSweep *last = &plan->sweeps[plan->nb_sweeps - 1];
-    const int suits       = o->algo == AVDN_ALGO_COLLAB && plan->grouping == AVDN_GROUPING_TRACK &&
-                            last->shrink != AVDN_SHRINK_STEERED;
-
-    if (!value_or(o->polish, suits) || !plan->planes)
-        return;
-
-    plan->sweeps[plan->nb_sweeps++] = (AvdnSweep) {
-        .method    = AVDN_METHOD_POLISH,
-        .reads     = last->writes,
-        .writes    = last->writes,
-        .optional  = o->polish == AVDN_UNSET,
-        .is_second = second,
-        .large     = large,
-    };
-}
-
 static void plan_sweeps(AvdnPlan *plan, const AvdnOptions *o)
 {
     const struct Preset *preset = &presets[o->preset];
     const int collab = o->algo == AVDN_ALGO_COLLAB;
     const int shrink = value_or(o->shrink, AVDN_DEFAULT_SHRINK);
+    const int slow   = collab && preset->slow;
 
     /* No other rule makes use of a pilot: two sweeps of a threshold measured no better than one. */
-    const int single = shrink != AVDN_SHRINK_FITTED;
-    const int twice  = collab && preset->steps[1] && !single && !o->measure;
+    const int twice = slow && shrink == AVDN_SHRINK_FITTED && !o->measure;
 
     plan->sweeps[plan->nb_sweeps++] = (AvdnSweep) {
-        .method       = collab ? AVDN_METHOD_COLLAB : AVDN_METHOD_NLM,
-        .reads        = AVDN_NO_BUFFER,
-        .writes       = twice ? AVDN_PILOT : AVDN_RESIDUAL,
-        .radius       = plan->radius,
-        .span         = plan->measures_noise ? FFMAX(plan->radius, MIN_SPAN) : plan->radius,
-        .models_noise = plan->measures_noise,
-        .tracks       = 1,
-        .scatters     = collab,
-        .step         = choose_step(o, 0),
-        .shrink       = shrink,
-        .mismatch     = FFMAX(o->mismatch, 0),
+        .method   = o->measure ? AVDN_METHOD_NONE : collab ? AVDN_METHOD_COLLAB : AVDN_METHOD_NLM,
+        .reads    = AVDN_NO_BUFFER,
+        .writes   = twice ? AVDN_PILOT : AVDN_RESIDUAL,
+        .radius   = plan->radius,
+        .span     = plan->radius,
+        .tracks   = 1,
+        .scatters = collab && !o->measure,
+        .step     = choose_step(o),
+        .shrink   = shrink,
+        .mismatch = FFMAX(o->mismatch, 0),
     };
-    plan_polish(plan, o, 0, preset->large[single && preset->steps[1]]);
 
-    if (twice) {
+    if (twice)
         plan->sweeps[plan->nb_sweeps++] = (AvdnSweep) {
             .method    = AVDN_METHOD_COLLAB,
             .reads     = AVDN_PILOT,
@@ -263,29 +238,36 @@ static void plan_sweeps(AvdnPlan *plan, const AvdnOptions *o)
             .radius    = plan->radius,
             .span      = plan->radius,
             .rematches = plan->planes & 1 && may_rematch(o),
-            .tallies   = 1,
             .tracks    = 1,
             .scatters  = 1,
-            .step      = choose_step(o, 1),
+            .step      = choose_step(o),
             .shrink    = shrink,
         };
-        plan_polish(plan, o, 1, preset->large[1]);
-    }
+
+    if (value_or(o->polish, slow && plan->grouping == AVDN_GROUPING_TRACK) && plan->planes &&
+        !o->measure)
+        plan->sweeps[plan->nb_sweeps++] = (AvdnSweep) {
+            .method    = AVDN_METHOD_POLISH,
+            .reads     = AVDN_RESIDUAL,
+            .writes    = AVDN_RESIDUAL,
+            .optional  = o->polish == AVDN_UNSET,
+            .is_second = twice,
+            .large     = preset->slow,
+        };
 }
 
 /*
  * Packed sums take half the memory. They are coarse, which suits the weights of
- * the first fitted rule. And they hold 34 patches on one spot, where such a grid
- * and search put 25 from within the picture, and one from each other slot.
+ * the fitted rules. And they hold 34 patches on one spot, where such a grid and
+ * search put 25 from within the picture, and one from each other slot.
  */
 static int can_pack_sums(const AvdnPlan *plan)
 {
-    const AvdnSweep *sweep = &plan->sweeps[0];
+    const AvdnSweep *sweep = &plan->sweeps[0]; /* A second has the same rule and step. */
 
-    return sweep->scatters && sweep->writes == AVDN_RESIDUAL &&
-           sweep->shrink >= AVDN_SHRINK_FITTED && plan->format.depth <= MAX_HALF_DEPTH &&
-           plan->grouping == AVDN_GROUPING_TRACK && !plan->refine &&
-           sweep->step >= MIN_PACKED_STEP && plan->search < 2 * sweep->step;
+    return sweep->scatters && sweep->shrink == AVDN_SHRINK_FITTED &&
+           plan->format.depth <= MAX_HALF_DEPTH && plan->grouping == AVDN_GROUPING_TRACK &&
+           !plan->refine && sweep->step >= MIN_PACKED_STEP && plan->search < 2 * sweep->step;
 }
 
 int ff_avdn_plan_init(void *log, AvdnPlan *plan, const AvdnOptions *options,
@@ -331,7 +313,7 @@ AvdnSettings ff_avdn_settings(const AvdnOptions *o, const AvdnFormat *format)
         .rho        = o->rho,
         .dirt       = o->measure ? 0 : o->dirt, /* a repair is part of no finding */
         .flicker    = o->measure || o->show == AVDN_SHOW_DIRT ? 0 : o->flicker,
-        .temporal   = o->temporal < 0 ? averages : o->temporal,
+        .temporal   = o->measure ? 0 : o->temporal < 0 ? averages : o->temporal,
         .limit      = o->limit,
         .keep       = o->keep,
         .dither     = o->dither,

@@ -28,7 +28,7 @@
 #include "pixel_format.h"
 #include "shaders/layout.h"
 
-#define AVDN_MAX_SWEEPS 4
+#define AVDN_MAX_SWEEPS 3
 
 /** The buffers that a picture can have. schedule/stage_table.c says who uses each. */
 enum AvdnBufferKind {
@@ -36,9 +36,9 @@ enum AvdnBufferKind {
     AVDN_PIXELS,
     AVDN_GUIDE,
     AVDN_PAIR,     ///< vectors to and from the picture before
-    AVDN_MASK,     ///< an AvdnMask for each cell
     AVDN_STATISTICS,
     AVDN_REPORT,   ///< the host's copy of the statistics
+    AVDN_NOISE,    ///< a map of it: see noise_map.glsl
     AVDN_TRACKS,   ///< vectors to each slot of its window
     AVDN_SUMS,
     AVDN_PILOT,    ///< a residual that only serves a later sweep
@@ -48,6 +48,7 @@ enum AvdnBufferKind {
 };
 
 enum AvdnMethodId {
+    AVDN_METHOD_NONE, ///< the noise is only measured
     AVDN_METHOD_COLLAB,
     AVDN_METHOD_NLM,
     AVDN_METHOD_POLISH,
@@ -63,8 +64,6 @@ typedef struct AvdnSweep {
     int radius;       ///< of its window
     int span;         ///< radius of the pictures that it waits for; no less
     int rematches;    ///< guides and pairs are built again, with the residual that it reads
-    int tallies;      ///< the noise model is raised to what that residual removes
-    int models_noise; ///< from the measurements within the span
     int tracks;       ///< the centre gets its tracks; else it has the window of the sweep before
     int scatters;     ///< every picture of the window gets sums
 
@@ -96,9 +95,9 @@ typedef struct AvdnPlan {
     int packs_sums;       ///< a weight shares a word with its sum: see collab_layout.h
     int show;             ///< AVDN_SHOW_*
 
+    int algo;             ///< an AvdnAlgo
     int measures_noise;   ///< else the strength is in codes, and no motion is followed
-    int infers_noise;     ///< from what was removed
-    int skips;            ///< pictures after each that is filtered; if any, no frame is changed
+    int skips;            ///< pictures after each that is measured; if any, no frame is changed
     int thorough;         ///< search at each hop of a track, and prefilter heavy noise
     int motion;           ///< an AvdnMotionMode
     int prefilter;        ///< an AvdnPrefilter

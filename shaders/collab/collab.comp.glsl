@@ -31,18 +31,18 @@
 
 AVDN_STRUCT(AvdnCollabArgs) {
     AvdnAddress slots;      ///< an AvdnSlotTable: pixels and pilots are read, sums added to
-    AvdnAddress statistics; ///< of the centre, for its noise
+    AvdnAddress statistics; ///< of the centre, for the spectrum of its noise
     AvdnAddress members;
     AvdnAddress bases;
-    AvdnAddress orders;     ///< these three are those of steering, or 0
+    AvdnAddress orders;     ///< these three are those of steering
     AvdnAddress around;
     AvdnAddress bands;
     int32_t     plane;      ///< of workgroup z = 0
     int32_t     columns;    ///< of the grid of groups
     float       strength;
     float       sum_scale;  ///< units of a sum in one code, at a weight of 1
-    int32_t     pinned;     ///< the noise model, and not the orders, gives the level
-    int32_t     shaped;     ///< the orders give the shape of the spectrum
+    float       pinned[2];  ///< sigmas that replace the level in the orders, or 0; the second is V's
+    int32_t     shaped;     ///< the orders give the spectrum, and not the statistics
 };
 
 #define COLLAB_WORKGROUP 16 * AVDN_PATCH, 1
@@ -60,17 +60,11 @@ AVDN_STRUCT(AvdnCollabArgs) {
 #define WORKGROUP COLLAB_WORKGROUP
 
 #include "../common.glsl"
-#include "../noise/model.glsl"
 #include "../real8.glsl"
 #include "exchange.glsl"
 #include "member.glsl"
 
-#define STEERED (SHRINK == AVDN_SHRINK_STEERED)
-#define FITTED  (SHRINK == AVDN_SHRINK_FITTED || STEERED)
-
-#if FITTED
-#include "shrink_weights.glsl"
-#endif
+#define FITTED (SHRINK == AVDN_SHRINK_FITTED)
 
 ARRAY(BasisLines, mat2x4, 16);
 
@@ -99,7 +93,7 @@ shared uint sources[GROUPS][AVDN_MEMBERS];
 
 #define CORNER(buffers, m, bytes) advance(buffers[slot_of(m)], corners[group][m] * (bytes))
 
-/* Of each group: the variance of its noise, and a sample that is taken off all others. */
+/* Of each group: the variance of its noise, or 0 if it has none; and the level round it. */
 shared vec2 levels[GROUPS];
 
 /* Of each frequency: its share of that noise, or its bands if the orders give the shape. */
@@ -124,14 +118,8 @@ int slot_of(int m)
     return source_slot(sources[group][m]);
 }
 
-vec2 modelled_variances()
-{
-    return levels[group].x * uintBitsToFloat(spectrum[cluster][lane]);
-}
-
-#if STEERED
+#include "shrink_inputs.h"
 #include "steered.glsl"
-#endif
 
 /*
  * A rule is prepare_rule() and shrink(). That replaces coefficients, which are in
@@ -152,28 +140,16 @@ void load_members(int plane, int id)
     int column        = workgroup().x * GROUPS + own;
     int index         = workgroup().y * args.columns + min(column, args.columns - 1);
     AvdnMember member = load_member(args.members, index * AVDN_MEMBERS + m);
-    ivec2 origin      = unpack_point(member.position);
-    int corner        = sample_index(plane, origin);
 
     sources[own][m] = member.source;
-    corners[own][m] = corner;
+    corners[own][m] = sample_index(plane, unpack_point(member.position));
     if (id < AVDN_MAX_SLOTS) {
         pixels_of[id] = slots.v.slots[id].pixels;
         sums_of[id]   = slots.v.slots[id].sums;
         if (PILOT != 0)
             pilot_of[id] = slots.v.slots[id].pilot;
     }
-#if STEERED
     take_orders(plane, own, m, index * AVDN_MEMBERS, column < args.columns);
-#else
-    Samples pixels = Samples(slots.v.slots[source_slot(member.source)].pixels);
-
-    if (m == 0)
-        levels[own] = vec2(noise_variance(args.statistics, plane, source_luma(member.source)) *
-                           noise_gain(args.statistics, plane, origin) *
-                           float(column < args.columns),
-                           SAMPLE(pixels.v[corner + 4 * STRIDE + 4]));
-#endif
 }
 
 /* Three levels of butterflies in place: the sum ends up in 0, and the coarsest difference in 4. */
@@ -329,16 +305,12 @@ vec2 coefficient_sigma(mat2 variances, int m)
 /* Of this lane's two frequencies: in the mean of the group, and in its differences. */
 mat2 variances()
 {
-#if STEERED
     return mat2(ordered_variances(AVDN_ORDER_MEAN), ordered_variances(AVDN_ORDER_DIFFERENCE));
-#else
-    return mat2(modelled_variances(), modelled_variances());
-#endif
 }
 
 void filter_group()
 {
-    /* Only the group's DC sees the base taken off, and halves gain precision. */
+    /* Only the group's DC sees that level taken off, and halves gain precision. */
     float base   = levels[group].y;
     Strip planes = transform(load_pixels(base));
     Strip pilot;
@@ -347,10 +319,6 @@ void filter_group()
     pilot = transform(load_pilot());
 #endif
 
-    /* The fitted rule reads the energy of the group's DC, though it keeps it whole. */
-    if (!STEERED && has_dc())
-        planes[0].x += real(base * sqrt(float(AVDN_MEMBERS * AVDN_COEFFS)));
-
     mat2 variance = variances();
     UNROLLED(m, AVDN_MEMBERS) {
         real2 inverse = real2(1.0 / coefficient_sigma(variance, m));
@@ -358,17 +326,17 @@ void filter_group()
         pilot[m]  = PILOT == 0 ? real2(0.0) : clamp2(pilot[m] * inverse, -MAX_COEFF, MAX_COEFF);
     }
 
-#if STEERED
+#if FITTED
     if (has_dc())
         pull_on(planes[0].x);
 
     float share = ordered_share(shrink(planes, pilot));
-    float scale = float(orders[group].noisiness);
 
     planes[0].x += has_dc() ? orders[group].pull : real(0.0);
 #else
-    float share = shrink(planes, pilot), scale = 1.0;
+    float share = shrink(planes, pilot);
 #endif
+    float scale = float(orders[group].noisiness);
 
     variance = variances();
     UNROLLED(m, AVDN_MEMBERS)
@@ -381,11 +349,18 @@ void filter_group()
 
 uint spectrum_at(int plane, int k)
 {
-#if STEERED
-    if (args.shaped != 0)
+    if (FITTED && args.shaped != 0)
         return bands_of(k);
-#endif
-    return floatBitsToUint(noise_spectrum(args.statistics, plane, k));
+    return floatBitsToUint(Statistics(args.statistics).v.noise[plane].spectrum[k]);
+}
+
+bool is_all_clean()
+{
+    float most = 0.0;
+
+    UNROLLED(i, GROUPS)
+        most = max(most, levels[i].x);
+    return most == 0.0;
 }
 
 /* Lanes are counted through all groups of the workgroup. */
@@ -412,6 +387,9 @@ void main()
             spectrum[cluster][lane][i] = spectrum_at(plane, (2 * lane + i) * AVDN_PATCH + cluster);
     prepare_rule();
     barrier();
+
+    if (is_all_clean())
+        return;
 
     /* The place is found anew each time, lest all that follows from it be kept in registers. */
     LOOP(i, GROUPS * LANES / LOCAL_X) {

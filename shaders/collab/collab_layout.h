@@ -49,7 +49,7 @@ AVDN_STRUCT(AvdnMember) {
 AVDN_STRUCT(AvdnGroupArgs) {
     AvdnAddress slots;       ///< an AvdnSlotTable, for the guides
     AvdnAddress tracks;
-    AvdnAddress statistics;  ///< of the centre, for its noise
+    AvdnAddress map;         ///< of the noise in the centre, if matches are weighed
     AvdnAddress members;     ///< written: AVDN_MEMBERS for each reference patch
     int32_t     centre;
     int32_t     plane;       ///< 0 for luma, 1 for chroma

@@ -20,7 +20,7 @@
 
 #include "../motion/match.glsl"
 #include "../motion/vectors.glsl"
-#include "../noise/model.glsl"
+#include "../steer/noise_map.glsl"
 #include "member.glsl"
 
 const int   OTHERS         = AVDN_MEMBERS - 1;
@@ -30,7 +30,6 @@ const float MISMATCH_SCALE = MISMATCH / 1000.0;
 const float MAX_MISMATCH = 64.0;
 
 ivec2 origin;
-float luma;
 
 void load_reference(ivec2 cell)
 {
@@ -39,13 +38,12 @@ void load_reference(ivec2 cell)
 
     reference_guide = SlotTable(args.slots).v.slots[args.centre].guide;
     reference_at    = guide_index(guide_level(args.plane), origin);
-    luma            = patch_luma(reference_guide, args.plane, origin);
 }
 
 uvec2 reference_member(int repeats)
 {
     uint source = make_source(args.centre, ALIGNED);
-    return pack_member(origin, as_reference(source, luma, repeats));
+    return pack_member(origin, as_reference(source, repeats));
 }
 
 Members group_of(ivec2 cell)
@@ -73,7 +71,10 @@ bool predict(int slot, out ivec2 position, out uint source)
     if (any(greaterThan(abs(position - target), ivec2(AVDN_PATCH / 2))))
         source |= to_bits(1, ASTRAY_BIT);
 
-    float variance = noise_variance(args.statistics, 0, luma);
+    if (GROUPING == AVDN_GROUPING_TRACK && MISMATCH == 0)
+        return true;
+
+    float variance = noise_variance(args.map, 0, middle);
     float trust    = confidence(vector, variance * args.guide_noise);
     if (MISMATCH > 0) {
         float extra = PI / 2 * MISMATCH_LIMIT * MISMATCH_LIMIT * (1.0 - trust) / (1.0 + trust);

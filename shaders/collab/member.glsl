@@ -27,7 +27,6 @@ const ivec2 PHASE_X_BITS = ivec2(8, 4);
 const ivec2 PHASE_Y_BITS = ivec2(12, 4);
 
 /* The reference, which is first, describes its group. */
-const ivec2 LUMA_BITS    = ivec2(16, 8);
 const ivec2 REPEATS_BITS = ivec2(24, 8); /* how often each member stands in the group */
 
 /* The others have the variance of their mismatch there, as the upper of two halves. */
@@ -65,9 +64,9 @@ uint with_mismatch(uint source, float variance)
     return source | packHalf2x16(vec2(0.0, min(variance, 65504.0)));
 }
 
-uint as_reference(uint source, float luma, int repeats)
+uint as_reference(uint source, int repeats)
 {
-    return source | to_bits(uint(luma), LUMA_BITS) | to_bits(repeats, REPEATS_BITS);
+    return source | to_bits(repeats, REPEATS_BITS);
 }
 
 int source_slot(uint source)
@@ -88,11 +87,6 @@ ivec2 source_phase(uint source)
 float source_mismatch(uint source)
 {
     return unpackHalf2x16(source).y;
-}
-
-float source_luma(uint reference)
-{
-    return float(get_bits(reference, LUMA_BITS));
 }
 
 float source_repeats(uint reference)

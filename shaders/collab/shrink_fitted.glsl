@@ -17,7 +17,7 @@
  */
 
 /*
- * The fitted rule, as tools/fit/rule.py defines it. Part of collab.comp.glsl.
+ * The fitted rule, as tools/train/steer/rule.py defines it. Part of collab.comp.glsl.
  *
  * A network, the trunk, sees what all members share at a frequency, and gives
  * the gain of their mean. A much smaller one, the branch, adds what is particular
@@ -25,22 +25,10 @@
  * definition takes the mean of an input, this keeps the sum and scales the weight.
  *
  * Parameters:
- *   PILOT     1 in the second sweep, which has the result of the first to look at
- *   STEERED   the first sweep's rule as tools/train has trained it, with hints for the trunk
- *   GROUPING  AVDN_GROUPING_TRACK or AVDN_GROUPING_BEST
+ *   PILOT  1 in the second sweep, which has the result of the first to look at
  */
 
-#if STEERED
-#define WEIGHTS(name) steered_##name
-#elif PILOT
-#define WEIGHTS(name) shrink2_##name
-#else
-#define WEIGHTS(name) shrink1_##name
-#endif
-
 const int OUTPUTS       = WEIGHTS(mean_bias).length();
-const int TRUNK_UNITS   = WEIGHTS(trunk_bias).length();
-const int TRUNK_INPUTS  = WEIGHTS(trunk).length() / TRUNK_UNITS;
 const int BRANCH_UNITS  = WEIGHTS(link).length() / TRUNK_UNITS;
 const int BRANCH_INPUTS = WEIGHTS(branch).length() / BRANCH_UNITS;
 
@@ -160,17 +148,12 @@ void trunk_inputs(Pooled signals[SIGNALS], real2 noisy, real2 pilot_change,
     UNROLLED(m, AVDN_MEMBERS)
         totals[m] = note_of(m);
 
-    int searched = 0;
-    UNROLLED(m, AVDN_MEMBERS)
-        searched += int(m > 0 && (GROUPING == AVDN_GROUPING_BEST || slot_of(m) == slot_of(0)));
-
     inputs[TRUNK_NOISY_MEAN_WIDE]  = published_pair(0, cluster);
     inputs[TRUNK_NOISY_REST_WIDE]  = published_pair(1, cluster);
     inputs[TRUNK_NOISY_MEAN_PLANE] = totals[0];
     inputs[TRUNK_NOISY_REST_PLANE] = rest_of(totals);
     inputs[TRUNK_POSITION]         = positions[cluster][lane];
     inputs[TRUNK_DC]               = real2(has_dc(), 0.0);
-    inputs[TRUNK_SEARCHED_REST]    = real2(searched);
     inputs[TRUNK_FAINT_MEAN]       = faintness(noisy, pilot_change);
 }
 
@@ -184,14 +167,10 @@ void run_trunk(real2 inputs[TRUNK_MAX_INPUTS], out real2 outputs[OUTPUTS],
         links[b] = real2(0.0);
 
     UNROLLED(t, TRUNK_UNITS) {
-#if STEERED
         real2 unit = real2(orders[group].biases[t]);
-#else
-        real2 unit = real2(WEIGHTS(trunk_bias)[t]);
-#endif
 
         UNROLLED(i, TRUNK_INPUTS)
-            if (!STEERED || i != TRUNK_SEARCHED_REST)
+            if (i != TRUNK_SEARCHED_REST)
                 unit = mad2(inputs[i], TRUNK_WEIGHT(t, i), unit);
         unit = max(unit, real(0.0));
 
@@ -285,5 +264,5 @@ float shrink(inout Strip planes, Strip pilot)
     UNROLLED(m, AVDN_MEMBERS)
         variances[m] = mad2(kept[m | 1], real(4.0),
                             mad2(kept[m & 4 | 2], real(2.0), kept[0] + kept[4]));
-    return max(pow(float(totals(variances)), -WEIGHTS(power)[0]), STEERED ? 0.0 : MIN_WEIGHT);
+    return pow(float(totals(variances)), -WEIGHTS(power)[0]);
 }

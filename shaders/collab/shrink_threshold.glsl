@@ -23,7 +23,7 @@ const float HARD_THRESHOLD   = 2.7;
 const float POOLED_THRESHOLD = 1.85;
 
 /* Far above any threshold, and five of its squares still fit a half. */
-const float MAX_MAGNITUDE = 64.0;
+const float MAX_SIGMAS = 64.0;
 
 real2 threshold;
 
@@ -69,7 +69,7 @@ float shrink(inout Strip planes, Strip pilot)
     Strip energies;
 
     UNROLLED(m, AVDN_MEMBERS) {
-        energies[m]  = clamp2(planes[m], -MAX_MAGNITUDE, MAX_MAGNITUDE);
+        energies[m]  = clamp2(planes[m], -MAX_SIGMAS, MAX_SIGMAS);
         energies[m] *= energies[m];
     }
 #if SHRINK == AVDN_SHRINK_POOLED

@@ -22,7 +22,13 @@
  */
 
 #include "../steer/orders.glsl"
-#include "steered_weights.glsl"
+#include "shrink_weights.glsl"
+
+#if PILOT
+#define WEIGHTS(name) second_##name
+#else
+#define WEIGHTS(name) first_##name
+#endif
 
 /* In sigmas: the furthest that the mean of a group is pulled. */
 const float MAX_PULL = 2.0;
@@ -31,13 +37,13 @@ const float MAX_PULL = 2.0;
 const float LEAST_SHARE = 1.0 / AVDN_WEIGHT_ONE(1);
 const float MOST_SHARE  = AVDN_MAX_WEIGHT(1) * LEAST_SHARE;
 
-const int NB_BIASES = steered_trunk_bias.length();
-const int NB_INPUTS = steered_trunk.length() / NB_BIASES;
+const int TRUNK_UNITS  = WEIGHTS(trunk_bias).length();
+const int TRUNK_INPUTS = WEIGHTS(trunk).length() / TRUNK_UNITS;
 
 /* What a group needs of the orders round it. More would leave RDNA 3 room for fewer groups. */
 struct Orders {
     real shapes[2][AVDN_BANDS]; /* in octaves: AVDN_ORDER_MEAN and AVDN_ORDER_DIFFERENCE */
-    real biases[NB_BIASES];     /* of the rule's trunk, with the hints and the searched */
+    real biases[TRUNK_UNITS];   /* of the rule's trunk, with the hints and the searched */
     real weight;
     real pull;
     real noisiness;             /* the share of its change that the group gets */
@@ -70,12 +76,12 @@ float searched_share(int first)
 
 void keep_controls(int own, mat2x4 controls, float searched)
 {
-    UNROLLED(t, NB_BIASES) {
-        float bias = steered_trunk_bias[t] +
-                     steered_trunk[t * NB_INPUTS + TRUNK_SEARCHED_REST] * searched;
+    UNROLLED(t, TRUNK_UNITS) {
+        float bias = WEIGHTS(trunk_bias)[t] +
+                     WEIGHTS(trunk)[t * TRUNK_INPUTS + TRUNK_SEARCHED_REST] * searched;
 
         UNROLLED(i, AVDN_HINTS)
-            bias += ORDER(controls, AVDN_CONTROL_HINTS + i) * steered_hints[t * AVDN_HINTS + i];
+            bias += ORDER(controls, AVDN_CONTROL_HINTS + i) * WEIGHTS(hints)[t * AVDN_HINTS + i];
         orders[own].biases[t] = real(bias);
     }
     orders[own].weight = real(exp2(min(ORDER(controls, AVDN_CONTROL_WEIGHT), 15.0)));
@@ -90,7 +96,8 @@ void take_orders(int plane, int own, int m, int first, bool present)
 {
     vec2 place  = place_of(plane, unpack_point(load_member(args.members, first).position));
     mat2x4 sum  = mat2x4(0.0);
-    float noise = 0.0, around = 0.0;
+    vec2 pins   = vec2(args.pinned[0], args.pinned[1]);
+    float noise = 0.0, around = 0.0, pinned = plane == 2 ? pins.y : pins.x;
 
     UNROLLED(i, 4) {
         ivec2 corner = ivec2(i & 1, i >> 1), point = ivec2(floor(place)) + corner;
@@ -102,16 +109,20 @@ void take_orders(int plane, int own, int m, int first, bool present)
     }
 
     if (m <= AVDN_ORDER_DIFFERENCE) {
-        UNROLLED(band, AVDN_BANDS)
-            orders[own].shapes[m][band] = real(OCTAVES * ORDER(sum, band));
-    } else if (m == AVDN_ORDER_CONTROLS) {
-        float variance = args.pinned != 0 ? noise_variance(args.statistics, plane, 0.0) :
-                         exp2(noise_octaves(plane, noise, ORDER(sum, AVDN_CONTROL_BALANCE)));
-        float share    = args.pinned != 0 ? 1.0 : noisiness(variance);
+        /* Where the network sees no noise, its shapes mean nothing, and a pinned one is white. */
+        float scale = OCTAVES * (pinned > 0.0 ? noisiness(exp2(noise_octaves(0, noise, 0.0))) : 1.0);
 
-        keep_controls(own, sum, searched_share(first));
+        UNROLLED(band, AVDN_BANDS)
+            orders[own].shapes[m][band] = real(scale * ORDER(sum, band));
+    } else if (m == AVDN_ORDER_CONTROLS) {
+        float variance = exp2(noise_octaves(plane, noise, ORDER(sum, AVDN_CONTROL_BALANCE)));
+        float share    = pinned > 0.0 ? 1.0 : noisiness(variance);
+
+        if (FITTED)
+            keep_controls(own, sum, searched_share(first));
+        variance              = pinned > 0.0 ? pinned * pinned : variance;
         orders[own].noisiness = real(share);
-        levels[own]           = vec2(present ? max(variance, 1e-20) : 0.0, around);
+        levels[own]           = vec2(present && share > 0.0 ? variance : 0.0, around);
     }
 }
 
@@ -131,13 +142,13 @@ uint bands_of(int k)
 
 #define SHAPE(band) float(orders[group].shapes[order][band])
 
-/* Of this lane's two frequencies. A pinned spectrum replaces the shapes that were ordered. */
+/* Of this lane's two frequencies. The shapes that were ordered suit only the fitted rule. */
 vec2 ordered_variances(int order)
 {
     vec2 octaves;
 
-    if (args.shaped == 0)
-        return modelled_variances();
+    if (!FITTED || args.shaped == 0)
+        return levels[group].x * uintBitsToFloat(spectrum[cluster][lane]);
 
     UNROLLED(i, 2) {
         vec2 at = unpackSnorm2x16(spectrum[cluster][lane][i]) * vec2(AVDN_BANDS, 1.0);
@@ -145,7 +156,7 @@ vec2 ordered_variances(int order)
         octaves[i] = mix(SHAPE(int(at.x)), SHAPE(int(at.x) + 1), fract(at.x)) +
                      SHAPE(AVDN_RINGS + int(at.y < 0.0)) * abs(at.y);
     }
-    return VARIANCE_OF(log2(levels[group].x) + octaves);
+    return VARIANCE_OF(log2(max(levels[group].x, 1e-20)) + octaves);
 }
 
 /* Turns the pull into the change to the DC of the mean, given in sigmas from the level round it. */

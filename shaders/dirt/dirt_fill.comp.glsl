@@ -27,7 +27,7 @@
 AVDN_STRUCT(AvdnDirtFillArgs) {
     AvdnNeighbours neighbours;
     AvdnAddress    statistics;
-    AvdnAddress    mask;
+    AvdnAddress    map;        ///< of the noise
     AvdnAddress    residual;
     AvdnAddress    outliers;
     AvdnAddress    specks;
@@ -81,8 +81,8 @@ void load_specks()
         ivec2 cell      = workgroup() + ivec2(id % 3, id / 3) - 1;
         AvdnSpeck speck = AvdnSpeck(uint[2](0, 0), 0.0);
 
-        if (inside(cell, cell_count(0)))
-            speck = Specks(args.specks).v[cell_index(0, cell)];
+        if (inside(cell, CELLS))
+            speck = Specks(args.specks).v[cell_index(cell)];
         specks[id / 3][id % 3] = speck;
     }
     barrier();
@@ -124,7 +124,7 @@ vec2 prediction(int plane, ivec2 p)
     vec3 sum = vec3(0.0);
 
     LOOP(i, AVDN_NEIGHBOURS) {
-        AvdnMatch match = Outliers(args.outliers).v[cell_index(0, workgroup())].matches[i];
+        AvdnMatch match = Outliers(args.outliers).v[cell_index(workgroup())].matches[i];
         ivec2 offset    = whole_pixels(plane_offset(unpack_point(match.offset), plane));
 
         sum += vec3(clamped_sample(pixels_of(i), plane, p + offset), match.error, 1.0) *
@@ -155,11 +155,11 @@ bool cool(inout float luma, ivec2 p)
     if (peak < max(HOT_CODES, HOT_RANGES * (high - low)) / args.dirt)
         return false;
 
-    float sigma  = sigma_at(args.statistics, beside);
+    /* A sensor has noise. In a clean picture, this is the dot of a letter. */
+    float sigma  = CELL_SIGMA;
     float spread = (beside - corners) * sign(luma - beside);
     if (peak < HOT_SIGMAS * sigma + HOT_CODES / args.dirt ||
-        spread > HOT_SPREAD * args.dirt * peak + sigma ||
-        in_graphics(args.mask, 0, p) || in_ink(args.mask, 0, p))
+        spread > HOT_SPREAD * args.dirt * peak + sigma || sigma == 0.0)
         return false;
 
     /* It stays in its place, which a glint does not. */

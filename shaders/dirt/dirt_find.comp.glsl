@@ -28,6 +28,7 @@
 AVDN_STRUCT(AvdnDirtFindArgs) {
     AvdnNeighbours neighbours;
     AvdnAddress    statistics;
+    AvdnAddress    map;        ///< of the noise
     AvdnAddress    outliers;   ///< written
     float          dirt;
 };
@@ -256,8 +257,8 @@ void main()
     }
 
     float between  = 0.5 * (lumas[0] + lumas[1]);
-    float sigma    = sigma_at(args.statistics, between);
-    float rho      = clamp(noise_correlation(args.statistics, 0), 0.0, 1.0);
+    float sigma    = CELL_SIGMA;
+    float rho      = clamp(Statistics(args.statistics).v.noise[0].rho, 0.0, 1.0);
     float margin   = SIGMAS * sigma + CONTRAST / args.dirt;
     float coarse   = COARSE_SIGMAS * rho * rho * sigma;
 
@@ -306,7 +307,7 @@ void main()
     barrier();
 
     if (id == 0)
-        Outliers(args.outliers).v[cell_index(0, workgroup())] =
+        Outliers(args.outliers).v[cell_index(workgroup())] =
             AvdnOutliers(matches, board, blobs, excess * UNIT / (LOCAL_X * LOCAL_Y));
 }
 

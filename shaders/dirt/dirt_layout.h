@@ -26,6 +26,8 @@
 
 #include "../layout.h"
 
+#define AVDN_CELL 8 ///< side of the samples that a workgroup has
+
 /*
  * The neighbours of a picture are the two nearest others, and then the next one
  * beyond each of those. Where there is none beyond, the nearer is named again.

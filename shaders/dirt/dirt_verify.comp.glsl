@@ -74,8 +74,8 @@ shared uint  rejected;
 
 uint blob_in(int neighbour, ivec2 cell)
 {
-    ivec2 within = clamp(cell, ivec2(0), cell_count(0) - 1);
-    uint blob    = Outliers(args.outliers).v[cell_index(0, within)].blobs[neighbour];
+    ivec2 within = clamp(cell, ivec2(0), CELLS - 1);
+    uint blob    = Outliers(args.outliers).v[cell_index(within)].blobs[neighbour];
     return within == cell ? blob : 0;
 }
 
@@ -158,11 +158,11 @@ bool is_fragment(float own)
 
     LOOP(i, 9) {
         ivec2 cell   = workgroup() + ivec2(i % 3, i / 3) - 1;
-        ivec2 within = clamp(cell, ivec2(0), cell_count(0) - 1);
+        ivec2 within = clamp(cell, ivec2(0), CELLS - 1);
 
         UNROLLED(word, 2)
             count += int(within == cell) *
-                     bitCount(Outliers(args.outliers).v[cell_index(0, within)].board[word]);
+                     bitCount(Outliers(args.outliers).v[cell_index(within)].board[word]);
     }
     return count < MIN_MARKED * own;
 }
@@ -173,8 +173,8 @@ float survey_area()
     ivec2 cell = workgroup() + (ivec2(gl_LocalInvocationID.xy) - LOCAL_X / 2) * SPECK_SCALE;
     int rank   = 0, differ = 0;
 
-    cell         = mirror(cell, cell_count(0));
-    excesses[id] = Outliers(args.outliers).v[cell_index(0, cell)].excess;
+    cell         = mirror(cell, CELLS);
+    excesses[id] = Outliers(args.outliers).v[cell_index(cell)].excess;
     if (id == 0)
         area_outliers[0] = area_outliers[1] = busy_cells = marked = 0;
     barrier();
@@ -200,7 +200,7 @@ float survey_area()
 
 void main()
 {
-    int index             = cell_index(0, workgroup());
+    int index             = cell_index(workgroup());
     AvdnOutliers outliers = Outliers(args.outliers).v[index];
     AvdnSpeck speck       = AvdnSpeck(uint[2](0, 0), 0.0);
 

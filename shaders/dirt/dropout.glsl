@@ -92,7 +92,7 @@ int find_line(inout float luma, ivec2 p)
         return NO_LINE;
 
     float between = 0.5 * (luma_at(CENTRE, p - ivec2(0, 1)) + luma_at(CENTRE, p + ivec2(0, 1)));
-    float margin  = LINE_SIGMAS * sigma_at(args.statistics, between) + LINE_CODES / args.dirt;
+    float margin  = LINE_SIGMAS * CELL_SIGMA + LINE_CODES / args.dirt;
     float sum     = 0.0;
     uint run      = 0;
 
@@ -114,7 +114,7 @@ int find_line(inout float luma, ivec2 p)
     /* A line of the picture moves with its cell, stays in its place, or has its like beside it. */
     bvec3 found = bvec3(false); /* in each neighbour, and in the centre */
     LOOP(i, 6) {
-        AvdnMatch match = Outliers(args.outliers).v[cell_index(0, workgroup())].matches[i % 2];
+        AvdnMatch match = Outliers(args.outliers).v[cell_index(workgroup())].matches[i % 2];
         ivec2 offset    = i < 2 ? whole_pixels(unpack_point(match.offset)) :
                           i < 4 ? ivec2(0) : ivec2(0, (i % 2 * 2 - 1) * (LINE_DRIFT + 2));
 

@@ -18,21 +18,26 @@
 
 /* What the dirt stage's kernels share. Each has a workgroup for a cell, and args.neighbours. */
 
-#include "../graphics/mask.glsl"
 #include "../motion/vectors.glsl"
-#include "../noise/model.glsl"
+#include "../steer/noise_map.glsl"
 
 ARRAY(Outliers, AvdnOutliers, 4);
 ARRAY(Specks, AvdnSpeck, 4);
 
 STATIC_ASSERT(a_workgroup_is_a_cell, LOCAL_X == AVDN_CELL && LOCAL_Y == AVDN_CELL);
 
-const int CENTRE = AVDN_NEIGHBOURS;
+const int   CENTRE = AVDN_NEIGHBOURS;
+const ivec2 CELLS  = (ivec2(WIDTH, HEIGHT) + AVDN_CELL - 1) / AVDN_CELL;
 
 /* Dust grows with the resolution of a scan. This is its scale, in cells. */
 const int SPECK_SCALE = max(1, (max(WIDTH, HEIGHT) + 320) / 640);
 
 int id = int(gl_LocalInvocationIndex);
+
+int cell_index(ivec2 cell)
+{
+    return cell.y * (STRIDE / AVDN_CELL) + cell.x;
+}
 
 /* A blob counts the outliers of up to 3x3 cells, and adds up their luma. Blobs can be added. */
 const ivec2 BLOB_LUMA_BITS = ivec2(0, 20);
@@ -75,8 +80,4 @@ ivec2 mirror(ivec2 p, ivec2 size)
     return max(size - 1 - abs(size - 1 - abs(p)), 0);
 }
 
-float sigma_at(AvdnAddress statistics, float luma)
-{
-    return sqrt(noise_variance(statistics, 0, luma) *
-                noise_gain(statistics, 0, workgroup() * AVDN_CELL));
-}
+#define CELL_SIGMA noise_sigma(args.map, 0, workgroup() * AVDN_CELL)

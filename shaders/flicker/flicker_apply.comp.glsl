@@ -23,7 +23,7 @@
 AVDN_STRUCT(AvdnFlickerApplyArgs) {
     AvdnAddress slots;    ///< an AvdnSlotTable, for the pixels
     AvdnAddress lights;
-    AvdnAddress mask;
+    AvdnAddress map;      ///< of the noise
     AvdnAddress repair;
     int32_t     centre;
     int32_t     count;    ///< of the slots
@@ -38,7 +38,8 @@ AVDN_STRUCT(AvdnFlickerApplyArgs) {
 #define WORKGROUP FLICKER_APPLY_WORKGROUP
 
 #include "../common.glsl"
-#include "../graphics/mask.glsl"
+#include "../settle/graphics.glsl"
+#include "../steer/noise_map.glsl"
 
 POINTER(Lights, AvdnLights, 4);
 
@@ -51,11 +52,14 @@ float luma_in(int slot, ivec2 p)
 /* Bars and subtitles that were added after the flicker must not get its opposite. */
 bool is_steady(ivec2 p, float luma)
 {
-    int near = clamp(args.centre, 1, args.count - 2);
+    AvdnAddress pixels = SlotTable(args.slots).v.slots[args.centre].pixels;
+    int near           = clamp(args.centre, 1, args.count - 2);
+    int same           = 0;
 
-    return (in_graphics(args.mask, 0, p) || in_ink(args.mask, 0, p)) &&
-           int(luma_in(near - 1, p) == luma) + int(luma_in(near, p) == luma) +
-           int(luma_in(near + 1, p) == luma) > 1;
+    UNROLLED(i, 3)
+        same += int(luma_in(near + i - 1, p) == luma);
+    return same == 3 && noise_sigma(args.map, 0, p) == 0.0 ||
+           same > 1 && (in_bar(pixels, 0, p) || in_ink(pixels, p));
 }
 
 float change_at(ivec2 p, float luma)

@@ -27,7 +27,6 @@
 AVDN_STRUCT(AvdnFlickerMeasureArgs) {
     AvdnAddress slots;  ///< an AvdnSlotTable, for the pixels
     AvdnAddress tracks;
-    AvdnAddress mask;
     AvdnAddress lights; ///< gets what is measured
     int32_t     centre;
 };
@@ -40,8 +39,8 @@ AVDN_STRUCT(AvdnFlickerMeasureArgs) {
 #define WORKGROUP FLICKER_MEASURE_WORKGROUP
 
 #include "../common.glsl"
-#include "../graphics/mask.glsl"
 #include "../motion/vectors.glsl"
+#include "../settle/graphics.glsl"
 
 POINTER(Lights, AvdnLights, 4);
 
@@ -118,7 +117,7 @@ void main()
 
     vec3 found   = compare(origin, slot, offset);
     float weight = inside(origin + offset, PLACES) ? nearby / (MISMATCH + found.z) : 0.0;
-    if (found.y == 0.0 && in_bar(args.mask, 0, middle))
+    if (found.y == 0.0 && in_bar(SlotTable(args.slots).v.slots[args.centre].pixels, 0, middle))
         weight *= BAR_WEIGHT;
 
     vec2 lumas  = total(vec4(found.x, 1.0, 0.0, 0.0) * nearby).xy;

@@ -16,7 +16,7 @@
  * Foundation, Inc., 51 Franklin Street, Fifth Floor, Boston, MA 02110-1301 USA
  */
 
-/* Tells the host whether a new picture is a repeat, or a cut. It runs as one workgroup. */
+/* Tells the host whether a new picture is a repeat, a cut, or noisy. It is one workgroup. */
 
 #include "../layout.h"
 
@@ -25,7 +25,7 @@ AVDN_STRUCT(AvdnSceneArgs) {
     AvdnAddress pair;
     AvdnAddress coarse;     ///< the pair at AVDN_SCENE_LEVEL
     AvdnAddress changed;    ///< the word that ingest sets; reset here
-    AvdnAddress statistics; ///< gets the summary, and a drift of 0
+    AvdnAddress statistics; ///< gets the summary, and totals of 0
     AvdnAddress report;     ///< gets the summary
     int32_t     first;      ///< the picture has no pair
 };
@@ -58,8 +58,18 @@ const float FULL_VARIANCE = 100.0;
 /* Weight of an imagined block that matches, so that near-flat pictures have no cuts. */
 const float PRIOR = 0.02;
 
+/* This share of the blocks that differ at all are taken to differ only by their noise. */
+const float MATCHED_SHARE = 0.35;
+
+/* The errors of a grid of blocks are counted in bins, so many to an octave, from this one up. */
+const int   GRID         = 32;
+const int   BINS         = 96;
+const int   OCTAVE_BINS  = 4;
+const float LEAST_OCTAVE = -8.0;
+
 shared vec4 sums[LOCAL_X];
 shared uint hashes[LOCAL_X];
+shared uint histogram[BINS];
 
 uint scramble(uint x)
 {
@@ -93,13 +103,44 @@ vec2 judge(int map, ivec2 block)
     return vec2(weight, distinct > 2 ? 0.0 : weight * share * share);
 }
 
+void count_error(ivec2 place)
+{
+    ivec2 block = (2 * place + 1) * block_count(0) / (2 * GRID);
+    float error = vector_error(load_vector(args.pair, 0, AVDN_BACKWARD, block));
+    float bin   = (log2(max(error, 1e-9)) - LEAST_OCTAVE) * OCTAVE_BINS;
+
+    if (error > 0.0)
+        atomicAdd(histogram[int(clamp(bin, 0.0, BINS - 1.0))], 1);
+}
+
+/* Steering measures the noise only once the picture has a window, and that is too late. */
+float rough_variance()
+{
+    uint count = 0, below = 0;
+    int bin    = 0;
+
+    UNROLLED(i, BINS)
+        count += histogram[i];
+    UNROLLED(i, BINS) {
+        below += histogram[i];
+        bin   += int(below < MATCHED_SHARE * count);
+    }
+    return count == 0 ? 0.0 : 0.5 * exp2((bin + 0.5) / OCTAVE_BINS + LEAST_OCTAVE);
+}
+
 void main()
 {
     int id      = int(gl_LocalInvocationID.x);
     ivec2 count = block_count(AVDN_SCENE_LEVEL);
     vec4 sum    = vec4(0.0);
 
+    if (id < BINS)
+        histogram[id] = 0;
+    barrier();
+
     if (args.first == 0) {
+        UNROLLED(i, GRID * GRID / LOCAL_X)
+            count_error(ivec2(id % GRID, (i * LOCAL_X + id) / GRID));
         for (int i = id; i < count.x * count.y; i += LOCAL_X) {
             ivec2 block = ivec2(i % count.x, i / count.x);
             sum += vec4(judge(AVDN_BACKWARD, block), judge(AVDN_FORWARD, block));
@@ -129,15 +170,14 @@ void main()
         summary.change   = uintBitsToFloat(Words(args.changed).v[0]);
         summary.cut      = uint(max(unexplained.x, unexplained.y) > CUT_THRESHOLD);
         summary.hash     = hashes[0];
-        summary.variance = 0.0;
+        summary.variance = args.first != 0 || summary.cut != 0 ? uintBitsToFloat(0x7F800000u) :
+                                                                 rough_variance();
 
         Statistics(args.statistics).v.summary = summary;
         Statistics(args.report).v.summary     = summary;
         Words(args.changed).v[0]              = 0;
-        UNROLLED(plane, 3) {
-            Statistics(args.statistics).v.drift[plane]   = 0;
-            Statistics(args.statistics).v.changed[plane] = 0;
-        }
+        UNROLLED(plane, 3)
+            Statistics(args.statistics).v.totals[plane] = AvdnTotals(0, 0, uint[](0, 0));
     }
 }
 

@@ -28,9 +28,10 @@
 #include "../layout.h"
 
 AVDN_STRUCT(AvdnNlmArgs) {
-    AvdnAddress slots;       ///< an AvdnSlotTable, for the pixels and the guide of the centre
+    AvdnAddress slots;       ///< an AvdnSlotTable, for the pixels
     AvdnAddress tracks;
-    AvdnAddress statistics;  ///< of the centre, for its noise
+    AvdnAddress map;         ///< of the noise in the centre
+    AvdnAddress statistics;  ///< for its correlation
     AvdnAddress residual;    ///< written
     int32_t     centre;
     float       h;           ///< in sigmas with MEASURED, else in codes
@@ -55,7 +56,7 @@ AVDN_STRUCT(AvdnNlmArgs) {
 
 #include "../common.glsl"
 #include "../motion/vectors.glsl"
-#include "../noise/model.glsl"
+#include "../steer/noise_map.glsl"
 
 #if COUNT == 1
 #define Pixel float
@@ -149,15 +150,13 @@ void main()
     float unit  = BOX * BOX;
     float rho   = 0.0;
 #if MEASURED
-    float luma     = patch_luma(table.v.slots[args.centre].guide, FIRST, square - 2);
-    float variance = noise_variance(args.statistics, 0, luma);
-    rho            = max(noise_correlation(args.statistics, FIRST), 1e-6);
+    float variance = noise_variance(args.map, 0, square << plane_shift(FIRST));
+    rho            = max(Statistics(args.statistics).v.noise[FIRST].rho, 1e-6);
 #if COUNT == 1
-    unit *= max(variance * noise_gain(args.statistics, 0, square - 2), 1e-8);
+    unit *= max(variance, 1e-8);
 #else
     UNROLLED(i, COUNT)
-        scale[i] /= max(noise_variance(args.statistics, i + 1, luma) *
-                        noise_gain(args.statistics, i + 1, square - 2), 1e-8);
+        scale[i] /= max(noise_variance(args.map, i + 1, square), 1e-8);
 #endif
 #endif
     float rate = log2(exp(1.0)) / (unit * args.h * args.h);

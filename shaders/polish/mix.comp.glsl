@@ -28,7 +28,7 @@ AVDN_STRUCT(AvdnMixArgs) {
     AvdnAddress tensor;
     AvdnAddress evidence;
     AvdnAddress figures;     ///< for the units
-    AvdnAddress statistics;
+    AvdnAddress map;         ///< of the noise
     AvdnAddress weights;     ///< for each plane of outputs, a matrix for each of the tensor
     AvdnAddress biases;
     AvdnAddress residual;    ///< changed in place
@@ -46,27 +46,22 @@ AVDN_STRUCT(AvdnMixArgs) {
 #define DENSE_PLANES AVDN_OUTPUT_PLANES
 
 #include "../common.glsl"
-#include "../noise/model.glsl"
 #include "../network/tensor.glsl"
+#include "../steer/noise_map.glsl"
 #include "dense.glsl"
 #include "evidence.glsl"
 
 const ivec2 QUADS          = ivec2(AVDN_QUADS(WIDTH), AVDN_QUADS(HEIGHT));
 const ivec2 CHROMA_SAMPLES = ivec2(2) >> CHROMA_SHIFT;
 
-/*
- * The input may count about as much as each of its neighbours. With more, the
- * network puts back faint noise, and noise that is only in a part of the picture.
- */
-const float MAX_INPUT_SHARE = 0.125;
+/* A larger change is no noise, whatever lies in the neighbours. */
+const float MAX_SIGMAS = 4.0;
 
 /*
- * The network aims at the clean picture whatever the strength. So under 1, its
- * change is scaled as that of the sweep before is. Over 1, it may undo less and
- * less of that sweep's work. So too where the noise is above the picture's mean
- * by some gain, since the network has one unit and takes much of that for detail.
+ * The network aims at the clean picture whatever the strength. So under 1, its change is
+ * scaled as that of the sweep before is. Over 1, it may undo less and less of that sweep's work.
  */
-void apply(int plane, ivec2 p, float change, float gain)
+void apply(int plane, ivec2 p, float change)
 {
     if ((args.planes >> plane & 1) == 0 || !inside(p, plane_size(plane)))
         return;
@@ -74,11 +69,12 @@ void apply(int plane, ivec2 p, float change, float gain)
     int at         = sample_index(plane, p);
     float strength = args.strength[min(plane, 1)];
     float residual = float(Residuals(args.residual).v[at]);
+    float most     = MAX_SIGMAS * noise_sigma(args.map, plane, p);
     float undone   = clamp(change, min(-residual, 0.0), max(-residual, 0.0));
-    float excess   = AVDN_STRENGTH_EXCESS(strength) * max(gain, 1.0);
+    float excess   = AVDN_STRENGTH_EXCESS(strength);
 
     change -= undone * (1.0 - 1.0 / (excess * excess));
-    change *= AVDN_STRENGTH_SHARE(strength);
+    change  = clamp(change, -most, most) * AVDN_STRENGTH_SHARE(strength);
     Residuals(args.residual).v[at] =
         float16_t(clamp(residual + change, -AVDN_MAX_RESIDUAL, AVDN_MAX_RESIDUAL));
 }
@@ -140,9 +136,6 @@ void main()
         vec2 shares = vec2(output_at(AVDN_OUTPUT_LUMA_SHARES + clue),
                            output_at(AVDN_OUTPUT_CHROMA_SHARES + clue));
 
-        if (clue == AVDN_CLUE_INPUT)
-            shares = min(shares, MAX_INPUT_SHARE);
-
         /* Far neighbours are often mismatched, so large clues from them count for less. */
         if (clue >= AVDN_CLUE_FAR) {
             e.luma[clue]   = scales.x * compress(e.luma[clue] / scales.x);
@@ -152,16 +145,13 @@ void main()
         chroma += e.chroma[clue] * shares.y;
     }
 
-    float gain = noise_gain(args.statistics, 0, 2 * quad - AVDN_PATCH / 2);
     UNROLLED(i, 4)
-        apply(0, 2 * quad + ivec2(i & 1, i >> 1), luma[i], gain);
+        apply(0, 2 * quad + ivec2(i & 1, i >> 1), luma[i]);
 
-    UNROLLED(c, PLANES - 1) {
-        gain = noise_gain(args.statistics, 1 + c, quad * CHROMA_SAMPLES - AVDN_PATCH / 2);
+    UNROLLED(c, PLANES - 1)
         UNROLLED(y, CHROMA_SAMPLES.y)
             UNROLLED(x, CHROMA_SAMPLES.x)
-                apply(1 + c, quad * CHROMA_SAMPLES + ivec2(x, y), chroma[c], gain);
-    }
+                apply(1 + c, quad * CHROMA_SAMPLES + ivec2(x, y), chroma[c]);
 }
 
 #endif /* VULKAN */

@@ -24,9 +24,10 @@
 #include "../layout.h"
 
 AVDN_STRUCT(AvdnSettleArgs) {
-    AvdnAddress mask;
+    AvdnAddress pixels;
+    AvdnAddress map;        ///< of the noise
     AvdnAddress residual;   ///< changed in place
-    AvdnAddress statistics; ///< has the noise; its drift and its count of changes are added to
+    AvdnAddress statistics; ///< has the noise; its totals are added to
     int32_t     plane;      ///< of workgroup z = 0
 };
 
@@ -35,11 +36,14 @@ AVDN_STRUCT(AvdnSettleArgs) {
 
 #ifdef VULKAN
 
+#pragma parameter MEASURED /* whether the noise is known; else the residual is only summed up */
+
 #define ARGS      AvdnSettleArgs
 #define WORKGROUP SETTLE_WORKGROUP
 
 #include "../common.glsl"
-#include "../graphics/mask.glsl"
+#include "../steer/noise_map.glsl"
+#include "graphics.glsl"
 
 const int SIDE = LOCAL_X;
 const int ROWS = SIDE / LOCAL_Y;
@@ -50,84 +54,67 @@ STATIC_ASSERT(the_largest_drift_fits,
 /* Noise over this sigma, where it is clipped, leaves specks that pass for ink. */
 const float MAX_INK_SIGMA = 22.0;
 
-shared vec2 drifts[16 * 16];
+shared vec3 sums[16 * 16];
 
-/* Adds a sum of residuals, and their count, to those of the plane. */
-void add_drift(int plane, vec2 drift)
+/* Adds a sum of residuals, their count and their energy to those of the plane. */
+void add_totals(int plane, vec3 sum)
 {
     Statistics to = Statistics(args.statistics);
     int id        = int(gl_LocalInvocationIndex);
 
-    drifts[id] = drift;
+    sums[id] = sum;
     UNROLLED(level, 2) {
         int count = level == 0 ? 16 : 1;
         barrier();
         if (id < count) {
-            drift = vec2(0.0);
+            sum = vec3(0.0);
             UNROLLED(i, 16)
-                drift += drifts[id + i * count];
-            drifts[id] = drift;
+                sum += sums[id + i * count];
+            sums[id] = sum;
         }
     }
 
-    if (id == 0) {
-        atomicAdd(to.v.drift[plane], int(roundEven(drift.x / AVDN_DRIFT_UNIT)));
-        atomicAdd(to.v.changed[plane], int(drift.y));
+    if (id == 0 && sum.y > 0.0) {
+        uint energy = uint(roundEven(sum.z));
+
+        if (MEASURED != 0)
+            atomicAdd(to.v.totals[plane].drift, int(roundEven(sum.x / AVDN_DRIFT_UNIT)));
+        atomicAdd(to.v.totals[plane].changed, int(sum.y));
+        if (atomicAdd(to.v.totals[plane].energy[0], energy) > ~energy)
+            atomicAdd(to.v.totals[plane].energy[1], 1);
     }
 }
 
-bool is_all_kept(int plane)
-{
-    Statistics from = Statistics(args.statistics);
-    bool graphics   = from.v.noise[plane].graphics != 0;
-    float own       = from.v.noise[plane].variance;
-    float sum       = 0.0;
-
-    UNROLLED(i, PLANES)
-        sum += from.v.noise[i].variance;
-
-    /* Lettering can be too dense for a mask, and polish would not leave it alone. */
-    return (from.v.noise[0].graphics != 0 ? own : sum) == 0.0 || graphics;
-}
-
-/* Every load is made, so that their waits overlap. */
 bool is_kept(int plane, ivec2 p)
 {
-    bool graphics  = in_graphics(args.mask, plane, p);
-    bool ink       = in_ink(args.mask, plane, p);
-    bool whole     = is_all_kept(plane);
     float variance = Statistics(args.statistics).v.noise[0].variance;
 
-    ink = ink && variance <= MAX_INK_SIGMA * MAX_INK_SIGMA;
-    return whole || graphics || ink;
+    return noise_sigma(args.map, plane, p) == 0.0 || in_bar(args.pixels, plane, p) ||
+           variance <= MAX_INK_SIGMA * MAX_INK_SIGMA &&
+           in_ink(args.pixels, p << plane_shift(plane));
 }
 
 void main()
 {
-    int plane     = args.plane + int(gl_WorkGroupID.z);
-    ivec2 origin  = workgroup() * SIDE;
-    ivec2 local   = ivec2(gl_LocalInvocationID.xy) * ivec2(1, ROWS);
-    Residuals own = Residuals(advance(args.residual, sample_index(plane, origin + local) * 2));
-    vec2 drift    = vec2(0.0);
-    float residuals[ROWS];
-    bool kept[ROWS];
+    int plane    = args.plane + int(gl_WorkGroupID.z);
+    ivec2 origin = workgroup() * SIDE + ivec2(gl_LocalInvocationID.xy) * ivec2(1, ROWS);
+    vec3 sum     = vec3(0.0);
 
-    UNROLLED(row, ROWS) {
-        residuals[row] = float(own.v[row * STRIDE]);
-        kept[row]      = is_kept(plane, min(origin + local + ivec2(0, row), plane_size(plane) - 1));
+    LOOP(row, ROWS) {
+        ivec2 p       = origin + ivec2(0, row);
+        Residuals own = Residuals(advance(args.residual, sample_index(plane, p) * 2));
+
+        if (!inside(p, plane_size(plane)))
+            break;
+
+        float residual = float(own.v[0]);
+#if MEASURED
+        if (is_kept(plane, p))
+            own.v[0] = float16_t(residual = 0.0);
+#endif
+        sum += vec3(residual, residual != 0.0, residual * residual);
     }
-
-    UNROLLED(row, ROWS) {
-        ivec2 at      = origin + local + ivec2(0, row);
-        float settled = kept[row] ? 0.0 : residuals[row];
-
-        if (inside(at, plane_size(plane))) {
-            drift += vec2(settled, settled != 0.0);
-            if (settled != residuals[row])
-                own.v[row * STRIDE] = float16_t(settled);
-        }
-    }
-    add_drift(plane, drift);
+    add_totals(plane, sum);
 }
 
 #endif /* VULKAN */

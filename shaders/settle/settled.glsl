@@ -29,8 +29,8 @@ const float DRIFT_SIGMAS      = 3.0;
 float drift(AvdnAddress statistics, int plane)
 {
     Statistics from = Statistics(statistics);
-    int count       = from.v.changed[plane];
-    float sum       = float(from.v.drift[plane]) * AVDN_DRIFT_UNIT;
+    int count       = from.v.totals[plane].changed;
+    float sum       = float(from.v.totals[plane].drift) * AVDN_DRIFT_UNIT;
 
     if (count < MIN_DRIFT_SAMPLES &&
         abs(sum) <= DRIFT_SIGMAS * sqrt(from.v.noise[plane].variance * count))

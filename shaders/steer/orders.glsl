@@ -49,6 +49,15 @@ float noise_octaves(int plane, float level, float balance)
 
 #define VARIANCE_OF(octaves) exp2(clamp(octaves, LEAST_OCTAVES, MOST_OCTAVES))
 
+float variance_at(AvdnAddress orders, int plane, ivec2 point)
+{
+    float level   = ORDER(load_orders(orders, plane, AVDN_ORDER_NOISE, point), 0);
+    float balance = ORDER(load_orders(orders, plane, AVDN_ORDER_CONTROLS, point),
+                          AVDN_CONTROL_BALANCE);
+
+    return VARIANCE_OF(noise_octaves(plane, level, balance));
+}
+
 /* 0 where the picture is clean, and 1 where it has noise. */
 float noisiness(float variance)
 {

@@ -28,6 +28,7 @@ AVDN_STRUCT(AvdnSteerContextArgs) {
     int32_t     nearest;  ///< the slot of the nearest neighbour
     int32_t     count;    ///< of the neighbours
     int32_t     balanced; ///< the two nearest lie on either side of the centre
+    int32_t     second;   ///< the orders are for a sweep that has a pilot
 };
 
 #define STEER_CONTEXT_WORKGROUP 16, 8
@@ -66,6 +67,9 @@ vec2 surroundings(int plane, ivec2 point, float own, int reach)
 /* The speed of a point, and how far the vectors beside it differ, in pixels; and its error. */
 vec3 motion_at(ivec2 point)
 {
+    if (args.count == 0)
+        return vec3(0.0);
+
     uvec2 vector = load_vector(args.tracks, 0, args.nearest, point);
     float spread = 0.0;
 
@@ -75,8 +79,7 @@ vec3 motion_at(ivec2 point)
         spread += length(vec2(vector_offset(load_vector(args.tracks, 0, args.nearest, beside)) -
                               vector_offset(vector))) / 4.0;
     }
-    return args.count == 0 ? vec3(0.0) :
-           vec3(vec2(length(vec2(vector_offset(vector))), spread) / AVDN_SUBPEL,
+    return vec3(vec2(length(vec2(vector_offset(vector))), spread) / AVDN_SUBPEL,
                 min(vector_error(vector), 65504.0));
 }
 
@@ -108,7 +111,7 @@ void main()
     Points(args.features).v[point_index(AVDN_FEATURE_MOTION, point)] = pack_features(mat2x4(
         LOG_ENERGY(motion.z / 2.0), clamp(levels.x / 64.0 - 2.0, -2.0, 2.0),
         log2(motion.xy + 0.125) / 3.0,
-        args.count == 0, 2.0 / (args.count + 1), args.balanced, 0.0));
+        args.count == 0, 2.0 / (args.count + 1), args.balanced, args.second));
 }
 
 #endif /* VULKAN */

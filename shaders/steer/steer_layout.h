@@ -30,9 +30,6 @@
 
 #include "../layout.h"
 
-/** Points along n pixels of luma, rounded up to whole ones at the smallest size. */
-#define AVDN_POINTS(n) (((n) + 31) / 32 * 4)
-
 #define AVDN_STEER_NEIGHBOURS 8 ///< slots that are looked at, besides the centre
 
 /** Six rings of rising frequency, and then the horizontal and the vertical axis. */

@@ -17,8 +17,8 @@
  */
 
 /*
- * Sums up the noise that the network has found, as the model of a picture.
- * A workgroup has a plane, and looks at an even grid of its points.
+ * Sums up the noise that the network has found, as the model of a picture, or gives
+ * that what the user pinned. A workgroup has a plane, and looks at an even grid of points.
  */
 
 #include "steer_layout.h"
@@ -27,10 +27,11 @@ AVDN_STRUCT(AvdnSteerSurveyArgs) {
     AvdnAddress orders;
     AvdnAddress levels;
     AvdnAddress bands;
-    AvdnAddress mask;
+    AvdnAddress bases;
     AvdnAddress statistics; ///< gets the model
     AvdnAddress report;     ///< gets it too
-    int32_t     planes;     ///< mask of those whose noise is not pinned
+    float       sigma[3];   ///< pinned by the user, or 0
+    float       rho;
 };
 
 #define STEER_SURVEY_WORKGROUP 256, 1
@@ -41,8 +42,6 @@ AVDN_STRUCT(AvdnSteerSurveyArgs) {
 #define WORKGROUP STEER_SURVEY_WORKGROUP
 
 #include "../common.glsl"
-#include "../graphics/mask.glsl"
-#include "../noise/correlation.glsl"
 #include "orders.glsl"
 
 const ivec2 GRID   = ivec2(64, 32);
@@ -74,30 +73,18 @@ vec4 sum_of(vec4 value, int apart)
     return sums[id % apart];
 }
 
-/* The network lets some of the noise beside bars and panels reach into them. */
-bool is_graphics(ivec2 point)
-{
-    ivec2 middle = min(point * AVDN_PATCH + AVDN_PATCH / 2 >> plane_shift(plane),
-                       plane_size(plane) - 1);
-
-    return in_graphics(args.mask, plane, middle) ||
-           Statistics(args.statistics).v.noise[plane].graphics != 0;
-}
-
 /* Fills `found`, and returns the shapes of its points, weighed by their noise. */
 mat2x4 visit(ivec2 points, ivec2 grid)
 {
     mat2x4 shapes = mat2x4(0.0);
 
     for (int i = id; i < grid.x * grid.y; i += LOCAL_X) {
-        ivec2 point     = (2 * ivec2(i % grid.x, i / grid.x) + 1) * points / (2 * grid);
-        mat2x4 noise    = load_orders(args.orders, plane, AVDN_ORDER_NOISE, point);
-        mat2x4 controls = load_orders(args.orders, plane, AVDN_ORDER_CONTROLS, point);
-        float variance  = VARIANCE_OF(noise_octaves(plane, ORDER(noise, 0),
-                                                    ORDER(controls, AVDN_CONTROL_BALANCE)));
-        float luma      = Levels(args.levels).v[point_index(0, point)];
-        uint share      = is_graphics(point) ? 0 : uint(15.0 * noisiness(variance) + 0.5);
-        uint bin        = uint(clamp(luma / 256.0 * AVDN_NOISE_BINS, 0.0, AVDN_NOISE_BINS - 1.0));
+        ivec2 point    = (2 * ivec2(i % grid.x, i / grid.x) + 1) * points / (2 * grid);
+        mat2x4 noise   = load_orders(args.orders, plane, AVDN_ORDER_NOISE, point);
+        float variance = variance_at(args.orders, plane, point);
+        float luma     = Levels(args.levels).v[point_index(0, point)];
+        uint share     = uint(15.0 * noisiness(variance) + 0.5);
+        uint bin       = uint(clamp(luma / 256.0 * AVDN_NOISE_BINS, 0.0, AVDN_NOISE_BINS - 1.0));
 
         found[i]   = bitfieldInsert(floatBitsToUint(variance), share << 4 | bin, 0, 8);
         noise[0].x = 1.0;
@@ -117,12 +104,38 @@ vec2 count_bin(int count)
     return sum;
 }
 
+/* The variance of frequency u when neighbours correlate by rho. */
+float pinned_gain(int u)
+{
+    float sum = 0.0;
+
+    LOOP(i, AVDN_PATCH) {
+        float correlation = 1.0;
+
+        for (int j = i; j < AVDN_PATCH; j++, correlation *= args.rho)
+            sum += (j == i ? 1.0 : 2.0) * correlation *
+                   Bases(args.bases).v.rows[AVDN_SUBPEL / 2][u][i] *
+                   Bases(args.bases).v.rows[AVDN_SUBPEL / 2][u][j];
+    }
+    return sum;
+}
+
+/*
+ * What a variance of 1 in coefficient k adds to the squared jumps between neighbours, which
+ * the DCT diagonalises. Along a row of 8, their expectation is 14 sigma^2 (1 - rho).
+ */
+float jump_energy(int k)
+{
+    return 2.0 - cos(PI / 8 * (k / AVDN_PATCH)) - cos(PI / 8 * (k % AVDN_PATCH));
+}
+
 void main()
 {
     ivec2 points  = (plane_size(0) + AVDN_PATCH - 1) / AVDN_PATCH;
     ivec2 grid    = min(points, GRID);
     int k         = id % AVDN_COEFFS;
     mat2x4 shape  = visit(points, grid);
+    float pinned  = args.sigma[plane] * args.sigma[plane];
     float octaves = 0.0;
 
     UNROLLED(i, 2)
@@ -132,24 +145,27 @@ void main()
 
     vec2 own       = count_bin(grid.x * grid.y);
     vec2 bin       = sum_of(vec4(own, 0.0, 0.0), AVDN_NOISE_BINS).xy;
-    float energy   = VARIANCE_OF(octaves / max(shape[0].x, 1e-9));
+    float energy   = pinned > 0.0 ? pinned_gain(k / AVDN_PATCH) * pinned_gain(k % AVDN_PATCH) :
+                                    VARIANCE_OF(octaves / max(shape[0].x, 1e-9));
     vec4 totals    = sum_of(vec4(own, float(id == k) * energy * vec2(1.0, jump_energy(k))), 1);
     float variance = totals.x / max(totals.y, LEAST_SHARE * grid.x * grid.y);
+    float curve    = (bin.x + variance) / (bin.y + 1.0); /* An empty bin gets the mean. */
     float mean     = totals.z / AVDN_COEFFS;
+    float rho      = 1.0 - totals.w / (mean * 14.0 * AVDN_PATCH);
 
-    if ((args.planes >> plane & 1) == 0)
-        return;
+    if (pinned > 0.0)
+        variance = curve = pinned;
 
     UNROLLED(copy, 2) {
         Statistics to = Statistics(copy == 0 ? args.statistics : args.report);
 
         if (id == k)
             to.v.noise[plane].spectrum[k] = energy / mean;
-        if (id < AVDN_NOISE_BINS) /* An empty bin gets the mean. */
-            to.v.noise[plane].curve[id] = (bin.x + variance) / (bin.y + 1.0);
+        if (id < AVDN_NOISE_BINS)
+            to.v.noise[plane].curve[id] = curve;
         if (id == 0) {
             to.v.noise[plane].variance = variance;
-            to.v.noise[plane].rho      = variance > 0.0 ? correlation_of(totals.w, mean) : 0.0;
+            to.v.noise[plane].rho      = variance > 0.0 ? rho : 0.0;
         }
     }
 }

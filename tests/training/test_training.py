@@ -47,18 +47,9 @@ def noisy_scene():
     return Scene(clean, noisy, "film")
 
 
-def filtered(noisy):
+def filtered(noisy, options):
     raw = f"-f rawvideo -pix_fmt yuv420p10 -s {SIDE}x{SIDE}".split()
-    command = [
-        "ffmpeg",
-        "-v",
-        "error",
-        *raw,
-        "-i",
-        "-",
-        "-vf",
-        "avdenoise_vulkan=shrink=steered:dither=0:temporal=0",
-    ]
+    command = ["ffmpeg", "-v", "error", *raw, "-i", "-", "-vf", f"avdenoise_vulkan={options}"]
     data = (reels.DEEP * noisy).short().numpy().tobytes()
     out = subprocess.run([*command, *raw, "-"], input=data, stdout=subprocess.PIPE, check=True)
     return torch.tensor(np.frombuffer(out.stdout, "<i2")).view(noisy.shape) / reels.DEEP
@@ -71,7 +62,7 @@ class Training(unittest.TestCase):
     def check_training(self, name):
         course, out = COURSES[name], self.folder / "out"
         write_sources(self.folder)
-        tiny = "--updates 3 --batch 1 --room 4 --reel 1 --reels 1 --ahead 1 --fresh 0 --rate 10"
+        tiny = "--updates 3 --batch 2 --room 8 --reel 1 --reels 1 --ahead 1 --fresh 0 --rate 10"
         tool = [sys.executable, "-B", "-m", "tools.train", name, self.folder, out, *tiny.split()]
         tool += ["--seed", "1", "--start", ROOT, "--capture", CAPTURE, "--encoder", ENCODER]
         subprocess.run(tool, check=True)
@@ -100,27 +91,25 @@ class Training(unittest.TestCase):
 
     @torch.no_grad()
     def test_the_model_gives_what_the_filter_does(self):
-        course, store = COURSES["steer"], examples.Examples(1, CPU)
-        reels.save([noisy_scene()], self.folder / "reel")
-        store.add(
-            reels.capture(CAPTURE / "capture-steer", [self.folder / "reel"], course.options[0])
-        )
+        course, store = COURSES["steer"], examples.Examples(2, CPU)
+        sweeps = course.options[:2]
+        for options in sweeps:
+            reels.save([noisy_scene()], self.folder / "reel")
+            store.add(reels.capture(CAPTURE / "capture-steer", [self.folder / "reel"], options))
 
         model = course.model(ROOT)
-        ways, _ = model.draw(1)
+        ways, _ = model.draw(2)
         ways = ways._replace(mirror=0 * ways.mirror, gains=ways.gains**0, shifts=0 * ways.shifts)
-        strips = model.variations.scaled(store.strips, ways)
+        strips = model.variations.scaled(store.draw(2), ways)
         orders = layout.by_planes(model.variations.run(model.network, strips.features, ways))
-        noisy = strips.noisy[0]
-        real = split(filtered(noisy) - noisy)
+        residuals = model.residual(strips, orders, torch.full((2, 2, 2), 4))
 
-        for plane in range(3):
-            groups = loss.groups_of(strips, orders, torch.tensor([[4, 4]]), plane)
-            ours = split(model.sweep(noisy.flatten(), groups).view(noisy.shape))[plane]
-            inner = slice(28, 20 + loss.CROP_SIDE[plane > 0])
-            ours, theirs = ours[:, inner, inner], real[plane][:, inner, inner]
-            self.assertGreater(theirs.std(), 2)
-            self.assertLess((ours - theirs).std((1, 2)).mean(), 0.15)
+        for options, noisy, residual in zip(sweeps, strips.noisy, residuals):
+            real = split(filtered(noisy, options) - noisy)
+            for plane, (ours, theirs) in enumerate(zip(split(residual), real)):
+                inner = (..., *2 * [slice(28, 20 + loss.CROP_SIDE[plane > 0])])
+                self.assertGreater(theirs[inner].std(), 2)
+                self.assertLess((ours - theirs)[inner].std((1, 2)).mean(), 0.15, options)
 
 
 if __name__ == "__main__":

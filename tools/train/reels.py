@@ -35,6 +35,7 @@ class Take(NamedTuple):
     noisy: list[Tensor]
     noise: list[Tensor]
     recorded: Tensor
+    options: str
 
     def records(self, layout: np.dtype[np.void], device: torch.device) -> dict[str, Tensor]:
         """Each field of the layout, as [record, ...]."""
@@ -57,4 +58,5 @@ def capture(program: Path, reels: Sequence[Path], options: str) -> Take:
         stream.seek(0)
         command = [str(program), str(SIDE), str(SIDE), options]
         subprocess.run(command, stdin=stream, stdout=output, check=True, timeout=TIMEOUT)
-        return Take([*noisy], [*noise], torch.from_numpy(np.memmap(output, np.uint8, "c")))
+        recorded = torch.from_numpy(np.memmap(output, np.uint8, "c"))
+        return Take([*noisy], [*noise], recorded, options)

@@ -105,7 +105,7 @@ static float removed_share(const AvdnPlan *plan, const AvdnGrainFrame *frame, in
 {
     const float strength = FFMIN(frame->settings.strength[plane > 0], 1);
     const float keep     = frame->settings.keep;
-    const int collab     = plan->sweeps[0].method == AVDN_METHOD_COLLAB;
+    const int collab     = plan->algo == AVDN_ALGO_COLLAB;
 
     if (!frame->enabled || !(plan->planes >> plane & 1))
         return 0;
@@ -194,8 +194,7 @@ int ff_avdn_grain_add(AvdnGrainTable *t, const AvdnGrainFrame *frame)
 
     for (int p = 0; p < t->plan->format.nb_planes; p++) {
         const AvdnNoise *noise = &frame->noise[p];
-        const double raised    = finite_or_0(frame->inferred[p] / (double)noise->variance);
-        const double share     = shares[p] * FFMAX(raised, 1);
+        const double share     = shares[p];
 
         for (int k = 0; k < AVDN_COEFFS; k++)
             t->sums[p].spectrum[k] += finite_or_0(share * noise->variance * noise->spectrum[k]);

@@ -39,7 +39,6 @@ typedef struct AvdnGrainFrame {
     int              enabled;
     AvdnSettings     settings;
     const AvdnNoise *noise;   ///< of each plane
-    float            inferred[3]; ///< variances that the noise is raised to
 } AvdnGrainFrame;
 
 /**

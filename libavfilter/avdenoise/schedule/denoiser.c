@@ -258,25 +258,12 @@ static int end_scene(AvdnDenoiser *d)
     return err;
 }
 
-/*
- * A chunk may start anywhere in a run of repeats, and must give the same bytes. So
- * the held picture is measured again, as if it were the first of the stream.
- */
+/* A chunk may start anywhere in a run of repeats, and must give the same bytes. */
 static int admit_as_first(AvdnDenoiser *d)
 {
-    const AvdnSlots alone = ff_avdn_slots_after(NULL, d->held);
-    int err;
-
-    d->held->first = 1;
-    RET(ff_avdn_stages_run(&d->stages, AVDN_STILL, NULL, &alone));
-    if (d->plan.measures_noise) {
-        d->held->ticket = ff_avdn_queue_ticket(d->queue);
-        RET(read_summary(d, d->held));
-    }
-    RET(admit(d, d->held, AVDN_MAX_COPIES));
-
-fail:
-    return err;
+    d->held->first            = 1;
+    d->held->summary.variance = INFINITY;
+    return admit(d, d->held, AVDN_MAX_COPIES);
 }
 
 /* Ending the scene delivers the hold before this one. */

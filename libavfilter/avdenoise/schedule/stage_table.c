@@ -21,17 +21,16 @@
  * Every stage between ingest and output.
  */
 
+#include <math.h>
+
 #include "../stages/collab/collab.h"
 #include "../stages/dirt/dirt.h"
 #include "../stages/flicker/flicker.h"
-#include "../stages/graphics/graphics.h"
-#include "../stages/infer/infer.h"
 #include "../stages/motion/motion.h"
 #include "../stages/nlm/nlm.h"
-#include "../stages/noise/noise.h"
 #include "../stages/polish/polish.h"
 #include "../stages/settle/settle.h"
-#include "../stages/tally/tally.h"
+#include "../stages/steer/steer.h"
 #include "../stages/temporal/temporal.h"
 #include "stages.h"
 
@@ -39,9 +38,9 @@ enum {
     PIXELS     = AVDN_BIT(PIXELS),
     GUIDE      = AVDN_BIT(GUIDE),
     PAIR       = AVDN_BIT(PAIR),
-    MASK       = AVDN_BIT(MASK),
     STATISTICS = AVDN_BIT(STATISTICS),
     REPORT     = AVDN_BIT(REPORT),
+    NOISE      = AVDN_BIT(NOISE),
     TRACKS     = AVDN_BIT(TRACKS),
     SUMS       = AVDN_BIT(SUMS),
     PILOT      = AVDN_BIT(PILOT),
@@ -49,20 +48,17 @@ enum {
     REPAIR     = AVDN_BIT(REPAIR),
 };
 
-static int measures(AvdnOccasion o)
-{
-    return o.plan->measures_noise;
-}
-
-static int infers(AvdnOccasion o)
-{
-    return o.plan->infers_noise;
-}
-
+/* At the start of a scene, the summary cannot tell how noisy a picture is. */
 static int prefilters(AvdnOccasion o)
 {
-    return o.plan->prefilter &&
-           o.picture->summary.variance >= o.plan->prefilter_from * o.plan->prefilter_from;
+    const float variance = o.picture->summary.variance, from = o.plan->prefilter_from;
+
+    return o.plan->prefilter && (!from || (isfinite(variance) && variance >= from * from));
+}
+
+static int prefilters_by_noise(AvdnOccasion o)
+{
+    return prefilters(o) && o.plan->prefilter == AVDN_PREFILTER_NLM;
 }
 
 static int has_prefiltered(AvdnOccasion o)
@@ -70,24 +66,24 @@ static int has_prefiltered(AvdnOccasion o)
     return o.sweep == o.plan->sweeps && prefilters(o);
 }
 
-static int tallies_pilot(AvdnOccasion o)
-{
-    return o.sweep->tallies && o.picture->polished;
-}
-
 static int rematches(AvdnOccasion o)
 {
     return o.sweep->rematches;
 }
 
-static int models_noise(AvdnOccasion o)
-{
-    return o.sweep->models_noise;
-}
-
 static int tracks(AvdnOccasion o)
 {
     return o.sweep->tracks;
+}
+
+static int measures(AvdnOccasion o)
+{
+    return o.sweep == o.plan->sweeps && o.plan->measures_noise;
+}
+
+static int has_pilot(AvdnOccasion o)
+{
+    return o.sweep->reads == AVDN_PILOT;
 }
 
 static int is_collab(AvdnOccasion o)
@@ -103,6 +99,11 @@ static int is_nlm(AvdnOccasion o)
 static int is_polish(AvdnOccasion o)
 {
     return o.sweep->method == AVDN_METHOD_POLISH;
+}
+
+static int has_residual(AvdnOccasion o)
+{
+    return o.plan->sweeps->method != AVDN_METHOD_NONE;
 }
 
 static int averages(AvdnOccasion o)
@@ -135,34 +136,15 @@ const AvdnStage ff_avdn_stage_table[] = {
         .writes = STATISTICS | REPORT,
     },
     {
-        .name   = "graphics", .when = AVDN_ARRIVED, .runs = measures,
-        .method = &ff_avdn_graphics,
+        .name   = "steer the prefilter", .when = AVDN_ADMITTED, .runs = prefilters_by_noise,
+        .method = &ff_avdn_steer, .indexes = 1,
         .needs  = { .reads = PIXELS },
-        .writes = MASK,
-    },
-    {
-        .name   = "noise", .when = AVDN_ARRIVED, .runs = measures,
-        .method = &ff_avdn_noise,
-        .needs  = { .before = 1, .around = PIXELS,
-                    .reads = PIXELS | GUIDE | PAIR | MASK | STATISTICS },
-        .writes = STATISTICS | REPORT,
-    },
-    {
-        .name   = "noise of a still", .when = AVDN_STILL, .runs = measures,
-        .method = &ff_avdn_noise,
-        .needs  = { .reads = PIXELS | GUIDE | PAIR | MASK | STATISTICS },
-        .writes = STATISTICS | REPORT,
-    },
-    {
-        .name   = "model for the prefilter", .when = AVDN_ADMITTED, .runs = prefilters,
-        .method = &ff_avdn_noise, .record = ff_avdn_noise_record_model, .indexes = 1,
-        .needs  = { .reads = STATISTICS },
-        .writes = STATISTICS | REPORT,
+        .writes = STATISTICS | REPORT | NOISE,
     },
     {
         .name   = "prefilter", .when = AVDN_ADMITTED, .runs = prefilters,
         .method = &ff_avdn_prefilter_method, .indexes = 1,
-        .needs  = { .reads = PIXELS | GUIDE | STATISTICS },
+        .needs  = { .reads = PIXELS | STATISTICS | NOISE },
         .writes = RESIDUAL,
     },
     {
@@ -173,24 +155,11 @@ const AvdnStage ff_avdn_stage_table[] = {
         .writes = GUIDE | PAIR, .drops = RESIDUAL,
     },
     {
-        .name   = "tally of the pilot", .when = AVDN_JOINING, .runs = tallies_pilot,
-        .method = &ff_avdn_tally_method, .record = ff_avdn_tally_pilot,
-        .needs  = { .reads = GUIDE | PILOT },
-        .writes = STATISTICS,
-    },
-    {
         .name   = "pair with the pilot", .when = AVDN_JOINING, .runs = rematches,
         .method = &ff_avdn_motion, .record = ff_avdn_motion_match_pilot,
         .needs  = { .before = 1, .around = GUIDE,
                     .reads = PIXELS | GUIDE | PILOT },
         .writes = GUIDE | PAIR,
-    },
-    {
-        .name   = "model", .when = AVDN_CENTRE, .runs = models_noise,
-        .method = &ff_avdn_noise, .record = ff_avdn_noise_record_model, .indexes = 1,
-        .needs  = { .before = AVDN_ALL, .after = AVDN_ALL, .around = STATISTICS,
-                    .reads = STATISTICS },
-        .writes = STATISTICS | REPORT,
     },
     {
         .name   = "track", .when = AVDN_CENTRE, .runs = tracks,
@@ -200,25 +169,38 @@ const AvdnStage ff_avdn_stage_table[] = {
         .writes = TRACKS,
     },
     {
+        .name   = "steer", .when = AVDN_CENTRE, .runs = measures,
+        .method = &ff_avdn_steer, .indexes = 1,
+        .needs  = { .before = AVDN_ALL, .after = AVDN_ALL, .around = PIXELS,
+                    .reads = PIXELS | TRACKS },
+        .writes = STATISTICS | REPORT | NOISE,
+    },
+    {
+        .name   = "steer again", .when = AVDN_CENTRE, .runs = has_pilot,
+        .method = &ff_avdn_steer, .record = ff_avdn_steer_again, .indexes = 1,
+        .needs  = { .before = AVDN_ALL, .after = AVDN_ALL, .around = PIXELS,
+                    .reads = PIXELS | TRACKS },
+    },
+    {
         .name   = "collab", .when = AVDN_CENTRE, .runs = is_collab,
         .method = &ff_avdn_collab, .makes_sweep = 1, .indexes = 1,
         .needs  = { .before = AVDN_ALL, .after = AVDN_ALL, .around = PIXELS | GUIDE | SUMS | PILOT,
-                    .reads = PIXELS | GUIDE | MASK | STATISTICS | TRACKS | SUMS | PILOT },
-        .writes = STATISTICS | REPORT | SUMS | PILOT | RESIDUAL,
+                    .reads = PIXELS | GUIDE | STATISTICS | NOISE | TRACKS | SUMS | PILOT },
+        .writes = SUMS | PILOT | RESIDUAL,
     },
     {
         .name   = "nlm", .when = AVDN_CENTRE, .runs = is_nlm,
         .method = &ff_avdn_nlm, .makes_sweep = 1, .indexes = 1,
         .needs  = { .before = AVDN_ALL, .after = AVDN_ALL, .around = PIXELS,
-                    .reads = PIXELS | GUIDE | STATISTICS | TRACKS },
+                    .reads = PIXELS | STATISTICS | NOISE | TRACKS },
         .writes = RESIDUAL,
     },
     {
         .name   = "polish", .when = AVDN_CENTRE, .runs = is_polish,
         .method = &ff_avdn_polish, .makes_sweep = 1,
         .needs  = { .before = AVDN_ALL, .after = AVDN_ALL, .around = PIXELS,
-                    .reads = PIXELS | STATISTICS | TRACKS | PILOT | RESIDUAL },
-        .writes = PILOT | RESIDUAL,
+                    .reads = PIXELS | NOISE | TRACKS | RESIDUAL },
+        .writes = RESIDUAL,
     },
     {
         .name   = "temporal", .when = AVDN_SWEPT, .runs = averages,
@@ -228,35 +210,23 @@ const AvdnStage ff_avdn_stage_table[] = {
         .writes = RESIDUAL,
     },
     {
-        .name   = "settle", .when = AVDN_FINISHED, .runs = measures,
+        .name   = "settle", .when = AVDN_FINISHED, .runs = has_residual,
         .method = &ff_avdn_settle_method,
-        .needs  = { .reads = MASK },
-        .writes = STATISTICS | RESIDUAL,
-    },
-    {
-        .name   = "tally", .when = AVDN_FINISHED,
-        .method = &ff_avdn_tally_method,
-        .needs  = { .reads = GUIDE | RESIDUAL },
-        .writes = REPORT,
-    },
-    {
-        .name   = "infer", .when = AVDN_FINISHED, .runs = infers,
-        .method = &ff_avdn_infer_method,
-        .needs  = { .reads = PIXELS | RESIDUAL },
-        .writes = REPORT,
+        .needs  = { .reads = PIXELS | STATISTICS | NOISE | RESIDUAL },
+        .writes = STATISTICS | REPORT | RESIDUAL,
     },
     {
         .name   = "dirt", .when = AVDN_FINISHED, .runs = removes_dirt,
         .method = &ff_avdn_dirt, .indexes = 1,
         .needs  = { .before = 2, .after = 2, .around = PIXELS,
-                    .reads = PIXELS | MASK | STATISTICS | TRACKS | RESIDUAL },
+                    .reads = PIXELS | STATISTICS | NOISE | TRACKS | RESIDUAL },
         .writes = REPAIR,
     },
     {
         .name   = "flicker", .when = AVDN_FINISHED, .runs = evens_flicker,
         .method = &ff_avdn_flicker, .indexes = 1,
         .needs  = { .before = AVDN_ALL, .after = AVDN_ALL, .around = PIXELS,
-                    .reads = PIXELS | MASK | TRACKS },
+                    .reads = PIXELS | NOISE | TRACKS },
         .writes = REPAIR,
     },
     { NULL }

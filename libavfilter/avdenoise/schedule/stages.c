@@ -66,10 +66,8 @@ int ff_avdn_stages_init(AvdnStages *stages, AvdnShared *shared, const AvdnStage 
     const AvdnPlan *plan = shared->plan;
     int err              = 0;
 
-    /* No picture with these settings runs more than one that is noisy and polished. */
-    const AvdnPicture picture = {
-        .settings = *settings, .summary.variance = FLT_MAX, .polished = 7,
-    };
+    /* No picture with these settings runs more than one that is very noisy. */
+    const AvdnPicture picture = { .settings = *settings, .summary.variance = FLT_MAX };
 
     *stages = (AvdnStages) { .shared = shared, .table = table };
     for (const AvdnStage *stage = table; stage->name; stage++) {

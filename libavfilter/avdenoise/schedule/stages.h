@@ -30,7 +30,6 @@
 /** A point on the way of a picture, with the slots that a stage gets there. */
 enum AvdnMoment {
     AVDN_ARRIVED,  ///< it has its pixels. The picture before it, if any, has slot 0
-    AVDN_STILL,    ///< it is a repeat that is to start a scene. It is alone
     AVDN_ADMITTED, ///< it is to be filtered, and the host has its summary. It is alone
     AVDN_JOINING,  ///< it is about to join the window of a sweep. Slots as on arrival
     AVDN_CENTRE,   ///< it is the centre of that window

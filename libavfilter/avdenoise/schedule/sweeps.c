@@ -148,13 +148,10 @@ static int fill_slots(AvdnSweeps *s, AvdnRunner *runner, const AvdnMove *move, A
     int err = 0;
 
     *slots = (AvdnSlots) {
-        .nb_real     = move->slots.count,
-        .centre      = (int)(move->picture - move->slots.first),
-        .nb_left     = (int)FFMAX(runner->window.finished - move->slots.first, 0),
-        .nb_measured = move->span.count,
+        .nb_real = move->slots.count,
+        .centre  = (int)(move->picture - move->slots.first),
+        .nb_left = (int)FFMAX(runner->window.finished - move->slots.first, 0),
     };
-    for (int i = 0; i < slots->nb_measured; i++)
-        slots->measured[i] = in_ring(runner, move->span.first + i)->picture;
     for (int i = 0; i < slots->nb_real; i++) {
         AvdnPicture *picture = slots->pictures[i] = in_ring(runner, move->slots.first + i)->picture;
 

@@ -24,14 +24,15 @@ int ff_avdn_picture_pool_init(AvdnPicturePool *pool, AvdnGpu *gpu, const AvdnPla
 {
     const size_t samples = plan->samples;
     const size_t level0  = AVDN_GUIDE_SIZE(plan->width[0]) * AVDN_GUIDE_SIZE(plan->height[0]);
+    const size_t points  = (size_t)AVDN_POINTS(plan->width[0]) * AVDN_POINTS(plan->height[0]);
     const int is_422     = plan->format.chroma_shift[0] != plan->format.chroma_shift[1];
     const size_t sizes[AVDN_NB_BUFFERS] = {
         [AVDN_PIXELS]     = samples * plan->sample_bytes,
         [AVDN_GUIDE]      = level0 * (is_422 ? 5 : 3) / 2,
         [AVDN_PAIR]       = 2 * ff_avdn_map_size(plan, 0),
-        [AVDN_MASK]       = ff_avdn_cell_count(plan) * sizeof(AvdnMask),
         [AVDN_STATISTICS] = sizeof(AvdnStatistics),
         [AVDN_REPORT]     = sizeof(AvdnStatistics),
+        [AVDN_NOISE]      = points * sizeof(uint16_t[4]),
         [AVDN_TRACKS]     = (2 * plan->radius + 1) * ff_avdn_map_size(plan, 0),
         [AVDN_SUMS]       = (plan->packs_sums ? 1 : 2) * samples * sizeof(uint32_t),
         [AVDN_PILOT]      = samples * sizeof(uint16_t),

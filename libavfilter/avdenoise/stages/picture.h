@@ -37,8 +37,7 @@ typedef struct AvdnPicture {
     int          first;       ///< of the stream, or a still: its pair is not used
     int          copies;      ///< frames that show this picture and await it
     int          finished;    ///< further copies need not wait
-    int          skipped;     ///< it is only measured, and gets no residual
-    int          polished;    ///< mask of the planes that polish has changed
+    int          skipped;     ///< it is not looked at, and gets no residual
     int          repaired;    ///< mask of the planes that have a repair
 } AvdnPicture;
 
@@ -61,12 +60,6 @@ static inline const AVBufferRef *ff_avdn_buffer(const AvdnPicture *picture,
                                                 enum AvdnBufferKind kind)
 {
     return picture && kind != AVDN_NO_BUFFER ? picture->buffers[kind] : NULL;
-}
-
-/** Of a picture, with the gaps. */
-static inline size_t ff_avdn_cell_count(const AvdnPlan *plan)
-{
-    return plan->samples / (AVDN_CELL * AVDN_CELL);
 }
 
 /** Bytes of one map of vectors. */

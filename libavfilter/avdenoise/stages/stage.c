@@ -105,8 +105,6 @@ void ff_avdn_slots_publish(const AvdnShared *shared, const AvdnSlots *slots)
             .duplicate = i >= slots->nb_real,
         };
     }
-    for (int i = 0; i < slots->nb_measured; i++)
-        table.statistics[i] = address(shared, slots->measured[i], AVDN_STATISTICS);
 
     ff_avdn_queue_write(&shared->gpu->queue, shared->table, &table, sizeof(table));
 }
@@ -114,11 +112,7 @@ void ff_avdn_slots_publish(const AvdnShared *shared, const AvdnSlots *slots)
 AvdnAddress ff_avdn_slots_use(const AvdnShared *shared, const AvdnSlots *slots,
                               enum AvdnBufferKind kind, unsigned read, unsigned written)
 {
-    const int measured = kind == AVDN_STATISTICS;
-
-    for (int i = 0; i < (measured ? slots->nb_measured : slots->nb_real); i++) {
-        const AvdnPicture *picture = measured ? slots->measured[i] : slots->pictures[i];
-        ff_avdn_uses(shared->gpu, ff_avdn_buffer(picture, kind), read, written);
-    }
+    for (int i = 0; i < slots->nb_real; i++)
+        ff_avdn_uses(shared->gpu, ff_avdn_buffer(slots->pictures[i], kind), read, written);
     return ff_avdn_reads(shared->gpu, shared->table);
 }

@@ -37,6 +37,8 @@ typedef struct AvdnShared {
     AVBufferRef    *bases;   ///< an AvdnBases
     AVBufferRef    *table;   ///< the AvdnSlotTable that was published last
     AVBufferRef    *changed; ///< a word that ingest sets, and the scene kernel resets
+
+    const struct AvdnSteering *steering; ///< has the orders for the centre; or NULL
 } AvdnShared;
 
 int ff_avdn_shared_init(AvdnShared *shared, AvdnGpu *gpu, const AvdnPlan *plan);
@@ -70,11 +72,9 @@ static inline AvdnAddress ff_avdn_reads_guide(const AvdnShared *shared, const Av
 /** The pictures of a window, oldest first. */
 typedef struct AvdnSlots {
     AvdnPicture *pictures[AVDN_MAX_SLOTS];
-    int          nb_real;                  ///< the last of these stands in for any others
+    int          nb_real; ///< the last of these stands in for any others
     int          centre;
-    int          nb_left;                  ///< so many of the first are finished, and only read
-    AvdnPicture *measured[AVDN_MAX_SLOTS]; ///< those that the noise is taken from
-    int          nb_measured;
+    int          nb_left; ///< so many of the first are finished, and only read
 } AvdnSlots;
 
 static inline AvdnPicture *ff_avdn_centre(const AvdnSlots *slots)
@@ -95,7 +95,6 @@ static inline AvdnSlots ff_avdn_slots_after(AvdnPicture *previous, AvdnPicture *
         .pictures = { previous ? previous : picture, picture },
         .nb_real  = previous ? 2 : 1,
         .centre   = previous ? 1 : 0,
-        .measured = { picture }, .nb_measured = 1,
     };
 }
 

@@ -18,7 +18,7 @@
 
 /**
  * @file
- * Records the figures and the evidence of the last polish. polish/examples.py reads them.
+ * Records the figures and the evidence of polish. polish/examples.py reads them.
  */
 
 #include "libavfilter/avdenoise/stages/polish/unet.h"
@@ -36,6 +36,6 @@ void __wrap_ff_avdn_unet_run(AvdnUnet *unet, const AvdnEvidence *evidence,
     const int32_t number = frame_number(picture);
 
     __real_ff_avdn_unet_run(unet, evidence, picture, planes);
-    if (unet->residual == AVDN_RESIDUAL && number % EVERY == 0)
+    if (number % EVERY == 0)
         record(unet->shared->gpu, &number, 1, buffers, FF_ARRAY_ELEMS(buffers));
 }

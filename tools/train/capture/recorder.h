@@ -37,7 +37,7 @@
 #define MAX_HEADER 32 ///< numbers
 
 /** Declares the function that the filter calls in place of one of its own, and the real one. */
-#define WRAPPED(name) __typeof__(name) __real_##name, __wrap_##name
+#define WRAPPED(name) extern __typeof__(name) __real_##name, __wrap_##name
 
 /** That of the frame which made the picture, from 0 on. */
 int32_t frame_number(const AvdnPicture *picture);

@@ -18,29 +18,59 @@
 
 /**
  * @file
- * Records the groups and the features of each centre. steer/examples.py reads them.
+ * Records the groups and the features of each centre of the last sweep, and its
+ * pilot if it has one. steer/examples.py reads them.
  */
 
 #include "libavfilter/avdenoise/stages/collab/collab.h"
+#include "libavfilter/avdenoise/stages/steer/steer.h"
 
 #include "recorder.h"
 
-WRAPPED(ff_avdn_steer);
+WRAPPED(ff_avdn_collab);
 
-void __wrap_ff_avdn_steer(AvdnSteering *steering, const AvdnSlots *slots)
+static int init(void *state, AvdnShared *shared, const AvdnSweep *sweep)
 {
-    const AvdnCollab *collab = (AvdnCollab *)((char *)steering - offsetof(AvdnCollab, steering));
+    return __real_ff_avdn_collab.init(state, shared, sweep);
+}
+
+static void uninit(void *state)
+{
+    __real_ff_avdn_collab.uninit(state);
+}
+
+static int filter(void *state, const AvdnSlots *slots)
+{
+    const AvdnCollab *collab     = state;
+    const AvdnSteering *steering = collab->shared->steering;
+    const AvdnPicture *centre    = ff_avdn_centre(slots);
+    const int err                = __real_ff_avdn_collab.filter(state, slots);
     const AVBufferRef *const buffers[] = {
         collab->members[0], collab->members[1], steering->network.input, steering->around,
+        centre->buffers[AVDN_PILOT],
     };
-    int32_t header[1 + AVDN_MAX_SLOTS + 4] = { frame_number(slots->pictures[slots->centre]) };
+    int32_t header[1 + AVDN_MAX_SLOTS + 4] = { frame_number(centre) };
 
     for (int i = 0; i < slots->nb_real; i++)
         header[1 + i] = frame_number(slots->pictures[i]);
     for (int i = 0; i < 4; i++)
         header[1 + AVDN_MAX_SLOTS + i] = collab->grids[i / 2].count[i % 2];
 
-    /* Nothing that is recorded depends on the orders, so the network need not run. */
-    ff_avdn_steer_features(steering, slots);
-    record(steering->shared->gpu, header, FF_ARRAY_ELEMS(header), buffers, FF_ARRAY_ELEMS(buffers));
+    if (collab->sweep->writes == AVDN_RESIDUAL)
+        record(collab->shared->gpu, header, FF_ARRAY_ELEMS(header), buffers,
+               FF_ARRAY_ELEMS(buffers) - (collab->sweep->reads != AVDN_PILOT));
+    return err;
 }
+
+static int finish(void *state, AvdnPicture *picture)
+{
+    return __real_ff_avdn_collab.finish(state, picture);
+}
+
+const AvdnMethod __wrap_ff_avdn_collab = {
+    .state_size = sizeof(AvdnCollab),
+    .init       = init,
+    .uninit     = uninit,
+    .filter     = filter,
+    .finish     = finish,
+};

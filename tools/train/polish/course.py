@@ -13,6 +13,7 @@ from .network import DESIGNS, new_network
 
 STAGE = Path("libavfilter/avdenoise/stages/polish")
 FILES = [STAGE / f"{name}.weights" for name in TERMS]
+SETTINGS = ("preset=medium", "preset=veryslow", "preset=veryfast", "preset=slow")
 
 
 def model(folder: Path | None) -> Loss:
@@ -27,7 +28,7 @@ def contents(loss: Loss) -> dict[Path, bytes]:
 
 COURSE = Course(
     manifest=STAGE / "polish.json",
-    options=("preset=veryfast", "preset=slow", "preset=medium", "preset=veryslow", "radius=2"),
+    options=tuple(f"{x}:polish=on:temporal=0" for x in SETTINGS),
     store=Examples,
     model=model,
     contents=contents,

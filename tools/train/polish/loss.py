@@ -28,6 +28,9 @@ TILE, HARM = 16, 1.25
 # Harm counts this many times over where the input has no more than this variance of noise.
 CARE, CLEAN_VARIANCE = 4.0, 0.3
 
+# Errors in the steps of luma count too, with this floor, or the quads would show in soft pictures.
+STEPS, STEP_FLOOR = 0.3, 0.05
+
 # A pupil is also drawn to its teacher's answer, which scatters far less than the right one does.
 TEACHING = 1.0
 
@@ -49,6 +52,12 @@ def tile_errors(error: Tensor) -> Tensor:
     return functional.avg_pool2d(both, TILE).flatten(2).transpose(0, 1)
 
 
+def step_errors(error: Tensor) -> Tensor:
+    """[crop]"""
+    luma = functional.pixel_shuffle(error[..., :4].permute(0, 3, 1, 2), 2)
+    return sum(luma.diff(dim=axis).square().mean((1, 2, 3)) for axis in (2, 3)) / 2 + STEP_FLOOR
+
+
 def change_of(network: Graph, batch: Batch) -> Tensor:
     with torch.autocast("cuda", torch.bfloat16, batch.features.is_cuda, cache_enabled=False):
         outputs = outputs_of(network, batch.features, batch.figures)
@@ -65,7 +74,8 @@ def loss_of(change: Tensor, batch: Batch, taught: Tensor | None) -> Tensor:
     if taught is not None:
         loss = loss + TEACHING * tile_errors(change - taught).mean(2) / after.mean(2).detach()
     luma, chroma = loss.mean(0)
-    return luma + CHROMA * chroma
+    steps = step_errors(change - batch.wanted) / step_errors(batch.wanted)
+    return luma + CHROMA * chroma + STEPS * steps.log().mean()
 
 
 class Loss(nn.Module):

@@ -22,7 +22,6 @@ FIGURES, FIGURE_UNITS = 24, 32
 UNIT_FIGURE = 16  # This and the next are half the log2 of the units.
 
 UNITS, MIN_UNIT = 4.0, 1 / 1024
-MAX_INPUT_SHARE = 0.125
 MAX_FEATURE, MIN_MAGNITUDE = 16.0, 1 / 32
 
 
@@ -86,8 +85,6 @@ def mix(outputs: Tensor, luma: Tensor, chroma: Tensor, units: Tensor) -> Tensor:
     changes = []
     for i, (clues, part) in enumerate(((luma, slice(0, 4)), (chroma, slice(4, 6)))):
         share = out.chroma_shares if i else out.luma_shares
-        limited = share[..., INPUT : INPUT + 1].clamp(max=MAX_INPUT_SHARE)
-        share = torch.cat([share[..., :INPUT], limited, share[..., INPUT + 1 :]], -1)
         changes.append(
             units[..., i : i + 1] * out.corrections[..., part]
             + clues[..., NEAR:FAR, :].mean(-2) * out.near_shares[..., part]

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import torch
 from torch import Tensor
 
-from . import coding, overlays
+from . import coding, overlays, screens
 from .coding import Coding
 from .dice import Dice
 from .footage import EXCERPT
@@ -39,13 +39,15 @@ class Kind:
     noise: Noise | None
     coded: float
     crf: Range = (15, 28)
-    static: float = 0.13
+    static: float = 0.18
     night: float = 0.05
     monochrome: float = 0.05
+    stills: float = 1  # A factor on its share among photographs.
 
 
 KINDS = {
     "clean": Kind(share=0.12, noise=None, coded=0),
+    "screen": Kind(share=0.035, noise=None, coded=0, night=0),
     "mastered": Kind(share=0.06, noise=None, coded=1, crf=(10, 19)),
     "white": Kind(
         share=0.22,
@@ -101,6 +103,23 @@ KINDS = {
         crf=(19, 32),
         static=0.2,
         night=1,
+    ),
+    # A camera has demosaiced, smoothed and sharpened it.
+    "developed": Kind(
+        share=0.025,
+        noise=Noise(
+            sigma=(2.5, 12),
+            width=(0.45, 1.1),
+            coarse=(-0.2, 0.6),
+            alike=0,
+            blotchy=1,
+            graded=0.9,
+            cored=0.1,
+            pattern=0,
+        ),
+        coded=0.6,
+        crf=(12, 22),
+        stills=14,
     ),
     # An encoder at a low rate holds a still scene's grain from one key frame to the next.
     "frozen": Kind(
@@ -167,13 +186,17 @@ def spoil(dice: Dice, shot: Shot, noise: Noise | None, sources: Sources) -> tupl
     if noise:
         noisy = with_noise(dice, shot, noisy, noise)
 
+    if dice.chance(0.04):  # A page lies beside the picture, or round it.
+        page, cover = screens.screen(dice, shot, sources), screens.border(dice)
+        clean, noisy = clean.under(page, cover), noisy.under(page, cover)
     for cover, luma in overlays.choose(dice, shot, sources):
         clean, noisy = clean.painted(cover, luma), noisy.painted(cover, luma)
     return clean, noisy
 
 
 def draft(dice: Dice, sources: Sources, frames: int) -> Draft:
-    name = dice.choices((*KINDS,), [kind.share for kind in KINDS.values()])[0]
+    shares = [kind.share * (kind.stills if frames == 1 else 1) for kind in KINDS.values()]
+    name = dice.choices((*KINDS,), shares)[0]
     kind = KINDS[name]
     codings, lead = choose_codings(dice, name, frames)
     shot = Shot(
@@ -187,7 +210,10 @@ def draft(dice: Dice, sources: Sources, frames: int) -> Draft:
         harsh=dice.chance(0.12 if kind.noise else 0.4),
         restless=dice.chance(0.1 if kind.noise else 0.3),
     )
-    clean, noisy = spoil(dice, shot, kind.noise, sources)
+    if name == "screen":
+        clean = noisy = screens.screen(dice, shot, sources)
+    else:
+        clean, noisy = spoil(dice, shot, kind.noise, sources)
 
     enlargement = None
     if dice.chance(0.07):
@@ -196,8 +222,11 @@ def draft(dice: Dice, sources: Sources, frames: int) -> Draft:
         clean = clean.enlarged(*enlargement)
         if not codings or dice.chance(0.4):
             noisy, enlargement = noisy.enlarged(*enlargement), None
-    target = Planes(clean.luma[lead:], clean.chroma[lead:]).flat()
-    return Draft(target, noisy.codes(shot.depth), name, frames, codings, enlargement)
+
+    # Where there is no noise, what rounding does is part of the picture.
+    target, codes = clean.flat(), noisy.codes(shot.depth)
+    untouched = (target - noisy.flat()).abs() < 1e-4
+    return Draft(codes.where(untouched, target)[lead:], codes, name, frames, codings, enlargement)
 
 
 def finish(scene: Draft) -> Scene:

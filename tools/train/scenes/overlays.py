@@ -33,13 +33,6 @@ def subtitles(dice: Dice, shot: Shot, text: Tensor) -> list[Coat]:
     return [(blurred(rim, dice.uniform(0.2, 1.5)), shot.black), (text, shot.white)]
 
 
-def panel(dice: Dice, shot: Shot, text: Tensor) -> list[Coat]:
-    """A page beside the picture."""
-    cover = shapes.box(dice, dice.randint(40, 150), 0, SIDE, SIDE).rot90(dice.randrange(4), (2, 3))
-    paper = dice.uniform(shot.black, shot.white)
-    return [(cover, paper), (cover * text, shot.black if paper > 128 else shot.white)]
-
-
 def fade(dice: Dice, shot: Shot) -> list[Coat]:
     cover = (np.arange(shot.frames) - dice.uniform(-3, 6)) * dice.log_uniform(0.03, 0.16)
     cover = cover.clip(0, 1)[:: dice.choice((1, -1))]
@@ -48,10 +41,9 @@ def fade(dice: Dice, shot: Shot) -> list[Coat]:
 
 
 def choose(dice: Dice, shot: Shot, sources: Sources) -> list[Coat]:
-    coats = fade(dice, shot) if dice.chance(0.06) else []
+    coats = fade(dice, shot) if dice.chance(0.08) else []
     if dice.chance(0.06):
         coats += bars(dice, shot)
-    for overlay, probability in ((subtitles, 0.06), (panel, 0.02)):
-        if dice.chance(probability):
-            coats += overlay(dice, shot, layers.lettering(dice, shot, dice.choice(sources.pages)))
+    if dice.chance(0.06):
+        coats += subtitles(dice, shot, layers.lettering(dice, shot, dice.choice(sources.pages)))
     return coats

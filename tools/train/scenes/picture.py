@@ -52,6 +52,11 @@ class Planes:
             chroma = chroma + F.avg_pool2d(cover, 2) * (NEUTRAL - chroma)
         return Planes(self.luma + cover * (luma - self.luma), chroma)
 
+    def under(self, other: Planes, cover: Tensor) -> Planes:
+        """Lays other frames over these, in the same way."""
+        chroma = self.chroma.lerp(other.chroma, F.avg_pool2d(cover, 2))
+        return Planes(self.luma.lerp(other.luma, cover), chroma)
+
     def enlarged(self, side: int, mode: str) -> Planes:
         """Scales a corner of that side up to the whole frame."""
         return Planes(

@@ -20,7 +20,7 @@ from .picture import NEUTRAL, SIDE, Planes, Shot
 from .sources import Sources
 
 # In the right answer, small faint things have this much more contrast: in doubt they are to stay.
-STRESS, FAINT = 0.7, 0.13
+STRESS, FAINT = 1.0, 0.15
 
 
 def colour(dice: Dice, low: float = 0, high: float = 1) -> Tensor:
@@ -64,7 +64,7 @@ def background(dice: Dice, shot: Shot, sources: Sources) -> Tensor:
         source = wall(dice)
     else:
         source = cartoon(dice) if dice.chance(0.05) else sources.photo(dice)
-    if dice.chance(0.4 if source.is_floating_point() else 0.06):
+    if dice.chance(0.5 if source.is_floating_point() else 0.06):
         source = roughened(dice, source)
     speed = 0 if shot.static or dice.chance(0.1) else dice.log_uniform(0.1, 12)
     churn = not shot.static and dice.chance(0.9 if shot.restless else 0.15)
@@ -171,7 +171,7 @@ def with_text(dice: Dice, shot: Shot, rgb: Tensor, sources: Sources) -> Tensor:
 
 
 def with_changing_light(dice: Dice, shot: Shot, rgb: Tensor) -> Tensor:
-    """Adds a fade, a flash, or light that wavers over the whole frame or parts of it."""
+    """Adds a fade, flashes, or light that wavers over the whole frame or parts of it."""
     t, change = np.arange(shot.frames), dice.choice(("fade", "flash", "flicker", "waver"))
     if change == "waver":
         light = dice.field((shot.frames, 1, SIDE, SIDE), dice.uniform(20, 60))
@@ -179,7 +179,8 @@ def with_changing_light(dice: Dice, shot: Shot, rgb: Tensor) -> Tensor:
     if change == "fade":
         gain = np.maximum(1 - t * dice.log_uniform(0.005, 0.08), 0)
     elif change == "flash":
-        gain = 1 + dice.log_uniform(0.05, 1.5) * (t == dice.randrange(shot.frames))
+        lit = (t - dice.randrange(shot.frames)) % dice.choice((shot.frames, dice.randint(2, 6))) == 0
+        gain = np.where(lit, 1, 1 / (1 + dice.log_uniform(0.05, 3)))
     else:
         gain = dice.arrays.normal(1, dice.log_uniform(0.005, 0.05), shot.frames)
     return rgb * dice.tensor(gain)[:, None, None, None]
@@ -205,7 +206,7 @@ def compose(dice: Dice, shot: Shot, sources: Sources) -> Tensor:
 
 
 def with_small_things(dice: Dice, shot: Shot, rgb: Tensor) -> Tensor:
-    for effect, probability in ((with_particles, 0.17), (with_wires, 0.06), (with_ball, 0.08)):
+    for effect, probability in ((with_particles, 0.19), (with_wires, 0.08), (with_ball, 0.09)):
         if dice.chance(probability):
             rgb = effect(dice, shot, rgb)
     return rgb

@@ -30,7 +30,7 @@ class Noise:
     alike: float = 0.15  # All planes have the same noise.
     blotchy: float = 0.6  # Chroma has a coarse part.
     graded: float = 0.6  # The level depends on brightness.
-    uneven: float = 0.2  # The level depends on the place.
+    uneven: float = 0.24  # The level depends on the place.
     sticky: float = 0.1  # Some of a frame's noise stays in the next.
     cored: float = 0.03  # A camera's filter has left only the peaks.
     pattern: float = 0.05  # Pixels, columns and rows have offsets.
@@ -108,7 +108,7 @@ def by_brightness(dice: Dice, shot: Shot, luma: Tensor) -> Tensor:
 
 def by_place(dice: Dice) -> Tensor:
     """A gain that varies: corrected vignetting, local tone mapping, an inset or a split screen."""
-    form = dice.choice(("radial", "patchy", "inset"))
+    form = dice.choice(("radial", "patchy", "inset", "inset"))
     if form == "inset":
         left, top = (dice.randrange(0, SIDE // 2, 2) * dice.chance(0.6) for _ in "xy")
         right, bottom = (at + dice.choice((dice.randint(50, 150), SIDE)) for at in (left, top))

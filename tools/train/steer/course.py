@@ -13,27 +13,29 @@ from .loss import TERMS, Loss
 from .network import new_network
 
 NETWORK = Path("libavfilter/avdenoise/stages/steer/steer.weights")
-RULE = Path("shaders/collab/steered_weights.glsl")
-FITTED = ROOT / "shaders/collab/shrink_weights.glsl"
+RULES = Path("shaders/collab/shrink_weights.glsl")
 
-PRESETS = ("medium", "medium", "veryfast", "medium")
+# One in examples.ONE_IN makes two sweeps.
+PRESETS = ("medium", "slow", "medium", "veryfast", "medium")
+ONLY_SWEEPS = f"step={STEP}:polish=off:temporal=0"
 
 
 def model(folder: Path | None) -> Loss:
+    """A new network starts with the rules that are shipped."""
     if not folder:
-        return Loss(new_network(), rule.read(FITTED, "shrink1"))
+        return Loss(new_network(), rule.read(ROOT / RULES))
     network = graph.from_bytes((folder / NETWORK).read_bytes())
-    return Loss(network, rule.read(folder / RULE, "steered"))
+    return Loss(network, rule.read(folder / RULES))
 
 
 def contents(loss: Loss) -> dict[Path, bytes]:
-    glsl = f"{licence()}\n{rule.to_glsl(loss.sweep.rule)}"
-    return {NETWORK: graph.to_bytes(loss.network), RULE: glsl.encode()}
+    glsl = f"{licence()}\n{rule.to_glsl(sweep.rule for sweep in loss.sweeps)}"
+    return {NETWORK: graph.to_bytes(loss.network), RULES: glsl.encode()}
 
 
 COURSE = Course(
     manifest=NETWORK.with_suffix(".json"),
-    options=tuple(f"preset={preset}:shrink=steered:step={STEP}" for preset in PRESETS),
+    options=tuple(f"preset={preset}:{ONLY_SWEEPS}" for preset in PRESETS),
     store=Examples,
     model=model,
     contents=contents,

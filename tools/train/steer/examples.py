@@ -18,10 +18,11 @@ from .layout import FEATURES, MEMBERS, PATCH
 
 STEP = 5  # The same weights serve every other step.
 POINTS = SIDE // PATCH
+FRAME = SIDE * SIDE * 3 // 2
 CELLS = tuple((side - PATCH + 2 * STEP - 2) // STEP + 1 for side in (SIDE, SIDE // 2))
 
-# What capture/steer.c writes for each centre.
-RECORD = np.dtype(
+# What capture/steer.c writes for each centre of the last sweep: without a pilot, and with one.
+FIRST = np.dtype(
     [
         ("frame", "<i4"),
         ("slots", "<i4", 17),
@@ -32,6 +33,9 @@ RECORD = np.dtype(
         ("around", "<f4", (3, POINTS, POINTS)),
     ]
 )
+SECOND = np.dtype([*FIRST.descr, ("pilot", "<f2", (FRAME,))])
+
+ONE_IN = 5  # of the examples has a pilot
 
 # A member is kept as one word. These are the first bit and the length of each of its fields.
 FIELDS = {"x": (0, 8), "y": (8, 8), "across": (16, 4), "down": (20, 4), "frame": (24, 4)}
@@ -52,19 +56,21 @@ class Strips(NamedTuple):
     chroma: Tensor
     features: Tensor  # [point, channel]
     around: Tensor
+    pilot: Tensor  # Like the noise. Only the last strips have one, if any.
 
 
-def empty(count: int, device: torch.device) -> Strips:
+def empty(count: int, piloted: bool, device: torch.device) -> Strips:
     def room(dtype: torch.dtype, *shape: int) -> Tensor:
         return torch.zeros(count, FRAMES, *shape, dtype=dtype, device=device)
 
     return Strips(
-        noisy=room(torch.float16, SIDE * SIDE * 3 // 2),
-        noise=room(torch.float16, SIDE * SIDE * 3 // 2),
+        noisy=room(torch.float16, FRAME),
+        noise=room(torch.float16, FRAME),
         luma=room(torch.int32, CELLS[0], CELLS[0], MEMBERS),
         chroma=room(torch.int32, CELLS[1], CELLS[1], MEMBERS),
         features=room(torch.float16, POINTS * POINTS, FEATURES * PLANE),
         around=room(torch.float32, 3, POINTS, POINTS),
+        pilot=room(torch.float16, FRAME * piloted),
     )
 
 
@@ -87,17 +93,17 @@ def packed(members: Tensor, grids: Tensor, slots: Tensor, cells: int) -> Tensor:
     return torch.stack([value << FIELDS[name][0] for name, value in values.items()]).sum(0).int()
 
 
-class Examples(Store):
-    """Each is a strip."""
+class Shelf(Store):
+    """The strips of one sweep."""
 
-    def __init__(self, capacity: int, device: torch.device) -> None:
+    def __init__(self, capacity: int, piloted: bool, device: torch.device) -> None:
         super().__init__(capacity, device)
-        self.strips = empty(capacity, device)
+        self.piloted, self.strips = piloted, empty(capacity, piloted, device)
 
     def add(self, take: Take) -> None:
         device = self.count.device
-        records = take.records(RECORD, device)
-        new = empty(sum(map(len, take.noisy)) // FRAMES, device)
+        records = take.records(SECOND if self.piloted else FIRST, device)
+        new = empty(sum(map(len, take.noisy)) // FRAMES, self.piloted, device)
         flat = Strips(*(x.flatten(0, 1) for x in new))
         flat.noisy.copy_(torch.cat([x.to(device) for x in take.noisy]) / DEEP)
         flat.noise.copy_(torch.cat([x.to(device) for x in take.noise]))
@@ -107,6 +113,10 @@ class Examples(Store):
             room[frames] = packed(records[name], grids[:, kind], slots, CELLS[kind])
         flat.features[frames] = records["features"].transpose(1, 2).flatten(2)
         flat.around[frames] = records["around"]
+        if self.piloted:  # In the filter, U and V lie side by side.
+            luma, chroma = records["pilot"].split([SIDE * SIDE, SIDE * SIDE // 2], 1)
+            chroma = chroma.unflatten(1, (SIDE // 2, 2, -1)).transpose(1, 2).flatten(1)
+            flat.pilot[frames] = torch.cat([luma, chroma], 1)
 
         places = self.make_room(len(new.noisy))
         for store, x in zip(self.strips, new):
@@ -115,3 +125,21 @@ class Examples(Store):
     def draw(self, count: int) -> Strips:
         chosen = self.choose(count)
         return Strips(*(store[chosen] for store in self.strips))
+
+
+class Examples(Store):
+    """Each is a strip, of a first sweep or of a second."""
+
+    def __init__(self, capacity: int, device: torch.device) -> None:
+        super().__init__(capacity, device)
+        second = -(-capacity // ONE_IN)
+        self.shelves = Shelf(capacity - second, False, device), Shelf(second, True, device)
+
+    def add(self, take: Take) -> None:
+        self.shelves["slow" in take.options].add(take)
+        self.added = sum(shelf.added for shelf in self.shelves)
+
+    def draw(self, count: int) -> Strips:
+        piloted = max(count // ONE_IN, 1)
+        first, second = self.shelves[0].draw(count - piloted), self.shelves[1].draw(piloted)
+        return Strips(*map(torch.cat, zip(first[:-1], second[:-1])), pilot=second.pilot)

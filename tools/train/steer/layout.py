@@ -40,3 +40,9 @@ def by_planes(orders: Tensor) -> Tensor:
 def noise_octaves(orders: Tensor, side: Tensor | float) -> Tensor:
     """The log2 of the variance, from [..., order, channel]. `side` is 0, -1 and 1 in Y, U and V."""
     return USUAL_OCTAVES + OCTAVES * orders[..., NOISE, 0] + side * orders[..., CONTROLS, BALANCE]
+
+
+def noisiness(octaves: Tensor) -> Tensor:
+    """0 where the picture is clean, and 1 where it has noise."""
+    low, high = FAINTEST
+    return ((octaves.clamp(max=0).exp2() - low) / (high - low)).clamp(0, 1)

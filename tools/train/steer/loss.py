@@ -4,6 +4,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Sequence
 
 import torch
 from torch import Tensor, nn
@@ -13,7 +14,7 @@ from ..graph import Graph
 from ..scenes.mix import FRAMES
 from ..scenes.picture import SIDE
 from . import layout
-from .examples import CELLS, POINTS, STEP, Strips, field
+from .examples import CELLS, FRAME, POINTS, STEP, Strips, field
 from .layout import COEFFS, MEMBERS, PATCH
 from .rule import Rule
 from .sweep import Groups, Sweep
@@ -21,16 +22,17 @@ from .variations import Variations, Ways
 
 # In luma and in chroma: the references along a side of a crop, and the samples that they all cover.
 CROP_CELLS, CROP_SIDE, MARGIN = (13, 7), (56, 28), (4, 3)
-FRAME = SIDE * SIDE * 3 // 2
 PLANE_STARTS, SIDES = (0, SIDE * SIDE, SIDE * SIDE * 5 // 4), (0.0, -1.0, 1.0)
 
 # The loss is the logarithm of a crop's squared error plus a floor, as PSNR is averaged over clips.
 FLOOR = (0.25, 0.12)
 # A tile of this side that comes out worse than it went in counts this much more.
-TILE, HARM = 14, 0.4
+TILE, HARM = 14, 0.5
 
 # Variances are compared by their logarithms, which this keeps finite.
 LEAST_VARIANCE = 0.02
+# A point has at most this many times its own variance, whatever lies round it.
+SHARPNESS = 8
 # The errors of luma and of chroma; of the variances that were measured; and of their spectra.
 TERMS = {"luma": 1.0, "chroma": 0.5, "variance": 0.25, "spectrum": 0.1}
 
@@ -76,6 +78,17 @@ def planes_of(rows: Tensor, kind: int) -> Tensor:
     return part.unflatten(2, (-1, SIDE >> kind, SIDE >> kind))
 
 
+def has_noise(orders: Tensor) -> Tensor:
+    """[picture, sample], as the filter's noise map says."""
+    planes = []
+    for plane, side in enumerate(SIDES):
+        kind = min(plane, 1)
+        noisy = layout.noisiness(layout.noise_octaves(orders[..., kind, :, :], side)) > 0
+        size = PATCH >> kind
+        planes.append(noisy[:, :, None, :, None].expand(-1, -1, size, -1, size).flatten(1))
+    return torch.cat(planes, 1)
+
+
 def tile_errors(error: Tensor, first: Tensor, kind: int) -> Tensor:
     """[picture, tile]"""
     span = MARGIN[kind] + torch.arange(CROP_SIDE[kind], device=error.device)
@@ -89,8 +102,9 @@ def tile_errors(error: Tensor, first: Tensor, kind: int) -> Tensor:
 def variance_error(noise: Tensor, orders: Tensor, plane: int) -> Tensor:
     """Against the variance of the noise round each point."""
     kind = min(plane, 1)
-    truth = functional.avg_pool2d(noise.square(), PATCH >> kind)
-    truth = functional.avg_pool2d(truth, 3 + 2 * kind, 1, 1 + kind, count_include_pad=False)
+    own = functional.avg_pool2d(noise.square(), PATCH >> kind)
+    truth = functional.avg_pool2d(own, 3 + 2 * kind, 1, 1 + kind, count_include_pad=False)
+    truth = truth.minimum(SHARPNESS * own)
     octaves = layout.noise_octaves(orders[..., kind, :, :], SIDES[plane])
     found = torch.logaddexp2(octaves, torch.full_like(octaves, LEAST_VARIANCE).log2())
     truth = (truth[:, 0] + LEAST_VARIANCE).log2()
@@ -100,35 +114,46 @@ def variance_error(noise: Tensor, orders: Tensor, plane: int) -> Tensor:
 class Loss(nn.Module):
     """It holds all that is trained."""
 
-    def __init__(self, network: Graph, rule: Rule) -> None:
+    def __init__(self, network: Graph, rules: Sequence[Rule]) -> None:
         super().__init__()
-        self.network, self.sweep, self.variations = network, Sweep(rule), Variations()
+        self.network, self.variations = network, Variations()
+        self.sweeps = nn.ModuleList(map(Sweep, rules))
 
     def draw(self, count: int) -> tuple[Ways, Tensor]:
         """The variations of so many strips, and their crops [kind, strip, x or y]."""
-        device = self.sweep.bands.device
+        device = self.sweeps[0].bands.device
         rooms = (cells - crop + 1 for cells, crop in zip(CELLS, CROP_CELLS))
         crops = torch.stack([torch.randint(room, (count, 2), device=device) for room in rooms])
         return self.variations.draw(count), crops
 
     def spectrum_error(self, noise: Tensor, orders: Tensor, kind: int) -> Tensor:
         """The cross entropy between the energies of each block's noise and the shape found."""
-        dct = self.sweep.bases[layout.PHASES // 2]
+        dct = self.sweeps[0].bases[layout.PHASES // 2]
         blocks = noise.unflatten(3, (-1, PATCH)).unflatten(2, (-1, PATCH)).transpose(3, 4)
         energies = (blocks.flatten(4) @ torch.kron(dct, dct).T).square().mean(1)
         shares = energies / (energies.sum(3, keepdim=True) + COEFFS * LEAST_VARIANCE)
         shapes = orders[:, :: 1 << kind, :: 1 << kind, kind, layout.NOISE, 1:]
-        found = (shapes @ (self.sweep.bands[1:] * layout.OCTAVES * math.log(2))).log_softmax(3)
+        found = (shapes @ (self.sweeps[0].bands[1:] * layout.OCTAVES * math.log(2))).log_softmax(3)
         return -(shares * found).sum(3).mean((1, 2))
+
+    def residual(self, strips: Strips, orders: Tensor, crops: Tensor) -> Tensor:
+        """Of the crops, each by its own sweep; and 0 where a point is clean."""
+        first, residuals = len(strips.noisy) - len(strips.pilot), []
+        parts, pilots = (slice(first), slice(first, None)), (None, strips.pilot.flatten())
+        for sweep, part, pilot in zip(self.sweeps, parts, pilots):
+            some = Strips(*(x[part] for x in strips[:-1]), pilot=strips.pilot)
+            own = orders.unflatten(0, (-1, FRAMES))[part].flatten(0, 1)
+            planes = [groups_of(some, own, crops[min(p, 1), part], p) for p in range(3)]
+            groups = Groups(*(torch.cat(x, int(n < 4)) for n, x in enumerate(zip(*planes))))
+            residuals.append(sweep(some.noisy.flatten(), pilot, groups).view(some.noisy.shape))
+        return torch.cat(residuals) * has_noise(orders).view(strips.noisy.shape)
 
     def forward(self, strips: Strips, ways: Ways, crops: Tensor) -> Tensor:
         """The TERMS, without their weights."""
         strips = self.variations.scaled(strips, ways)
         orders = layout.by_planes(self.variations.run(self.network, strips.features, ways))
 
-        planes = [groups_of(strips, orders, crops[min(plane, 1)], plane) for plane in range(3)]
-        groups = Groups(*(torch.cat(parts, int(n < 4)) for n, parts in enumerate(zip(*planes))))
-        after = strips.noise + self.sweep(strips.noisy.flatten(), groups).view(strips.noise.shape)
+        after = strips.noise + self.residual(strips, orders, crops)
 
         terms = []
         for kind in range(2):

@@ -78,7 +78,7 @@ class Sweep(nn.Module):
             self.register_buffer(name, torch.from_numpy(table).float(), persistent=False)
         self.register_buffer("bands", layout.band_shares(), persistent=False)
 
-    def shrink(self, c: Tensor, groups: Groups) -> tuple[Tensor, Tensor]:
+    def shrink(self, c: Tensor, pilot: Tensor | None, groups: Groups) -> tuple[Tensor, Tensor]:
         """The change to the spectra of the groups, and the weight of each member."""
         orders, controls = groups.orders, groups.orders[:, layout.CONTROLS]
         level = layout.noise_octaves(orders, groups.side)
@@ -86,30 +86,33 @@ class Sweep(nn.Module):
         octaves = (level[:, None, None] + shapes).clamp(layout.LEAST_OCTAVES, layout.MOST_OCTAVES)
         of_mean, of_rest = (octaves / 2).exp2().unbind(1)
         first = torch.arange(MEMBERS, device=c.device)[:, None, None] == 0
-        sigmas = c / torch.where(first, of_mean, of_rest)
+        sigma = torch.where(first, of_mean, of_rest)
 
         hints = controls[:, layout.HINTS : layout.HINTS + layout.NB_HINTS]
-        gain, share = self.rule(sigmas, hints, groups.searched)
+        pilot = None if pilot is None else (c + pilot) / sigma
+        change, share = self.rule(c / sigma, pilot, hints, groups.searched)
 
         pull = (math.log(2) * (4 * controls[:, layout.PULL] - 4)).sigmoid()
         pull = pull * of_mean[:, 0] * (c[0, :, 0] / of_mean[:, 0]).clamp(-MAX_PULL, MAX_PULL)
         is_dc = first & (torch.arange(COEFFS, device=c.device) == 0)
-        low, high = layout.FAINTEST
-        noisiness = ((level.clamp(max=0).exp2() - low) / (high - low)).clamp(0, 1)
-        change = torch.where(is_dc, -pull[:, None], (gain - 1) * c) * noisiness[:, None]
+        noisiness = layout.noisiness(level)
+        change = torch.where(is_dc, -pull[:, None], change * sigma) * noisiness[:, None]
 
         weight = WEIGHT_ONE * share * controls[:, layout.WEIGHT].exp2()
-        return change, rounded(weight.clamp(1, MAX_WEIGHT)) * groups.counts
+        return change, rounded(weight.clamp(1, MAX_WEIGHT)) * groups.counts * (noisiness > 0)
 
-    def forward(self, samples: Tensor, groups: Groups) -> Tensor:
-        """The residual of a flat row of samples; 0 where no patch lies."""
+    def forward(self, samples: Tensor, pilot: Tensor | None, groups: Groups) -> Tensor:
+        """The residual of a flat row of samples, whose pilot is one too; 0 where no patch lies."""
         i = torch.arange(PATCH, device=samples.device)
         index = groups.corner[..., None, None] + groups.stride[:, None, None] * i[:, None] + i
         down, across = self.bases[groups.down], self.bases[groups.across]
 
-        c = sandwich(down, samples[index] - groups.level[:, None, None], across).flatten(2)
-        c = (self.haar[:, :, None, None] * c).sum(1)  # A product of matrices would be too coarse.
-        change, weight = self.shrink(c, groups)
+        def transform(patches: Tensor) -> Tensor:
+            """A product of matrices would be too coarse."""
+            return (self.haar[:, :, None, None] * sandwich(down, patches, across).flatten(2)).sum(1)
+
+        c = transform(samples[index] - groups.level[:, None, None])
+        change, weight = self.shrink(c, None if pilot is None else transform(pilot[index]), groups)
         change = (self.haar.T @ change.flatten(1)).view(index.shape)
         change = sandwich(down.mT, change, across.mT)
 

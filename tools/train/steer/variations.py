@@ -88,9 +88,9 @@ class Variations(nn.Module):
         energies = energies * ways.gains.square()[:, self.kinds.clamp(max=1)][:, None, None]
         varied = (energies + layout.ENERGY_FLOOR).log2() / 4 - 0.75
         features = torch.where(self.kinds < 2, varied, features) + ways.shifts[:, None, None]
-        return strips._replace(
-            noisy=strips.noisy * gain, noise=strips.noise * gain, around=around, features=features
-        )
+        noisy, noise = strips.noisy * gain, strips.noise * gain
+        pilot = strips.pilot * gain[-len(strips.pilot) :]
+        return Strips(noisy, noise, strips.luma, strips.chroma, features, around, pilot)
 
     def run(self, network: Graph, features: Tensor, ways: Ways) -> Tensor:
         """Runs it on mirrored features, and mirrors its orders back: [picture, channel, y, x]."""

@@ -16,6 +16,7 @@
  * Foundation, Inc., 51 Franklin Street, Fifth Floor, Boston, MA 02110-1301 USA
  */
 
+#include "../steer/steer.h"
 #include "collab.h"
 
 #include "shaders/collab/collab.comp.glsl"
@@ -40,11 +41,6 @@ static AvdnGrid make_grid(const AvdnCollab *collab, int chroma, int offset_x, in
 static int has_pilot(const AvdnCollab *collab)
 {
     return collab->sweep->reads != AVDN_NO_BUFFER;
-}
-
-static int is_steered(const AvdnCollab *collab)
-{
-    return collab->sweep->shrink == AVDN_SHRINK_STEERED;
 }
 
 /*
@@ -143,8 +139,6 @@ static int init(void *state, AvdnShared *shared, const AvdnSweep *sweep)
                                      sizeof(AvdnMember[AVDN_MEMBERS]) *
                                      largest.count[0] * largest.count[1]));
     }
-    if (is_steered(collab))
-        RET(ff_avdn_steer_init(&collab->steering, shared));
     RET(create_grouping(collab));
     RET(create_filtering(collab));
 
@@ -156,7 +150,6 @@ static void uninit(void *state)
 {
     AvdnCollab *collab = state;
 
-    ff_avdn_steer_uninit(&collab->steering);
     av_buffer_unref(&collab->members[0]);
     av_buffer_unref(&collab->members[1]);
 }
@@ -165,11 +158,13 @@ static void choose_groups(AvdnCollab *collab, const AvdnSlots *slots, int chroma
 {
     const AvdnPicture *centre = slots->pictures[slots->centre];
     const int filled          = collab->group_track && slots->nb_real >= AVDN_MEMBERS;
+    const int weighs          = collab->shared->plan->grouping == AVDN_GROUPING_BEST ||
+                                collab->sweep->mismatch > 0;
     AvdnGpu *gpu              = collab->shared->gpu;
     const AvdnGroupArgs args  = {
         .slots       = ff_avdn_reads(gpu, collab->shared->table),
         .tracks      = ff_avdn_reads(gpu, centre->buffers[AVDN_TRACKS]),
-        .statistics  = ff_avdn_reads(gpu, centre->buffers[AVDN_STATISTICS]),
+        .map         = weighs ? ff_avdn_reads(gpu, centre->buffers[AVDN_NOISE]) : 0,
         .members     = ff_avdn_writes(gpu, collab->members[chroma]),
         .centre      = slots->centre,
         .plane       = chroma,
@@ -191,21 +186,24 @@ static void filter_groups(AvdnCollab *collab, const AvdnSlots *slots, int chroma
     const AvdnShared *shared  = collab->shared;
     const AvdnPicture *centre = slots->pictures[slots->centre];
     const unsigned planes     = ff_avdn_plane_mask(shared->plan, chroma);
-    const int pinned          = centre->settings.sigma[chroma] > 0;
+    const float *sigma        = centre->settings.sigma;
+    const int shaped          = collab->sweep->shrink == AVDN_SHRINK_FITTED &&
+                                !(sigma[chroma] > 0 && centre->settings.rho > 0);
     const AvdnCollabArgs args = {
         .slots      = ff_avdn_slots_use(shared, slots, AVDN_SUMS, planes, planes),
-        .statistics = ff_avdn_reads(shared->gpu, centre->buffers[AVDN_STATISTICS]),
+        .statistics = ff_avdn_uses(shared->gpu, centre->buffers[AVDN_STATISTICS],
+                                   shaped ? 0 : AVDN_WHOLE, 0),
         .members    = ff_avdn_reads(shared->gpu, collab->members[chroma]),
         .bases      = ff_avdn_reads(shared->gpu, shared->bases),
-        .orders     = ff_avdn_reads(shared->gpu, collab->steering.network.output),
-        .around     = ff_avdn_reads(shared->gpu, collab->steering.around),
-        .bands      = ff_avdn_reads(shared->gpu, collab->steering.bands),
+        .orders     = ff_avdn_reads(shared->gpu, shared->steering->network.output),
+        .around     = ff_avdn_reads(shared->gpu, shared->steering->around),
+        .bands      = ff_avdn_reads(shared->gpu, shared->steering->bands),
         .plane      = ff_avdn_first_plane(shared->plan, chroma),
         .columns    = grid.count[0],
         .strength   = centre->settings.strength[chroma],
         .sum_scale  = collab->sum_scale,
-        .pinned     = pinned,
-        .shaped     = !pinned || !centre->settings.rho,
+        .pinned     = { sigma[chroma], sigma[chroma ? 2 : 0] },
+        .shaped     = shaped,
     };
 
     ff_avdn_slots_use(shared, slots, AVDN_PIXELS, planes, 0);
@@ -234,8 +232,6 @@ static int filter(void *state, const AvdnSlots *slots)
     for (int chroma = 0; chroma < 2; chroma++)
         if (active[chroma])
             choose_groups(collab, slots, chroma, grids[chroma]);
-    if (is_steered(collab))
-        ff_avdn_steer(&collab->steering, slots);
     for (int chroma = 0; chroma < 2; chroma++)
         if (active[chroma])
             filter_groups(collab, slots, chroma, grids[chroma]);

@@ -26,7 +26,7 @@
 #ifndef AVFILTER_AVDENOISE_STAGES_COLLAB_COLLAB_H
 #define AVFILTER_AVDENOISE_STAGES_COLLAB_COLLAB_H
 
-#include "../steer/steer.h"
+#include "../stage.h"
 #include "shaders/collab/collab_layout.h"
 
 /** Where the reference patches of a plane lie. */
@@ -45,10 +45,9 @@ typedef struct AvdnCollab {
     AvdnKernel      *resolve;
     AVBufferRef     *members[2];  ///< luma, chroma
     AvdnGrid         grids[2];    ///< of those members
-    AvdnSteering     steering;    ///< for AVDN_SHRINK_STEERED; else zeroed
 } AvdnCollab;
 
-/** Its state is an AvdnCollab. */
+/** Its state is an AvdnCollab. It follows the orders that steering gave last. */
 extern const AvdnMethod ff_avdn_collab;
 
 #endif /* AVFILTER_AVDENOISE_STAGES_COLLAB_COLLAB_H */

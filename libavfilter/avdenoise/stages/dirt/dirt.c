@@ -35,7 +35,7 @@ static int init(void *state, AvdnShared *shared, const AvdnSweep *sweep)
         .shader = "dirt_fill", AVDN_ARGS(AvdnDirtFillArgs), .workgroup = { DIRT_FILL_WORKGROUP },
     };
     AvdnDirt *dirt     = state;
-    const size_t cells = ff_avdn_cell_count(shared->plan);
+    const size_t cells = shared->plan->offset[1] / (AVDN_CELL * AVDN_CELL);
     int err;
 
     dirt->shared = shared;
@@ -92,6 +92,7 @@ static int filter(void *state, const AvdnSlots *slots)
     ff_avdn_dispatch(gpu, dirt->find, &(AvdnDirtFindArgs) {
         .neighbours = use_neighbours(shared, slots),
         .statistics = ff_avdn_reads(gpu, picture->buffers[AVDN_STATISTICS]),
+        .map        = ff_avdn_reads(gpu, picture->buffers[AVDN_NOISE]),
         .outliers   = ff_avdn_writes(gpu, dirt->outliers),
         .dirt       = picture->settings.dirt,
     }, width, height, 1);
@@ -106,7 +107,7 @@ static int filter(void *state, const AvdnSlots *slots)
     ff_avdn_dispatch(gpu, dirt->fill, &(AvdnDirtFillArgs) {
         .neighbours = use_neighbours(shared, slots),
         .statistics = ff_avdn_reads(gpu, picture->buffers[AVDN_STATISTICS]),
-        .mask       = ff_avdn_reads(gpu, picture->buffers[AVDN_MASK]),
+        .map        = ff_avdn_reads(gpu, picture->buffers[AVDN_NOISE]),
         .residual   = ff_avdn_reads(gpu, picture->buffers[AVDN_RESIDUAL]),
         .outliers   = ff_avdn_reads(gpu, dirt->outliers),
         .specks     = ff_avdn_reads(gpu, dirt->specks),

@@ -73,7 +73,6 @@ static int filter(void *state, const AvdnSlots *slots)
     ff_avdn_dispatch(gpu, flicker->measure, &(AvdnFlickerMeasureArgs) {
         .slots  = ff_avdn_slots_use(shared, slots, AVDN_PIXELS, AVDN_WHOLE, 0),
         .tracks = ff_avdn_reads(gpu, picture->buffers[AVDN_TRACKS]),
-        .mask   = ff_avdn_reads(gpu, picture->buffers[AVDN_MASK]),
         .lights = ff_avdn_writes(gpu, flicker->lights),
         .centre = slots->centre,
     }, AVDN_NODE_COLUMNS, AVDN_NODE_ROWS, slots->nb_real);
@@ -88,7 +87,7 @@ static int filter(void *state, const AvdnSlots *slots)
     ff_avdn_dispatch(gpu, flicker->apply, &(AvdnFlickerApplyArgs) {
         .slots    = ff_avdn_slots_use(shared, slots, AVDN_PIXELS, AVDN_WHOLE, 0),
         .lights   = ff_avdn_reads(gpu, flicker->lights),
-        .mask     = ff_avdn_reads(gpu, picture->buffers[AVDN_MASK]),
+        .map      = ff_avdn_reads(gpu, picture->buffers[AVDN_NOISE]),
         .repair   = ff_avdn_writes(gpu, picture->buffers[AVDN_REPAIR]),
         .centre   = slots->centre,
         .count    = slots->nb_real,

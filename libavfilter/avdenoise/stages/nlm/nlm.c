@@ -67,6 +67,7 @@ static void run_nlm(AvdnNlm *nlm, const AvdnSlots *slots, int chroma, float h)
     const AvdnNlmArgs args    = {
         .slots       = ff_avdn_slots_use(shared, slots, AVDN_PIXELS, planes, 0),
         .tracks      = ff_avdn_reads(shared->gpu, centre->buffers[AVDN_TRACKS]),
+        .map         = ff_avdn_reads(shared->gpu, centre->buffers[AVDN_NOISE]),
         .statistics  = ff_avdn_reads(shared->gpu, centre->buffers[AVDN_STATISTICS]),
         .residual    = ff_avdn_uses(shared->gpu, centre->buffers[AVDN_RESIDUAL], 0, planes),
         .centre      = slots->centre,
@@ -74,7 +75,6 @@ static void run_nlm(AvdnNlm *nlm, const AvdnSlots *slots, int chroma, float h)
         .guide_noise = centre->guide_noise,
     };
 
-    ff_avdn_reads(shared->gpu, centre->buffers[AVDN_GUIDE]);
     ff_avdn_dispatch(shared->gpu, nlm->kernels[chroma], &args, shared->plan->width[chroma],
                      shared->plan->height[chroma], 1);
 }

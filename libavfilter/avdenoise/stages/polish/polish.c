@@ -42,7 +42,6 @@ static int init(void *state, AvdnShared *shared, const AvdnSweep *sweep)
     ff_avdn_queue_clear(&shared->gpu->queue, evidence->histograms);
 
     RET(ff_avdn_unet_init(&polisher->unet, shared, weights, size));
-    polisher->unet.residual = sweep->writes;
     RET(ff_avdn_stage_kernel(shared, &polisher->gather, &gather, NULL));
 
 fail:
@@ -104,7 +103,7 @@ static void gather(AvdnPolisher *polisher, const AvdnSlots *slots, const AvdnPic
     AvdnGpu *gpu         = polisher->shared->gpu;
     AvdnGatherArgs args  = {
         .pixels     = ff_avdn_reads(gpu, picture->buffers[AVDN_PIXELS]),
-        .residual   = ff_avdn_reads(gpu, picture->buffers[polisher->sweep->reads]),
+        .residual   = ff_avdn_reads(gpu, picture->buffers[AVDN_RESIDUAL]),
         .tracks     = ff_avdn_reads(gpu, picture->buffers[AVDN_TRACKS]),
         .evidence   = ff_avdn_writes(gpu, polisher->evidence.tensor),
         .histograms = ff_avdn_writes(gpu, polisher->evidence.histograms),
@@ -122,17 +121,16 @@ static int filter(void *state, const AvdnSlots *slots)
 {
     AvdnPolisher *polisher = state;
     AvdnPicture *picture   = slots->pictures[slots->centre];
-
-    picture->polished = shown_planes(polisher->shared->plan, picture);
+    int planes             = shown_planes(polisher->shared->plan, picture);
 
     /* With no neighbour to give clues, the network gains little, and loses on smooth pictures. */
     for (int plane = 0; plane < 3 && polisher->sweep->optional; plane++)
         if (picture->settings.sigma[plane] > 0 || slots->nb_real == 1)
-            picture->polished &= ~(1 << plane);
+            planes &= ~(1 << plane);
 
-    if (picture->polished) {
+    if (planes) {
         gather(polisher, slots, picture);
-        ff_avdn_unet_run(&polisher->unet, &polisher->evidence, picture, picture->polished);
+        ff_avdn_unet_run(&polisher->unet, &polisher->evidence, picture, planes);
     }
     return 0;
 }

@@ -97,7 +97,7 @@ int ff_avdn_unet_init(AvdnUnet *unet, const AvdnShared *shared, const uint8_t *f
     AvdnGpu *gpu = shared->gpu;
     int err;
 
-    *unet = (AvdnUnet) { .shared = shared, .residual = AVDN_RESIDUAL };
+    *unet = (AvdnUnet) { .shared = shared };
 
     RET(ff_avdn_buffer_alloc(gpu, &unet->figures, sizeof(AvdnFigures)));
     RET(ff_avdn_kernel_create(gpu, &unet->describe, &describe, AVDN_PARAMETERS({ 0 })));
@@ -174,10 +174,10 @@ static void mix(AvdnUnet *unet, const AvdnEvidence *evidence, AvdnPicture *pictu
         .tensor     = ff_avdn_reads(gpu, network->tensors[layer->source]),
         .evidence   = ff_avdn_reads(gpu, evidence->tensor),
         .figures    = ff_avdn_reads(gpu, unet->figures),
-        .statistics = ff_avdn_reads(gpu, picture->buffers[AVDN_STATISTICS]),
+        .map        = ff_avdn_reads(gpu, picture->buffers[AVDN_NOISE]),
         .weights    = ff_avdn_reads_matrices(network, layer),
         .biases     = ff_avdn_reads_biases(network, layer),
-        .residual   = ff_avdn_changes(gpu, picture->buffers[unet->residual]),
+        .residual   = ff_avdn_changes(gpu, picture->buffers[AVDN_RESIDUAL]),
         .nb_planes  = network->graph.shapes[layer->source].planes,
         .planes     = planes,
         .strength   = { picture->settings.strength[0], picture->settings.strength[1] },

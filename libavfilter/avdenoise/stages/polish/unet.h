@@ -45,7 +45,6 @@ typedef struct AvdnEvidence {
 
 typedef struct AvdnUnet {
     const AvdnShared   *shared;
-    enum AvdnBufferKind residual; ///< that it changes: AVDN_RESIDUAL, unless the owner sets another
 
     AvdnNetwork  network;
     AvdnKernel  *describe; ///< figures.comp.glsl

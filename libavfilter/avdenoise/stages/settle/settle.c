@@ -19,16 +19,29 @@
 #include "settle.h"
 
 #include "shaders/settle/settle.comp.glsl"
+#include "shaders/settle/settle_report.comp.glsl"
 
 int ff_avdn_settle_init(AvdnSettler *settler, const AvdnShared *shared)
 {
     static const AvdnKernelInfo info = {
         .shader    = "settle", AVDN_ARGS(AvdnSettleArgs),
         .workgroup = { SETTLE_WORKGROUP }, .area = { SETTLE_AREA },
+        .any_size  = 1,
     };
+    static const AvdnKernelInfo report = {
+        .shader    = "settle_report", .label = "settle", AVDN_ARGS(AvdnSettleReportArgs),
+        .workgroup = { SETTLE_REPORT_WORKGROUP },
+        .any_size  = 1,
+    };
+    int err;
 
     *settler = (AvdnSettler) { .shared = shared };
-    return ff_avdn_stage_kernel(shared, &settler->settle, &info, NULL);
+    RET(ff_avdn_stage_kernel(shared, &settler->report, &report, NULL));
+    RET(ff_avdn_stage_kernel(shared, &settler->settle, &info,
+                             AVDN_PARAMETERS({ "MEASURED", shared->plan->measures_noise })));
+
+fail:
+    return err;
 }
 
 void ff_avdn_settle(AvdnSettler *settler, AvdnPicture *picture)
@@ -42,12 +55,17 @@ void ff_avdn_settle(AvdnSettler *settler, AvdnPicture *picture)
         if (!planes)
             continue;
         ff_avdn_dispatch(gpu, settler->settle, &(AvdnSettleArgs) {
-            .mask       = ff_avdn_reads(gpu, picture->buffers[AVDN_MASK]),
+            .pixels     = ff_avdn_uses(gpu, picture->buffers[AVDN_PIXELS], planes | 1, 0),
+            .map        = ff_avdn_reads(gpu, picture->buffers[AVDN_NOISE]),
             .residual   = ff_avdn_uses(gpu, picture->buffers[AVDN_RESIDUAL], 0, planes),
             .statistics = ff_avdn_uses(gpu, picture->buffers[AVDN_STATISTICS], 0, planes),
             .plane      = ff_avdn_first_plane(plan, chroma),
         }, plan->width[chroma], plan->height[chroma], ff_avdn_plane_count(plan, chroma));
     }
+    ff_avdn_dispatch(gpu, settler->report, &(AvdnSettleReportArgs) {
+        .statistics = ff_avdn_reads(gpu, picture->buffers[AVDN_STATISTICS]),
+        .report     = ff_avdn_writes(gpu, picture->buffers[AVDN_REPORT]),
+    }, 1, 1, 1);
 }
 
 static int init(void *state, AvdnShared *shared, const AvdnSweep *sweep)

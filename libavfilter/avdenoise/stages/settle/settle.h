@@ -30,6 +30,7 @@
 typedef struct AvdnSettler {
     const AvdnShared *shared;
     AvdnKernel       *settle;
+    AvdnKernel       *report;
 } AvdnSettler;
 
 int ff_avdn_settle_init(AvdnSettler *settler, const AvdnShared *shared);

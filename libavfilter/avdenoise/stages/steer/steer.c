@@ -23,6 +23,7 @@
 #include "steer.h"
 #include "shaders/steer/steer_blocks.comp.glsl"
 #include "shaders/steer/steer_context.comp.glsl"
+#include "shaders/steer/steer_map.comp.glsl"
 #include "shaders/steer/steer_survey.comp.glsl"
 
 /* In smaller pictures a cut can go unseen, and would look like noise. */
@@ -40,6 +41,12 @@ static const AvdnKernelInfo blocks_info = {
 static const AvdnKernelInfo context_info = {
     .shader    = "steer_context", AVDN_ARGS(AvdnSteerContextArgs),
     .workgroup = { STEER_CONTEXT_WORKGROUP },
+    .any_size  = 1,
+};
+
+static const AvdnKernelInfo map_info = {
+    .shader    = "steer_map", AVDN_ARGS(AvdnSteerMapArgs),
+    .workgroup = { STEER_MAP_WORKGROUP },
     .any_size  = 1,
 };
 
@@ -88,8 +95,9 @@ const uint8_t *ff_avdn_steer_weights(size_t *size)
     return ff_avdenoise_steer_weights_data;
 }
 
-int ff_avdn_steer_init(AvdnSteering *steering, const AvdnShared *shared)
+static int init(void *state, AvdnShared *shared, const AvdnSweep *sweep)
 {
+    AvdnSteering *steering = state;
     const int width    = AVDN_POINTS(shared->plan->width[0]);
     const int height   = AVDN_POINTS(shared->plan->height[0]);
     const size_t bytes = sizeof(float[3]) * width * height;
@@ -98,7 +106,8 @@ int ff_avdn_steer_init(AvdnSteering *steering, const AvdnShared *shared)
     AvdnBands bands;
     int err;
 
-    *steering = (AvdnSteering) { .shared = shared };
+    *steering        = (AvdnSteering) { .shared = shared };
+    shared->steering = steering;
 
     RET(ff_avdn_buffer_alloc(shared->gpu, &steering->levels, bytes));
     RET(ff_avdn_buffer_alloc(shared->gpu, &steering->around, bytes));
@@ -109,6 +118,7 @@ int ff_avdn_steer_init(AvdnSteering *steering, const AvdnShared *shared)
     RET(ff_avdn_network_init(&steering->network, shared, weights, size, width, height));
     steering->network.label = "steer_network";
     RET(ff_avdn_stage_kernel(shared, &steering->survey, &survey_info, NULL));
+    RET(ff_avdn_stage_kernel(shared, &steering->map, &map_info, NULL));
     RET(ff_avdn_stage_kernel(shared, &steering->context, &context_info, NULL));
     RET(ff_avdn_stage_kernel(shared, &steering->blocks, &blocks_info, NULL));
 
@@ -116,8 +126,10 @@ fail:
     return err;
 }
 
-void ff_avdn_steer_uninit(AvdnSteering *steering)
+static void uninit(void *state)
 {
+    AvdnSteering *steering = state;
+
     ff_avdn_network_uninit(&steering->network);
     av_buffer_unref(&steering->bands);
     av_buffer_unref(&steering->levels);
@@ -137,7 +149,7 @@ static int choose_neighbours(const AvdnPlan *plan, const AvdnSlots *slots,
     return count;
 }
 
-void ff_avdn_steer_features(AvdnSteering *steering, const AvdnSlots *slots)
+void ff_avdn_steer_features(AvdnSteering *steering, const AvdnSlots *slots, int second)
 {
     const AvdnShared *shared  = steering->shared;
     const AVBufferRef *tracks = slots->pictures[slots->centre]->buffers[AVDN_TRACKS];
@@ -173,25 +185,60 @@ void ff_avdn_steer_features(AvdnSteering *steering, const AvdnSlots *slots)
         .nearest  = neighbours[0],
         .count    = count,
         .balanced = count && slots->centre > 0 && slots->centre < slots->nb_real - 1,
+        .second   = second,
     }, width, height, 1);
 }
 
-void ff_avdn_steer(AvdnSteering *steering, const AvdnSlots *slots)
+void ff_avdn_steer_findings(AvdnSteering *steering, AvdnPicture *picture)
 {
-    const AvdnPicture *centre = slots->pictures[slots->centre];
-    const float *sigma        = centre->settings.sigma;
-    AvdnGpu *gpu              = steering->shared->gpu;
+    const AvdnPlan *plan = steering->shared->plan;
+    const float *sigma   = picture->settings.sigma;
+    const int width      = AVDN_POINTS(plan->width[0]);
+    const int height     = AVDN_POINTS(plan->height[0]);
+    AvdnGpu *gpu         = steering->shared->gpu;
 
-    ff_avdn_steer_features(steering, slots);
-    ff_avdn_network_run(&steering->network);
+    ff_avdn_dispatch(gpu, steering->map, &(AvdnSteerMapArgs) {
+        .features = ff_avdn_reads_some(gpu, steering->network.input,
+                                       AVDN_POINT_BYTES * width * height),
+        .orders   = ff_avdn_reads(gpu, steering->network.output),
+        .map      = ff_avdn_writes(gpu, picture->buffers[AVDN_NOISE]),
+        .sigma    = { sigma[0], sigma[1], sigma[2] },
+    }, width, height, 1);
 
     ff_avdn_dispatch(gpu, steering->survey, &(AvdnSteerSurveyArgs) {
         .orders     = ff_avdn_reads(gpu, steering->network.output),
         .levels     = ff_avdn_reads(gpu, steering->levels),
         .bands      = ff_avdn_reads(gpu, steering->bands),
-        .mask       = ff_avdn_reads(gpu, centre->buffers[AVDN_MASK]),
-        .statistics = ff_avdn_writes(gpu, centre->buffers[AVDN_STATISTICS]),
-        .report     = ff_avdn_writes(gpu, centre->buffers[AVDN_REPORT]),
-        .planes     = !sigma[0] | !sigma[1] << 1 | !sigma[2] << 2,
-    }, 1, 1, steering->shared->plan->format.nb_planes);
+        .bases      = ff_avdn_reads(gpu, steering->shared->bases),
+        .statistics = ff_avdn_writes(gpu, picture->buffers[AVDN_STATISTICS]),
+        .report     = ff_avdn_writes(gpu, picture->buffers[AVDN_REPORT]),
+        .sigma      = { sigma[0], sigma[1], sigma[2] },
+        .rho        = picture->settings.rho,
+    }, 1, 1, plan->format.nb_planes);
 }
+
+static int steer(void *state, const AvdnSlots *slots)
+{
+    AvdnSteering *steering = state;
+
+    ff_avdn_steer_features(steering, slots, 0);
+    ff_avdn_network_run(&steering->network);
+    ff_avdn_steer_findings(steering, ff_avdn_centre(slots));
+    return 0;
+}
+
+int ff_avdn_steer_again(void *state, const AvdnSlots *slots)
+{
+    AvdnSteering *steering = state;
+
+    ff_avdn_steer_features(steering, slots, 1);
+    ff_avdn_network_run(&steering->network);
+    return 0;
+}
+
+const AvdnMethod ff_avdn_steer = {
+    .state_size = sizeof(AvdnSteering),
+    .init       = init,
+    .uninit     = uninit,
+    .filter     = steer,
+};

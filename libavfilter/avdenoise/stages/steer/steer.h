@@ -32,6 +32,7 @@ typedef struct AvdnSteering {
     const AvdnShared *shared;
     AvdnKernel       *blocks;
     AvdnKernel       *context;
+    AvdnKernel       *map;
     AvdnKernel       *survey;
     AVBufferRef      *bands;   ///< an AvdnBands
     AVBufferRef      *levels;  ///< of Y, U and V: the mean of each point along its track
@@ -44,17 +45,19 @@ void ff_avdn_bands_init(AvdnBands *bands);
 /** The content of steer.weights. */
 const uint8_t *ff_avdn_steer_weights(size_t *size);
 
-int ff_avdn_steer_init(AvdnSteering *steering, const AvdnShared *shared);
-
-void ff_avdn_steer_uninit(AvdnSteering *steering);
-
-/** The first step of ff_avdn_steer(): writes the input of the network, and the levels. */
-void ff_avdn_steer_features(AvdnSteering *steering, const AvdnSlots *slots);
-
 /**
- * Writes the orders for a centre that has its tracks, and its noise model in
- * the planes whose sigma is not pinned.
+ * Its state is an AvdnSteering, to which it points AvdnShared.steering. It writes the orders for
+ * a centre that has its tracks or is alone, and that picture's noise: as a map, and as a model.
  */
-void ff_avdn_steer(AvdnSteering *steering, const AvdnSlots *slots);
+extern const AvdnMethod ff_avdn_steer;
+
+/** Writes only the orders, for a sweep that has a pilot. */
+int ff_avdn_steer_again(void *state, const AvdnSlots *slots);
+
+/** What comes before the network: its input, and the levels. */
+void ff_avdn_steer_features(AvdnSteering *steering, const AvdnSlots *slots, int second);
+
+/** What comes after it: the noise of the picture, from its orders. */
+void ff_avdn_steer_findings(AvdnSteering *steering, AvdnPicture *picture);
 
 #endif /* AVFILTER_AVDENOISE_STAGES_STEER_STEER_H */

@@ -17,18 +17,24 @@
  */
 
 /*
- * The correlation of neighbouring samples, from a spectrum. The DCT diagonalises
- * the sum of squared jumps between neighbours, whose expectation along a row of
- * 8 is 14 sigma^2 (1 - rho).
+ * How kernels read the noise map of a picture. For each point it has the sigmas of Y, U
+ * and V as halves: 0 where the picture is clean, and so must stay as it is.
  */
 
-/* What a variance of 1 in coefficient k adds to the squared jumps of a patch, either way. */
-float jump_energy(int k)
+ARRAY(NoiseMap, uvec2, 8);
+
+/* At a sample of a plane. Beyond its edges, the map repeats them. */
+float noise_sigma(AvdnAddress map, int plane, ivec2 p)
 {
-    return 2.0 - cos(PI / 8 * (k / AVDN_PATCH)) - cos(PI / 8 * (k % AVDN_PATCH));
+    uvec2 point = uvec2(clamp(p, ivec2(0), plane_size(plane) - 1) << plane_shift(plane)) / 8;
+    uvec2 bits  = NoiseMap(map).v[point.y * AVDN_POINTS(WIDTH) + point.x];
+
+    return unpackHalf2x16(plane == 0 ? bits.x : plane == 1 ? bits.x >> 16 : bits.y).x;
 }
 
-float correlation_of(float jumps, float variance)
+float noise_variance(AvdnAddress map, int plane, ivec2 p)
 {
-    return 1.0 - jumps / (variance * 14.0 * AVDN_PATCH);
+    float sigma = noise_sigma(map, plane, p);
+
+    return sigma * sigma;
 }
