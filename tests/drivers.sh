@@ -56,7 +56,6 @@ check() {
 check 20 yuv420p "preset=$preset:prefilter=nlm"
 check 3  yuv420p "preset=$preset:prefilter=nlm" -t 0.12
 check 20 yuv420p dirt=1:flicker=1:temporal=1
-check 20 yuv420p shrink=steered
 
 # Other formats differ in the kernels at the two ends, so the cheapest will do between them.
 cheapest=preset=veryfast:algo=nlm:radius=0:search=1:patch=1

@@ -417,19 +417,6 @@ START_TEST(zones_replace_no_other_file)
 }
 END_TEST
 
-START_TEST(inferred_noise_only_raises_the_grain)
-{
-    AvdnGrainFrame frame = frame_at(0, 0);
-
-    memcpy(frame.inferred, (const float[]) { 100, 9, 0 }, sizeof(frame.inferred));
-    ck_assert_int_eq(create(PATH), 0);
-    add(frame, 8);
-
-    ck_assert_int_eq(finish(1), 1);
-    expect_sigmas(0, 10, 4, 2);
-}
-END_TEST
-
 START_TEST(copied_planes_get_none)
 {
     set_plan(AV_PIX_FMT_P010, AVDN_ALGO_COLLAB, _i);
@@ -661,7 +648,6 @@ SUITE(grain_table)
     tcase_add_test(tcase, zones_name_a_table_for_each_scene);
     tcase_add_test(tcase, lone_frames_join_a_zone_at_either_end);
     tcase_add_test(tcase, zones_replace_no_other_file);
-    tcase_add_test(tcase, inferred_noise_only_raises_the_grain);
     tcase_add_loop_test(tcase, copied_planes_get_none, 0, 8);
     tcase_add_test(tcase, grey_has_no_chroma_and_survives_overflow);
     tcase_add_test(tcase, rgb_and_nlm_are_refused);

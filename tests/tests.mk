@@ -23,7 +23,7 @@ TURN = $(if $(findstring lvp_icd,$(VK_DRIVER_FILES)),,flock $(OUT_DIR))
 PASSES    = plain subgroup4 sanitize validation
 PACKAGING = $(patsubst tests/packaging/quick/%.sh,packaging/%,$(wildcard tests/packaging/quick/*.sh))
 
-test: $(PASSES:%=test-%) test-packaging test-fate test-fit
+test: $(PASSES:%=test-%) test-packaging test-fate
 	@cd $(OUT_DIR)/logs && grep -r ' s CPU ' $(PASSES) | sed -E 's/(.*)\.log:(.*)/\2  \1/' | \
 	    sort -rn >../times.txt
 	@echo "All passed. The time of each test is in $(OUT_DIR)/times.txt."
@@ -109,10 +109,6 @@ chip/%: fetch-drivers
 fetch-drivers:
 	@scripts/fetch-drivers.sh
 
-# tools/fit still finds the constants that it takes from the filter's source.
-test-fit:
-	python3 -B -m tools.fit.source
-
 # For a machine that has a GPU, but no checkout: run bin/check there.
 test-bundle: $(OUT_DIR)/plain/check
 	scripts/bundle.sh $(OUT_DIR)/bundle $<
@@ -156,4 +152,4 @@ $(OUT_DIR)/sanitize/%.o: %.c
 -include $(shell find $(OUT_DIR)/plain $(OUT_DIR)/sanitize -name '*.d' 2>/dev/null)
 
 .PHONY: test check check-suites check-lint check-since layer-loads $(PASSES:%=test-%)
-.PHONY: test-packaging test-fate test-fit test-bundle test-drivers fetch-drivers
+.PHONY: test-packaging test-fate test-bundle test-drivers fetch-drivers

@@ -18,7 +18,6 @@ CHIPS = {"navi21": "amd", "navi31": "amd", "tgl": "intel", "dg2": "intel"}
 NATIVE = "native"
 PRESETS = {
     **{name: f"preset={name}" for name in ("veryfast", "fast", "medium", "slow", "veryslow")},
-    "steered": "shrink=steered",
     "restore": "dirt=1:flicker=1:temporal=1",  # the default, and the stages that it leaves out
 }
 TIMEOUT = 1800
@@ -156,7 +155,7 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument(
         "-p", "--presets", type=lambda text: names_among([*PRESETS], text), default=list(PRESETS)
     )
-    parser.add_argument("-k", "--kernels", default="*", help="a pattern, such as 'noise_*'")
+    parser.add_argument("-k", "--kernels", default="*", help="a pattern, such as 'steer_*'")
     parser.add_argument("-o", "--options", default="", help="further options of the filter")
     parser.add_argument("-f", "--format", default="yuv420p", help="of the 1080p frames")
     parser.add_argument("--limits", type=Path, default=TOOLS / "shader_limits.txt")

@@ -41,7 +41,7 @@ AVDN_STRUCT(AvdnCollabArgs) {
     int32_t     columns;    ///< of the grid of groups
     float       strength;
     float       sum_scale;  ///< units of a sum in one code, at a weight of 1
-    float       pinned[2];  ///< sigmas that replace the level in the orders, or 0; the second is V's
+    float       pinned[2];  ///< sigmas that replace the ordered level, or 0; the second is V's
     int32_t     shaped;     ///< the orders give the spectrum, and not the statistics
 };
 

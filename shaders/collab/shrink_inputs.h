@@ -59,8 +59,9 @@
 
 /* What turns each from a sum into a mean. */
 const float trunk_scales[TRUNK_MAX_INPUTS] = {
-    1.0/1, 1.0/9, 1.0/81, 1.0/64, 1.0/7, 1.0/63, 1.0/567, 1.0/448, 1.0/1, 1.0/1, 1.0/7,
-    1.0/1, 1.0/9, 1.0/7, 1.0/63, 1.0/1, 1.0/9, 1.0/7, 1.0/63, 1.0/1
+    1.0 / 1, 1.0 / 9, 1.0 / 81, 1.0 / 64, 1.0 / 7, 1.0 / 63, 1.0 / 567, 1.0 / 448,
+    1.0 / 1, 1.0 / 1, 1.0 / 7,
+    1.0 / 1, 1.0 / 9, 1.0 / 7, 1.0 / 63, 1.0 / 1, 1.0 / 9, 1.0 / 7, 1.0 / 63, 1.0 / 1
 };
 
 /* The inputs of the branch. */
@@ -76,7 +77,7 @@ const float trunk_scales[TRUNK_MAX_INPUTS] = {
 
 /* What turns each from a sum into a mean. */
 const float branch_scales[BRANCH_MAX_INPUTS] = {
-    1.0/1, 1.0/9, 1.0/64, 1.0/1, 1.0/9, 1.0/1, 1.0/9, 1.0/1
+    1.0 / 1, 1.0 / 9, 1.0 / 64, 1.0 / 1, 1.0 / 9, 1.0 / 1, 1.0 / 9, 1.0 / 1
 };
 
 #endif /* AVFILTER_AVDENOISE_SHADERS_COLLAB_SHRINK_INPUTS_H */

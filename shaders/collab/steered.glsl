@@ -110,10 +110,10 @@ void take_orders(int plane, int own, int m, int first, bool present)
 
     if (m <= AVDN_ORDER_DIFFERENCE) {
         /* Where the network sees no noise, its shapes mean nothing, and a pinned one is white. */
-        float scale = OCTAVES * (pinned > 0.0 ? noisiness(exp2(noise_octaves(0, noise, 0.0))) : 1.0);
+        float trust = pinned > 0.0 ? noisiness(exp2(noise_octaves(0, noise, 0.0))) : 1.0;
 
         UNROLLED(band, AVDN_BANDS)
-            orders[own].shapes[m][band] = real(scale * ORDER(sum, band));
+            orders[own].shapes[m][band] = real(OCTAVES * trust * ORDER(sum, band));
     } else if (m == AVDN_ORDER_CONTROLS) {
         float variance = exp2(noise_octaves(plane, noise, ORDER(sum, AVDN_CONTROL_BALANCE)));
         float share    = pinned > 0.0 ? 1.0 : noisiness(variance);

@@ -103,12 +103,34 @@ vec2 judge(int map, ivec2 block)
     return vec2(weight, distinct > 2 ? 0.0 : weight * share * share);
 }
 
-void count_error(ivec2 place)
+/* What the error of a match would be if all fine detail of a patch were noise. Slopes add none. */
+float own_error(ivec2 origin)
+{
+    float sum = 0.0;
+
+    LOOP(i, AVDN_COEFFS / 4) {
+        ivec2 p     = origin + ivec2(i & 1 | (i & 2) << 1, i >> 2 & 1 | (i & 8) >> 1);
+        float twist = 0.0;
+
+        UNROLLED(j, 4)
+            twist += clamped_sample(args.pixels, 0, p + 2 * ivec2(j & 1, j >> 1)) *
+                     (j == 0 || j == 3 ? 1.0 : -1.0);
+        sum += twist * twist / 2.0;
+    }
+    return sum / (AVDN_COEFFS / 4);
+}
+
+void count_error(ivec2 place, bool starts_scene)
 {
     ivec2 block = (2 * place + 1) * block_count(0) / (2 * GRID);
-    float error = vector_error(load_vector(args.pair, 0, AVDN_BACKWARD, block));
-    float bin   = (log2(max(error, 1e-9)) - LEAST_OCTAVE) * OCTAVE_BINS;
+    float error;
 
+    if (starts_scene)
+        error = own_error(block * AVDN_PATCH);
+    else
+        error = vector_error(load_vector(args.pair, 0, AVDN_BACKWARD, block));
+
+    float bin = (log2(max(error, 1e-9)) - LEAST_OCTAVE) * OCTAVE_BINS;
     if (error > 0.0)
         atomicAdd(histogram[int(clamp(bin, 0.0, BINS - 1.0))], 1);
 }
@@ -136,11 +158,8 @@ void main()
 
     if (id < BINS)
         histogram[id] = 0;
-    barrier();
 
     if (args.first == 0) {
-        UNROLLED(i, GRID * GRID / LOCAL_X)
-            count_error(ivec2(id % GRID, (i * LOCAL_X + id) / GRID));
         for (int i = id; i < count.x * count.y; i += LOCAL_X) {
             ivec2 block = ivec2(i % count.x, i / count.x);
             sum += vec4(judge(AVDN_BACKWARD, block), judge(AVDN_FORWARD, block));
@@ -161,17 +180,23 @@ void main()
             hashes[id] += hashes[id + gap];
         }
     }
+    barrier();
+
+    vec2 unexplained = sums[0].yw / (sums[0].xz + PRIOR * count.x * count.y);
+    bool cut         = max(unexplained.x, unexplained.y) > CUT_THRESHOLD;
+
+    LOOP(i, GRID * GRID / LOCAL_X)
+        count_error(ivec2(id % GRID, (i * LOCAL_X + id) / GRID), args.first != 0 || cut);
+    barrier();
 
     if (id == 0) {
-        vec2 unexplained = sums[0].yw / (sums[0].xz + PRIOR * count.x * count.y);
         AvdnSummary summary;
 
         summary.repeat   = uint(args.first == 0 && Words(args.changed).v[0] == 0);
         summary.change   = uintBitsToFloat(Words(args.changed).v[0]);
-        summary.cut      = uint(max(unexplained.x, unexplained.y) > CUT_THRESHOLD);
+        summary.cut      = uint(cut);
         summary.hash     = hashes[0];
-        summary.variance = args.first != 0 || summary.cut != 0 ? uintBitsToFloat(0x7F800000u) :
-                                                                 rough_variance();
+        summary.variance = rough_variance();
 
         Statistics(args.statistics).v.summary = summary;
         Statistics(args.report).v.summary     = summary;

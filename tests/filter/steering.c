@@ -27,17 +27,15 @@
 
 #define LENGTH 10
 
-#define STEERED "shrink=steered"
-
 START_TEST(carried_noise_goes_with_the_same_bytes_each_time)
 {
     const Clip *in  = clip_shoot_sticky(SMALL, LENGTH);
-    const Clip *out = denoise(in, STEERED);
+    const Clip *out = denoise(in, DEFAULTS);
     const Clip *off = denoise(in, "polish=off");
 
     for (int c = 0; c < 3; c++)
         ck_assert_double_gt(clip_psnr(out, c), clip_psnr(off, c) + 1);
-    expect_same(out, denoise(in, STEERED), "a second run");
+    expect_same(out, denoise(in, DEFAULTS), "a second run");
 }
 END_TEST
 
@@ -101,7 +99,7 @@ static void check_detail(const struct Detail *detail)
 
     const Clip *in      = clip_shoot(LARGE, detail->shot, LENGTH);
     const Clip *without = clip_shoot(LARGE, plain, LENGTH);
-    const Clip *out     = denoise(in, STEERED);
+    const Clip *out     = denoise(in, DEFAULTS);
 
     for (int i = 0; i < LENGTH; i++) {
         for (int at = 0; at < LARGE.width * LARGE.height; at++) {
@@ -128,7 +126,7 @@ START_TEST(faint_noise_goes)
 {
     const Clip *in = clip_shoot(LARGE, (Shot) { .seed = 1, .sigma = 1.4, .paint = ground }, LENGTH);
 
-    expect_filtered(in, denoise(in, STEERED), 7, "sigma 1.4");
+    expect_filtered(in, denoise(in, DEFAULTS), 7, "sigma 1.4");
 }
 END_TEST
 
@@ -139,7 +137,7 @@ START_TEST(sigma_is_true_beside_bars_which_stay_exact)
 
     for (int i = 0; i < LENGTH; i++)
         clip_fill(in, i, bar, 16);
-    const Clip *out = denoise(in, STEERED);
+    const Clip *out = denoise(in, DEFAULTS);
 
     expect_filtered(in, out, 7, "a letterbox");
     for (int i = 0; i < LENGTH; i++) {
@@ -152,7 +150,7 @@ END_TEST
 
 START_TEST(clean_video_stays_and_reads_as_clean)
 {
-    const Clip *out = denoise(clip_shoot(LARGE, (Shot) { .seed = 1, .dx = 1.25 }, 6), STEERED);
+    const Clip *out = denoise(clip_shoot(LARGE, (Shot) { .seed = 1, .dx = 1.25 }, 6), DEFAULTS);
 
     for (int c = 0; c < 3; c++) {
         ck_assert_double_ge(clip_psnr(out, c), 55);
@@ -165,14 +163,14 @@ START_TEST(it_serves_stills_fields_rgb_and_a_pinned_sigma)
 {
     const Clip *in  = clip_shoot(SMALL, usual_shot, 6), *still = clip_part(in, 0, 1);
     const Clip *rgb = clip_shoot(SMALL_AS(AV_PIX_FMT_GBRP), usual_shot, 6);
-    const Clip *out = denoise(in, STEERED ":sigma=10");
+    const Clip *out = denoise(in, DEFAULTS ":sigma=10");
 
     expect_filtered(in, out, 7, "pinned");
     expect_sigma(out, 0, 0, 10, 0.001, "pinned");
-    ck_assert_double_lt(clip_psnr(denoise(in, STEERED ":sigma=3"), 0), clip_psnr(out, 0) - 3);
-    expect_filtered(still, denoise(still, STEERED), 7, "a still");
-    expect_filtered(in, denoise(in, STEERED ":fields=1"), 7, "fields");
-    expect_filtered(rgb, denoise(rgb, STEERED), 7, "RGB");
+    ck_assert_double_lt(clip_psnr(denoise(in, DEFAULTS ":sigma=3"), 0), clip_psnr(out, 0) - 3);
+    expect_filtered(still, denoise(still, DEFAULTS), 7, "a still");
+    expect_filtered(in, denoise(in, DEFAULTS ":fields=1"), 7, "fields");
+    expect_filtered(rgb, denoise(rgb, DEFAULTS), 7, "RGB");
 }
 END_TEST
 
@@ -183,7 +181,7 @@ START_TEST(a_firefly_leaves_no_ghost)
     const Clip *in    = clip_shoot(SMALL_AS(AV_PIX_FMT_GRAYF32), (Shot) { .sigma = 5 }, 6);
 
     sample_set(in->frames[3], 0, 28, 28, 60 * 255);
-    const Clip *out = denoise(in, STEERED);
+    const Clip *out = denoise(in, DEFAULTS);
 
     for (int i = 2; i <= 4; i += 2)
         ck_assert_double_lt(area_error(out->frames[i], in->truth[i], 0, around), 5 * 5 / 2.0);

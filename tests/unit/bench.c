@@ -38,7 +38,7 @@ Bench bench;
 static AVBufferRef **owned;
 static int nb_owned;
 
-static AVBufferRef *own(AVBufferRef *buffer)
+AVBufferRef *bench_own(AVBufferRef *buffer)
 {
     EXPECT(buffer && av_dynarray_add_nofree(&owned, &nb_owned, buffer) >= 0, "out of memory");
     return buffer;
@@ -88,7 +88,7 @@ void bench_trial(const char *format, ...)
 
 void *bench_alloc(size_t size)
 {
-    return own(av_buffer_allocz(size))->data;
+    return bench_own(av_buffer_allocz(size))->data;
 }
 
 static const FFVkBuffer *vulkan_buffer(const AVBufferRef *buffer)
@@ -180,7 +180,7 @@ AVBufferRef *bench_buffer(const void *data, size_t size)
     AVBufferRef *buffer;
 
     EXPECT(!ff_avdn_buffer_alloc(&bench.gpu, &buffer, size), "out of memory");
-    bench_upload(own(buffer), data, size);
+    bench_upload(bench_own(buffer), data, size);
     return buffer;
 }
 
@@ -194,7 +194,7 @@ AvdnPicture *bench_picture(void)
     AvdnPicture *picture;
 
     EXPECT(!ff_avdn_picture_alloc(&bench.shared.pictures, &picture), "out of memory");
-    own(av_buffer_create((uint8_t *)picture, sizeof(*picture), free_picture, NULL, 0));
+    bench_own(av_buffer_create((uint8_t *)picture, sizeof(*picture), free_picture, NULL, 0));
 
     for (int kind = 0; kind < AVDN_NB_BUFFERS; kind++) {
         EXPECT(!ff_avdn_picture_need(&bench.shared.pictures, picture, kind), "out of memory");
@@ -206,10 +206,10 @@ AvdnPicture *bench_picture(void)
 
 AvdnSlots bench_slots(int nb_real, int centre)
 {
-    AvdnSlots slots = { .nb_real = nb_real, .centre = centre, .nb_measured = nb_real };
+    AvdnSlots slots = { .nb_real = nb_real, .centre = centre };
 
     for (int i = 0; i < nb_real; i++)
-        slots.pictures[i] = slots.measured[i] = bench_picture();
+        slots.pictures[i] = bench_picture();
     ff_avdn_slots_publish(&bench.shared, &slots);
     return slots;
 }

@@ -60,6 +60,9 @@ static inline int bench_uses_halves(void)
 /** Names what is tried next, and seeds the random numbers by that name. */
 void bench_trial(const char *format, ...) av_printf_format(1, 2);
 
+/** Takes over a reference, which must not be NULL, and returns it. */
+AVBufferRef *bench_own(AVBufferRef *buffer);
+
 /** Zeroed memory of the host. */
 void *bench_alloc(size_t size);
 

@@ -19,7 +19,6 @@
 #include <stdlib.h>
 
 #include "dirt_twin.h"
-#include "masks.h"
 #include "numbers.h"
 #include "statistics.h"
 #include "vectors.h"
@@ -50,11 +49,6 @@ static int mirror(int at, int size)
 static double luma(const DirtScene *s, int picture, int x, int y)
 {
     return s->pixels[s->centre + s->times[picture]][sample_at(0, x, y)];
-}
-
-static double sigma_at(const DirtScene *s, double code, int x, int y)
-{
-    return sqrt(variance_at(s->noise, code) * gain_at(s->noise, 0, x & ~7, y & ~7));
 }
 
 static Point whole(Point offset)
@@ -203,7 +197,7 @@ AvdnOutliers twin_find(const DirtScene *s, int column, int row)
         const int x = column * 8 + i % 8, y = row * 8 + i / 8;
         const double between = (luma(s, 0, x + by[0].x, y + by[0].y) +
                                 luma(s, 1, x + by[1].x, y + by[1].y)) / 2;
-        const double sigma   = sigma_at(s, between, x, y);
+        const double sigma   = sigma_at(s->map, 0, x, y);
         const double misfit  = fmax(error - 1.128 * sigma, 0);
 
         found.excess += (float)(rint(8 * (luma(s, CENTRE, x, y) - between)) / (8 * AREA));
@@ -213,7 +207,8 @@ AvdnOutliers twin_find(const DirtScene *s, int column, int row)
 
         for (int picture = 0; picture <= CENTRE; picture++) {
             const double code = luma(s, picture, x + common[picture].x, y + common[picture].y);
-            const double calm = picture == CENTRE ? 1 : 1 / (1 + square(misfit / sigma));
+            const double calm = picture == CENTRE ? 1 :
+                                sigma ? 1 / (1 + square(misfit / sigma)) : 0;
             const double over = beyond(s, picture, code, x, y, by, gains, calm) - 10 / s->dirt -
                                 (2 + 1.75 * calm * square(s->noise->rho)) * sigma;
 
@@ -431,7 +426,7 @@ static enum Line find_line(const DirtScene *s, const AvdnOutliers *outliers, int
     *fill = (luma(s, CENTRE, x, y - 1) + luma(s, CENTRE, x, y + 1)) / 2;
 
     const int side      = luma(s, CENTRE, x, y) > *fill ? 1 : -1;
-    const double margin = 1.5 * sigma_at(s, *fill, x, y) + 10 / s->dirt;
+    const double margin = 1.5 * sigma_at(s->map, 0, x, y) + 10 / s->dirt;
     double sum = 0, like[2], beside = 0;
     int run[25], count = 0;
 
@@ -472,10 +467,10 @@ static int is_hot(const DirtScene *s, int x, int y, double *fill)
     }
     *fill = means[1];
 
-    const double peak = fmax(own - high, low - own), sigma = sigma_at(s, *fill, x, y);
+    const double peak = fmax(own - high, low - own), sigma = sigma_at(s->map, 0, x, y);
     return peak >= fmax(3 * sigma + 24 / s->dirt, 1.5 * (high - low) / s->dirt) &&
            (means[1] - means[0]) * FFSIGN(own - *fill) <= 0.1 * s->dirt * peak + sigma &&
-           !(s->mask[sample_at(0, x, y)] & (BAR | CLEAN | INK)) &&
+           sigma > 0 &&
            fmax(fabs(luma(s, 0, x, y) - own), fabs(luma(s, 1, x, y) - own)) <= peak / 2;
 }
 

@@ -27,6 +27,7 @@
 #include "shaders/dirt/dirt_layout.h"
 
 #include "samples.h"
+#include "tensors.h"
 
 #define CENTRE AVDN_NEIGHBOURS ///< the index of the centre, after those of its neighbours
 
@@ -34,7 +35,7 @@ typedef struct DirtScene {
     const double     *pixels[AVDN_MAX_SLOTS];
     const AvdnVector *tracks;
     const AvdnNoise  *noise;
-    const uint8_t    *mask;
+    Tensor            map;
     int               centre;
     int               times[CENTRE + 1];
     double            dirt;

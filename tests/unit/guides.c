@@ -90,15 +90,3 @@ uint8_t *put_guide(AvdnPicture *picture, const double *pixels)
     bench_upload(picture->buffers[AVDN_GUIDE], guide, guide_bytes());
     return guide;
 }
-
-double patch_luma(const uint8_t *guide, int plane, int left, int top)
-{
-    const int level = 2 + plane_shift(plane, 1);
-    double sum      = 0;
-
-    for (int y = top + 2; y < top + AVDN_PATCH; y += 4)
-        for (int x = left + 2; x < left + AVDN_PATCH; x += 4)
-            sum += guide[guide_at(level, x << plane_shift(plane, 0) >> level,
-                                  y << plane_shift(plane, 1) >> level)];
-    return sum / 4;
-}

@@ -49,8 +49,4 @@ uint8_t *make_guide(const double *pixels, const double *residual);
 /** Makes the guide of some pixels, and gives it to a picture too. */
 uint8_t *put_guide(AvdnPicture *picture, const double *pixels);
 
-/** The luma under a patch of a plane: the mean of the boxes that the middles of its quarters lie
- * in. */
-double patch_luma(const uint8_t *guide, int plane, int left, int top);
-
 #endif /* TESTS_UNIT_GUIDES_H */

@@ -25,7 +25,7 @@ void pack_group(AvdnMember packed[AVDN_MEMBERS], const Group *group)
 {
     for (int i = 0; i < AVDN_MEMBERS; i++) {
         const Member *m      = &group->members[i];
-        const uint32_t extra = i ? to_half(m->mismatch) : group->luma | group->repeats << 8;
+        const uint32_t extra = i ? to_half(m->mismatch) : group->repeats << 8;
 
         packed[i].position = m->position[0] | m->position[1] << 16;
         packed[i].source   = m->slot | m->astray << 7 | m->phase[0] << 8 | m->phase[1] << 12 |
@@ -35,7 +35,7 @@ void pack_group(AvdnMember packed[AVDN_MEMBERS], const Group *group)
 
 Group unpack_group(const AvdnMember packed[AVDN_MEMBERS])
 {
-    Group group = { .luma = packed[0].source >> 16 & 0xFF, .repeats = packed[0].source >> 24 };
+    Group group = { .repeats = packed[0].source >> 24 };
 
     for (int i = 0; i < AVDN_MEMBERS; i++) {
         group.members[i] = (Member){

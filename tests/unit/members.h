@@ -41,7 +41,6 @@ typedef struct Member {
 
 typedef struct Group {
     Member members[AVDN_MEMBERS];
-    int    luma;
     int    repeats;
 } Group;
 

@@ -16,10 +16,28 @@
  * Foundation, Inc., 51 Franklin Street, Fifth Floor, Boston, MA 02110-1301 USA
  */
 
+#include "libavutil/mem.h"
+
 #include "numbers.h"
 #include "orders.h"
 
 #define N AVDN_PATCH
+
+static void stop_steering(void *opaque, uint8_t *data)
+{
+    ff_avdn_steer.uninit(data);
+    av_free(data);
+}
+
+AvdnSteering *start_steering(void)
+{
+    uint8_t *steering = av_mallocz(sizeof(AvdnSteering));
+
+    EXPECT(steering, "out of memory");
+    bench_own(av_buffer_create(steering, sizeof(AvdnSteering), stop_steering, NULL, 0));
+    ck_assert_int_eq(ff_avdn_steer.init(steering, &bench.shared, NULL), 0);
+    return (AvdnSteering *)steering;
+}
 
 double band_share(int band, int k)
 {
@@ -95,33 +113,50 @@ double ordered_variance(const Orders *o)
            exp2(3 + 4 * o->at[AVDN_ORDER_NOISE][0] + sides[o->plane] * balance);
 }
 
+static double share_for(double variance)
+{
+    return av_clipd((variance - 0.04) / 0.06, 0, 1);
+}
+
 double noisiness(const Orders *o)
 {
-    return o->pinned ? 1 : av_clipd((ordered_variance(o) - 0.04) / 0.06, 0, 1);
+    return o->pinned ? 1 : share_for(ordered_variance(o));
 }
 
 double ordered_divisor(const Orders *o, int p, int k)
 {
-    double octaves = log2(ordered_variance(o));
+    const double trust = o->pinned ? share_for(exp2(3 + 4 * o->at[AVDN_ORDER_NOISE][0])) : 1;
+    double octaves     = log2(ordered_variance(o));
 
-    for (int band = 0; band < AVDN_BANDS && o->shaped; band++)
-        octaves += 4 * o->at[p ? AVDN_ORDER_DIFFERENCE : AVDN_ORDER_MEAN][band] *
+    if (!o->shaped)
+        return ordered_variance(o);
+    for (int band = 0; band < AVDN_BANDS; band++)
+        octaves += 4 * trust * o->at[p ? AVDN_ORDER_DIFFERENCE : AVDN_ORDER_MEAN][band] *
                    band_share(band, k);
     return exp2(av_clipd(octaves, -12, 20));
 }
 
-void shrink_by_orders(Shrinkage *s, const Orders *o)
+static void follow_controls(Shrinkage *s, const double *controls, enum Rule rule)
 {
-    const double *controls = o->at[AVDN_ORDER_CONTROLS];
-    const double pull      = 1 / (1 + exp2(4 - 4 * controls[AVDN_CONTROL_PULL]));
+    const double pull = 1 / (1 + exp2(4 - 4 * controls[AVDN_CONTROL_PULL]));
 
     s->hints = controls + AVDN_CONTROL_HINTS;
-    shrink_by_fit(s, RULE_STEERED);
+    shrink_by_fit(s, rule);
     s->clean[0].at[0][0] -= pull * av_clipd(s->noisy[0].at[0][0], -2, 2);
-
-    for (int m = 0; m < AVDN_MEMBERS; m++) {
+    for (int m = 0; m < AVDN_MEMBERS; m++)
         s->weights[m] = av_clipd(s->weights[m] * exp2(controls[AVDN_CONTROL_WEIGHT]),
                                  1.0 / 511, 15.0 / 511);
+}
+
+void shrink_by_orders(Shrinkage *s, const Orders *o, const AvdnSweep *sweep)
+{
+    if (sweep->shrink == AVDN_SHRINK_FITTED)
+        follow_controls(s, o->at[AVDN_ORDER_CONTROLS],
+                        sweep->reads == AVDN_PILOT ? RULE_SECOND : RULE_FIRST);
+    else
+        shrink_by_threshold(s, sweep->shrink == AVDN_SHRINK_POOLED);
+
+    for (int m = 0; m < AVDN_MEMBERS; m++) {
         for (int k = 0; k < AVDN_COEFFS; k++) {
             double *clean = &s->clean[m].at[k / N][k % N];
 

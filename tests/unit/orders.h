@@ -37,6 +37,9 @@ typedef struct Orders {
     int    shaped; ///< else the shapes of the spectra do not count
 } Orders;
 
+/** Gives the bench its steering. */
+AvdnSteering *start_steering(void);
+
 /** The share of a coefficient in a band. */
 double band_share(int band, int k);
 
@@ -61,6 +64,6 @@ double noisiness(const Orders *orders);
 double ordered_divisor(const Orders *orders, int p, int k);
 
 /** The DC of the group's mean is given from the level round it. */
-void shrink_by_orders(Shrinkage *s, const Orders *orders);
+void shrink_by_orders(Shrinkage *s, const Orders *orders, const AvdnSweep *sweep);
 
 #endif /* TESTS_UNIT_ORDERS_H */

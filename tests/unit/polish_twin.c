@@ -124,9 +124,8 @@ static double mix_sample(const Twin *twin, const double *evidence, const double 
     for (int clue = 0; clue < AVDN_CLUES; clue++) {
         const double value = evidence[clue_channel(clue, sample)];
         const int shares   = sample < 4 ? AVDN_OUTPUT_LUMA_SHARES : AVDN_OUTPUT_CHROMA_SHARES;
-        const double most  = clue == AVDN_CLUE_INPUT ? 0.125 : INFINITY;
 
-        change += fmin(outputs[shares + clue], most) *
+        change += outputs[shares + clue] *
                   (clue < AVDN_CLUE_FAR ? value : scale * compress(value / scale));
     }
     return change;

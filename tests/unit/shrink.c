@@ -18,8 +18,8 @@
 
 #include <check.h>
 
+#include "shaders/collab/shrink_inputs.h"
 #include "shaders/collab/shrink_weights.glsl"
-#include "shaders/collab/steered_weights.glsl"
 #include "shaders/steer/steer_layout.h"
 #include "libavutil/common.h"
 
@@ -103,12 +103,11 @@ typedef struct Weights {
 #define WEIGHTS(n)                                                                          \
     ARRAY(n, position), ARRAY(n, trunk), ARRAY(n, trunk_bias), ARRAY(n, mean),              \
     ARRAY(n, mean_bias), ARRAY(n, link), ARRAY(n, branch), ARRAY(n, branch_bias),           \
-    ARRAY(n, rest), ARRAY(n, rest_bias), ARRAY(n, power)
+    ARRAY(n, rest), ARRAY(n, rest_bias), ARRAY(n, power), ARRAY(n, hints)
 
 static const Weights weights_of_rule[] = {
-    [RULE_FIRST]   = { WEIGHTS(shrink1) },
-    [RULE_SECOND]  = { WEIGHTS(shrink2) },
-    [RULE_STEERED] = { WEIGHTS(steered), ARRAY(steered, hints) },
+    [RULE_FIRST]  = { WEIGHTS(first)  },
+    [RULE_SECOND] = { WEIGHTS(second) },
 };
 
 static Square uniform(double value)
@@ -267,7 +266,6 @@ static Layer run_networks(const Weights *w, const Inputs *in, Layer start, int m
 void shrink_by_fit(Shrinkage *s, enum Rule rule)
 {
     const Weights *w          = &weights_of_rule[rule];
-    const double least_weight = rule == RULE_STEERED ? 0 : MIN_WEIGHT;
     Layer start               = biases(w->trunk_bias.at, w->trunk_bias.count);
     double kept[AVDN_MEMBERS] = { 0 };
     Inputs inputs;
@@ -292,7 +290,7 @@ void shrink_by_fit(Shrinkage *s, enum Rule rule)
 
         for (int m = 0; m < AVDN_MEMBERS; m++)
             variance += AVDN_MEMBERS * square(haar_basis(m, member)) * kept[m];
-        s->weights[member] = fmax(pow(variance, -w->power.at[0]), least_weight);
+        s->weights[member] = pow(variance, -w->power.at[0]);
     }
     s->closest_call = INFINITY;
 }

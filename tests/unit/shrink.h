@@ -18,7 +18,7 @@
 
 /**
  * @file
- * The shrink rules in plain C. The fitted ones follow tools/fit/rule.py.
+ * The shrink rules in plain C. The fitted ones follow tools/train/steer/rule.py.
  */
 
 #ifndef TESTS_UNIT_SHRINK_H
@@ -36,7 +36,7 @@ typedef struct Shrinkage {
     Square noisy[AVDN_MEMBERS];
     Square pilot[AVDN_MEMBERS]; ///< in the second sweep
     double searched;            ///< share of the other members that a search found
-    const double *hints;        ///< for the steered rule
+    const double *hints;        ///< for the fitted rules
 
     Square clean[AVDN_MEMBERS];
     double weights[AVDN_MEMBERS]; ///< of each member, up to 1
@@ -48,7 +48,7 @@ double haar_basis(int plane, int member);
 
 void shrink_by_threshold(Shrinkage *s, int pooled);
 
-enum Rule { RULE_FIRST, RULE_SECOND, RULE_STEERED };
+enum Rule { RULE_FIRST, RULE_SECOND };
 
 void shrink_by_fit(Shrinkage *s, enum Rule rule);
 

@@ -16,11 +16,11 @@
  * Foundation, Inc., 51 Franklin Street, Fifth Floor, Boston, MA 02110-1301 USA
  */
 
-#include <stddef.h>
-
 #include "numbers.h"
 #include "samples.h"
 #include "statistics.h"
+
+#define MAP_HALVES 4 ///< of a point
 
 AvdnNoise make_noise(double sigma)
 {
@@ -37,59 +37,50 @@ const AvdnNoise *put_noise(AvdnPicture *picture, double sigma)
 {
     AvdnStatistics *statistics = bench_alloc(sizeof(*statistics));
 
-    for (int plane = 0; plane < 3; plane++) {
+    for (int plane = 0; plane < 3; plane++)
         statistics->noise[plane] = make_noise(sigma);
-        for (int zone = 0; zone < AVDN_ZONES; zone++)
-            statistics->gains[plane][zone] = random_real(-0.5, 0.5);
-    }
     bench_upload(picture->buffers[AVDN_STATISTICS], statistics, sizeof(*statistics));
     return statistics->noise;
 }
 
-double variance_at(const AvdnNoise *noise, double luma)
+static Tensor alloc_map(void)
 {
-    const double width = 256.0 / AVDN_NOISE_BINS;
-    double sum         = 0;
-
-    luma = av_clipd(luma, width / 2, 256 - width / 2);
-    for (int bin = 0; bin < AVDN_NOISE_BINS; bin++)
-        sum += noise->curve[bin] * fmax(1 - fabs(luma / width - (bin + 0.5)), 0);
-    return sum;
+    return alloc_tensor(AVDN_POINTS(plane_width(0)), AVDN_POINTS(plane_height(0)), 3);
 }
 
-static int offered_count(int plane, int axis)
+Tensor make_map(double sigma, double clean_share)
 {
-    return FFMAX(((axis ? plane_height(plane) : plane_width(plane)) - 4) / AVDN_PATCH, 1);
+    const Tensor map = alloc_map();
+
+    for (size_t i = 0; i < count_values(map); i++)
+        map.values[i] = random_real(0, 1) < clean_share ? 0 : sigma * random_real(0.7, 1.3);
+    return map;
 }
 
-int sampled_count(int plane, int axis)
+Tensor put_map(AvdnPicture *picture, Tensor map)
 {
-    return FFMIN(offered_count(plane, axis), axis ? AVDN_NOISE_ROWS : AVDN_NOISE_COLUMNS);
+    const size_t size = count_values(map) / 3 * sizeof(uint16_t[MAP_HALVES]);
+    uint16_t *halves  = bench_alloc(size);
+
+    for (size_t i = 0; i < count_values(map); i++)
+        map.values[i] = from_half(halves[i / 3 * MAP_HALVES + i % 3] = to_half(map.values[i]));
+    bench_upload(picture->buffers[AVDN_NOISE], halves, size);
+    return map;
 }
 
-int zone_count(int plane, int axis)
+Tensor get_map(const AvdnPicture *picture)
 {
-    return (sampled_count(plane, axis) + AVDN_ZONE - 1) / AVDN_ZONE;
+    const uint16_t *halves = bench_download(picture->buffers[AVDN_NOISE]);
+    const Tensor map       = alloc_map();
+
+    for (size_t i = 0; i < count_values(map); i++)
+        map.values[i] = from_half(halves[i / 3 * MAP_HALVES + i % 3]);
+    return map;
 }
 
-static double zone_share(int plane, int axis, int zone, int start)
+double sigma_at(Tensor map, int plane, int x, int y)
 {
-    const double thinning = (double)sampled_count(plane, axis) / offered_count(plane, axis);
-    const double patch    = (start - 4.0) / AVDN_PATCH * thinning;
-    const double at       = (patch - (AVDN_ZONE - 1) / 2.0) / AVDN_ZONE;
-
-    return fmax(1 - fabs(av_clipd(at, 0, zone_count(plane, axis) - 1) - zone), 0);
-}
-
-double gain_at(const AvdnNoise *noise, int plane, int x, int y)
-{
-    const AvdnStatistics *statistics =
-        (const AvdnStatistics *)((const char *)noise - offsetof(AvdnStatistics, noise));
-    double sum = 0;
-
-    for (int row = 0; row < zone_count(plane, 1); row++)
-        for (int column = 0; column < zone_count(plane, 0); column++)
-            sum += statistics->gains[plane][row * AVDN_ZONE_COLUMNS + column] *
-                   zone_share(plane, 0, column, x) * zone_share(plane, 1, row, y);
-    return exp2(sum);
+    x = av_clip(x, 0, plane_width(plane) - 1) << plane_shift(plane, 0);
+    y = av_clip(y, 0, plane_height(plane) - 1) << plane_shift(plane, 1);
+    return point_at(map, x / AVDN_PATCH, y / AVDN_PATCH)[plane];
 }

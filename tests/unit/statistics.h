@@ -18,32 +18,28 @@
 
 /**
  * @file
- * Noise models in plain C.
+ * What is known of the noise in a picture, in plain C: its model, and its map.
  */
 
 #ifndef TESTS_UNIT_STATISTICS_H
 #define TESTS_UNIT_STATISTICS_H
 
-#include "bench.h"
+#include "tensors.h"
 
 /** Noise of about this sigma, which differs with every frequency and brightness. */
 AvdnNoise make_noise(double sigma);
 
-/** Gives each plane of a picture such noise, with a gain for each zone, and returns the three. */
+/** Gives each plane of a picture such a model, and returns the three. */
 const AvdnNoise *put_noise(AvdnPicture *picture, double sigma);
 
-/** The brightness curve, linear between the centres of its bins. */
-double variance_at(const AvdnNoise *noise, double luma);
+/** The sigmas of Y, U and V at each point: about this one, but 0 for a share of them. */
+Tensor make_map(double sigma, double clean_share);
 
-/** The patches that are sampled along an axis of a plane, and the zones that they make. */
-int sampled_count(int plane, int axis);
-int zone_count(int plane, int axis);
+/** Also rounds the map itself to halves, and returns it. */
+Tensor put_map(AvdnPicture *picture, Tensor map);
+Tensor get_map(const AvdnPicture *picture);
 
-/**
- * The gain for the patch at a point: its logarithm is linear between the centres of zones.
- *
- * @param noise from put_noise()
- */
-double gain_at(const AvdnNoise *noise, int plane, int x, int y);
+/** At a sample of a plane, or at the nearest one inside. */
+double sigma_at(Tensor map, int plane, int x, int y);
 
 #endif /* TESTS_UNIT_STATISTICS_H */

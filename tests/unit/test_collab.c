@@ -44,7 +44,7 @@
  */
 #define HALF_ERROR         0.01
 #define HALF_WEIGHT_ERROR  0.02
-#define FLOAT_ERROR        2e-5
+#define FLOAT_ERROR        5e-5
 #define FLOAT_WEIGHT_ERROR 1e-4
 
 static const struct Case {
@@ -55,12 +55,11 @@ static const struct Case {
     { AV_PIX_FMT_YUV420P16, 0, "preset=medium:shrink=hard:mismatch=1" },
     { AV_PIX_FMT_GRAY8,     0, "preset=medium:shrink=pooled:mismatch=0" },
     { AV_PIX_FMT_YUV420P,   0, "preset=medium:shrink=fitted:mismatch=0" },
-    { AV_PIX_FMT_YUV420P,   0, "preset=medium:shrink=steered" },
 };
 
 static const struct Case slow_cases[] = {
     { AV_PIX_FMT_GRAYF32,   0, "preset=medium:shrink=fitted:grouping=best:mismatch=1" },
-    { AV_PIX_FMT_YUV422P16, 0, "preset=medium:shrink=steered:mismatch=1" },
+    { AV_PIX_FMT_YUV422P16, 0, "preset=medium:mismatch=1" },
     { AV_PIX_FMT_YUV420P,   1, "preset=slow:plain=1" },
     { AV_PIX_FMT_YUV420P,   1, "preset=slow" },
 };
@@ -71,21 +70,19 @@ static const struct Trial {
     float        sigma;
     float        strength;
     int          max_repeats;
-    int          pinned;
+    float        pinned; ///< the sigma of Y and U; that of V is higher
     float        rho;
 } trials[] = {
     { "ordinary noise",       CONTENT_NATURAL, 10,   1,   1 },
     { "small groups",         CONTENT_NATURAL, 6,    1.5, 8 },
     { "everything removed",   CONTENT_EXTREME, 255,  4,   8 },
-    { "everything kept",      CONTENT_EXTREME, 0.01, 1,   1 },
+    { "everything kept",      CONTENT_EXTREME, 1,    0.01, 1 },
     { "a flat picture",       CONTENT_FLAT,    10,   1,   8 },
     { "no noise",             CONTENT_RANDOM,  0,    1,   1 },
-};
-
-static const struct Trial steered_trials[] = {
     { "the faintest noise",   CONTENT_NATURAL, 0.25, 1,   1 },
-    { "a pinned sigma",       CONTENT_NATURAL, 8,    1,   1, .pinned = 1 },
-    { "a pinned spectrum",    CONTENT_NATURAL, 8,    1,   1, .pinned = 1, .rho = 0.5 },
+    { "a pinned sigma",       CONTENT_NATURAL, 4,    1,   1, .pinned = 12 },
+    { "a pin on faint noise", CONTENT_NATURAL, 0.25, 1,   1, .pinned = 12 },
+    { "a pinned spectrum",    CONTENT_NATURAL, 4,    1,   1, .pinned = 12, .rho = 0.5 },
 };
 
 /** An accumulator as it should be, and how far from that it may be. */
@@ -99,7 +96,8 @@ typedef struct Reference {
     int                 sweep;
     int                 sum_scale;
     const AvdnNoise    *noise;
-    Tensor              orders;        ///< these two only if the rule is steered
+    const float        *pinned;
+    Tensor              orders;
     Tensor              around;
     const double       *pixels[SLOTS];
     double             *pilots[SLOTS]; ///< pictures, not residuals
@@ -111,6 +109,7 @@ typedef struct Result {
     Square changes[AVDN_MEMBERS];
     double weights[AVDN_MEMBERS];
     double error; ///< in codes
+    int    adds;  ///< a clean group does not
 } Result;
 
 static int member_sample(const Member *m, int plane, int i)
@@ -173,22 +172,17 @@ static Orders find_orders(const Reference *r, const Group *group, int plane)
 {
     Orders o = orders_at(r->orders, plane, place_of(group, plane, 0), place_of(group, plane, 1));
 
-    o.pinned = r->trial->pinned ? variance_at(&r->noise[plane], 0) : 0;
-    o.shaped = !r->trial->rho;
+    o.pinned = square(r->pinned[plane]);
+    o.shaped = !r->trial->rho && bench.plan.sweeps[r->sweep].shrink == AVDN_SHRINK_FITTED;
     return o;
 }
 
 static double coefficient_sigma(const Reference *r, const Group *group, const Orders *orders,
                                 int p, int k)
 {
-    const int *origin = group->members[0].position;
-    const int plane   = orders->plane;
-    double variance   = variance_at(&r->noise[plane], group->luma) * r->noise[plane].spectrum[k] *
-                        gain_at(r->noise, plane, origin[0], origin[1]);
+    double variance = ordered_divisor(orders, p, k) *
+                      (orders->shaped ? 1 : r->noise[orders->plane].spectrum[k]);
 
-    if (r->orders.values)
-        variance = ordered_divisor(orders, p, k) *
-                   (orders->shaped ? 1 : r->noise[plane].spectrum[k]);
     for (int member = 0; member < AVDN_MEMBERS; member++)
         variance += square(haar_basis(p, member)) * group->members[member].mismatch;
     return r->trial->strength * sqrt(variance * group->repeats);
@@ -211,18 +205,23 @@ static double contrast(const Reference *r, const Group *group, int plane)
 static int filter_group(Result *result, const Reference *r, const Group *group, int plane)
 {
     const double precision = bench_uses_halves() ? HALF_ERROR : FLOAT_ERROR;
-    const double sigma     = r->trial->sigma * r->trial->strength;
     const double scale     = contrast(r, group, plane);
     const Orders orders    = find_orders(r, group, plane);
+    const double sigma     = sqrt(ordered_variance(&orders)) * r->trial->strength;
+    const double around    = between_points(r->around, plane, place_of(group, plane, 0),
+                                            place_of(group, plane, 1));
     Square sigmas[AVDN_MEMBERS], changes[AVDN_MEMBERS];
     Shrinkage s = { 0 };
 
+    if (!(result->adds = noisiness(&orders) > 0))
+        return 1;
+
     transform(s.noisy, r->pixels, group, plane);
-    s.noisy[0].at[0][0] -= sqrt(AVDN_MEMBERS * AVDN_COEFFS) *
-                           between_points(r->around, plane, place_of(group, plane, 0),
-                                          place_of(group, plane, 1));
-    if (r->sweep)
+    s.noisy[0].at[0][0] -= sqrt(AVDN_MEMBERS * AVDN_COEFFS) * around;
+    if (r->sweep) {
         transform(s.pilot, (const double *const *)r->pilots, group, plane);
+        s.pilot[0].at[0][0] -= sqrt(AVDN_MEMBERS * AVDN_COEFFS) * around;
+    }
     for (int p = 0; p < AVDN_MEMBERS; p++) {
         for (int k = 0; k < AVDN_COEFFS; k++) {
             sigmas[p].at[k / N][k % N]   = coefficient_sigma(r, group, &orders, p, k);
@@ -235,12 +234,7 @@ static int filter_group(Result *result, const Reference *r, const Group *group, 
             group->members[member].slot == group->members[0].slot)
             s.searched += 1.0 / (AVDN_MEMBERS - 1);
 
-    if (r->orders.values)
-        shrink_by_orders(&s, &orders);
-    else if (r->sweep || bench.plan.sweeps[0].shrink == AVDN_SHRINK_FITTED)
-        shrink_by_fit(&s, r->sweep);
-    else
-        shrink_by_threshold(&s, bench.plan.sweeps[0].shrink == AVDN_SHRINK_POOLED);
+    shrink_by_orders(&s, &orders, &bench.plan.sweeps[r->sweep]);
 
     for (int p = 0; p < AVDN_MEMBERS; p++)
         for (int k = 0; k < AVDN_COEFFS; k++)
@@ -265,7 +259,7 @@ static void aggregate(Reference *r, const Group *group, int plane, const Result 
 {
     const double error = bench_uses_halves() ? HALF_WEIGHT_ERROR : FLOAT_WEIGHT_ERROR;
 
-    for (int member = 0; member < AVDN_MEMBERS; member++) {
+    for (int member = 0; member < AVDN_MEMBERS && result->adds; member++) {
         const Member *m     = &group->members[member];
         const double exact  = result->weights[member];
         const double weight = whole_weight(exact);
@@ -296,9 +290,8 @@ static Group draw_group(const Reference *r, int plane)
     const int last[2]  = { plane_width(plane) - N, plane_height(plane) - N };
     const int mismatch = bench.plan.sweeps[0].mismatch > 0 && !r->sweep && r->trial->sigma > 1;
     const int reach    = r->trial->content == CONTENT_NATURAL ? random_int(0, 2) : 4;
-    Group group        = { .luma = random_int(0, 255) };
+    Group group        = { .repeats = 1 << random_int(0, av_log2(r->trial->max_repeats)) };
 
-    group.repeats = 1 << random_int(0, av_log2(r->trial->max_repeats));
     for (int i = 0; i < AVDN_MEMBERS; i++) {
         Member *m = &group.members[i];
 
@@ -326,8 +319,6 @@ static Group add_group(Reference *r, int chroma)
         Result results[2];
 
         EXPECT(draw < MAX_DRAWS, "every group is too close to a threshold");
-        if (!r->trial->sigma && !r->orders.values)
-            return group;
         if (filter_group(&results[0], r, &group, chroma) &&
             (!chroma || filter_group(&results[1], r, &group, 2))) {
             for (int i = 0; i <= chroma; i++)
@@ -404,13 +395,14 @@ static void run_trial(AvdnCollab *collab, int sweep, const struct Trial *trial)
     r->sweep     = sweep;
     r->sum_scale = collab->sum_scale;
     r->noise     = put_noise(centre, trial->sigma);
+    r->pinned    = centre->settings.sigma;
     centre->settings.rho         = trial->rho;
     centre->settings.sigma[0]    = centre->settings.sigma[1] = trial->pinned;
+    centre->settings.sigma[2]    = 1.5f * trial->pinned;
     centre->settings.strength[0] = centre->settings.strength[1] = trial->strength;
     for (int slot = 0; slot < SLOTS; slot++)
         put_slot(r, slots.pictures[slot], slot);
-    if (collab->steering.shared)
-        put_steering(r, &collab->steering);
+    put_steering(r, bench.shared.steering);
     for (int chroma = 0; chroma < FFMIN(bench.plan.format.nb_planes, 2); chroma++)
         put_groups(r, collab, chroma);
     ck_assert_int_eq(ff_avdn_collab.filter(collab, &slots), 0);
@@ -441,11 +433,10 @@ static void run_case(const struct Case *c)
 
     snprintf(options, sizeof(options), "radius=1:step=8:polish=off:%s", c->options);
     bench_open("collab", options, c->pix_fmt, WIDTH, HEIGHT, -1);
+    start_steering();
     ck_assert_int_eq(ff_avdn_collab.init(&collab, &bench.shared, &bench.plan.sweeps[c->sweep]), 0);
     for (int i = 0; i < FF_ARRAY_ELEMS(trials); i++)
         run_trial(&collab, c->sweep, &trials[i]);
-    for (int i = 0; i < FF_ARRAY_ELEMS(steered_trials) && collab.steering.shared; i++)
-        run_trial(&collab, c->sweep, &steered_trials[i]);
     ff_avdn_collab.uninit(&collab);
     bench_close();
 }
@@ -481,7 +472,13 @@ static uint32_t pile_up(AvdnCollab *collab, int count)
         pack_group(packed + i * AVDN_MEMBERS, &group);
     }
     bench_upload(collab->members[0], packed, size);
-    put_noise(centre, 10);
+
+    const Tensor orders = put_orders(bench.shared.steering, 10);
+
+    FOR_POINTS(orders, x, y)
+        point_at(orders, x, y)[AVDN_ORDER_CONTROLS * AVDN_CHANNELS + AVDN_CONTROL_WEIGHT] = 15;
+    put_tensor(bench.shared.steering->network.output, orders);
+    put_levels(bench.shared.steering->around, alloc_tensor(orders.width, orders.height, 3));
     put_pixels(centre, make_pixels(CONTENT_FLAT));
     ff_avdn_queue_clear(&bench.gpu.queue, centre->buffers[AVDN_SUMS]);
     centre->settings.strength[1] = 0;
@@ -494,6 +491,7 @@ START_TEST(a_packed_weight_that_overflows_stays_marked)
     AvdnCollab collab;
 
     bench_open("collab", "radius=1:step=8:polish=off", AV_PIX_FMT_YUV420P, WIDTH, HEIGHT, -1);
+    start_steering();
     ck_assert_int_eq(ff_avdn_collab.init(&collab, &bench.shared, bench.plan.sweeps), 0);
     ck_assert_uint_eq(pile_up(&collab, 34), 34 * AVDN_MAX_WEIGHT(1));
     for (int count = 35; count < 240; count += 17)

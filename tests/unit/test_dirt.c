@@ -24,7 +24,7 @@
 #include "libavfilter/avdenoise/stages/dirt/dirt.h"
 
 #include "dirt_twin.h"
-#include "masks.h"
+#include "graphics.h"
 #include "numbers.h"
 #include "statistics.h"
 #include "vectors.h"
@@ -44,13 +44,6 @@ typedef struct Trial {
 
 static int rejections[NB_REJECTIONS], defects[NB_DEFECTS];
 
-static void paint(double *pixels, int left, int top, int width, int height, double code)
-{
-    for (int y = top; y < top + height; y++)
-        for (int x = left; x < left + width; x++)
-            pixels[sample_at(0, x, y)] = code;
-}
-
 /* Flicker, dust, dropouts, spray on the right, a ball, a wire, hot pixels, and a bird. */
 static double *make_film(const Trial *trial, int slot)
 {
@@ -63,21 +56,21 @@ static double *make_film(const Trial *trial, int slot)
             quantise(pixels[sample_at(0, x, y)] * gain + (time ? 0 : trial->flash));
 
     for (int i = 0; i < width / 30; i++) {
-        paint(pixels, random_int(0, width), random_int(0, height), random_int(1, 7),
+        paint(pixels, 0, random_int(0, width), random_int(0, height), random_int(1, 7),
               random_int(1, 7), i % 2 ? 250 : 5);
-        paint(pixels, random_int(width - 40, width), random_int(0, height), 2, 2, 255);
-        paint(pixels, random_int(width - 40, width), random_int(0, height), 2, 2, 255);
+        paint(pixels, 0, random_int(width - 40, width), random_int(0, height), 2, 2, 255);
+        paint(pixels, 0, random_int(width - 40, width), random_int(0, height), 2, 2, 255);
     }
     for (int i = 0; i < 4; i++)
-        paint(pixels, random_int(0, width), random_int(0, height), random_int(8, 50), 1,
+        paint(pixels, 0, random_int(0, width), random_int(0, height), random_int(8, 50), 1,
               i % 2 ? 245 : 10);
-    paint(pixels, 50 + 17 * time, 20 + 2 * time, 6, 6, 0);
-    paint(pixels, 20, height - 9 - 2 * time, 40, 1, 240);
+    paint(pixels, 0, 50 + 17 * time, 20 + 2 * time, 6, 6, 0);
+    paint(pixels, 0, 20, height - 9 - 2 * time, 40, 1, 240);
     for (int i = 0; i < 6; i++)
-        paint(pixels, 11 * i, 5 * i, 1, 1, i % 2 ? 0 : 255);
+        paint(pixels, 0, 11 * i, 5 * i, 1, 1, i % 2 ? 0 : 255);
     if (!time) {
-        paint(pixels, 78, height - 28, 24, 24, 255);
-        paint(pixels, 102, height - 17, 11, 1, 255);
+        paint(pixels, 0, 78, height - 28, 24, 24, 255);
+        paint(pixels, 0, 102, height - 17, 11, 1, 255);
     }
     return pixels;
 }
@@ -158,8 +151,7 @@ static void check_trial(AvdnDirt *dirt, const Trial *trial)
     AvdnSlots slots        = bench_slots(trial->count, trial->centre);
     AvdnPicture *picture   = ff_avdn_centre(&slots);
     const double *residual = make_residual(5);
-    uint8_t *mask          = alloc_mask();
-    DirtScene scene        = { .centre = trial->centre, .dirt = trial->dirt, .mask = mask };
+    DirtScene scene        = { .centre = trial->centre, .dirt = trial->dirt };
 
     memcpy(scene.times, trial->times, sizeof(trial->times));
     for (int slot = 0; slot < trial->count; slot++)
@@ -167,9 +159,11 @@ static void check_trial(AvdnDirt *dirt, const Trial *trial)
     scene.tracks = put_film_tracks(&slots);
     scene.noise  = put_noise(picture, SIGMA);
 
-    mask[sample_at(0, 22, 10)] = INK;
-    mask[sample_at(0, 33, 15)] = CLEAN;
-    put_mask(picture, mask);
+    /* Two of the hot pixels are in a clean picture. */
+    scene.map = make_map(SIGMA, 0);
+    *point_at(scene.map, 22 / AVDN_CELL, 10 / AVDN_CELL) = 0;
+    *point_at(scene.map, 33 / AVDN_CELL, 15 / AVDN_CELL) = 0;
+    put_map(picture, scene.map);
     put_residual(picture, AVDN_RESIDUAL, residual);
     picture->settings.dirt = (float)trial->dirt;
     ck_assert_int_eq(ff_avdn_dirt.filter(dirt, &slots), 0);

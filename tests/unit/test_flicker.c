@@ -26,8 +26,9 @@
 #include "libavfilter/avdenoise/stages/flicker/flicker.h"
 #include "shaders/flicker/flicker_layout.h"
 
-#include "masks.h"
+#include "graphics.h"
 #include "numbers.h"
+#include "statistics.h"
 #include "vectors.h"
 
 /* The nodes are a whole number of pixels apart, so that no patch starts at a rounded point. */
@@ -49,7 +50,7 @@ typedef struct Scene {
     const Trial      *trial;
     const double     *pixels[AVDN_MAX_SLOTS];
     const AvdnVector *tracks;
-    const uint8_t    *mask;
+    Tensor            map;
 } Scene;
 
 typedef struct Patch {
@@ -95,7 +96,7 @@ static Patch compare(const Scene *s, int node, int slot, int index)
     patch.variance -= square(patch.change);
     patch.nearby    = (1 - fabs(u)) * (1 - fabs(v));
     patch.weight    = holds_patch(x + dx, y + dy) * patch.nearby / (32 + patch.variance);
-    if (!patch.change && s->mask[sample_at(0, x + 4, y + 4)] & BAR)
+    if (!patch.change && in_bar(s->pixels[s->trial->centre], 0, x + 4, y + 4))
         patch.weight *= 0.01;
     return patch;
 }
@@ -211,13 +212,15 @@ static AvdnLight smooth(const Trial *trial, const AvdnLights *lights, int node)
 static double change_at(const Scene *s, const AvdnLights *lights, int x, int y, double repair)
 {
     const int at = sample_at(0, x, y), middle = av_clip(s->trial->centre, 1, s->trial->count - 2);
-    const double luma = s->pixels[s->trial->centre][at];
+    const double *own = s->pixels[s->trial->centre];
+    const double luma = own[at];
     double change     = 0;
     int equal         = 0;
 
     for (int slot = middle - 1; slot <= middle + 1; slot++)
         equal += s->pixels[slot][at] == luma;
-    if (equal > 1 && s->mask[at] & (BAR | CLEAN | INK))
+    if ((equal == 3 && !sigma_at(s->map, 0, x, y)) ||
+        (equal > 1 && (in_bar(own, 0, x, y) || in_ink(own, x, y))))
         return 0;
 
     for (int node = 0; node < AVDN_NODES; node++) {
@@ -239,15 +242,14 @@ static void expect_light(AvdnLight actual, AvdnLight expected, int node, int slo
     EXPECT_NEAR(actual.doubt,  expected.doubt,  1e-3, "the doubt of node %d to %d",  node, slot);
 }
 
-/* Returns the greatest change. Flicker is stronger on the right, and spares a bar at the top. */
+/* Returns the greatest change. Flicker is stronger on the right, and spares what is painted. */
 static double check_trial(AvdnFlicker *flicker, const Trial *trial)
 {
     bench_trial("slot %d of %d", trial->centre, trial->count);
     AvdnSlots slots      = bench_slots(trial->count, trial->centre);
     AvdnPicture *picture = ff_avdn_centre(&slots);
     const double *before = make_residual(20);
-    uint8_t *mask        = alloc_mask();
-    Scene scene          = { .trial = trial, .mask = mask, .tracks = put_tracks(&slots, 12, 0) };
+    Scene scene          = { .trial = trial, .tracks = put_tracks(&slots, 12, 0) };
     double most          = 0;
 
     for (int slot = 0; slot < trial->count; slot++) {
@@ -258,11 +260,12 @@ static double check_trial(AvdnFlicker *flicker, const Trial *trial)
             const double gain = 1 + trial->gains[slot] * (0.5 + (double)x / WIDTH);
 
             pixels[at] = y < BAR_ROWS ? 16 : quantise(pixels[at] * gain);
-            mask[at]   = y < BAR_ROWS ? BAR : x % 7 ? 0 : INK;
         }
+        paint(pixels, 0, 20, 40, 3, 12, 235);
+        paint(pixels, 0, 60, 30, 30, 30, quantise(natural_code(0, 75, 45)));
         put_pixels(slots.pictures[slot], scene.pixels[slot] = pixels);
     }
-    put_mask(picture, mask);
+    scene.map = put_map(picture, make_map(2, 0.3));
     put_residual(picture, AVDN_REPAIR, before);
     picture->settings.flicker = (float)trial->share;
     picture->repaired         = trial->repaired;

@@ -28,6 +28,7 @@
 #include "guides.h"
 #include "members.h"
 #include "numbers.h"
+#include "orders.h"
 #include "samples.h"
 #include "statistics.h"
 #include "vectors.h"
@@ -60,7 +61,7 @@ typedef struct Search {
     const AvdnSlots *slots;
     const uint8_t     *guides[AVDN_MAX_SLOTS];
     const AvdnVector  *tracks;
-    const AvdnNoise   *noise;
+    Tensor             map;
     int                plane;
     int                origin[2];
 
@@ -75,11 +76,6 @@ static int guide_pixel(const Search *s, int slot, const int corner[2], int i)
     const int level = !plane_shift(s->plane, 0) ? 0 : plane_shift(s->plane, 1) ? 1 : AVDN_LEVELS;
 
     return s->guides[slot][guide_at(level, corner[0] + i % AVDN_PATCH, corner[1] + i / AVDN_PATCH)];
-}
-
-static double reference_luma(const Search *s)
-{
-    return patch_luma(s->guides[s->slots->centre], s->plane, s->origin[0], s->origin[1]);
 }
 
 static int last_start(const Search *s, int axis)
@@ -125,7 +121,9 @@ static void add_neighbour(Search *s, int slot)
 {
     const Vector vector =
         nearest_vector(s->tracks, slot, s->plane, s->origin[0] + 4, s->origin[1] + 4);
-    const double variance = variance_at(&s->noise[0], reference_luma(s));
+    const int x           = (s->origin[0] + 4) << plane_shift(s->plane, 0);
+    const int y           = (s->origin[1] + 4) << plane_shift(s->plane, 1);
+    const double variance = square(sigma_at(s->map, 0, x, y));
     const double trust =
         confidence(vector, variance * s->slots->pictures[s->slots->centre]->guide_noise);
     const double mismatch =
@@ -204,7 +202,6 @@ static void check_group(Search *s, const Group *group)
     const int repeats = AVDN_MEMBERS >> av_log2(FFMIN(1 + s->nb_ranked, AVDN_MEMBERS));
 
     EXPECT_NEAR(group->repeats, repeats, 0, WHERE "repeats", WHERE_ARGS);
-    EXPECT_NEAR(group->luma, floor(reference_luma(s)), 0, WHERE "luma", WHERE_ARGS);
     EXPECT(same_member(&group->members[0], &reference), WHERE "the reference is not first",
            WHERE_ARGS);
 
@@ -242,7 +239,7 @@ static void check_groups(AvdnCollab *collab, enum Content content, int nb_real)
     centre->summary.hash = offset[0] | offset[1] << 8;
     slots.pictures[slots.centre]->guide_noise = 0.5;
     s->slots           = &slots;
-    s->noise             = put_noise(centre, 6);
+    s->map               = put_map(centre, make_map(6, 0.1));
     s->tracks            = put_tracks(&slots, 60, 200);
     for (int slot = 0; slot < nb_real; slot++)
         s->guides[slot] = put_guide(slots.pictures[slot], make_pixels(content));
@@ -270,6 +267,7 @@ START_TEST(a_group_holds_the_closest_candidates_in_order)
 
     bench_open("group group_track", cases[_i].options, cases[_i].pix_fmt, cases[_i].width,
                cases[_i].height, -1);
+    start_steering();
     ck_assert_int_eq(ff_avdn_collab.init(&collab, &bench.shared, bench.plan.sweeps), 0);
 
     const int nb_slots = 2 * bench.plan.radius + 1;

@@ -317,8 +317,8 @@ static const double *put_change(AvdnPicture *picture, double limit, int nb_chang
         const double sum    = (double)drift * AVDN_DRIFT_UNIT;
         const double sigmas = plane % 2 ? 3.1 : 2.9;
 
-        statistics.changed[plane]        = nb_changed;
-        statistics.drift[plane]          = drift;
+        statistics.totals[plane].changed = nb_changed;
+        statistics.totals[plane].drift   = drift;
         statistics.noise[plane].variance = pow(sum / sigmas, 2) / FFMAX(nb_changed, 1);
         FOR_SAMPLES(plane, x, y)
             if (residual[sample_at(plane, x, y)] && (nb_changed >= MANY_SAMPLES || sigmas > 3))

@@ -24,7 +24,6 @@
 #include "libavfilter/avdenoise/stages/nlm/nlm.h"
 #include "shaders/nlm/nlm.comp.glsl"
 
-#include "guides.h"
 #include "numbers.h"
 #include "samples.h"
 #include "spy.h"
@@ -45,9 +44,9 @@
 typedef struct Reference {
     AvdnSlots       slots;
     const double     *pixels[AVDN_MAX_SLOTS];
-    const uint8_t    *guide;
     const AvdnVector *tracks;
     const AvdnNoise  *noise; ///< NULL for algo=nlm
+    Tensor            map;
     int               patch;
     int               search;
     double            h;
@@ -84,13 +83,16 @@ static double patch_distance(const Reference *r, const double variances[3], int 
 static void add_slot(Mean *mean, const Reference *r, int chroma, int x, int y, int slot)
 {
     const int spatial   = slot == r->slots.centre;
-    const double luma   = patch_luma(r->guide, chroma, square_centre(x) - 4, square_centre(y) - 4);
     double variances[3] = { 1, 1, 1 }, trust = 1;
     int motion[2]       = { 0 };
 
-    for (int plane = 0; r->noise && plane < 3; plane++)
-        variances[plane] = variance_at(&r->noise[plane], luma) *
-                           gain_at(r->noise, plane, square_centre(x) - 4, square_centre(y) - 4);
+    for (int plane = 0; r->noise && plane < 3; plane++) {
+        const int own = !!plane == chroma; /* else it is luma, under chroma */
+
+        variances[plane] = square(sigma_at(r->map, plane,
+                                           square_centre(x) << (own ? 0 : plane_shift(chroma, 0)),
+                                           square_centre(y) << (own ? 0 : plane_shift(chroma, 1))));
+    }
 
     if (r->noise && !spatial) {
         const Vector vector =
@@ -98,7 +100,7 @@ static void add_slot(Mean *mean, const Reference *r, int chroma, int x, int y, i
 
         motion[0] = whole_pixels(vector.offset[0]);
         motion[1] = whole_pixels(vector.offset[1]);
-        trust     = confidence(vector, variance_at(r->noise, luma) *
+        trust     = confidence(vector, variances[0] *
                                        r->slots.pictures[r->slots.centre]->guide_noise);
         if (trust < MIN_CONFIDENCE)
             return;
@@ -159,10 +161,11 @@ static Reference make_reference(enum Content content, int nb_real)
         put_pixels(r.slots.pictures[slot], r.pixels[slot]);
     }
     r.slots.pictures[r.slots.centre]->guide_noise = 0.5;
-    r.guide               = put_guide(centre, r.pixels[r.slots.centre]);
     r.tracks              = put_tracks(&r.slots, 80, 400);
-    if (bench.plan.measures_noise)
-        r.noise = put_noise(centre, content == CONTENT_RANDOM ? 60 : 10);
+    if (bench.plan.measures_noise) {
+        r.noise = put_noise(centre, 1);
+        r.map   = put_map(centre, make_map(content == CONTENT_RANDOM ? 60 : 10, 0));
+    }
     return r;
 }
 

@@ -78,7 +78,7 @@ START_TEST(the_default_is_medium_along_tracks)
     ck_assert_int_eq(plan.motion, AVDN_MOTION_CHAINED);
     ck_assert_int_eq(plan.show, AVDN_SHOW_OUTPUT);
     ck_assert_int_eq(plan.planes, 7);
-    ck_assert_int_eq(plan.nb_sweeps, 2);
+    ck_assert_int_eq(plan.nb_sweeps, 1);
 }
 END_TEST
 
@@ -244,11 +244,14 @@ START_TEST(chroma_follows_luma_unless_it_is_set)
 }
 END_TEST
 
-START_TEST(measuring_repairs_nothing)
+START_TEST(measuring_filters_and_repairs_nothing)
 {
-    const AvdnSettings settings = settings_for("measure=1:dirt=1:flicker=1", AV_PIX_FMT_YUV420P);
+    const AvdnSettings settings =
+        settings_for("measure=1:dirt=1:flicker=1:temporal=1", AV_PIX_FMT_YUV420P);
+    const AvdnPlan plan = plan_for("measure=1:preset=slow:polish=on");
 
-    ck_assert(!settings.dirt && !settings.flicker);
+    ck_assert(!settings.dirt && !settings.flicker && !settings.temporal);
+    ck_assert(plan.nb_sweeps == 1 && plan.sweeps[0].method == AVDN_METHOD_NONE);
 }
 END_TEST
 
@@ -292,9 +295,10 @@ END_TEST
 
 START_TEST(sums_are_packed_where_patches_are_sparse)
 {
-    static const char *const packed[] = { "", "preset=veryfast", "preset=fast", "radius=8" };
+    static const char *const packed[] = { "", "preset=veryfast", "preset=fast", "preset=slow",
+                                          "radius=8" };
     static const char *const wide[]   = {
-        "preset=slow", "step=4", "search=10", "refine=1", "grouping=best", "shrink=hard",
+        "preset=veryslow", "step=4", "search=10", "refine=1", "grouping=best", "shrink=hard",
     };
 
     for (int i = 0; i < FF_ARRAY_ELEMS(packed); i++)
@@ -410,7 +414,7 @@ SUITE(plan)
                         FF_ARRAY_ELEMS(contradictions));
     tcase_add_loop_test(tcase, options_that_agree_are_accepted, 0, FF_ARRAY_ELEMS(agreements));
     tcase_add_test(tcase, chroma_follows_luma_unless_it_is_set);
-    tcase_add_test(tcase, measuring_repairs_nothing);
+    tcase_add_test(tcase, measuring_filters_and_repairs_nothing);
     tcase_add_test(tcase, a_sigma_of_rgb_becomes_that_of_the_mean_and_the_differences);
     tcase_add_loop_test(tcase, planes_are_filtered_if_asked_for_and_a_patch_fits, 0,
                         FF_ARRAY_ELEMS(masks));

@@ -26,6 +26,7 @@
 #include "numbers.h"
 #include "polish_twin.h"
 #include "samples.h"
+#include "statistics.h"
 
 /* Several workgroups each way, the last of them partial, and quads beyond the picture. */
 #define WIDTH  75
@@ -86,6 +87,8 @@ typedef struct Trial {
     Tensor       evidence;
     Histograms   histograms;
     int          nb_neighbours;
+    double       sigma; ///< such that it bounds some changes
+    Tensor       map;
     WeightsFile  file;
     Twin         twin;
     AvdnUnet     unet;
@@ -126,6 +129,7 @@ static void start_trial(Trial *t, const AvdnGraph *graph, double limit,
                         Histograms histograms)
 {
     t->evidence      = make_evidence(limit);
+    t->sigma         = limit / 40;
     t->histograms    = histograms;
     t->nb_neighbours = random_int(0, AVDN_MAX_NEIGHBOURS);
     t->file          = random_file(graph);
@@ -138,12 +142,7 @@ static void start_trial(Trial *t, const AvdnGraph *graph, double limit,
 
 static void run_trial(Trial *t, AvdnPicture *picture, int planes)
 {
-    AvdnStatistics statistics = { 0 };
-
-    for (int plane = 0; plane < 3; plane++)
-        for (int zone = 0; zone < AVDN_ZONES; zone++)
-            statistics.gains[plane][zone] = plane - 1;
-    bench_upload(picture->buffers[AVDN_STATISTICS], &statistics, sizeof(statistics));
+    t->map  = put_map(picture, make_map(t->sigma, 0.1));
     t->told = put_evidence(t->evidence, &t->histograms, t->nb_neighbours);
     ff_avdn_unet_run(&t->unet, &t->told, picture, planes);
 }
@@ -231,13 +230,13 @@ START_TEST(embed_weighs_the_features_of_each_quad)
 }
 END_TEST
 
-static double scale_change(double change, double residual, double strength, double gain)
+static double scale_change(double change, double residual, double strength, double sigma)
 {
     /* This much of the change takes back what the sweep before did. */
     const double undone = change * residual < 0 ?
                           copysign(fmin(fabs(change), fabs(residual)), change) : 0;
 
-    return (change - undone + undone / square(fmax(strength, 1) * fmax(gain, 1))) *
+    return av_clipd(change - undone + undone / square(fmax(strength, 1)), -4 * sigma, 4 * sigma) *
            pow(fmin(strength, 1), 1.5);
 }
 
@@ -282,7 +281,8 @@ static void check_run(Trial *t, int planes, float luma_strength, float chroma_st
             const int at     = sample_at(plane, x, y);
 
             expected[at] += scale_change(point_at(changes, column, row)[sample], before[at],
-                                         picture->settings.strength[plane > 0], exp2(plane - 1));
+                                         picture->settings.strength[plane > 0],
+                                         sigma_at(t->map, plane, x, y));
             expected[at]  = av_clipd(expected[at], -AVDN_MAX_RESIDUAL, AVDN_MAX_RESIDUAL);
             errors[at]    = HALF_STEP * fabs(expected[at]) +
                             (bench_uses_halves() ? 8 * HALF_STEP : 1e-4) * gain *

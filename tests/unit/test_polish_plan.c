@@ -40,7 +40,8 @@ static const struct {
     { "algo=collab:grouping=track", WHERE_IT_HELPS },
     { "radius=0",                   WHERE_IT_HELPS },
     { "sigma=5",                    WHERE_IT_HELPS },
-    { "shrink=steered",             NEVER         },
+    { "shrink=hard",                WHERE_IT_HELPS },
+    { "measure=1",                  NEVER         },
     { "grouping=best",              NEVER         },
     { "algo=nlmhq",                 NEVER         },
     { "algo=nlm",                   NEVER         },
@@ -48,7 +49,6 @@ static const struct {
     { "polish=off:algo=nlm",        NEVER         },
     { "polish=on:planes=0",         NEVER         },
     { "polish=on",                  ALWAYS        },
-    { "polish=on:shrink=steered",   ALWAYS        },
     { "polish=on:sigma=5",          ALWAYS        },
     { "polish=on:grouping=best",    ALWAYS        },
     { "polish=on:algo=nlmhq",       ALWAYS        },
@@ -74,14 +74,15 @@ static enum Runs runs_polish(const char *options)
     return runs;
 }
 
-START_TEST(auto_polishes_groups_along_tracks_at_every_preset)
+START_TEST(auto_polishes_groups_along_tracks_at_the_slow_presets)
 {
     for (int preset = 0; preset < AVDN_NB_PRESETS; preset++) {
         for (int i = 0; i < FF_ARRAY_ELEMS(cases); i++) {
+            const int spared = cases[i].runs == WHERE_IT_HELPS && preset < AVDN_PRESET_SLOW;
             char options[128];
 
             snprintf(options, sizeof(options), "preset=%d:%s", preset, cases[i].options);
-            ck_assert_msg(runs_polish(options) == cases[i].runs, "%s", options);
+            ck_assert_msg(runs_polish(options) == (spared ? NEVER : cases[i].runs), "%s", options);
         }
     }
 }
@@ -90,5 +91,5 @@ END_TEST
 SUITE(polish_plan)
 {
     tcase_add_test(add_case(suite, "plan", NULL),
-                   auto_polishes_groups_along_tracks_at_every_preset);
+                   auto_polishes_groups_along_tracks_at_the_slow_presets);
 }

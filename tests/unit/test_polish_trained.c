@@ -28,6 +28,7 @@
 #include "network_twin.h"
 #include "numbers.h"
 #include "samples.h"
+#include "statistics.h"
 
 /* In quads. */
 #define COLUMNS 40
@@ -91,7 +92,6 @@ static void check_vector(int large)
     size_t size;
     const uint8_t *weights = ff_avdn_unet_weights(large, &size);
     const uint32_t crc = ~av_crc(av_crc_get_table(AV_CRC_32_IEEE_LE), UINT32_MAX, weights, size);
-    static const AvdnStatistics even;
     AvdnUnet unet;
 
     ck_assert_msg(crc == vector->checksum,
@@ -102,7 +102,7 @@ static void check_vector(int large)
     AvdnPicture *picture        = bench_picture();
 
     put_residual(picture, AVDN_RESIDUAL, alloc_samples());
-    bench_upload(picture->buffers[AVDN_STATISTICS], &even, sizeof(even));
+    put_map(picture, make_map(AVDN_MAX_RESIDUAL, 0)); /* It bounds no change. */
     ck_assert_int_eq(ff_avdn_unet_init(&unet, &bench.shared, weights, size), 0);
     ff_avdn_unet_run(&unet, &evidence, picture, 7);
     check_changes(vector, get_residual(picture, AVDN_RESIDUAL));

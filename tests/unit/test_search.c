@@ -22,6 +22,8 @@
  * known motion, and the scene kernel that judges what it found.
  */
 
+#include <stdlib.h>
+
 #include "libavutil/intfloat.h"
 
 #include "libavfilter/avdenoise/stages/motion/motion.h"
@@ -38,6 +40,9 @@
 #define TOP_STILL  0.9
 #define RELIGHT    2.5
 #define MAX_GAIN   8.0
+
+#define ROUGH_GRID  32
+#define ROUGH_SHARE 0.35
 
 #define WIDTH  315
 #define HEIGHT 189
@@ -315,6 +320,42 @@ START_TEST(the_search_finds_the_motion_and_tells_its_error)
 }
 END_TEST
 
+static int by_value(const void *a, const void *b)
+{
+    return FFDIFFSIGN(*(const double *)a, *(const double *)b);
+}
+
+static double own_error(const double *pixels, int left, int top)
+{
+    double sum = 0;
+
+    for (int y = top; y < top + 8; y += y % 2 ? 3 : 1)
+        for (int x = left; x < left + 8; x += x % 2 ? 3 : 1)
+            sum += square(pixels[sample_at(0, x, y)] - pixels[sample_at(0, x + 2, y)] -
+                          pixels[sample_at(0, x, y + 2)] + pixels[sample_at(0, x + 2, y + 2)]);
+    return sum / 32;
+}
+
+/* Half of a quantile of the errors that are not 0, to the middle of its quarter of an octave. */
+static void check_rough_variance(const Pair *pair, const double *alone, double actual)
+{
+    double errors[ROUGH_GRID * ROUGH_GRID], expected = 0;
+    int count = 0;
+
+    for (int i = 0; i < FF_ARRAY_ELEMS(errors); i++) {
+        const int column = (2 * (i % ROUGH_GRID) + 1) * block_count(0, 0) / (2 * ROUGH_GRID);
+        const int row    = (2 * (i / ROUGH_GRID) + 1) * block_count(0, 1) / (2 * ROUGH_GRID);
+
+        errors[count] = alone ? own_error(alone, 8 * column, 8 * row) :
+                                block_vector(pair->vectors, 0, AVDN_BACKWARD, column, row).error;
+        count        += errors[count] > 0;
+    }
+    qsort(errors, count, sizeof(*errors), by_value);
+    if (count)
+        expected = exp2((floor(4 * log2(errors[(int)ceil(ROUGH_SHARE * count) - 1])) + 0.5) / 4);
+    EXPECT_NEAR(actual, expected / 2, 1e-4 * expected, "the rough variance");
+}
+
 static AvdnSummary summarise(const double *older, const double *newer, uint32_t changed, int first)
 {
     const AVBufferRef *flag = bench_buffer(&changed, sizeof(changed));
@@ -332,8 +373,10 @@ static AvdnSummary summarise(const double *older, const double *newer, uint32_t 
            "the report differs");
     EXPECT(!*(const uint32_t *)bench_download(flag), "the flag of change is left set");
     for (int plane = 0; plane < 3; plane++)
-        EXPECT(!statistics->drift[plane] && !statistics->changed[plane],
-               "the drift of plane %d is not cleared", plane);
+        EXPECT(!memcmp(&statistics->totals[plane], &(AvdnTotals){ 0 }, sizeof(AvdnTotals)),
+               "the totals of plane %d are not cleared", plane);
+    check_rough_variance(&pair, first || report->summary.cut ? newer : NULL,
+                         report->summary.variance);
     return statistics->summary;
 }
 
@@ -484,6 +527,8 @@ START_TEST(only_an_unrelated_picture_is_a_cut)
 
         EXPECT(summary.cut == changes[i].cut && !summary.repeat, "cut %u, repeat %u", summary.cut,
                summary.repeat);
+        if (changes[i].level == 128 && (changes[i].sigma || !summary.cut))
+            EXPECT_NEAR(sqrt(summary.variance), changes[i].sigma, 0.2 * changes[i].sigma, "sigma");
     }
 
     bench_trial("repeats and first frames");

@@ -18,109 +18,147 @@
 
 /**
  * @file
- * The settle kernel: which samples it keeps, and the drift of what is left.
+ * The settle kernels: which samples they keep, and what they say of the rest.
  */
 
 #include "libavfilter/avdenoise/stages/settle/settle.h"
 
-#include "masks.h"
+#include "graphics.h"
 #include "numbers.h"
+#include "statistics.h"
 
 /* What the shaders must be tuned to. */
 #define MAX_INK_SIGMA 22.0
 
-/* Tiles are 32 wide, so both planes have whole and partial ones. */
-#define WIDTH  75
-#define HEIGHT 67
-
-/* Each tile rounds its sum. */
-static void check_drift(const AvdnStatistics *statistics, const double *residual, int plane)
-{
-    const int tiles =
-        AV_CEIL_RSHIFT(plane_width(plane), 5) * AV_CEIL_RSHIFT(plane_height(plane), 5);
-    double sum = 0;
-    int count  = 0;
-
-    FOR_SAMPLES(plane, x, y) {
-        sum   += residual[sample_at(plane, x, y)];
-        count += residual[sample_at(plane, x, y)] != 0;
-    }
-    EXPECT_NEAR(statistics->changed[plane], count, 0, "the count of changes in plane %d", plane);
-    EXPECT_NEAR(statistics->drift[plane] * AVDN_DRIFT_UNIT, sum, tiles * AVDN_DRIFT_UNIT / 2.0,
-                "the drift of plane %d", plane);
-}
+/* Both planes have whole and partial tiles, and luma has whole and partial runs. */
+#define WIDTH  397
+#define HEIGHT 269
+#define TILE   32
 
 typedef struct Trial {
     const char *name;
-    int         graphics; ///< a bit for each plane that is
-    int         heavy;    ///< noise that ink cannot be told from
-    int         silent;   ///< a bit for each plane that has no noise
+    double      sigma;
+    double      clean_share;
+    double      mean, spread; ///< of the residual
 } Trial;
 
-static int is_kept(const Trial *trial, const uint8_t *mask, int plane, int x, int y)
+enum Reason { CHANGED, CLEAN, BAR, INK, NB_REASONS };
+
+static int reasons[3][NB_REASONS];
+
+/* Noisy picture, with bars that are whole or broken, and marks of any size and contrast. */
+static double *make_page(void)
 {
-    if (trial->silent == 7 || (trial->graphics & 1 && trial->silent >> plane & 1))
-        return 1;
-    return trial->graphics >> plane & 1 || in_graphics(mask, plane, x, y) ||
-           (!trial->heavy && mask[luma_under(plane, x, y)] & INK);
+    double *pixels = make_pixels(CONTENT_NATURAL);
+
+    for (int plane = 0; plane < 3; plane++) {
+        paint(pixels, plane, 0, 0, WIDTH, 5, 16);
+        paint(pixels, plane, plane_width(plane) - 3, 0, 3, HEIGHT, 16);
+        for (int i = 0; i < 6; i++) {
+            paint(pixels, plane, random_int(0, 140), random_int(0, HEIGHT), random_int(100, 300), 1,
+                  120);
+            paint(pixels, plane, random_int(0, WIDTH), random_int(0, 140), 1, random_int(100, 300),
+                  120);
+        }
+    }
+    for (int i = 0; i < 150; i++)
+        paint(pixels, 0, random_int(0, WIDTH), random_int(0, HEIGHT), random_int(1, 9),
+              random_int(1, 9), random_int(0, 255));
+    return pixels;
+}
+
+static enum Reason find_reason(const Trial *trial, const double *pixels, Tensor map, int plane,
+                               int x, int y)
+{
+    if (!bench.plan.measures_noise)
+        return CHANGED;
+    if (!sigma_at(map, plane, x, y))
+        return CLEAN;
+    if (in_bar(pixels, plane, x, y))
+        return BAR;
+    if (trial->sigma <= MAX_INK_SIGMA &&
+        in_ink(pixels, x << plane_shift(plane, 0), y << plane_shift(plane, 1)))
+        return INK;
+    return CHANGED;
+}
+
+/* Each tile rounds its sums. Where the noise is not known, no drift is taken off. */
+static void check_totals(const AvdnPicture *picture, const double *residual, int plane)
+{
+    const AvdnStatistics *statistics = bench_download(picture->buffers[AVDN_STATISTICS]);
+    const AvdnStatistics *report     = bench_download(picture->buffers[AVDN_REPORT]);
+    const AvdnTotals totals          = statistics->totals[plane];
+    const int tiles = (plane_width(plane) / TILE + 1) * (plane_height(plane) / TILE + 1);
+    double sum = 0, energy = 0;
+    int count = 0;
+
+    FOR_SAMPLES(plane, x, y) {
+        sum    += residual[sample_at(plane, x, y)] * bench.plan.measures_noise;
+        energy += square(residual[sample_at(plane, x, y)]);
+        count  += residual[sample_at(plane, x, y)] != 0;
+    }
+    EXPECT_NEAR(totals.changed, count, 0, "the count of changes in plane %d", plane);
+    EXPECT_NEAR(totals.drift * AVDN_DRIFT_UNIT, sum, tiles * AVDN_DRIFT_UNIT / 2.0,
+                "the drift of plane %d", plane);
+    EXPECT_NEAR(ldexp(totals.energy[1], 32) + totals.energy[0], energy, tiles / 2.0 + 1e-6 * energy,
+                "the energy of plane %d", plane);
+
+    count = FFMAX(count, 1);
+    EXPECT_NEAR(report->removed[plane], energy / count - square(sum / count),
+                1e-3 * energy / count, "what was removed from plane %d", plane);
 }
 
 static void check_trial(AvdnSettler *settler, const Trial *trial)
 {
     bench_trial("%s", trial->name);
-    const double sigma = MAX_INK_SIGMA + trial->heavy;
-    const double *before      = make_residual(AVDN_MAX_RESIDUAL);
-    AvdnPicture *picture      = bench_picture();
-    AvdnStatistics statistics = { 0 };
-    uint8_t *mask             = alloc_mask();
+    const AvdnStatistics statistics = { .noise[0].variance = square(trial->sigma) };
+    const double *pixels            = make_page();
+    double *before                  = make_residual(trial->spread);
+    AvdnPicture *picture            = bench_picture();
+    const Tensor map                = put_map(picture, make_map(trial->sigma, trial->clean_share));
 
     for (int at = 0; at < bench.plan.samples; at++)
-        mask[at] = random_int(0, 1) * random_int(0, BAR | CLEAN | INK | STROKE);
-    for (int plane = 0; plane < 3; plane++) {
-        statistics.noise[plane].graphics = trial->graphics >> plane & 1;
-        if (!(trial->silent >> plane & 1))
-            statistics.noise[plane].variance = square(sigma);
-    }
-
-    put_mask(picture, mask);
+        before[at] = from_half(to_half(before[at] + trial->mean));
+    put_pixels(picture, pixels);
     put_residual(picture, AVDN_RESIDUAL, before);
     bench_upload(picture->buffers[AVDN_STATISTICS], &statistics, sizeof(statistics));
     ff_avdn_settle(settler, picture);
 
     const double *after = get_residual(picture, AVDN_RESIDUAL);
     for (int plane = 0; plane < 3; plane++) {
-        check_drift(bench_download(picture->buffers[AVDN_STATISTICS]), after, plane);
+        check_totals(picture, after, plane);
         FOR_SAMPLES(plane, x, y) {
-            const int at = sample_at(plane, x, y);
+            const enum Reason reason = find_reason(trial, pixels, map, plane, x, y);
+            const int at             = sample_at(plane, x, y);
 
-            EXPECT_NEAR(after[at], is_kept(trial, mask, plane, x, y) ? 0 : before[at], 0,
-                        "plane %d at %d,%d", plane, x, y);
+            reasons[plane][reason]++;
+            EXPECT_NEAR(after[at], reason == CHANGED ? before[at] : 0, 0, "plane %d at %d,%d",
+                        plane, x, y);
         }
     }
 }
 
-START_TEST(what_is_masked_loses_its_residual_and_the_rest_drifts)
+START_TEST(what_has_no_noise_loses_its_residual_and_the_rest_is_summed)
 {
     static const Trial trials[] = {
-        { .name = "measured noise" },
-        { .name = "heavy noise",          .heavy    = 1 },
-        { .name = "Y and V are graphics", .graphics = 5 },
-        { .name = "no noise",             .silent   = 7 },
-        { .name = "noise in V alone",     .silent   = 3 },
-        { .name = "a page, noise in V",   .silent   = 3, .graphics = 1 },
+        { "usual noise",            MAX_INK_SIGMA,     0.2, 3,   10 },
+        { "an energy over 32 bits", MAX_INK_SIGMA + 1, 0,   215, 40 },
+        { "no noise",               0,                 1,   0,   AVDN_MAX_RESIDUAL },
     };
     AvdnSettler settler;
 
-    bench_open("settle", "", AV_PIX_FMT_YUV420P, WIDTH, HEIGHT, -1);
+    bench_open("settle settle_report", _i ? "algo=nlm" : "", AV_PIX_FMT_YUV420P, WIDTH, HEIGHT, -1);
     ck_assert_int_eq(ff_avdn_settle_init(&settler, &bench.shared), 0);
     for (int i = 0; i < FF_ARRAY_ELEMS(trials); i++)
         check_trial(&settler, &trials[i]);
+    for (int i = 0; i < 3 * NB_REASONS && !_i; i++)
+        EXPECT(reasons[i % 3][i / 3], "no sample of plane %d has reason %d", i % 3, i / 3);
     bench_close();
 }
 END_TEST
 
 SUITE(settle)
 {
-    tcase_add_test(add_case(suite, "settle", NULL),
-                   what_is_masked_loses_its_residual_and_the_rest_drifts);
+    tcase_add_loop_test(add_case(suite, "settle", NULL),
+                        what_has_no_noise_loses_its_residual_and_the_rest_is_summed, 0, 2);
 }

@@ -25,6 +25,7 @@
 
 #include "bench.h"
 #include "options.h"
+#include "orders.h"
 #include "spy.h"
 
 #define MAX_ROWS 64
@@ -82,7 +83,6 @@ static void run_row(const AvdnStage *row, const AvdnSettings *settings)
         centre                   = ff_avdn_centre(&slots);
         centre->settings         = *settings;
         centre->summary.variance = 100 * 100;
-        centre->polished         = 7;
         if (row->when < AVDN_CENTRE)
             av_buffer_unref(&centre->buffers[AVDN_TRACKS]);
         ck_assert_int_eq(ff_avdn_stages_run(&stages, row->when, sweep, &slots), 0);
@@ -102,9 +102,9 @@ static void expect_mask(const AvdnStage *row, const char *what, unsigned used, u
 START_TEST(every_row_says_what_its_stage_uses)
 {
     static const char *const choices[] = {
-        "preset=slow:dirt=1:flicker=1:temporal=1:grain_table=none",
+        "preset=slow:dirt=1:flicker=1:temporal=1",
         "algo=nlmhq:motion=direct",
-        "shrink=steered",
+        "shrink=hard:mismatch=1",
     };
     const int radius = make_plan("", AV_PIX_FMT_YUV420P, 64, 48, -1).radius;
 
@@ -115,9 +115,11 @@ START_TEST(every_row_says_what_its_stage_uses)
         spy_on_dispatch(note_uses);
 
         const AvdnSettings settings = ff_avdn_settings(&options, &bench.plan.format);
+        const AvdnSteering *steering = start_steering();
         for (int row = 0; ff_avdn_stage_table[row].name; row++) {
             ck_assert_int_lt(row, MAX_ROWS);
-            uses = &all[row];
+            uses                  = &all[row];
+            bench.shared.steering = steering;
             run_row(&ff_avdn_stage_table[row], &settings);
         }
         bench_close();

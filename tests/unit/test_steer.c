@@ -18,12 +18,11 @@
 
 /**
  * @file
- * The kernels of steering against plain C: the features, the shipped network, and the survey.
+ * The kernels of steering against plain C: the features, and the shipped network.
  */
 
 #include "libavutil/crc.h"
 
-#include "masks.h"
 #include "numbers.h"
 #include "orders.h"
 #include "samples.h"
@@ -289,6 +288,7 @@ static void describe_motion(double *point, const Window *w, int x, int y)
     out[4] = !w->count;
     out[5] = 2.0 / (w->count + 1);
     out[6] = w->count > 1 && t->neighbours[0] + t->neighbours[1] == 2 * t->centre;
+    out[7] = t->nb_real % 2;
 }
 
 static void check_features(AvdnSteering *steering, const struct Trial *trial)
@@ -303,7 +303,7 @@ static void check_features(AvdnSteering *steering, const struct Trial *trial)
     w.tracks = put_tracks(&slots, 40, 300);
     for (int slot = 0; slot < trial->nb_real; slot++)
         put_pixels(slots.pictures[slot], w.pixels[slot] = make_pixels(trial->content));
-    ff_avdn_steer_features(steering, &slots);
+    ff_avdn_steer_features(steering, &slots, trial->nb_real % 2);
 
     const Tensor found  = get_tensor(steering->network.input, width, height, expected.channels);
     const float *around = bench_download(steering->around);
@@ -330,14 +330,11 @@ static void check_features(AvdnSteering *steering, const struct Trial *trial)
 
 START_TEST(features_describe_each_block_along_its_track)
 {
-    AvdnSteering steering;
-
-    bench_open("steer_blocks steer_context", "shrink=steered:radius=5", cases[_i].pix_fmt,
+    bench_open("steer_blocks steer_context", "radius=5", cases[_i].pix_fmt,
                cases[_i].width, cases[_i].height, -1);
-    ck_assert_int_eq(ff_avdn_steer_init(&steering, &bench.shared), 0);
+    AvdnSteering *steering = start_steering();
     for (int i = 0; i < FF_ARRAY_ELEMS(trials); i++)
-        check_features(&steering, &trials[i]);
-    ff_avdn_steer_uninit(&steering);
+        check_features(steering, &trials[i]);
     bench_close();
 }
 END_TEST
@@ -346,115 +343,27 @@ START_TEST(the_shipped_network_orders_what_the_tool_does)
 {
     size_t size;
     const uint8_t *weights = ff_avdn_steer_weights(&size);
-    AvdnSteering steering;
 
     ck_assert_msg(~av_crc(av_crc_get_table(AV_CRC_32_IEEE_LE), ~0u, weights, size) ==
                   VECTOR_CHECKSUM, "the weights have changed: run tools.train.steer.vectors");
     bench_open(NULL, _i ? "plain=1" : "", AV_PIX_FMT_YUV420P, N * VECTOR_COLUMNS, N * VECTOR_ROWS,
                -1);
-    ck_assert_int_eq(ff_avdn_steer_init(&steering, &bench.shared), 0);
+    AvdnSteering *steering = start_steering();
 
     const Tensor input = alloc_tensor(VECTOR_COLUMNS, VECTOR_ROWS,
                                       AVDN_STEER_FEATURES * AVDN_CHANNELS);
 
     for (int64_t i = 0; i < count_values(input); i++)
         input.values[i] = (double)((i * i % 65521 * 31 + i) % 257 - 128) / 512;
-    put_tensor(steering.network.input, input);
-    ff_avdn_network_run(&steering.network);
+    put_tensor(steering->network.input, input);
+    ff_avdn_network_run(&steering->network);
 
-    const Tensor orders = get_tensor(steering.network.output, input.width, input.height,
+    const Tensor orders = get_tensor(steering->network.output, input.width, input.height,
                                      2 * AVDN_ORDERS * AVDN_CHANNELS);
 
     for (size_t i = 0; i < FF_ARRAY_ELEMS(vector_orders); i++)
         EXPECT_NEAR(orders.values[i * VECTOR_EVERY], vector_orders[i],
                     0.02 + 0.01 * fabs(vector_orders[i]), "value %zu", i);
-    ff_avdn_steer_uninit(&steering);
-    bench_close();
-}
-END_TEST
-
-/* The picture is small enough for every point to be looked at. Its first cells are a bar. */
-static void check_survey(const AvdnNoise *noise, Tensor orders, Tensor levels, int plane)
-{
-    const int columns = (plane_width(0) + N - 1) / N, rows = (plane_height(0) + N - 1) / N;
-    double sums[AVDN_NOISE_BINS] = { 0 }, counts[AVDN_NOISE_BINS] = { 0 };
-    double shape[AVDN_BANDS] = { 0 }, spectrum[AVDN_COEFFS], sum = 0, count = 0, mean = 0;
-
-    for (int i = 0; i < columns * rows; i++) {
-        const int x = i % columns, y = i / columns;
-        const Orders o     = orders_at(orders, plane, x, y);
-        const int bin      = (int)point_at(levels, x, y)[0] * AVDN_NOISE_BINS / 256;
-        const double share = y < 1 + !!plane ? 0 : round(15 * noisiness(&o)) / 15;
-        const double own   = share * ordered_variance(&o);
-
-        sums[bin]   += own;
-        sum         += own;
-        counts[bin] += share;
-        count       += share;
-        for (int band = 1; band < AVDN_BANDS; band++)
-            shape[band] += own * o.at[AVDN_ORDER_NOISE][band];
-    }
-
-    const double variance = sum / fmax(count, columns * rows / 4.0);
-
-    EXPECT_NEAR(noise->variance, variance, 2e-3 * variance, "the variance of plane %d", plane);
-    for (int bin = 0; bin < AVDN_NOISE_BINS; bin++)
-        EXPECT_NEAR(noise->curve[bin], (sums[bin] + variance) / (counts[bin] + 1), 0.01 * variance,
-                    "bin %d of plane %d", bin, plane);
-
-    for (int k = 0; k < AVDN_COEFFS; k++) {
-        spectrum[k] = 1;
-        for (int band = 1; band < AVDN_BANDS && sum; band++)
-            spectrum[k] *= exp2(4 * band_share(band, k) * shape[band] / sum);
-        mean += spectrum[k] / AVDN_COEFFS;
-    }
-    for (int k = 0; k < AVDN_COEFFS; k++)
-        EXPECT_NEAR(noise->spectrum[k], spectrum[k] / mean, 2e-3, "coefficient %d", k);
-}
-
-START_TEST(the_survey_sums_up_the_noise_that_is_not_pinned)
-{
-    static const double sigmas[] = { 10, 200, 0.25, 0.17, 0 };
-    AvdnSteering steering;
-
-    bench_open("steer_survey", "shrink=steered", AV_PIX_FMT_YUV420P, 141, 67, -1);
-    ck_assert_int_eq(ff_avdn_steer_init(&steering, &bench.shared), 0);
-
-    for (int i = 0; i < FF_ARRAY_ELEMS(sigmas); i++) {
-        bench_trial("sigma %g", sigmas[i]);
-
-        const AvdnSlots slots = bench_slots(1, 0);
-        AvdnPicture *picture  = slots.pictures[0];
-        const Tensor orders   = put_orders(&steering, sigmas[i]);
-        const Tensor levels   = alloc_tensor(orders.width, orders.height, 3);
-        uint8_t *mask         = alloc_mask();
-        const int pinned      = i % 4; /* the plane, if there is such a one */
-
-        FOR_POINTS(levels, x, y)
-            *point_at(levels, x, y) = random_int(40, 255);
-        put_levels(steering.levels, levels);
-        for (int plane = 0; plane < 3; plane++)
-            FOR_SAMPLES(plane, x, y)
-                mask[sample_at(plane, x, y)] = y < N ? BAR : 0;
-        put_mask(picture, mask);
-        for (int kind = AVDN_STATISTICS; kind <= AVDN_REPORT; kind++)
-            ff_avdn_queue_clear(&bench.gpu.queue, picture->buffers[kind]);
-        for (int plane = 0; plane < 3; plane++)
-            picture->settings.sigma[plane] = plane == pinned;
-        ff_avdn_steer(&steering, &slots);
-
-        for (int kind = AVDN_STATISTICS; kind <= AVDN_REPORT; kind++) {
-            const AvdnStatistics *found = bench_download(picture->buffers[kind]);
-
-            for (int plane = 0; plane < 3; plane++) {
-                if (plane == pinned)
-                    EXPECT(!found->noise[plane].spectrum[0], "a pinned plane was written");
-                else
-                    check_survey(&found->noise[plane], orders, levels, plane);
-            }
-        }
-    }
-    ff_avdn_steer_uninit(&steering);
     bench_close();
 }
 END_TEST
@@ -467,6 +376,4 @@ SUITE(steer)
                         features_describe_each_block_along_its_track, 2, FF_ARRAY_ELEMS(cases));
     tcase_add_loop_test(add_case(suite, "steer_network", NULL),
                         the_shipped_network_orders_what_the_tool_does, 0, 2);
-    tcase_add_test(add_case(suite, "steer_survey", NULL),
-                   the_survey_sums_up_the_noise_that_is_not_pinned);
 }

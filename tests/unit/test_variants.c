@@ -94,8 +94,8 @@ START_TEST(every_choice_of_algorithm_compiles)
         "preset=slow:plain=1",
         "preset=slow:grouping=best",
         "grouping=best:plain=1:mismatch=1",
-        "shrink=steered",
-        "shrink=steered:plain=1:grouping=best:mismatch=1",
+        "polish=on",
+        "measure=1",
         "shrink=hard",
         "shrink=hard:plain=1",
         "shrink=pooled",
@@ -147,7 +147,8 @@ END_TEST
 
 START_TEST(another_size_needs_no_new_heavy_shader)
 {
-    static const char *const heavy[] = { "search", "search_coarse", "track", "noise_fit", "group" };
+    static const char *const heavy[] = { "search", "search_coarse", "track", "steer_blocks",
+                                         "group", "collab" };
     int counts[FF_ARRAY_ELEMS(heavy)];
 
     compile_all_stages("", AV_PIX_FMT_YUV420P, WIDTH, HEIGHT, -1);

@@ -21,8 +21,6 @@
  * Every stage between ingest and output.
  */
 
-#include <math.h>
-
 #include "../stages/collab/collab.h"
 #include "../stages/dirt/dirt.h"
 #include "../stages/flicker/flicker.h"
@@ -48,12 +46,14 @@ enum {
     REPAIR     = AVDN_BIT(REPAIR),
 };
 
-/* At the start of a scene, the summary cannot tell how noisy a picture is. */
+/* At the start of a scene, the summary cannot tell noise from texture. */
 static int prefilters(AvdnOccasion o)
 {
-    const float variance = o.picture->summary.variance, from = o.plan->prefilter_from;
+    const AvdnSummary *summary = &o.picture->summary;
+    const float from           = o.plan->prefilter_from;
 
-    return o.plan->prefilter && (!from || (isfinite(variance) && variance >= from * from));
+    return o.plan->prefilter &&
+           (!from || (!o.picture->first && !summary->cut && summary->variance >= from * from));
 }
 
 static int prefilters_by_noise(AvdnOccasion o)

@@ -35,7 +35,7 @@ typedef struct AvdnSettler {
 
 int ff_avdn_settle_init(AvdnSettler *settler, const AvdnShared *shared);
 
-/** Masks the residual of a picture, and writes its drift. */
+/** Zeroes the residual where a picture has no noise, and writes its totals. */
 void ff_avdn_settle(AvdnSettler *settler, AvdnPicture *picture);
 
 /** The above, for the table of stages. */

@@ -18,30 +18,20 @@
 
 /**
  * @file
- * Masks in plain C: a byte for each sample, laid out as samples are, with a bit
- * for each board.
+ * Bars and ink, as graphics.glsl finds them, in plain C.
  */
 
-#ifndef TESTS_UNIT_MASKS_H
-#define TESTS_UNIT_MASKS_H
+#ifndef TESTS_UNIT_GRAPHICS_H
+#define TESTS_UNIT_GRAPHICS_H
 
 #include "samples.h"
 
-#define BAR    (1 << AVDN_MASK_BAR)
-#define CLEAN  (1 << AVDN_MASK_CLEAN)
-#define INK    (1 << AVDN_MASK_INK)
-#define STROKE (1 << AVDN_MASK_STROKE)
+int in_bar(const double *pixels, int plane, int x, int y);
 
-/** Nothing is masked. */
-uint8_t *alloc_mask(void);
+/** At a sample of luma. */
+int in_ink(const double *pixels, int x, int y);
 
-void put_mask(AvdnPicture *picture, const uint8_t *mask);
-uint8_t *get_mask(const AvdnPicture *picture);
+/** Sets as much of a rectangle as lies in the plane, or else the nearest edge. */
+void paint(double *pixels, int plane, int left, int top, int width, int height, double code);
 
-/** The luma sample at the corner of a sample of any plane. */
-int luma_under(int plane, int x, int y);
-
-/** As in mask.glsl. */
-int in_graphics(const uint8_t *mask, int plane, int x, int y);
-
-#endif /* TESTS_UNIT_MASKS_H */
+#endif /* TESTS_UNIT_GRAPHICS_H */
