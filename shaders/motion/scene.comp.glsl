@@ -62,10 +62,12 @@ const float PRIOR = 0.02;
 const float MATCHED_SHARE = 0.35;
 
 /* The errors of a grid of blocks are counted in bins, so many to an octave, from this one up. */
-const int   GRID         = 32;
+const int   GRID         = 16;
 const int   BINS         = 96;
 const int   OCTAVE_BINS  = 4;
 const float LEAST_OCTAVE = -8.0;
+
+STATIC_ASSERT(an_invocation_has_a_block, GRID * GRID == LOCAL_X);
 
 shared vec4 sums[LOCAL_X];
 shared uint hashes[LOCAL_X];
@@ -108,7 +110,7 @@ float own_error(ivec2 origin)
 {
     float sum = 0.0;
 
-    LOOP(i, AVDN_COEFFS / 4) {
+    IN_RUNS(i, AVDN_COEFFS / 4, 4) {
         ivec2 p     = origin + ivec2(i & 1 | (i & 2) << 1, i >> 2 & 1 | (i & 8) >> 1);
         float twist = 0.0;
 
@@ -120,15 +122,14 @@ float own_error(ivec2 origin)
     return sum / (AVDN_COEFFS / 4);
 }
 
+/* A change of light, or motion that was not followed, adds to the error but not to the detail. */
 void count_error(ivec2 place, bool starts_scene)
 {
     ivec2 block = (2 * place + 1) * block_count(0) / (2 * GRID);
-    float error;
+    float error = own_error(block * AVDN_PATCH);
 
-    if (starts_scene)
-        error = own_error(block * AVDN_PATCH);
-    else
-        error = vector_error(load_vector(args.pair, 0, AVDN_BACKWARD, block));
+    if (!starts_scene)
+        error = min(error, vector_error(load_vector(args.pair, 0, AVDN_BACKWARD, block)));
 
     float bin = (log2(max(error, 1e-9)) - LEAST_OCTAVE) * OCTAVE_BINS;
     if (error > 0.0)
@@ -185,8 +186,7 @@ void main()
     vec2 unexplained = sums[0].yw / (sums[0].xz + PRIOR * count.x * count.y);
     bool cut         = max(unexplained.x, unexplained.y) > CUT_THRESHOLD;
 
-    LOOP(i, GRID * GRID / LOCAL_X)
-        count_error(ivec2(id % GRID, (i * LOCAL_X + id) / GRID), args.first != 0 || cut);
+    count_error(ivec2(id % GRID, id / GRID), args.first != 0 || cut);
     barrier();
 
     if (id == 0) {

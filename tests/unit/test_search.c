@@ -41,7 +41,7 @@
 #define RELIGHT    2.5
 #define MAX_GAIN   8.0
 
-#define ROUGH_GRID  32
+#define ROUGH_GRID  16
 #define ROUGH_SHARE 0.35
 
 #define WIDTH  315
@@ -337,7 +337,7 @@ static double own_error(const double *pixels, int left, int top)
 }
 
 /* Half of a quantile of the errors that are not 0, to the middle of its quarter of an octave. */
-static void check_rough_variance(const Pair *pair, const double *alone, double actual)
+static void check_rough_variance(const Pair *pair, const double *pixels, int alone, double actual)
 {
     double errors[ROUGH_GRID * ROUGH_GRID], expected = 0;
     int count = 0;
@@ -345,9 +345,9 @@ static void check_rough_variance(const Pair *pair, const double *alone, double a
     for (int i = 0; i < FF_ARRAY_ELEMS(errors); i++) {
         const int column = (2 * (i % ROUGH_GRID) + 1) * block_count(0, 0) / (2 * ROUGH_GRID);
         const int row    = (2 * (i / ROUGH_GRID) + 1) * block_count(0, 1) / (2 * ROUGH_GRID);
+        const double matched = block_vector(pair->vectors, 0, AVDN_BACKWARD, column, row).error;
 
-        errors[count] = alone ? own_error(alone, 8 * column, 8 * row) :
-                                block_vector(pair->vectors, 0, AVDN_BACKWARD, column, row).error;
+        errors[count] = fmin(own_error(pixels, 8 * column, 8 * row), alone ? INFINITY : matched);
         count        += errors[count] > 0;
     }
     qsort(errors, count, sizeof(*errors), by_value);
@@ -375,7 +375,7 @@ static AvdnSummary summarise(const double *older, const double *newer, uint32_t 
     for (int plane = 0; plane < 3; plane++)
         EXPECT(!memcmp(&statistics->totals[plane], &(AvdnTotals){ 0 }, sizeof(AvdnTotals)),
                "the totals of plane %d are not cleared", plane);
-    check_rough_variance(&pair, first || report->summary.cut ? newer : NULL,
+    check_rough_variance(&pair, newer, first || report->summary.cut,
                          report->summary.variance);
     return statistics->summary;
 }
