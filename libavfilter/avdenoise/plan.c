@@ -39,7 +39,7 @@
 
 #define MIN_PACKED_STEP 5
 
-/* From this delay on, a shorter step gains under 0.05 dB. */
+/* Each frame of delay under this takes 1 off the step, for 0.15 dB in white noise. */
 #define DENSE_DELAY 2
 
 static const struct Preset {
@@ -99,7 +99,8 @@ int ff_avdn_check_options(void *log, const AvdnOptions *o)
         { nlm && o->temporal > 0,                   "temporal",  "algo=collab or nlmhq"  },
         { radius < 2 && o->flicker > 0,             "flicker",   "a radius above 1"      },
         { radius < 1 && o->temporal > 0,            "temporal",  "a radius above 0"      },
-        { live && o->prefilter > AVDN_PREFILTER_OFF, "prefilter", "delay=-1"             },
+        { !o->delay && o->temporal > 0,             "temporal",  "a delay above 0"       },
+        { live && o->prefilter > 0,                 "prefilter", "delay=-1"              },
         { nlm && o->measure,                        "measure",   "algo=collab or nlmhq"  },
         { o->show && o->measure,                    "measure",   "show=output"           },
         { copies && o->measure,                     "measure",   "fallback=cpu or error" },
@@ -175,9 +176,9 @@ static int may_rematch(const AvdnOptions *o)
 /* Under a short delay, fewer centres write to a picture, so each has more patches. */
 static int choose_step(const AvdnOptions *o)
 {
-    const int dense = o->delay != AVDN_UNSET && o->delay < DENSE_DELAY && o->radius;
+    const int lacking = o->radius ? FFMAX(DENSE_DELAY - value_or(o->delay, DENSE_DELAY), 0) : 0;
 
-    return o->step ? o->step : presets[o->preset].step - dense;
+    return o->step ? o->step : presets[o->preset].step - lacking;
 }
 
 static void plan_matching(AvdnPlan *plan, const AvdnOptions *o)
@@ -307,7 +308,7 @@ float ff_avdn_noise_gain(const AvdnFormat *format, int plane)
 AvdnSettings ff_avdn_settings(const AvdnOptions *o, const AvdnFormat *format)
 {
     const float chroma_sigma = o->chroma_sigma < 0 ? o->sigma : o->chroma_sigma;
-    const int averages       = o->algo == AVDN_ALGO_COLLAB && o->radius;
+    const int averages       = o->algo == AVDN_ALGO_COLLAB && o->radius && o->delay;
     AvdnSettings settings = {
         .strength   = { o->strength, o->chroma_strength < 0 ? o->strength : o->chroma_strength },
         .rho        = o->rho,

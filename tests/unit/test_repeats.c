@@ -103,6 +103,19 @@ START_TEST(new_noise_and_exact_copies_never_wait)
 END_TEST
 
 /* Only the runs at the ends of a chunk may differ, and not even those if nothing repeats. */
+START_TEST(a_hurried_verdict_goes_by_the_past)
+{
+    static const char frames[] = "NnNnnNMnNnnnnn=", expected[] = "...++....+++..+";
+    AvdnRepeats repeats        = { 0 };
+
+    for (int i = 0; frames[i]; i++) {
+        ff_avdn_repeats_push(&repeats, summarise(frames[i], !i));
+        ck_assert_msg(ff_avdn_repeats_hurry(&repeats) ==
+                      (expected[i] == '+' ? AVDN_VERDICT_REPEAT : AVDN_VERDICT_NEW), "frame %d", i);
+    }
+}
+END_TEST
+
 START_TEST(a_chunk_agrees_with_the_whole)
 {
     random_seed("chunks");
@@ -129,5 +142,6 @@ SUITE(repeats)
 
     tcase_add_test(tcase, near_copies_count_in_short_runs_between_new_noise);
     tcase_add_test(tcase, new_noise_and_exact_copies_never_wait);
+    tcase_add_test(tcase, a_hurried_verdict_goes_by_the_past);
     tcase_add_test(tcase, a_chunk_agrees_with_the_whole);
 }
