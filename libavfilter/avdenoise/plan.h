@@ -62,7 +62,6 @@ typedef struct AvdnSweep {
     enum AvdnBufferKind writes; ///< its own residual
 
     int radius;       ///< of its window
-    int span;         ///< radius of the pictures that it waits for; no less
     int rematches;    ///< guides and pairs are built again, with the residual that it reads
     int tracks;       ///< the centre gets its tracks; else it has the window of the sweep before
     int scatters;     ///< every picture of the window gets sums

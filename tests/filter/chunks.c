@@ -131,7 +131,7 @@ START_TEST(chunks_join_exactly_under_a_delay)
 {
     check_clip(clip_shoot(SMALL, steady, 24), ONE_SWEEP / REPEATS, 1, QUICK ":delay=0");
     check_clip(clip_jitter(held_clip(84)), ONE_SWEEP, 1, QUICK ":delay=0");
-    check_clip(edited_clip(90, 1), ONE_SWEEP, 7, DEFAULTS ":delay=6");
+    check_clip(edited_clip(90, 2), ONE_SWEEP, 7, DEFAULTS ":delay=6");
 }
 END_TEST
 

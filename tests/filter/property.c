@@ -202,6 +202,8 @@ START_TEST(many_random_trials)
         av_strlcpy(t.options, PICK(algorithms), sizeof(t.options));
         av_strlcatf(t.options, sizeof(t.options), ":radius=%d", below(9));
         av_strlcatf(t.options, sizeof(t.options), ":fields=%s", PICK(fields));
+        if (!below(3) && !strstr(t.options, "prefilter="))
+            av_strlcatf(t.options, sizeof(t.options), ":delay=%d", below(20));
         t.must_gain = !strstr(t.options, "sigma=") && !strstr(t.options, "algo=nlm:");
         for (int j = 0; j < 8; j++)
             run_trial(&t);

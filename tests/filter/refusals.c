@@ -101,6 +101,8 @@ START_TEST(contradictory_options)
     expect_refusal(SMALL, FILTER "divider=0.5", NULL, "needs show=split", "leave divider out");
     expect_refusal(SMALL, FILTER "show=dirt", NULL, "needs a dirt above 0", "leave show=dirt out");
     expect_refusal(SMALL, FILTER "algo=nlm:dirt=1", NULL, "dirt needs algo=", "leave dirt out");
+    expect_refusal(SMALL, FILTER "delay=0:temporal=1", NULL, "needs a delay", "leave temporal out");
+    expect_refusal(SMALL, FILTER "delay=9:prefilter=nlm", NULL, "delay=-1", "leave prefilter out");
     expect_refusal(SMALL, FILTER "radius=1:flicker=1", NULL, "needs a radius", "leave flicker out");
     expect_refusal(SMALL, FILTER "grain_single=1", NULL, "need grain_table", "leave them out");
 }

@@ -96,8 +96,7 @@ START_TEST(a_preset_fills_in_everything)
 {
     const AvdnPlan plan = preset_plan(_i, "polish=off");
 
-    ck_assert(plan.radius >= 1 && plan.radius <= plan.sweeps[0].span &&
-              plan.sweeps[0].span <= AVDN_MAX_RADIUS);
+    ck_assert(plan.radius >= 1 && plan.radius <= AVDN_MAX_RADIUS);
     ck_assert(plan.sweeps[0].shrink >= 0 && plan.prefilter >= 0 && plan.search > 0 &&
               plan.refine >= 0 && plan.sweeps[0].mismatch >= 0);
     ck_assert_int_eq(plan.nb_sweeps, _i >= AVDN_PRESET_SLOW ? 2 : 1);
@@ -171,7 +170,7 @@ START_TEST(non_local_means_has_its_own_defaults)
     ck_assert(nlm.search > 0 && nlm.patch > 0 && hq.search > 0 && hq.patch > 0);
     ck_assert_int_eq(nlm.motion, AVDN_MOTION_OFF);
     ck_assert_int_eq(nlm.prefilter, AVDN_PREFILTER_OFF);
-    ck_assert_int_eq(nlm.sweeps[0].span, nlm.radius);
+    ck_assert_int_eq(nlm.sweeps[0].radius, nlm.radius);
     ck_assert_int_eq(hq.motion, AVDN_MOTION_CHAINED);
     ck_assert_int_eq(preset_plan(_i, "algo=nlm:patch=0").patch, 0);
 }

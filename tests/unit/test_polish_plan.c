@@ -66,7 +66,7 @@ static enum Runs runs_polish(const char *options)
             continue;
 
         /* Were it to reach further, chunks would need a larger overlap. */
-        ck_assert_msg(!sweep->radius && !sweep->span, "%s: the reach of sweep %d", options, i);
+        ck_assert_msg(!sweep->radius, "%s: the reach of sweep %d", options, i);
         runs = sweep->optional ? WHERE_IT_HELPS : ALWAYS;
     }
     ck_assert_msg(runs == NEVER || plan.sweeps[plan.nb_sweeps - 1].method == AVDN_METHOD_POLISH,

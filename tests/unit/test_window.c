@@ -18,7 +18,7 @@
 
 /**
  * @file
- * The window's schedule, for every length of scene, radius and span.
+ * The window's schedule, for every length of scene and radius.
  */
 
 #include "libavfilter/avdenoise/schedule/window.h"
@@ -40,8 +40,8 @@ typedef struct Scene {
 #define HOLDS(scene, condition)                                                                    \
     do {                                                                                           \
         if (!(condition))                                                                          \
-            ck_abort_msg("radius %d, span %d, length %d, %d pushed, %d filtered, %d finished: %s", \
-                         (scene)->window->radius, (scene)->window->span, (scene)->length,          \
+            ck_abort_msg("radius %d, length %d, %d pushed, %d filtered, %d finished: %s",          \
+                         (scene)->window->radius, (scene)->length,                                 \
                          (scene)->pushed, (scene)->filtered, (scene)->finished, #condition);       \
     } while (0)
 
@@ -78,7 +78,6 @@ static void make_moves(Scene *scene)
         if (kind == AVDN_MOVE_FILTER) {
             HOLDS(scene, move.picture == scene->filtered);
             check_range(scene, move.slots, scene->window->radius);
-            check_range(scene, move.span, scene->window->span);
             scene->filtered++;
         } else if (kind == AVDN_MOVE_FINISH) {
             HOLDS(scene, move.picture == scene->finished && scene->finished < scene->filtered);
@@ -104,9 +103,9 @@ static void run_scene(AvdnWindow *window, int length)
 
         /* Nothing waits longer than it must: the scene may end here, and slide the last window
          * back. */
-        HOLDS(&scene, scene.pushed - scene.finished <= 2 * window->span + 1);
-        HOLDS(&scene,
-              scene.pushed <= 2 * window->span || scene.filtered == scene.pushed - window->span);
+        HOLDS(&scene, scene.pushed - scene.finished <= 2 * window->radius + 1);
+        HOLDS(&scene, scene.pushed <= 2 * window->radius ||
+                      scene.filtered == scene.pushed - window->radius);
     }
 
     ff_avdn_window_end(window);
@@ -120,21 +119,18 @@ static void run_scene(AvdnWindow *window, int length)
 
 START_TEST(a_scene_of_any_length_is_filtered_and_finished_in_order)
 {
-    for (int span = _i; span <= AVDN_MAX_RADIUS; span++)
-        for (int length = 0; length <= MAX_LENGTH; length++)
-            run_scene(&(AvdnWindow){ .radius = _i, .span = span }, length);
+    for (int length = 0; length <= MAX_LENGTH; length++)
+        run_scene(&(AvdnWindow){ .radius = _i }, length);
 }
 END_TEST
 
 START_TEST(a_scene_leaves_nothing_to_the_next)
 {
-    for (int span = _i; span <= AVDN_MAX_RADIUS; span++) {
-        AvdnWindow window = { .radius = _i, .span = span };
+    AvdnWindow window = { .radius = _i };
 
-        for (int length = 1; length <= MAX_LENGTH; length++) {
-            run_scene(&window, length);
-            run_scene(&window, MAX_LENGTH + 1 - length);
-        }
+    for (int length = 1; length <= MAX_LENGTH; length++) {
+        run_scene(&window, length);
+        run_scene(&window, MAX_LENGTH + 1 - length);
     }
 }
 END_TEST
@@ -163,7 +159,7 @@ static int push_with_delay(AvdnWindow *window, int delay)
 START_TEST(a_picture_that_is_due_is_filtered_with_all_that_has_come)
 {
     for (int delay = 0; delay <= 2 * _i; delay++) {
-        AvdnWindow window = { .radius = _i, .span = _i };
+        AvdnWindow window = { .radius = _i };
 
         for (int i = 0; i < MAX_LENGTH; i++) {
             const int filtered = push_with_delay(&window, delay);

@@ -132,7 +132,7 @@ static int reach_of(const AvdnDenoiser *d, enum AvdnHoldEnd end)
     int pictures = 0, frames = 0;
 
     for (int i = 0; i < d->plan.nb_sweeps; i++)
-        pictures += 2 * d->plan.sweeps[i].span;
+        pictures += 2 * d->plan.sweeps[i].radius;
     for (int i = 1; i <= FFMIN(pictures, d->admitted - 1); i++)
         frames += d->copies[(end == AVDN_HOLD_START ? d->admitted - 1 - i : i) % AVDN_UNDER_WAY];
     return ff_avdn_hold_reach(pictures, frames);
@@ -174,7 +174,7 @@ static void share_delay(AvdnDenoiser *d)
     int spare = d->plan.delay - 1;
 
     for (int i = 0; i < d->plan.nb_sweeps; i++)
-        spare -= 2 * d->plan.sweeps[i].span + 1;
+        spare -= 2 * d->plan.sweeps[i].radius + 1;
     d->lag      = av_clip(spare, 0, LAG);
     d->patience = FFMAX(spare - LAG, 0);
 }

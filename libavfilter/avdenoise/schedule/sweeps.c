@@ -34,7 +34,7 @@ void ff_avdn_sweeps_init(AvdnSweeps *s)
         const AvdnSweep *sweep = &plan->sweeps[i];
 
         s->runners[i].sweep  = sweep;
-        s->runners[i].window = (AvdnWindow) { .radius = sweep->radius, .span = sweep->span };
+        s->runners[i].window = (AvdnWindow) { .radius = sweep->radius };
     }
 }
 

@@ -23,7 +23,7 @@
 int64_t ff_avdn_window_push(AvdnWindow *window)
 {
     if (window->ended)
-        *window = (AvdnWindow) { .radius = window->radius, .span = window->span };
+        *window = (AvdnWindow) { .radius = window->radius };
     return window->pushed++;
 }
 
@@ -32,21 +32,23 @@ void ff_avdn_window_end(AvdnWindow *window)
     window->ended = 1;
 }
 
-/* The pictures within reach of a centre, if the scene ends where it does now. */
-static AvdnRange around(const AvdnWindow *window, int64_t centre, int reach)
+/* The pictures round a centre, if the scene ends where it does now. */
+static AvdnRange around(const AvdnWindow *window, int64_t centre)
 {
+    const int radius = window->radius;
+
     return (AvdnRange) {
-        .first = FFMAX(FFMIN(centre, window->pushed - 1 - reach) - reach, 0),
-        .count = (int)FFMIN(2 * reach + 1, window->pushed),
+        .first = FFMAX(FFMIN(centre, window->pushed - 1 - radius) - radius, 0),
+        .count = (int)FFMIN(2 * radius + 1, window->pushed),
     };
 }
 
 enum AvdnMoveKind ff_avdn_window_next(AvdnWindow *window, AvdnMove *move)
 {
     const int all_filtered = window->ended && window->filtered == window->pushed;
-    const AvdnRange span   = around(window, window->filtered, window->span);
-    const int64_t needed   = FFMAX(window->filtered, window->span) + window->span;
-    const int64_t passed   = all_filtered ? window->pushed : span.first;
+    const AvdnRange slots  = around(window, window->filtered);
+    const int64_t needed   = FFMAX(window->filtered, window->radius) + window->radius;
+    const int64_t passed   = all_filtered ? window->pushed : slots.first;
     const int hurried      = window->finished < FFMIN(window->due, window->pushed);
 
     /* A picture that is due gets its own centre, and those with all their later pictures. */
@@ -67,7 +69,6 @@ enum AvdnMoveKind ff_avdn_window_next(AvdnWindow *window, AvdnMove *move)
         return AVDN_MOVE_WAIT;
 
     move->picture = window->filtered++;
-    move->slots   = around(window, move->picture, window->radius);
-    move->span    = span;
+    move->slots   = slots;
     return AVDN_MOVE_FILTER;
 }

@@ -38,15 +38,14 @@
 /** No more pictures than this are ever pushed and not yet dropped. */
 #define AVDN_WINDOW_CAPACITY (AVDN_MAX_SLOTS + 1)
 
-/** Zero it, and set the first two members. */
+/** Zero it, and set the radius. */
 typedef struct AvdnWindow {
-    int     radius; ///< of the slots
-    int     span;   ///< radius of the pictures that the noise is taken from; no less
+    int     radius;
     int64_t pushed;
     int64_t filtered;
     int64_t finished;
     int64_t dropped;
-    int64_t due;    ///< set it to have so many finished without a further push
+    int64_t due; ///< set it to have so many finished without a further push
     int     ended;
 } AvdnWindow;
 
@@ -62,11 +61,10 @@ typedef struct AvdnRange {
     int     count;
 } AvdnRange;
 
-/** What is to be done next. The ranges are only for AVDN_MOVE_FILTER. */
+/** What is to be done next. The slots are only for AVDN_MOVE_FILTER. */
 typedef struct AvdnMove {
     int64_t   picture;
     AvdnRange slots;
-    AvdnRange span;
 } AvdnMove;
 
 /** Adds a picture to the scene, or starts a new scene. Returns its number. */
