@@ -9,7 +9,7 @@ AVDENOISE_SOURCES += $(addprefix vulkan/, buffer compiler gpu hazards kernel pro
 
 AVDENOISE_SOURCES += $(addprefix stages/, bases picture stage)
 AVDENOISE_SOURCES += $(addprefix stages/io/, io)
-AVDENOISE_SOURCES += $(addprefix stages/network/, graph network)
+AVDENOISE_SOURCES += $(addprefix stages/network/, chain graph network)
 AVDENOISE_SOURCES += $(addprefix stages/motion/, motion)
 AVDENOISE_SOURCES += $(addprefix stages/steer/, steer)
 AVDENOISE_WEIGHTS += $(addprefix stages/steer/, steer)

@@ -17,8 +17,8 @@
  */
 
 /*
- * A convolution from one tensor to another. The planes that it computes are counted
- * by z. To enlarge, it computes each four times, for each point of a 2x2 square.
+ * A convolution from one tensor to another, for any device. An invocation owns a short column of
+ * points in the plane z. To enlarge, each plane is computed for each point of a 2x2 square.
  */
 
 #include "network_layout.h"
@@ -34,30 +34,25 @@ AVDN_STRUCT(AvdnConvolveArgs) {
     int32_t     adds;        ///< to the destination, in place of replacing it
 };
 
-/* The area is in points of the smaller tensor. */
-#define CONVOLVE_WORKGROUP(matrix, subgroup) \
-    (matrix) > 0 ? 4 * (subgroup) : 16, (matrix) > 0 ? 1 : 4
-#define CONVOLVE_AREA(matrix, taps) (matrix) > 0 ? (matrix) : 16, (taps) == 2 ? 8 : 16
+#define CONVOLVE_WORKGROUP  16, 4
+#define CONVOLVE_AREA(taps) 16, (taps) == 2 ? 8 : 16 ///< points of the smaller tensor
 
 #ifdef VULKAN
 
-#pragma parameter HALF     /* whether to compute in 16-bit floats */
-#pragma parameter KIND     /* of layer */
-#pragma parameter REPEATS  /* whether the source repeats its edges; else 0 lies beyond them */
-#pragma parameter MATRIX   /* the side of the cooperative matrices to use, or 0 */
-#pragma parameter SUBGROUP /* the size of every subgroup, if they are used */
+#pragma parameter HALF    /* whether to compute in 16-bit floats */
+#pragma parameter KIND    /* of layer */
+#pragma parameter REPEATS /* whether the source repeats its edges; else 0 lies beyond them */
 
 #define ARGS      AvdnConvolveArgs
-#define WORKGROUP CONVOLVE_WORKGROUP(MATRIX, SUBGROUP)
+#define WORKGROUP CONVOLVE_WORKGROUP
 
 #include "../kernel.glsl"
 #include "tensor.glsl"
 
-const int   TAPS  = AVDN_TAPS(KIND);
-const ivec2 AREA  = ivec2(CONVOLVE_AREA(MATRIX, TAPS));
-const int   ROWS  = AREA.y / 4;        /* of an invocation, or of a subgroup */
-const int   PITCH = TAPS == 2 ? 2 : 1; /* in the source, from one point to the next */
-const int   READS = PITCH * (ROWS - 1) + TAPS;
+const int TAPS  = AVDN_TAPS(KIND);
+const int ROWS  = ivec2(CONVOLVE_AREA(TAPS)).y / LOCAL_Y; /* of an invocation */
+const int PITCH = AVDN_PITCH(KIND);
+const int READS = PITCH * (ROWS - 1) + TAPS;
 
 ivec2 size = ivec2(args.size[0], args.size[1]);
 
@@ -95,10 +90,41 @@ void store(int place, real8 sum)
         Tensor(args.destination).v[place] = pack8(sum);
 }
 
-#if MATRIX
-#include "convolve_matrix.glsl"
-#else
-#include "convolve_plain.glsl"
-#endif
+/* The rows of taps that share their reads. Floats leave registers for only one. */
+const int SHARED = HALF != 0 ? TAPS : 1;
+
+void main()
+{
+    const int COLUMN = READS - TAPS + SHARED;
+    int z            = int(gl_WorkGroupID.z);
+    ivec2 point      = invocation() * ivec2(1, ROWS);
+    ivec2 first      = point * PITCH - TAPS / 3;
+    real8 sums[ROWS];
+
+    UNROLLED(row, ROWS)
+        sums[row] = unpack8(Tensor(args.biases).v[z]);
+
+    LOOP(i, args.nb_planes * TAPS * TAPS / SHARED) {
+        int tap        = i * SHARED;
+        int matrices   = z * args.nb_planes * TAPS * TAPS + tap;
+        Tensor weights = Tensor(advance(args.weights, matrices * AVDN_CHANNELS * 16));
+        real8 column[COLUMN];
+
+        UNROLLED(y, COLUMN)
+            column[y] = load(tap / (TAPS * TAPS), first + ivec2(tap / TAPS % TAPS, tap % TAPS + y));
+        UNROLLED(y, SHARED) {
+            UNROLLED(channel, AVDN_CHANNELS) {
+                real8 factors = unpack8(weights.v[y * AVDN_CHANNELS + channel]);
+                UNROLLED(row, ROWS)
+                    sums[row] = mad8(factors, AT(column[row * PITCH + y], channel), sums[row]);
+            }
+        }
+    }
+
+    UNROLLED(row, ROWS)
+        sums[row] += addend(place_of(z, point + ivec2(0, row)));
+    UNROLLED(row, ROWS)
+        store(place_of(z, point + ivec2(0, row)), sums[row]);
+}
 
 #endif /* VULKAN */

@@ -38,8 +38,19 @@
 #define AVDN_LAYER_POOL    4 ///< means over the whole picture
 #define AVDN_LAYER_KINDS   5
 
+/* The flags of a layer. */
+#define AVDN_RECTIFIES   1  ///< negative values of the source count as 0
+#define AVDN_ADDS        2  ///< the result is added to the destination
+#define AVDN_REPEATS     4  ///< beyond its edges the source repeats them, where it would be 0
+#define AVDN_CONDITIONED 8  ///< its biases are planes of a tensor of one point
+#define AVDN_FUSED       16 ///< the owner of the network runs it, within a kernel of its own
+#define AVDN_LAYER_FLAGS 31
+
 /** Along each side of a convolution. */
 #define AVDN_TAPS(kind) ((kind) == AVDN_LAYER_SQUARE ? 3 : (kind) == AVDN_LAYER_HALVE ? 2 : 1)
+
+/** In its source, from one point to the next. */
+#define AVDN_PITCH(kind) ((kind) == AVDN_LAYER_HALVE ? 2 : 1)
 
 /* Each plane that a pool gives, a head, comes from three planes of its source. */
 #define AVDN_POOL_KEYS    0

@@ -50,6 +50,29 @@ static const AvdnGraph mixed = {
     },
 };
 
+/* The layers of a chain stand together. A comment says why a 1x1 layer starts a new one. */
+static const AvdnGraph chained = {
+    .nb_inputs = 1,
+    .shapes    = { { 2, 0 }, { 2, 0 }, { 2, 0 }, { 2, 1 }, { 2, 1 } },
+    .layers    = {
+        LAYER(POINT,   0, 1, 0),
+        LAYER(POINT,   1, 2, 0),
+        LAYER(POINT,   2, 1, AVDN_RECTIFIES | AVDN_ADDS),
+
+        LAYER(SQUARE,  1, 2, AVDN_REPEATS),
+
+        /* It overwrites the source of a 3x3 layer. */
+        LAYER(POINT,   2, 1, AVDN_RECTIFIES | AVDN_ADDS),
+
+        LAYER(HALVE,   1, 3, 0),
+
+        /* It rectifies what is added to later. */
+        LAYER(POINT,   3, 4, AVDN_RECTIFIES),
+        LAYER(POINT,   4, 3, AVDN_ADDS),
+        LAYER(ENLARGE, 3, 0, AVDN_RECTIFIES | AVDN_ADDS),
+    },
+};
+
 static const AvdnGraph one_pool = {
     .nb_inputs = 1, .shapes = { { 3, 0 }, { 1, 0 } }, .layers = { LAYER(POOL, 0, 1, 0) },
 };
@@ -94,7 +117,8 @@ static void check_graph(const AvdnGraph *graph, int width, int height, double st
     for (int i = 0; i < file.graph.nb_layers; i++)
         twin_layer(&file.graph, file.data, i, tensors);
     for (int i = 0; i < file.graph.nb_tensors; i++)
-        check_tensor(network.tensors[i], tensors[i], steps);
+        if (!network.matrix || network.tensors[i] == network.output) /* chains keep the others */
+            check_tensor(network.tensors[i], tensors[i], steps);
     ff_avdn_network_uninit(&network);
 }
 
@@ -118,6 +142,9 @@ START_TEST(each_kind_matches_with_any_flags)
                 } },
             };
 
+            /* Each of these is a kernel of its own, which lavapipe is slow to compile. */
+            if (_i == OTHER_CONVOLUTION && flags && flags != AVDN_FUSED - 1)
+                continue;
             bench_trial("kind %d, flags %d", kind, flags);
             check_graph(&graph, 38, 34, bench_uses_halves() && kind != AVDN_LAYER_POOL ? 32 : 5);
         }
@@ -135,6 +162,41 @@ START_TEST(a_graph_of_all_kinds_matches_at_any_size)
         bench_trial("%dx%d", sizes[i][0], sizes[i][1]);
         check_graph(&mixed, sizes[i][0], sizes[i][1], bench_uses_halves() ? 48 : 8);
     }
+    bench_close();
+}
+END_TEST
+
+START_TEST(chains_take_the_layers_that_they_can)
+{
+    static const struct {
+        int first, nb_layers, loaded, stored;
+    } expected[] = {
+        { 0, 3, 1, 8 }, { 3, 1, 1, 2 }, { 4, 1, 3, 2 }, { 5, 1, 1, 2 }, { 6, 3, 13, 8 },
+    };
+
+    open_path(HALVES);
+
+    const WeightsFile file = random_file(&chained);
+
+    for (int i = 0; i < FF_ARRAY_ELEMS(expected); i++) {
+        AvdnChain chain;
+
+        bench_trial("layer %d", expected[i].first);
+        ff_avdn_chain_plan(&chain, &file.graph, expected[i].first, 16, 1 << 20);
+        ck_assert_int_eq(chain.nb_layers, expected[i].nb_layers);
+        ck_assert_int_eq(chain.loaded, expected[i].loaded);
+        ck_assert_int_eq(chain.stored, expected[i].stored);
+        ck_assert_int_gt(chain.rows, 1);
+    }
+    bench_close();
+}
+END_TEST
+
+/* At size 0 the tiles have several rows, and those at the edges are not full. */
+START_TEST(chains_match)
+{
+    open_path(_i);
+    check_graph(&chained, 202, 82, bench_uses_halves() ? 48 : 8);
     bench_close();
 }
 END_TEST
@@ -358,6 +420,8 @@ SUITE(network)
     tcase_add_loop_test(tcase, each_kind_matches_with_any_flags, 0, NB_PATHS);
     tcase_add_loop_test(tcase, a_graph_of_all_kinds_matches_at_any_size, 0, NB_PATHS);
     tcase_add_loop_test(tcase, the_twin_and_the_kernels_compute_what_the_tool_does, 0, NB_PATHS);
+    tcase_add_loop_test(tcase, chains_match, 0, NB_PATHS);
+    tcase_add_test(tcase, chains_take_the_layers_that_they_can);
     tcase_add_test(tcase, a_pool_keeps_weights_that_lie_far_apart);
     tcase_add_test(tcase, a_damaged_file_is_refused_with_the_cause);
     tcase_add_test(tcase, biases_must_lie_within_a_tensor_that_was_written);

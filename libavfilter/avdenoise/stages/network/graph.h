@@ -41,15 +41,6 @@
 
 #define AVDN_POINT_BYTES sizeof(uint16_t[AVDN_CHANNELS]) ///< in a plane; also a row of a file
 
-enum AvdnLayerFlags {
-    AVDN_RECTIFIES   = 1 << 0, ///< negative values of the source count as 0
-    AVDN_ADDS        = 1 << 1, ///< the result is added to the destination
-    AVDN_REPEATS     = 1 << 2, ///< beyond its edges the source repeats them, where it would be 0
-    AVDN_CONDITIONED = 1 << 3, ///< its biases are planes of a tensor of one point
-    AVDN_FUSED       = 1 << 4, ///< the owner of the network runs it, within a kernel of its own
-    AVDN_LAYER_FLAGS = (1 << 5) - 1,
-};
-
 typedef struct AvdnShape {
     int planes;
     int size; ///< its sides are 1 / 2^size of those at size 0

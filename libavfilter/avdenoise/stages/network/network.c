@@ -16,6 +16,8 @@
  * Foundation, Inc., 51 Franklin Street, Fifth Floor, Boston, MA 02110-1301 USA
  */
 
+#include "libavutil/mem.h"
+
 #include "network.h"
 
 #include "shaders/network/convolve.comp.glsl"
@@ -35,37 +37,43 @@ static int height_of(const AvdnNetwork *network, int tensor)
     return ff_avdn_tensor_side(&network->graph, tensor, network->height);
 }
 
-/* The side of the cooperative matrices for a layer, or 0. Its planes must fill them. */
-static int matrix_for(const AvdnNetwork *network, const AvdnLayer *layer)
+/* The tensor whose points the workgroups of a convolution share out. */
+static int smaller_of(const AvdnLayer *layer)
 {
-    const int matrix  = ff_avdn_uses_halves(network->shared) ? network->shared->gpu->matrix : 0;
-    const int inputs  = network->graph.shapes[layer->source].planes * AVDN_CHANNELS;
-    const int outputs = ff_avdn_layer_depth(&network->graph, layer) * AVDN_CHANNELS;
-
-    return matrix && inputs % matrix == 0 && outputs % matrix == 0 ? matrix : 0;
+    return layer->kind == AVDN_LAYER_HALVE ? layer->destination : layer->source;
 }
 
-/* No kernel depends on the size of the tensors, so the driver's cache serves every size. */
+static int count_points(const AvdnNetwork *network, const AvdnLayer *layer)
+{
+    return width_of(network, smaller_of(layer)) * height_of(network, smaller_of(layer));
+}
+
+static int repeats(const AvdnLayer *layer)
+{
+    return layer->kind == AVDN_LAYER_SQUARE && layer->flags & AVDN_REPEATS;
+}
+
+static int layer_after(const AvdnNetwork *network, int index)
+{
+    return index + FFMAX(network->chains[index].nb_layers, 1);
+}
+
+/* It does not depend on the size of the tensors, so the driver's cache serves every size. */
 static int create_convolution(AvdnNetwork *network, int index, int widest)
 {
-    AvdnGpu *gpu              = network->shared->gpu;
     const AvdnLayer *layer    = &network->graph.layers[index];
-    const int matrix          = matrix_for(network, layer);
-    const int subgroup        = gpu->vk->props_11.subgroupSize;
     const int taps            = AVDN_TAPS(layer->kind);
     const AvdnKernelInfo info = {
         .shader    = "convolve", AVDN_ARGS(AvdnConvolveArgs),
-        .workgroup = { CONVOLVE_WORKGROUP(matrix, subgroup) },
-        .area      = { CONVOLVE_AREA(matrix, taps) },
+        .workgroup = { CONVOLVE_WORKGROUP }, .area = { CONVOLVE_AREA(taps) },
         .cost      = widest * taps * taps / 4, .narrow = 1,
     };
 
-    return ff_avdn_kernel_create(gpu, &network->convolve[index], &info, AVDN_PARAMETERS(
-        { "HALF",     ff_avdn_uses_halves(network->shared)     },
-        { "KIND",     layer->kind                              },
-        { "REPEATS",  taps == 3 && layer->flags & AVDN_REPEATS },
-        { "MATRIX",   matrix                                   },
-        { "SUBGROUP", subgroup                                 }));
+    return ff_avdn_kernel_create(network->shared->gpu, &network->convolve[index], &info,
+                                 AVDN_PARAMETERS(
+        { "HALF",    ff_avdn_uses_halves(network->shared) },
+        { "KIND",    layer->kind                          },
+        { "REPEATS", repeats(layer)                       }));
 }
 
 static int create_pool(AvdnNetwork *network, int widest)
@@ -115,9 +123,6 @@ static int init_layer(AvdnNetwork *network, int index, int widest)
 
     RET(need_tensor(network, layer->source));
     RET(need_tensor(network, layer->destination));
-    if (layer->flags & AVDN_CONDITIONED)
-        RET(need_tensor(network, layer->condition));
-
     if (layer->kind != AVDN_LAYER_POOL)
         RET(create_convolution(network, index, widest));
     else if (!network->sums)
@@ -127,26 +132,109 @@ fail:
     return err;
 }
 
-int ff_avdn_network_init(AvdnNetwork *network, const AvdnShared *shared, const uint8_t *file,
-                         size_t size, int width, int height)
+static int init_chain(AvdnNetwork *network, int index)
+{
+    const AvdnChain *chain    = &network->chains[index];
+    const AvdnLayer *head     = &network->graph.layers[index];
+    const AvdnLayer *last     = head + chain->nb_layers - 1;
+    const FFVulkanContext *vk = network->shared->gpu->vk;
+    const int subgroup        = vk->props_11.subgroupSize;
+    const int emulated        = vk->props.properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU;
+    const AvdnKernelInfo info = {
+        .shader    = "chain", AVDN_ARGS(AvdnChainArgs),
+        .workgroup = { CHAIN_WORKGROUP(subgroup) }, .area = { network->matrix, chain->rows },
+        .cost      = 8,
+    };
+    int err;
+
+    for (int region = 0; region <= chain->nb_layers; region++)
+        if ((chain->loaded | chain->stored) >> region & 1)
+            RET(need_tensor(network, chain->tensors[region]));
+
+    RET(ff_avdn_kernel_create(network->shared->gpu, &network->convolve[index], &info,
+                              AVDN_PARAMETERS(
+        { "MATRIX",    network->matrix                  },
+        { "SUBGROUP",  subgroup                         },
+        { "EMULATED",  emulated                         },
+        { "ROWS",      chain->rows                      },
+        { "CELLS",     chain->cells                     },
+        { "LAYERS",    chain->nb_layers                 },
+        { "KIND",      head->kind                       },
+        { "REPEATS",   repeats(head)                    },
+        { "ENLARGES",  last->kind == AVDN_LAYER_ENLARGE },
+        { "LOADED",    chain->loaded                    },
+        { "ADDED_TO",  chain->added_to                  },
+        { "RECTIFIED", chain->rectified                 },
+        { "STORED",    chain->stored                    },
+        { "PLANES_0",  chain->planes[0] },
+        { "PLANES_1",  chain->planes[1] }, { "START_1", chain->starts[1] },
+        { "PLANES_2",  chain->planes[2] }, { "START_2", chain->starts[2] },
+        { "PLANES_3",  chain->planes[3] }, { "START_3", chain->starts[3] },
+        { "PLANES_4",  chain->planes[4] }, { "START_4", chain->starts[4] },
+        { "PLANES_5",  chain->planes[5] }, { "START_5", chain->starts[5] })));
+
+fail:
+    return err;
+}
+
+static int init_layers(AvdnNetwork *network)
 {
     const AvdnGraph *graph = &network->graph;
     int widest             = 0; /* the most planes that a layer reads */
-    int err;
-
-    *network = (AvdnNetwork) {
-        .shared = shared, .label = "network", .width = width, .height = height,
-    };
-    RET(ff_avdn_graph_read(&network->graph, shared->gpu->log, file, size));
-    RET(ff_avdn_buffer_alloc(shared->gpu, &network->weights, size + WEIGHTS_SLACK));
-    ff_avdn_queue_write(&shared->gpu->queue, network->weights, file, size);
+    int err                = 0;
 
     for (int i = 0; i < graph->nb_layers; i++)
         if (!(graph->layers[i].flags & AVDN_FUSED))
             widest = FFMAX(widest, graph->shapes[graph->layers[i].source].planes);
+
+    for (int i = 0; i < graph->nb_layers; i = layer_after(network, i)) {
+        const AvdnLayer *layer = &graph->layers[i];
+
+        if (layer->flags & AVDN_FUSED)
+            continue;
+        if (layer->flags & AVDN_CONDITIONED)
+            RET(need_tensor(network, layer->condition));
+        ff_avdn_chain_plan(&network->chains[i], graph, i, network->matrix,
+                           count_points(network, layer));
+        RET(network->chains[i].nb_layers ? init_chain(network, i) : init_layer(network, i, widest));
+    }
+
+fail:
+    return err;
+}
+
+static int write_weights(AvdnNetwork *network, const uint8_t *file, size_t size)
+{
+    const AvdnGraph *graph = &network->graph;
+    uint8_t *arranged      = av_memdup(file, size);
+    AvdnGpu *gpu           = network->shared->gpu;
+    int err;
+
+    RET(arranged ? ff_avdn_buffer_alloc(gpu, &network->weights, size + WEIGHTS_SLACK) :
+                   AVERROR(ENOMEM));
     for (int i = 0; i < graph->nb_layers; i++)
-        if (!(graph->layers[i].flags & AVDN_FUSED))
-            RET(init_layer(network, i, widest));
+        for (int n = 0; n < network->chains[i].nb_layers; n++)
+            ff_avdn_chain_arrange(arranged, file, graph, &graph->layers[i + n], network->matrix);
+    ff_avdn_queue_write(&gpu->queue, network->weights, arranged, size);
+
+fail:
+    av_free(arranged);
+    return err;
+}
+
+int ff_avdn_network_init(AvdnNetwork *network, const AvdnShared *shared, const uint8_t *file,
+                         size_t size, int width, int height)
+{
+    const AvdnGraph *graph = &network->graph;
+    int err;
+
+    *network = (AvdnNetwork) {
+        .shared = shared, .label = "network", .width = width, .height = height,
+        .matrix = ff_avdn_uses_halves(shared) ? shared->gpu->matrix : 0,
+    };
+    RET(ff_avdn_graph_read(&network->graph, shared->gpu->log, file, size));
+    RET(init_layers(network));
+    RET(write_weights(network, file, size));
 
     network->input  = network->tensors[0];
     network->output = network->tensors[graph->layers[graph->nb_layers - 1].destination];
@@ -195,8 +283,7 @@ static void dispatch(const AvdnNetwork *network, AvdnKernel *kernel, const void 
 
 static void convolve(const AvdnNetwork *network, const AvdnLayer *layer, AvdnKernel *kernel)
 {
-    const int smaller = layer->kind == AVDN_LAYER_HALVE ? layer->destination : layer->source;
-    const int at_once = FFMAX(matrix_for(network, layer) / AVDN_CHANNELS, 1);
+    const int smaller           = smaller_of(layer);
     const AvdnConvolveArgs args = {
         .source      = ff_avdn_reads(network->shared->gpu, network->tensors[layer->source]),
         .weights     = ff_avdn_reads_matrices(network, layer),
@@ -209,7 +296,25 @@ static void convolve(const AvdnNetwork *network, const AvdnLayer *layer, AvdnKer
     };
 
     dispatch(network, kernel, &args, width_of(network, smaller), height_of(network, smaller),
-             ff_avdn_layer_depth(&network->graph, layer) / at_once);
+             ff_avdn_layer_depth(&network->graph, layer));
+}
+
+static void run_chain(const AvdnNetwork *network, int index)
+{
+    const AvdnChain *chain = &network->chains[index];
+    const AvdnLayer *head  = &network->graph.layers[index];
+    AvdnChainArgs args     = {
+        .biases = ff_avdn_reads_biases(network, head),
+        .size   = { width_of(network, smaller_of(head)), height_of(network, smaller_of(head)) },
+    };
+
+    for (int i = 0; i < chain->nb_layers; i++)
+        args.weights[i] = ff_avdn_reads_matrices(network, head + i);
+    for (int i = 0; i <= chain->nb_layers; i++)
+        args.tensors[i] = ff_avdn_uses(network->shared->gpu, network->tensors[chain->tensors[i]],
+                                       (chain->loaded >> i & 1) * AVDN_WHOLE,
+                                       (chain->stored >> i & 1) * AVDN_WHOLE);
+    dispatch(network, network->convolve[index], &args, args.size[0], args.size[1], 1);
 }
 
 static void pool(const AvdnNetwork *network, const AvdnLayer *layer)
@@ -236,12 +341,14 @@ static void pool(const AvdnNetwork *network, const AvdnLayer *layer)
 
 void ff_avdn_network_run(AvdnNetwork *network)
 {
-    for (int i = 0; i < network->graph.nb_layers; i++) {
+    for (int i = 0; i < network->graph.nb_layers; i = layer_after(network, i)) {
         const AvdnLayer *layer = &network->graph.layers[i];
 
         if (layer->flags & AVDN_FUSED)
             continue;
-        if (layer->kind == AVDN_LAYER_POOL)
+        if (network->chains[i].nb_layers)
+            run_chain(network, i);
+        else if (layer->kind == AVDN_LAYER_POOL)
             pool(network, layer);
         else
             convolve(network, layer, network->convolve[i]);

@@ -26,7 +26,7 @@
 #define AVFILTER_AVDENOISE_STAGES_NETWORK_NETWORK_H
 
 #include "../stage.h"
-#include "graph.h"
+#include "chain.h"
 
 typedef struct AvdnNetwork {
     const AvdnShared *shared;
@@ -35,7 +35,7 @@ typedef struct AvdnNetwork {
     int               width; ///< at size 0, in points
     int               height;
 
-    /** NULL for those that only fused layers use. */
+    /** NULL for those that only fused layers use, and those that never leave a chain. */
     AVBufferRef *tensors[AVDN_MAX_TENSORS];
     AVBufferRef *input;  ///< the first of those
     AVBufferRef *output; ///< the destination of the last layer
@@ -43,7 +43,10 @@ typedef struct AvdnNetwork {
     AVBufferRef *weights;
     AVBufferRef *sums; ///< of a pool
 
-    AvdnKernel *convolve[AVDN_MAX_LAYERS];
+    int       matrix; ///< the side of the cooperative matrices that chains use, or 0
+    AvdnChain chains[AVDN_MAX_LAYERS]; ///< that start at each layer
+
+    AvdnKernel *convolve[AVDN_MAX_LAYERS]; ///< for a layer, or for the chain that it starts
     AvdnKernel *pool_sum;
     AvdnKernel *pool_spread;
 } AvdnNetwork;
