@@ -8,7 +8,7 @@ OUT_DIR = $(BUILD)/tests
 TEST_SOURCES = $(wildcard tests/*.c tests/*/*.c)
 TEST_CFLAGS := $(FF_CFLAGS) -g $(shell PKG_CONFIG_PATH=$(PKG_CONFIG_PATH) pkg-config --cflags check)
 TEST_LDLIBS := $(FF_LDLIBS) $(shell PKG_CONFIG_PATH=$(PKG_CONFIG_PATH) pkg-config --libs check)
-UNIT_WRAPS   = ff_avdn_compile ff_avdn_dispatch ff_avdn_queue_add
+UNIT_WRAPS   = ff_avdn_compile ff_avdn_dispatch ff_avdn_queue_add ff_avdn_texel_pool_init
 ALL_WRAPS   := $(UNIT_WRAPS) $(shell sed 's/\#.*//' tests/wraps.txt)
 TEST_LDLIBS += $(UNIT_WRAPS:%=-Wl,--wrap=%)
 SANITIZE     = -O1 -fno-omit-frame-pointer -fsanitize=address,undefined -fno-sanitize-recover=all

@@ -211,21 +211,27 @@ static int store(AvdnEngine *e, AvdnTask *task)
 
     if (!task->texels.buffer)
         return 0;
-    if ((err = ff_avdn_frames_get(&e->frames, &task->frame)) < 0)
-        return err;
-    ff_avdn_texels_store(&e->texels, &task->texels, task->frame);
-    task->ticket = ff_avdn_queue_ticket(&e->gpu.queue);
-    return 0;
+    RET(ff_avdn_frames_get(&e->frames, &task->frame));
+    RET(ff_avdn_texels_store(&e->texels, &task->texels, task->frame));
+    if (!e->gpu.copy_family)
+        task->ticket = ff_avdn_queue_ticket(&e->gpu.queue);
+
+fail:
+    return err;
 }
 
+/* A queue of copies stores a result only as it leaves. */
 static int store_finished(AvdnEngine *e)
 {
     AvdnTask *task;
     int err = 0;
 
     for (int i = 0; err >= 0 && av_fifo_peek(e->tasks, &task, 1, i) >= 0 && !task->pending; i++) {
-        err            = store(e, task);
-        e->most_frames = FFMAX(e->most_frames, i + 1);
+        if (e->gpu.copy_family)
+            task->ticket = ff_avdn_texels_release(&e->texels, &task->texels);
+        else
+            err = store(e, task);
+        e->most_frames = FFMAX(e->most_frames, e->gpu.copy_family ? 1 : i + 1);
     }
     return err;
 }
@@ -269,6 +275,7 @@ int ff_avdn_engine_send(AvdnEngine *e, const AVFrame *in, int enabled)
         RET(ff_avdn_denoiser_send(e->denoisers[i], task));
     }
     RET(store_finished(e));
+    RET(ff_avdn_queue_poll(&e->texels.copies));
 
 fail:
     /* After an error this drops the commands, which must not outlive their frames. */

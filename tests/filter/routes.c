@@ -21,6 +21,7 @@
  * The bytes do not depend on how the frames reach the filter.
  */
 
+#include "libavfilter/avdenoise/vulkan/texels.h"
 #include "libavfilter/filters.h"
 #include "libavutil/hwcontext.h"
 #include "libavutil/hwcontext_vulkan.h"
@@ -160,6 +161,36 @@ START_TEST(decoder_surfaces_give_the_same_bytes)
 
     download(out, SMALL_AS(AV_PIX_FMT_NV12));
     expect_same(out, denoise(in, DEFAULTS), "decoder surfaces");
+}
+END_TEST
+
+static int swaps_queues;
+
+__typeof__(ff_avdn_texel_pool_init) __real_ff_avdn_texel_pool_init;
+
+/* Where the device has no engine for copies, a second pool on the kernels' queue stands in. */
+WRAP(int, ff_avdn_texel_pool_init, AvdnTexelPool *pool, AvdnGpu *gpu, enum AVPixelFormat format,
+     int width, int height)
+{
+    if (swaps_queues)
+        gpu->copy_family = gpu->copy_family ? NULL :
+                                              ff_vk_qf_find(gpu->vk, VK_QUEUE_COMPUTE_BIT, 0);
+    return __real_ff_avdn_texel_pool_init(pool, gpu, format, width, height);
+}
+
+/* Some results leave before the end, so that texels are used again. */
+START_TEST(a_queue_of_copies_gives_the_same_bytes)
+{
+    const Clip *in    = clip_shoot(SMALL_AS(AV_PIX_FMT_NV12), usual_shot, 18);
+    const Clip *usual = denoise(in, DEFAULTS);
+
+    swaps_queues = 1;
+    Clip *out    = run_from_decoder(in, FILTER DEFAULTS);
+    swaps_queues = 0;
+
+    download(out, SMALL_AS(AV_PIX_FMT_NV12));
+    expect_same(out, usual, "the other queue");
+    expect_filtered(in, usual, 7, "the usual queue");
 }
 END_TEST
 
@@ -311,6 +342,7 @@ END_TEST
 SUITE(filter_routes)
 {
     add_filter_test(suite, decoder_surfaces_give_the_same_bytes, NULL);
+    add_filter_test(suite, a_queue_of_copies_gives_the_same_bytes, NULL);
     add_filter_test(suite, upload_and_flip_give_the_same_bytes, NULL);
     add_filter_test(suite, odd_sizes_reach_an_encoder_as_one_image, NULL);
     add_filter_test(suite, only_the_pool_of_an_upload_is_shared, NULL);

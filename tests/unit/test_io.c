@@ -195,7 +195,7 @@ static Values *download(AvdnTexels *texels)
 
     ck_assert(host && frame);
     ck_assert_int_eq(av_hwframe_get_buffer(frames, frame, 0), 0);
-    ff_avdn_texels_store(&pool, texels, frame);
+    ck_assert_int_eq(ff_avdn_texels_store(&pool, texels, frame), 0);
     ck_assert_int_eq(ff_avdn_queue_wait(&bench.gpu.queue, ff_avdn_queue_ticket(&bench.gpu.queue)),
                      0);
     ck_assert_int_eq(av_hwframe_transfer_data(host, frame, 0), 0);

@@ -29,14 +29,9 @@ static int refuse(AvdnGpu *gpu, const char *missing)
     return AVERROR(ENOTSUP);
 }
 
-/* Kernels share out their matrices by subgroup, so that must have one size, and not a large one. */
-static int find_matrix(const FFVulkanContext *vk,
-                       const VkPhysicalDeviceVulkan13Properties *props_13)
+static int find_matrix(const FFVulkanContext *vk)
 {
     int side = 0;
-
-    if (props_13->minSubgroupSize != props_13->maxSubgroupSize)
-        return 0;
 
     /* A CPU only imitates them, and takes most of a minute to compile that. */
     if (vk->props.properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU)
@@ -48,7 +43,7 @@ static int find_matrix(const FFVulkanContext *vk,
 
         if (m->AType == half && m->BType == half && m->CType == half && m->ResultType == half &&
             m->scope == VK_SCOPE_SUBGROUP_KHR && m->NSize == m->MSize && m->KSize == m->MSize &&
-            (m->MSize == 8 || m->MSize == 16) && props_13->maxSubgroupSize <= 2 * m->MSize)
+            (m->MSize == 8 || m->MSize == 16) && vk->props_11.subgroupSize <= 4 * m->MSize)
             side = FFMAX(side, m->MSize);
     }
     return side;
@@ -67,6 +62,21 @@ static int find_narrow(const FFVulkanContext *vk,
         !(props_13->requiredSubgroupSizeStages & VK_SHADER_STAGE_COMPUTE_BIT))
         return 0;
     return props_13->maxComputeWorkgroupSubgroups >= AVDN_MAX_INVOCATIONS / size ? size : 0;
+}
+
+/* Frames are cropped from padded images, so it must copy any number of texels. */
+static const AVVulkanDeviceQueueFamily *find_copy_family(FFVulkanContext *vk)
+{
+    const AVVulkanDeviceQueueFamily *family = ff_vk_qf_find(vk, VK_QUEUE_TRANSFER_BIT, 0);
+    const VkQueueFamilyProperties *props;
+
+    if (!family)
+        return NULL;
+
+    props = &vk->qf_props[family->idx].queueFamilyProperties;
+    return !(props->queueFlags & (VK_QUEUE_GRAPHICS_BIT | VK_QUEUE_COMPUTE_BIT)) &&
+           props->minImageTransferGranularity.width == 1 &&
+           props->minImageTransferGranularity.height == 1 ? family : NULL;
 }
 
 static int check_features(AvdnGpu *gpu, const VkPhysicalDeviceVulkan13Properties *props_13)
@@ -102,7 +112,7 @@ static int check_features(AvdnGpu *gpu, const VkPhysicalDeviceVulkan13Properties
 
     /* Intel's GPUs work on each half by itself, so pairs of them only make the code longer. */
     gpu->has_half   = v12->shaderFloat16 && vk->props.properties.vendorID != VENDOR_INTEL;
-    gpu->matrix     = v12->vulkanMemoryModel ? find_matrix(vk, props_13) : 0;
+    gpu->matrix     = v12->vulkanMemoryModel ? find_matrix(vk) : 0;
     gpu->narrow     = find_narrow(vk, props_13);
     gpu->max_buffer = FFMIN(vk->props_11.maxMemoryAllocationSize, props_13->maxBufferSize);
     return 0;
@@ -132,6 +142,7 @@ int ff_avdn_gpu_init(AvdnGpu *gpu, void *log, FFVulkanContext *vk, int threads, 
         .pNext = &props_13,
     });
     RET(check_features(gpu, &props_13));
+    gpu->copy_family = find_copy_family(vk);
 
     /* FFmpeg passes a required size of subgroup on to pipelines, but not to shader objects. */
     if (gpu->narrow)

@@ -35,6 +35,8 @@ typedef struct AvdnGpu {
     FFVulkanContext *vk;
     AvdnQueue        queue;
 
+    const AVVulkanDeviceQueueFamily *copy_family; ///< of an engine that only copies, or NULL
+
     int      has_half;   ///< arithmetic in 16-bit floats, and it pays
     int      matrix;     ///< the side of its cooperative matrices of halves, or 0
     int      narrow;     ///< the size of subgroup to ask for in a narrow kernel, or 0

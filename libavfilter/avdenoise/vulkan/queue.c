@@ -30,10 +30,6 @@
 #define MAX_UPDATE 65536            ///< bytes that Vulkan lets one command carry
 #define MAX_DATA   (4 * MAX_UPDATE) ///< bytes of all commands in a submission
 
-#define STAGES (VK_PIPELINE_STAGE_2_COMPUTE_SHADER_BIT | VK_PIPELINE_STAGE_2_ALL_TRANSFER_BIT)
-#define READS  (VK_ACCESS_2_SHADER_READ_BIT | VK_ACCESS_2_TRANSFER_READ_BIT)
-#define WRITES (VK_ACCESS_2_SHADER_WRITE_BIT | VK_ACCESS_2_TRANSFER_WRITE_BIT)
-
 int ff_avdn_queue_init(AvdnQueue *queue, FFVulkanContext *vk,
                        const AVVulkanDeviceQueueFamily *family, int profile)
 {
@@ -42,6 +38,16 @@ int ff_avdn_queue_init(AvdnQueue *queue, FFVulkanContext *vk,
     *queue = (AvdnQueue) { .vk = vk, .budget = BUDGET, .data = av_malloc(MAX_DATA) };
     if (!queue->data || (profile && !(queue->profile = ff_avdn_profile_alloc(vk, AVDN_IN_FLIGHT))))
         return AVERROR(ENOMEM);
+
+    queue->family = family->idx;
+    queue->stages = VK_PIPELINE_STAGE_2_ALL_TRANSFER_BIT;
+    queue->reads  = VK_ACCESS_2_TRANSFER_READ_BIT;
+    queue->writes = VK_ACCESS_2_TRANSFER_WRITE_BIT;
+    if (family->flags & VK_QUEUE_COMPUTE_BIT) {
+        queue->stages |= VK_PIPELINE_STAGE_2_COMPUTE_SHADER_BIT;
+        queue->reads  |= VK_ACCESS_2_SHADER_READ_BIT;
+        queue->writes |= VK_ACCESS_2_SHADER_WRITE_BIT;
+    }
 
     one_queue.num = 1;
     return ff_vk_exec_pool_init(vk, &one_queue, &queue->pool, AVDN_IN_FLIGHT,
@@ -76,18 +82,18 @@ int ff_avdn_queue_fail(AvdnQueue *queue, int err)
 }
 
 /* Orders all commands so far before these stages, and shows them what was written. */
-static void barrier(FFVulkanContext *vk, FFVkExecContext *exec, VkPipelineStageFlags2 stages,
+static void barrier(const AvdnQueue *queue, FFVkExecContext *exec, VkPipelineStageFlags2 stages,
                     VkAccessFlags2 access)
 {
     const VkMemoryBarrier2 memory = {
         .sType         = VK_STRUCTURE_TYPE_MEMORY_BARRIER_2,
-        .srcStageMask  = STAGES,
-        .srcAccessMask = WRITES,
+        .srcStageMask  = queue->stages,
+        .srcAccessMask = queue->writes,
         .dstStageMask  = stages,
         .dstAccessMask = access,
     };
 
-    vk->vkfn.CmdPipelineBarrier2(exec->buf, &(VkDependencyInfo) {
+    queue->vk->vkfn.CmdPipelineBarrier2(exec->buf, &(VkDependencyInfo) {
         .sType              = VK_STRUCTURE_TYPE_DEPENDENCY_INFO,
         .memoryBarrierCount = 1,
         .pMemoryBarriers    = &memory,
@@ -106,6 +112,8 @@ static int use_frame(FFVulkanContext *vk, FFVkExecContext *exec, AVFrame *frame,
     /* A frame goes back to its frames context, so that is released after it. */
     RET(ff_vk_exec_add_dep_frame(vk, exec, frame, all, all));
     RET(ff_vk_exec_add_dep_buf(vk, exec, &frame->hw_frames_ctx, 1, 1));
+    if (!access)
+        return 0;
 
     /* On a device with one family, naming any other would ask for a change of owner. */
     owned = ((const AVVkFrame *)frame->data[0])->queue_family[0] == exec->qf;
@@ -137,12 +145,12 @@ static int emit_commands(AvdnQueue *queue, FFVkExecContext *exec)
     ff_avdn_profile_mark(queue->profile, exec, NULL);
     for (const AvdnCommand *c = queue->commands; c < end; c++) {
         if (c->tier != tier)
-            barrier(vk, exec, STAGES, WRITES | READS);
+            barrier(queue, exec, queue->stages, queue->reads | queue->writes);
         tier = c->tier;
         RET(c->emit(vk, exec, c));
         ff_avdn_profile_mark(queue->profile, exec, c->label);
     }
-    barrier(vk, exec, VK_PIPELINE_STAGE_2_HOST_BIT, VK_ACCESS_2_HOST_READ_BIT);
+    barrier(queue, exec, VK_PIPELINE_STAGE_2_HOST_BIT, VK_ACCESS_2_HOST_READ_BIT);
 
 fail:
     return err;
@@ -189,28 +197,44 @@ uint64_t ff_avdn_queue_ticket(const AvdnQueue *queue)
     return queue->submitted + !!queue->nb_commands;
 }
 
+/* Returns whether the oldest submission completed within so many nanoseconds. */
+static int retire(AvdnQueue *queue, uint64_t timeout)
+{
+    FFVulkanContext *vk   = queue->vk;
+    FFVkExecContext *exec = queue->in_flight[queue->completed % AVDN_IN_FLIGHT];
+    const int64_t start   = av_gettime_relative();
+
+    /* ff_vk_exec_wait() would hide the loss of the device. */
+    const VkResult ret = vk->vkfn.WaitForFences(vk->hwctx->act_dev, 1, &exec->fence, VK_TRUE,
+                                                timeout);
+
+    if (ret != VK_SUCCESS) {
+        ff_avdn_queue_fail(queue, ret == VK_TIMEOUT && !timeout ? 0 : AVERROR_EXTERNAL);
+        return 0;
+    }
+    ff_avdn_profile_host(queue->profile, AVDN_WAITING, start);
+
+    /* The frames go back at once, since they may belong to a decoder's fixed pool. */
+    ff_vk_exec_discard_deps(vk, exec);
+    ff_avdn_profile_collect(queue->profile, exec);
+    queue->completed++;
+    return 1;
+}
+
 int ff_avdn_queue_wait(AvdnQueue *queue, uint64_t ticket)
 {
-    FFVulkanContext *vk = queue->vk;
-
     if (ticket > queue->submitted)
         ff_avdn_queue_submit(queue);
 
-    while (!queue->error && queue->completed < ticket) {
-        FFVkExecContext *exec = queue->in_flight[queue->completed % AVDN_IN_FLIGHT];
-        const int64_t start   = av_gettime_relative();
+    while (!queue->error && queue->completed < ticket)
+        retire(queue, UINT64_MAX);
+    return queue->error;
+}
 
-        /* ff_vk_exec_wait() would hide the loss of the device. */
-        if (vk->vkfn.WaitForFences(vk->hwctx->act_dev, 1, &exec->fence,
-                                   VK_TRUE, UINT64_MAX) != VK_SUCCESS)
-            return ff_avdn_queue_fail(queue, AVERROR_EXTERNAL);
-        ff_avdn_profile_host(queue->profile, AVDN_WAITING, start);
-
-        /* The frames go back at once, since they may belong to a decoder's fixed pool. */
-        ff_vk_exec_discard_deps(vk, exec);
-        ff_avdn_profile_collect(queue->profile, exec);
-        queue->completed++;
-    }
+int ff_avdn_queue_poll(AvdnQueue *queue)
+{
+    while (!queue->error && queue->completed < queue->submitted && retire(queue, 0))
+        continue;
     return queue->error;
 }
 

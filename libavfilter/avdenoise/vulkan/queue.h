@@ -57,7 +57,7 @@ typedef struct AvdnCommand {
     int64_t        cost;      ///< in thousands of operations
     size_t         size;      ///< of its data
     AVFrame       *frame;     ///< or NULL. It lives until the submission, and is used once in it
-    VkAccessFlags2 access;    ///< to that frame
+    VkAccessFlags2 access;    ///< to that frame; or 0, only to wait for its earlier users
     int            continued; ///< the next command does more of the same, with the same buffers
 
     /* Set by the queue. */
@@ -70,6 +70,12 @@ struct AvdnQueue {
     AvdnProfile     *profile;
     FFVkExecPool     pool;
     FFVkExecContext *in_flight[AVDN_IN_FLIGHT]; ///< by their number
+
+    /* Its family, and all that its commands can do. */
+    uint32_t              family;
+    VkPipelineStageFlags2 stages;
+    VkAccessFlags2        reads;
+    VkAccessFlags2        writes;
 
     /* The submission that is being recorded. */
     AvdnHazards hazards;
@@ -106,6 +112,9 @@ int ff_avdn_queue_submit(AvdnQueue *queue);
 /** The ticket that covers all that has been recorded so far. */
 uint64_t ff_avdn_queue_ticket(const AvdnQueue *queue);
 int ff_avdn_queue_wait(AvdnQueue *queue, uint64_t ticket);
+
+/** Lets go of the frames of the submissions that have completed, without waiting. */
+int ff_avdn_queue_poll(AvdnQueue *queue);
 
 /**
  * Records a command, with the buffers that were declared since the last one.

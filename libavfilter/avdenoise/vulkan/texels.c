@@ -29,7 +29,7 @@ int ff_avdn_texel_pool_init(AvdnTexelPool *pool, AvdnGpu *gpu, enum AVPixelForma
     const AVPixFmtDescriptor *desc = av_pix_fmt_desc_get(format);
     AvdnTexelLayout *layout        = &pool->layout;
     int size                       = 0;
-    int steps[4];
+    int steps[4], err;
 
     *pool = (AvdnTexelPool) { .gpu = gpu, .layout.nb_planes = av_pix_fmt_count_planes(format) };
     av_image_fill_max_pixsteps(steps, NULL, desc);
@@ -49,11 +49,19 @@ int ff_avdn_texel_pool_init(AvdnTexelPool *pool, AvdnGpu *gpu, enum AVPixelForma
         };
         size += layout->pitch[i] * rows;
     }
-    return ff_avdn_pool_init(gpu, &pool->buffers, size, 0);
+
+    RET(ff_avdn_pool_init(gpu, &pool->buffers, size, 0));
+    if (gpu->copy_family)
+        RET(ff_avdn_queue_init(&pool->copies, gpu->vk, gpu->copy_family, 0));
+
+fail:
+    return err;
 }
 
 void ff_avdn_texel_pool_uninit(AvdnTexelPool *pool)
 {
+    ff_avdn_queue_stop(&pool->copies);
+    ff_avdn_queue_uninit(&pool->copies);
     ff_avdn_pool_uninit(&pool->buffers);
 }
 
@@ -82,13 +90,14 @@ static int emit_copy(FFVulkanContext *vk, FFVkExecContext *exec, const AvdnComma
     return 0;
 }
 
-static void add_copy(AvdnGpu *gpu, const AvdnTexels *texels, AVFrame *frame, VkAccessFlags2 access)
+static void add_copy(AvdnQueue *queue, const AvdnTexels *texels, AVFrame *frame,
+                     VkAccessFlags2 access)
 {
     const FFVkBuffer *buffer = (const FFVkBuffer *)texels->buffer->data;
     Copy *copy;
 
-    ff_avdn_profile_count(gpu->queue.profile, buffer->size);
-    copy = ff_avdn_queue_add(&gpu->queue, &(AvdnCommand) {
+    ff_avdn_hazards_declare(&queue->hazards, buffer, 0, AVDN_WHOLE);
+    copy = ff_avdn_queue_add(queue, &(AvdnCommand) {
         .emit   = emit_copy,
         .label  = "copy",
         .cost   = AVDN_COST_OF_BYTES(2 * buffer->size),
@@ -100,21 +109,100 @@ static void add_copy(AvdnGpu *gpu, const AvdnTexels *texels, AVFrame *frame, VkA
         *copy = (Copy) { .buffer = buffer->buf, .layout = texels->layout };
 }
 
-int ff_avdn_texels_load(AvdnTexelPool *pool, AvdnTexels *texels, AVFrame *frame)
+static int emit_handover(FFVulkanContext *vk, FFVkExecContext *exec, const AvdnCommand *command)
 {
-    const int err = ff_avdn_pool_get(pool->gpu, &pool->buffers, &texels->buffer);
-
-    if (err < 0)
-        return err;
-    texels->layout = &pool->layout;
-    ff_avdn_writes(pool->gpu, texels->buffer);
-    add_copy(pool->gpu, texels, frame, VK_ACCESS_2_TRANSFER_READ_BIT);
+    vk->vkfn.CmdPipelineBarrier2(exec->buf, &(VkDependencyInfo) {
+        .sType                    = VK_STRUCTURE_TYPE_DEPENDENCY_INFO,
+        .bufferMemoryBarrierCount = 1,
+        .pBufferMemoryBarriers    = command->data,
+    });
     return 0;
 }
 
-void ff_avdn_texels_store(AvdnTexelPool *pool, AvdnTexels *texels, AVFrame *frame)
+/* A buffer belongs to one family, and both queues must record that it passes to the other. */
+static void add_handover(AvdnQueue *queue, const AvdnTexels *texels, const AvdnQueue *from,
+                         const AvdnQueue *to, AVFrame *awaited)
 {
-    ff_avdn_reads(pool->gpu, texels->buffer);
-    add_copy(pool->gpu, texels, frame, VK_ACCESS_2_TRANSFER_WRITE_BIT);
+    const FFVkBuffer *buffer = (const FFVkBuffer *)texels->buffer->data;
+    VkBufferMemoryBarrier2 *barrier;
+
+    ff_avdn_hazards_declare(&queue->hazards, buffer, 0, AVDN_WHOLE);
+    barrier = ff_avdn_queue_add(queue, &(AvdnCommand) {
+        .emit = emit_handover, .label = "copy", .size = sizeof(*barrier), .frame = awaited,
+    });
+    if (barrier)
+        *barrier = (VkBufferMemoryBarrier2) {
+            .sType               = VK_STRUCTURE_TYPE_BUFFER_MEMORY_BARRIER_2,
+            .srcStageMask        = VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT,
+            .srcAccessMask       = queue->writes,
+            .dstStageMask        = VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT,
+            .dstAccessMask       = queue->reads | queue->writes,
+            .srcQueueFamilyIndex = from->family,
+            .dstQueueFamilyIndex = to->family,
+            .buffer              = buffer->buf,
+            .size                = VK_WHOLE_SIZE,
+        };
+}
+
+static int submit_copies(AvdnTexelPool *pool)
+{
+    ff_avdn_queue_submit(&pool->copies);
+    return ff_avdn_queue_poll(&pool->copies);
+}
+
+int ff_avdn_texels_load(AvdnTexelPool *pool, AvdnTexels *texels, AVFrame *frame)
+{
+    AvdnQueue *kernels = &pool->gpu->queue, *copies = &pool->copies;
+    int err;
+
+    *texels = (AvdnTexels) { .layout = &pool->layout };
+    RET(ff_avdn_pool_get(pool->gpu, &pool->buffers, &texels->buffer));
+    ff_avdn_profile_count(kernels->profile, 2 * pool->buffers.size);
+
+    if (!pool->gpu->copy_family) {
+        add_copy(kernels, texels, frame, VK_ACCESS_2_TRANSFER_READ_BIT);
+        return 0;
+    }
+
+    /* The semaphores of the frame make the kernels wait for the copy. */
+    add_copy(copies, texels, frame, VK_ACCESS_2_TRANSFER_READ_BIT);
+    add_handover(copies, texels, copies, kernels, NULL);
+    RET(submit_copies(pool));
+    add_handover(kernels, texels, copies, kernels, frame);
+
+fail:
+    return err;
+}
+
+uint64_t ff_avdn_texels_release(AvdnTexelPool *pool, AvdnTexels *texels)
+{
+    AvdnQueue *kernels = &pool->gpu->queue;
+
+    if (!texels->released) {
+        ff_avdn_profile_count(kernels->profile, 2 * pool->buffers.size);
+        add_handover(kernels, texels, kernels, &pool->copies, NULL);
+        texels->released = ff_avdn_queue_ticket(kernels);
+    }
+    return texels->released;
+}
+
+int ff_avdn_texels_store(AvdnTexelPool *pool, AvdnTexels *texels, AVFrame *frame)
+{
+    AvdnQueue *kernels = &pool->gpu->queue, *copies = &pool->copies;
+    int err            = 0;
+
+    if (pool->gpu->copy_family) {
+        /* A wait on the device would hold up the loads that follow in that queue. */
+        RET(ff_avdn_queue_wait(kernels, ff_avdn_texels_release(pool, texels)));
+        add_handover(copies, texels, kernels, copies, NULL);
+        add_copy(copies, texels, frame, VK_ACCESS_2_TRANSFER_WRITE_BIT);
+        RET(submit_copies(pool));
+    } else {
+        ff_avdn_profile_count(kernels->profile, 2 * pool->buffers.size);
+        add_copy(kernels, texels, frame, VK_ACCESS_2_TRANSFER_WRITE_BIT);
+    }
     av_buffer_unref(&texels->buffer);
+
+fail:
+    return err;
 }

@@ -22,6 +22,9 @@
  *
  * Kernels never see an image, so the filter makes no image view. NVIDIA's driver 580 can lose
  * a new one while another thread submits work, and shaders then get the image of an old one.
+ *
+ * Among the kernels, NVIDIA's copies stop all other work for ten times as long as their bytes
+ * need. So where the device has an engine that only copies, they get a queue of their own.
  */
 
 #ifndef AVFILTER_AVDENOISE_VULKAN_TEXELS_H
@@ -41,11 +44,13 @@ typedef struct AvdnTexelPool {
     AvdnGpu        *gpu;
     AvdnBufferPool  buffers;
     AvdnTexelLayout layout;
+    AvdnQueue       copies; ///< if the device has a copy_family
 } AvdnTexelPool;
 
 typedef struct AvdnTexels {
     AVBufferRef           *buffer;
     const AvdnTexelLayout *layout;
+    uint64_t               released; ///< the ticket after which the copies may read them, or 0
 } AvdnTexels;
 
 int ff_avdn_texel_pool_init(AvdnTexelPool *pool, AvdnGpu *gpu, enum AVPixelFormat format,
@@ -55,7 +60,17 @@ void ff_avdn_texel_pool_uninit(AvdnTexelPool *pool);
 /** Records a copy of a Vulkan frame into new texels. The frame must live until it is submitted. */
 int ff_avdn_texels_load(AvdnTexelPool *pool, AvdnTexels *texels, AVFrame *frame);
 
-/** The same the other way, which frees the texels. */
-void ff_avdn_texels_store(AvdnTexelPool *pool, AvdnTexels *texels, AVFrame *frame);
+/**
+ * With a copy_family, records that no more kernels use the texels, unless it has already.
+ *
+ * @return the ticket that storing them will wait for
+ */
+uint64_t ff_avdn_texels_release(AvdnTexelPool *pool, AvdnTexels *texels);
+
+/**
+ * The same as loading but the other way, which frees the texels. With a copy_family, it waits for
+ * the kernels and submits the copy. The frame's later users wait for that by its semaphores.
+ */
+int ff_avdn_texels_store(AvdnTexelPool *pool, AvdnTexels *texels, AVFrame *frame);
 
 #endif /* AVFILTER_AVDENOISE_VULKAN_TEXELS_H */
