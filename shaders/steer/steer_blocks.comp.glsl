@@ -18,7 +18,8 @@
 
 /*
  * The features of each 8x8 block of luma, or of chroma. Eight lanes own a block:
- * each a column of its samples, and then a column of its spectrum or one band.
+ * each a column of its samples, and then a column of its spectrum or one band. In chroma, the
+ * blocks of U and V take turns. Spectra may be in halves, but energies are always floats.
  */
 
 #include "steer_layout.h"
@@ -36,8 +37,8 @@ AVDN_STRUCT(AvdnSteerBlocksArgs) {
     uint32_t    neighbours[AVDN_STEER_NEIGHBOURS / 4]; ///< a byte for each slot, nearest first
 };
 
-#define STEER_BLOCKS_WORKGROUP 16 * AVDN_PATCH, 1
-#define STEER_BLOCKS_AREA      16, 1 ///< blocks
+#define STEER_BLOCKS_WORKGROUP 32 * AVDN_PATCH, 1
+#define STEER_BLOCKS_AREA      32, 1 ///< blocks, counting those of U and V apart
 
 #ifdef VULKAN
 
@@ -49,36 +50,48 @@ AVDN_STRUCT(AvdnSteerBlocksArgs) {
 
 #include "../common.glsl"
 #include "../motion/vectors.glsl"
+#include "../real8.glsl"
 #include "points.glsl"
 
-#define Eight       mat2x4
-#define AT(eight, i) eight[(i) / 4][(i) % 4]
-#define ALL(value)  Eight(vec4(value), vec4(value))
+#define Eight      mat2x4
+#define ALL(value) Eight(vec4(value), vec4(value))
 
 ARRAY(Eights, Eight, 16);
 
 STATIC_ASSERT(a_lane_has_a_band_and_a_plane,
               AVDN_BANDS == AVDN_PATCH && AVDN_FEATURE_SAMPLES == AVDN_PATCH);
+STATIC_ASSERT(and_a_neighbour, AVDN_STEER_NEIGHBOURS == AVDN_PATCH);
 
-const int   RUN     = 4;
+const int   BLOCKS  = LOCAL_X / AVDN_PATCH;
 const ivec2 ALIGNED = ivec2(AVDN_SUBPEL / 2);
+
+const int LOW_RINGS = 3; /* that have no frequency over 3 */
+
+/* The tables of an AvdnBases. */
+const int BY_FREQUENCY = 0;
+const int BY_PIXEL     = 1;
 
 /* Keeps the skew and the kurtosis of a flat block at 0. */
 const float VARIANCE_FLOOR = 0.25;
 
-shared Eight bases[AVDN_PHASES * AVDN_PATCH];
-shared Eight band_means[AVDN_BANDS * AVDN_PATCH];
-shared Eight spectra_so_far[LOCAL_X]; /* for lack of registers */
-shared float squares[LOCAL_X / AVDN_PATCH][AVDN_PATCH][AVDN_PATCH + 1];
+/* The spare entries put what lanes read at once into different banks. */
+shared Stored bases[2][AVDN_PHASES][AVDN_PATCH + 1];
+shared uvec4  squares[BLOCKS][2 * (AVDN_PATCH + 1)];
+shared uvec4  band_means[AVDN_BANDS][AVDN_PATCH]; /* as halves */
+
+/* Of each neighbour: its pixels, and for each block the index of the match and its phases. */
+shared AvdnAddress pixels_of[AVDN_STEER_NEIGHBOURS];
+shared ivec2       matches[BLOCKS][AVDN_STEER_NEIGHBOURS];
 
 int id     = int(gl_SubgroupID * gl_SubgroupSize + gl_SubgroupInvocationID);
 int square = id / AVDN_PATCH;
 int lane   = id % AVDN_PATCH;
+int plane  = args.chroma * (1 + square % 2);
 
 /* What is added up along the track. But for the samples, it is of changes from the block. */
 struct Track {
     Eight samples;
-    Eight spectrum;
+    real8 spectrum;
     Eight energies;
     float bend; /* in this lane's band: the energy of the sum of the two nearest */
     vec2  near; /* the least and the most energy of those */
@@ -104,23 +117,51 @@ void meet()
         barrier();
 }
 
-/* Lane i gets value i of the row that each lane has put into the square. */
-Eight own_column()
+/* The square of a block has two cells for each lane. Their halves lie in different banks. */
+#define CELL(square, by, part) squares[square][(part) * (AVDN_PATCH + 1) + (by)]
+
+void put_row(Eight row)
+{
+    UNROLLED(part, 2)
+        CELL(square, lane, part) = floatBitsToUint(row[part]);
+}
+
+/* Value i of the row of each lane, for lane i. */
+Eight own_column(int square)
 {
     Eight column;
 
-    meet();
     UNROLLED(i, AVDN_PATCH)
-        AT(column, i) = squares[square][i][lane];
-    meet();
+        AT(column, i) = uintBitsToFloat(CELL(square, i, lane / 4)[lane % 4]);
     return column;
 }
 
 Eight transposed(Eight row)
 {
-    UNROLLED(i, AVDN_PATCH)
-        squares[square][lane][i] = AT(row, i);
-    return own_column();
+    meet();
+    put_row(row);
+    meet();
+    return own_column(square);
+}
+
+void publish(real8 line)
+{
+    meet();
+#if HALF
+    CELL(square, lane, 0) = to_stored(line);
+#else
+    put_row(line);
+#endif
+    meet();
+}
+
+real8 published(int by)
+{
+#if HALF
+    return from_stored(CELL(square, by, 0));
+#else
+    return real8(uintBitsToFloat(CELL(square, by, 0)), uintBitsToFloat(CELL(square, by, 1)));
+#endif
 }
 
 /* Lane i gets the sum of value i over all lanes. */
@@ -135,26 +176,43 @@ Eight block_means(Eight sums)
     return transposed(ALL(total(sums) / AVDN_COEFFS));
 }
 
-/* From a line in each lane to a frequency in each. Unrolled, Intel would load all bases at once. */
-Eight dct(Eight line, int phase)
+/* From a column of samples in each lane to a column of the spectrum. */
+real8 transform(Eight samples, ivec2 phase)
 {
-    IN_RUNS(k, AVDN_PATCH, RUN)
-        squares[square][lane][k] = dot8(line, bases[phase * AVDN_PATCH + k]);
-    return own_column();
-}
+    real8 column = real8(samples), line = ZERO, result = ZERO;
 
-/* A lane gets a column of the spectrum. */
-Eight transform(Eight column, ivec2 phase)
-{
-    return dct(dct(column, phase.y), phase.x);
+    UNROLLED(y, AVDN_PATCH)
+        line = mad8(from_stored(bases[BY_PIXEL][phase.y][y]), AT(column, y), line);
+    publish(line);
+
+#if HALF
+    real8 factors = from_stored(bases[BY_FREQUENCY][phase.x][lane]);
+
+    UNROLLED(x, AVDN_PATCH)
+        result = mad8(published(x), AT(factors, x), result);
+#else
+    /* Unrolled, Intel would load more lines at once than it has room for. */
+    IN_RUNS(x, AVDN_PATCH, 4)
+        result = mad8(published(x), AT(bases[BY_FREQUENCY][phase.x][lane], x), result);
+#endif
+    return result;
 }
 
 /* The mean of a spectrum in this lane's band. */
 float in_band(Eight column)
 {
-    IN_RUNS(band, AVDN_BANDS, RUN)
-        squares[square][lane][band] = dot8(column, band_means[band * AVDN_PATCH + lane]);
-    return dot8(own_column(), ALL(1.0));
+    Eight shares;
+
+    UNROLLED(band, AVDN_BANDS) {
+        uvec4 bits = band_means[band][lane];
+        vec4 low   = vec4(unpackHalf2x16(bits.x), unpackHalf2x16(bits.y));
+        vec4 high  = vec4(unpackHalf2x16(bits.z), unpackHalf2x16(bits.w));
+
+        AT(shares, band) = dot(column[0], low);
+        if (band >= LOW_RINGS)
+            AT(shares, band) += dot(column[1], high);
+    }
+    return total(shares);
 }
 
 /* Rounding can leave an energy under 0. */
@@ -170,20 +228,28 @@ Eight without_dc(Eight column)
     return column;
 }
 
-/* Grey pictures show a neutral chroma. */
-Eight load_column(int slot, int plane, ivec2 origin)
+ivec2 own_size()
 {
-    int stored      = min(plane, PLANES - 1);
-    ivec2 last      = plane_size(stored) - 1;
-    int first       = sample_index(stored, min(origin + ivec2(lane, 0), last));
-    AvdnAddress row = advance(SlotTable(args.slots).v.slots[slot].pixels, first * SAMPLE_BYTES);
+    return plane_size(min(args.chroma, PLANES - 1));
+}
+
+int corner_index(ivec2 origin)
+{
+    return plane < PLANES ? sample_index(plane, origin) : 0;
+}
+
+/* A plane that is smaller than a block repeats its edges. Grey pictures show a neutral chroma. */
+Eight load_column(AvdnAddress pixels, int corner)
+{
+    ivec2 last      = own_size() - 1;
+    AvdnAddress row = advance(pixels, (corner + min(lane, last.x)) * SAMPLE_BYTES);
     Eight column;
 
     UNROLLED(y, AVDN_PATCH) {
         AT(column, y) = SAMPLE(Samples(row).v[0]);
-        row           = advance(row, origin.y + y < last.y ? STRIDE * SAMPLE_BYTES : 0);
+        row           = advance(row, y < last.y ? STRIDE * SAMPLE_BYTES : 0);
     }
-    return plane < PLANES ? column : ALL(128.0);
+    return PLANES > 1 || args.chroma == 0 ? column : ALL(128.0);
 }
 
 /* Floats can lie beyond any sample that the network has seen. */
@@ -196,47 +262,60 @@ Eight relative(Eight column, float base)
     return column;
 }
 
+/* The centre stands in for those that are lacking. */
 int neighbour(int n)
 {
-    /* Lavapipe may run the body of a loop once more, with no lane active, and still load this. */
-    n = min(n, AVDN_STEER_NEIGHBOURS - 1);
-    return int(bitfieldExtract(n < 4 ? args.neighbours[0] : args.neighbours[1], 8 * (n % 4), 8));
+    uint slots = mix(args.neighbours[0], args.neighbours[1], n >= 4);
+
+    return n < args.count ? int(bitfieldExtract(slots, 8 * (n % 4), 8)) : args.centre;
 }
 
-ivec2 last_origin(int plane)
+ivec2 last_origin()
 {
-    return max(plane_size(plane) - AVDN_PATCH, 0);
+    return max(plane_size(args.chroma) - AVDN_PATCH, 0);
+}
+
+/* Each lane looks up one neighbour. */
+void find_matches(ivec2 origin)
+{
+    ivec2 block  = block_at(origin + AVDN_PATCH / 2 << plane_shift(args.chroma));
+    uvec2 vector = lane < args.count ? load_vector(args.tracks, 0, neighbour(lane), block) :
+                                       uvec2(0);
+    ivec2 offset = plane_offset(vector_offset(vector), args.chroma);
+    ivec2 target = origin + whole_pixels(offset);
+    ivec2 at     = clamp(target, ivec2(0), last_origin());
+    ivec2 phase  = offset - whole_pixels(offset) * AVDN_SUBPEL + ALIGNED;
+
+    matches[square][lane] = ivec2(corner_index(at),
+                                  pack_point(mix(ALIGNED, phase, equal(at, target))));
 }
 
 /* Samples are taken less `base`, which keeps their sums precise. */
-Track follow(int plane, ivec2 origin, float base, Eight own)
+Track follow(float base, real8 own)
 {
-    ivec2 block = block_at(origin + AVDN_PATCH / 2 << plane_shift(plane));
-    Track track = Track(ALL(0.0), ALL(0.0), ALL(0.0), 0.0, vec2(0.0), 0.0);
+    Track track = Track(ALL(0.0), ZERO, ALL(0.0), 0.0, vec2(0.0), 0.0);
 
     LOOP(n, args.count) {
-        int slot     = neighbour(n);
-        ivec2 offset = plane_offset(vector_offset(load_vector(args.tracks, 0, slot, block)), plane);
-        ivec2 target = origin + whole_pixels(offset);
-        ivec2 at     = clamp(target, ivec2(0), last_origin(plane));
-        ivec2 phase  = offset - whole_pixels(offset) * AVDN_SUBPEL + ALIGNED;
-        Eight match  = relative(load_column(slot, plane, at), base);
+        /* Lavapipe may run the body once more, with no lane active, and still load these. */
+        ivec2 found = matches[square][n % AVDN_STEER_NEIGHBOURS];
+        Eight match = relative(load_column(pixels_of[n % AVDN_STEER_NEIGHBOURS], found.x), base);
 
         track.samples += match;
 
-        Eight change = transform(match, mix(ALIGNED, phase, equal(at, target))) - own;
+        real8 change   = transform(match, unpack_point(found.y)) - own;
+        Eight energies = squared(Eight(change));
 
         track.spectrum += change;
-        track.energies += squared(change);
+        track.energies += energies;
 
         if (n < 2 || n >= args.count - 2) {
-            float energy = in_band(squared(change)) / 2.0;
+            float energy = in_band(energies) / 2.0;
 
             if (n < 2) {
                 track.near = vec2(n == 0 ? energy : min(track.near.x, energy),
                                   max(track.near.y, energy));
                 if (n == min(args.count - 1, 1))
-                    track.bend = in_band(squared(track.spectrum));
+                    track.bend = in_band(squared(Eight(track.spectrum)));
             }
             track.far = n <= max(args.count - 2, 0) ? energy : min(track.far, energy);
         }
@@ -263,10 +342,9 @@ vec2 skew_and_kurtosis(vec4 m)
 }
 
 /* The log energy of steps, and of the change without motion; 0; and the share of flat steps. */
-vec4 roughness(int plane, ivec2 origin, float base, Eight column)
+vec4 roughness(int corner, float base, Eight column)
 {
-    int nearest  = args.count > 0 ? neighbour(0) : args.centre;
-    Eight change = relative(load_column(nearest, plane, origin), base) - column;
+    Eight change = relative(load_column(pixels_of[0], corner), base) - column;
     vec2 steps   = vec2(0.0);
 
     UNROLLED(y, AVDN_PATCH - 1) {
@@ -280,17 +358,19 @@ vec4 roughness(int plane, ivec2 origin, float base, Eight column)
     return vec4(LOG_ENERGY(vec2(means.x * means.x, means.z / 2.0)), 0.0, 2.0 * means.y - 1.0);
 }
 
-/* Gives this lane's band of each spectrum, and AVDN_FEATURE_SAMPLES. Lane 0 returns the level. */
-float describe(int plane, ivec2 origin, out Eight spectra, out Eight samples)
+/* Gives this lane's band of each spectrum, and AVDN_FEATURE_SAMPLES. Returns the level. */
+float describe(int corner, out Eight spectra, out Eight samples)
 {
-    Eight column = load_column(args.centre, plane, origin);
-    float base   = transposed(ALL(column[1].x))[1].x; /* the sample in the middle */
+    AvdnAddress pixels = SlotTable(args.slots).v.slots[args.centre].pixels;
+    Eight column       = load_column(pixels, corner);
+    float base         = transposed(ALL(column[1].x))[1].x; /* the sample in the middle */
 
-    Eight own    = transform(relative(column, base), ALIGNED);
-    Track track  = follow(plane, origin, base, own);
+    real8 stored = transform(relative(column, base), ALIGNED);
+    Track track  = follow(base, stored);
     float others = max(args.count, 1), nearest = min(others, 2.0), share = 1.0 / (args.count + 1);
-    Eight mean   = own + track.spectrum * share;
-    Eight spread = (track.energies - squared(track.spectrum) * share) / others;
+    Eight own    = Eight(stored), changes = Eight(track.spectrum);
+    Eight mean   = own + changes * share;
+    Eight spread = (track.energies - squared(changes) * share) / others;
     float bend   = track.bend / (nearest * (nearest + 1.0));
 
     AT(spectra, AVDN_FEATURE_OWN)            = LOG_ENERGY(in_band(squared(without_dc(own))));
@@ -303,48 +383,62 @@ float describe(int plane, ivec2 origin, out Eight spectra, out Eight samples)
     AT(spectra, AVDN_FEATURE_TYPICAL_SPREAD) = typical_in_band(spread);
 
     /* It is read again, for lack of registers. */
-    column = relative(load_column(args.centre, plane, origin), base);
+    column = relative(load_column(pixels, corner), base);
 
     Eight powers = block_means(Eight(power_sums((column * args.count - track.samples) / others),
                                      power_sums((column + track.samples) * share)));
 
-    samples = Eight(roughness(plane, origin, base, column),
+    samples = Eight(roughness(corner, base, column),
                     vec4(skew_and_kurtosis(powers[0]), skew_and_kurtosis(powers[1])));
 
     /* The mean of U and V then tells which of them changes more. */
     samples[0].z = dot8(transposed(ALL(AT(spectra, AVDN_FEATURE_TYPICAL_SPREAD))), ALL(0.5)) *
                    (plane == 0 ? 0.0 : plane == 1 ? -1.0 : 1.0);
-    return base + mean[0].x / AVDN_PATCH;
+    return base + powers[1].x;
+}
+
+void load_tables()
+{
+    for (int i = square; i < 2 * AVDN_PHASES; i += BLOCKS)
+        bases[i / AVDN_PHASES][i % AVDN_PHASES][lane] =
+            to_stored(real8(Eights(args.bases).v[i * AVDN_PATCH + lane]));
+
+    /* Columns have the two axes the other way round. */
+    if (square < AVDN_BANDS) {
+        Eight means = Eights(args.bands).v[AVDN_BANDS * AVDN_PATCH + id];
+        int band    = square < AVDN_RINGS ? square : square ^ 1;
+
+        band_means[band][lane] = pack_features(means);
+    }
+    if (square == 0)
+        pixels_of[lane] = SlotTable(args.slots).v.slots[neighbour(lane)].pixels;
+}
+
+/* The same as transposed(), but in chroma of the mean of U and V. */
+Eight transposed_mean(Eight row)
+{
+    barrier();
+    put_row(row);
+    barrier();
+    return (own_column(square) + own_column(square ^ args.chroma)) / 2.0;
 }
 
 void main()
 {
-    int count   = 1 + args.chroma;
-    ivec2 shift = plane_shift(args.chroma);
-    ivec2 block = workgroup() * ivec2(STEER_BLOCKS_AREA) + ivec2(square, 0);
-    ivec2 origin  = min(block * AVDN_PATCH, last_origin(args.chroma));
-    float channel = 0.0; /* this lane's of AVDN_FEATURE_SAMPLES */
-    vec2 levels   = vec2(0.0);
+    ivec2 shift  = plane_shift(args.chroma);
+    ivec2 block  = ivec2(workgroup().x * BLOCKS + square >> args.chroma, workgroup().y);
+    ivec2 origin = min(block * AVDN_PATCH, last_origin());
+    Eight spectra, samples;
 
-    if (id < bases.length())
-        bases[id] = Eights(args.bases).v[id];
-    if (id < band_means.length()) /* Columns have the two axes the other way round. */
-        band_means[square < AVDN_RINGS ? id : id ^ AVDN_PATCH] =
-            Eights(args.bands).v[band_means.length() + id];
-    spectra_so_far[id] = ALL(0.0);
+    find_matches(origin);
+    load_tables();
     barrier();
 
-    LOOP(i, count) {
-        Eight own_spectra, own_samples;
+    float level   = describe(corner_index(origin), spectra, samples);
+    float channel = total(samples) / AVDN_PATCH; /* this lane's of AVDN_FEATURE_SAMPLES */
 
-        levels = vec2(levels.y, describe(args.chroma + i, origin, own_spectra, own_samples));
-
-        spectra_so_far[id] += own_spectra / count;
-        channel            += total(own_samples) / (count * AVDN_PATCH);
-    }
-
-    Eight spectra = transposed(spectra_so_far[id]);
-    Eight samples = transposed(ALL(channel));
+    spectra = transposed_mean(spectra);
+    samples = transposed_mean(ALL(channel));
 
     /* A block of subsampled chroma lies under several points. */
     LOOP(i, 1 << shift.x + shift.y) {
@@ -353,14 +447,13 @@ void main()
 
         if (point.x >= POINTS.x)
             break;
-        Points(args.features).v[point_index(first + lane, point)] = pack_features(spectra);
-        if (lane == 0) {
+        if (lane == 0)
+            Levels(args.levels).v[point_index(plane, point)] = level;
+        if (plane < 2)
+            Points(args.features).v[point_index(first + lane, point)] = pack_features(spectra);
+        if (plane < 2 && lane == 0)
             Points(args.features).v[point_index(first + AVDN_FEATURE_SAMPLES, point)] =
                 pack_features(samples);
-            Levels(args.levels).v[point_index(2 * args.chroma, point)] = levels.y;
-            if (args.chroma != 0)
-                Levels(args.levels).v[point_index(1, point)] = levels.x;
-        }
     }
 }
 

@@ -174,7 +174,7 @@ void ff_avdn_steer_features(AvdnSteering *steering, const AvdnSlots *slots, int 
             .centre     = slots->centre,
             .count      = count,
             .neighbours = { AV_RL32(neighbours), AV_RL32(neighbours + 4) },
-        }, width >> chroma * shift[0], height >> chroma * shift[1], 1);
+        }, width >> chroma * shift[0] << chroma, height >> chroma * shift[1], 1);
     }
 
     ff_avdn_dispatch(gpu, steering->context, &(AvdnSteerContextArgs) {
