@@ -19,7 +19,7 @@
 /*
  * Matching a 16x16 block. Four lanes own it, a quarter each, and all four end
  * with the same result. If the kernel defines ZERO_MEAN as 1, a change of
- * brightness costs nothing.
+ * brightness costs nothing in error_at().
  */
 
 #extension GL_KHR_shader_subgroup_shuffle : require
@@ -165,20 +165,13 @@ vec4 share_rows(mat4 rows)
 /* The errors of the block in this lane's row of the tile. */
 vec4 row_errors(AvdnAddress guide, ivec2 centre)
 {
-    mat4 squares = mat4(0.0), differences = mat4(0.0);
+    mat4 squares = mat4(0.0);
     vec2 sums[TILE * TILE];
 
     match_tile(guide, quarter_index(centre), sums);
-    UNROLLED(i, TILE * TILE) {
-        squares[i / TILE][i % TILE]     = sums[i].x;
-        differences[i / TILE][i % TILE] = sums[i].y;
-    }
-#if ZERO_MEAN
-    vec4 difference = share_rows(differences);
-    return max(share_rows(squares) - difference * difference / BLOCK_AREA, 0.0);
-#else
+    UNROLLED(i, TILE * TILE)
+        squares[i / TILE][i % TILE] = sums[i].x;
     return share_rows(squares);
-#endif
 }
 
 /* Positive floats sort as their bits do. The last four give way to the position. */

@@ -28,8 +28,12 @@
 /*
  * The kernel defines TILE: the side of the square of positions that is scored at once.
  * It may define ALIGNED_REFERENCE, if that patch always starts on a multiple of 8 bytes,
- * and EXACT_MATCH, to do without halves.
+ * EXACT_MATCH, to do without halves, and MATCH_RUN, if it has registers for more rows at once.
  */
+#ifndef MATCH_RUN
+#define MATCH_RUN 1
+#endif
+
 STATIC_ASSERT(a_row_covers_the_tile, TILE <= 5);
 const int TILE_REACH = TILE / 2; /* to the left and upward */
 
@@ -100,10 +104,14 @@ uint relit(uint bytes)
     return packUnorm4x8(unpackUnorm4x8(bytes) * reference_light.x + reference_light.y / 255.0);
 }
 
+uvec2 reference_bytes(int y)
+{
+    return EightBytes(advance(reference_guide, reference_at + y * GUIDE_SIZE.x)).v;
+}
+
 Row reference_row(int y)
 {
-    AvdnAddress row = advance(reference_guide, reference_at + y * GUIDE_SIZE.x);
-    uvec2 bytes     = EightBytes(row).v;
+    uvec2 bytes = reference_bytes(y);
 
     [[dont_flatten]] if (reference_light != SAME_LIGHT)
         bytes = uvec2(relit(bytes.x), relit(bytes.y));
@@ -142,8 +150,21 @@ vec2 match_patch(AvdnAddress guide, int at)
 {
     uvec2 sums = uvec2(0);
 
+    /* A branch for each row keeps their loads from overlapping, as Intel's registers need. */
+#if defined(ALIGNED_REFERENCE) && HALF
+    uvec2 bytes[AVDN_PATCH];
+
+    UNROLLED(y, AVDN_PATCH)
+        bytes[y] = reference_bytes(y);
+    [[dont_flatten]] if (reference_light != SAME_LIGHT)
+        UNROLLED(y, AVDN_PATCH)
+            bytes[y] = uvec2(relit(bytes[y].x), relit(bytes[y].y));
+    UNROLLED(y, AVDN_PATCH)
+        sums = add_row(sums, to_row(uvec3(bytes[y], 0)), load_row(guide, at, y), 0);
+#else
     UNROLLED(y, AVDN_PATCH)
         sums = add_row(sums, reference_row(y), load_row(guide, at, y), 0);
+#endif
     return in_codes(sums);
 }
 
@@ -159,7 +180,7 @@ void match_tile(AvdnAddress guide, int at, out vec2 sums[TILE * TILE])
     UNROLLED(dy, TILE - 1)
         rows[dy + 1] = load_row(guide, at, dy);
 
-    LOOP(y, AVDN_PATCH) {
+    IN_RUNS(y, AVDN_PATCH, MATCH_RUN) {
         Row reference = reference_row(y);
 
         UNROLLED(dy, TILE - 1)

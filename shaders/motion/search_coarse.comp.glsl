@@ -50,15 +50,31 @@ const float MAX_GAIN = 8.0;
 
 shared float scores[TILES * TILES];
 shared uvec2 vectors[TILES * TILES];
-shared vec4  matched[2][LOCAL_X]; /* Intel has no registers left for these */
 
-/* The mean of the block at an offset in a guide, and its energy about that. */
-vec2 moments(AvdnAddress guide, ivec2 offset)
+float code_of(uint unit)
 {
-    reference_light = vec2(0.0);
+    precise float code = unpack_unit(unit) - unpack_unit(to_unit(0u));
+    return code;
+}
 
-    vec2 sums = match_patch(guide, quarter_index(offset));
-    return vec2(block_sum(sums.y) / BLOCK_AREA, block_error(sums));
+/* Of the block at an offset in a guide: the sum of the squares of its pixels, and of those. */
+vec2 block_sums(AvdnAddress guide, ivec2 offset)
+{
+    vec2 sums = vec2(0.0);
+
+    UNROLLED(y, AVDN_PATCH) {
+        Row row = load_row(guide, quarter_index(offset), y);
+
+        UNROLLED(x, AVDN_PATCH)
+            sums += code_of(row[x]) * vec2(code_of(row[x]), 1.0);
+    }
+    return vec2(block_sum(sums.x), block_sum(sums.y));
+}
+
+/* Its mean, and its energy about that. */
+vec2 moments(vec2 sums)
+{
+    return vec2(sums.y / BLOCK_AREA, max(sums.x - sums.y * sums.y / BLOCK_AREA, 0.0));
 }
 
 /* The factor on contrast between blocks of two energies. Under a code, there is none to go by. */
@@ -75,28 +91,78 @@ vec4 at_own_contrast(vec4 errors, float own, vec4 others)
     return max(own + (others / gain - (own + others - errors)) / gain, 0.0);
 }
 
-/* Against black, the error of a block is its energy. */
-void match_twice(AvdnAddress guide, ivec2 centre)
+/* Of the blocks in this lane's row of the tile: the sums of their pixels, and of the squares. */
+mat2x4 tile_moments(AvdnAddress guide, int corner)
 {
-    LOOP(lit, 2) {
-        reference_light      = lit * SAME_LIGHT;
-        matched[lit][lane()] = row_errors(guide, centre);
+    mat4 sums = mat4(0.0), squares = mat4(0.0);
+
+    LOOP(y, AVDN_PATCH + TILE - 1) {
+        Row row = load_row(guide, corner, y);
+        vec4 sum, square;
+
+        sum.x = square.x = 0.0;
+        UNROLLED(x, AVDN_PATCH) {
+            sum.x    += code_of(row[x]);
+            square.x += code_of(row[x]) * code_of(row[x]);
+        }
+        UNROLLED(x, TILE - 1) {
+            float enters = code_of(row[x + AVDN_PATCH]), leaves = code_of(row[x]);
+
+            sum[x + 1]    = sum[x] + enters - leaves;
+            square[x + 1] = square[x] + enters * enters - leaves * leaves;
+        }
+        UNROLLED(dy, TILE) {
+            float share = float(y >= dy && y < dy + AVDN_PATCH);
+
+            sums[dy]    += share * sum;
+            squares[dy] += share * square;
+        }
     }
+    return mat2x4(share_rows(sums), share_rows(squares));
 }
 
-vec4 tile_errors(float energy)
+/* And the sums of their products with the reference. */
+vec4 tile_products(AvdnAddress guide, int corner)
 {
-    vec4 errors = matched[1][lane()];
+    mat4 products = mat4(0.0);
+    float rows[TILE][AVDN_PATCH];
 
-    return min(errors, RELIGHT_COST * at_own_contrast(errors, energy, matched[0][lane()]));
+    UNROLLED(i, TILE * AVDN_PATCH)
+        rows[i / AVDN_PATCH][i % AVDN_PATCH] = 0.0;
+
+    LOOP(y, AVDN_PATCH + TILE - 1) {
+        Row row = load_row(guide, corner, y), reference = reference_row(min(y, AVDN_PATCH - 1));
+
+        UNROLLED(dy, TILE - 1)
+            rows[TILE - 1 - dy] = rows[TILE - 2 - dy];
+        UNROLLED(x, AVDN_PATCH)
+            rows[0][x] = y < AVDN_PATCH ? code_of(reference[x]) : 0.0;
+        UNROLLED(i, TILE * TILE)
+            UNROLLED(x, AVDN_PATCH)
+                products[i / TILE][i % TILE] += rows[i / TILE][x] * code_of(row[x + i % TILE]);
+    }
+    return share_rows(products);
+}
+
+/* Every sum over a block is an integer that a float holds, so products give the exact errors. */
+vec4 tile_errors(AvdnAddress guide, ivec2 centre, vec2 own_sums, float energy)
+{
+    int corner    = quarter_index(centre - TILE_REACH);
+    vec4 products = tile_products(guide, corner);
+    mat2x4 other  = tile_moments(guide, corner);
+
+    precise vec4 squares = (own_sums.x - products) + (other[1] - products);
+    vec4 difference      = other[0] - own_sums.y;
+    vec4 errors          = max(squares - difference * difference / BLOCK_AREA, 0.0);
+    vec4 energies        = max(other[1] - other[0] * other[0] / BLOCK_AREA, 0.0);
+
+    return min(errors, RELIGHT_COST * at_own_contrast(errors, energy, energies));
 }
 
 vec2 light_at(AvdnAddress guide, ivec2 offset, vec2 own)
 {
-    vec2 other = moments(guide, offset);
+    vec2 other = moments(block_sums(guide, offset));
     float gain = gains(own.y, other.yyyy).x;
-
-    reference_light = SAME_LIGHT;
 
     float error = error_at(guide, offset);
     float whole = error + BLOCK_AREA * (other.x - own.x) * (other.x - own.x);
@@ -115,11 +181,9 @@ void main()
     load_block(args.guides[map], TOP, workgroup());
 
     ivec2 centre = reachable((ivec2(tile % TILES, tile / TILES) - TILES / 2) * TILE);
-
-    match_twice(target, centre);
-
-    vec2 own     = moments(reference_guide, ivec2(0));
-    uvec2 vector = best_match(tile_errors(own.y), centre, ivec2(0), score);
+    vec2 sums    = block_sums(reference_guide, ivec2(0));
+    vec2 own     = moments(sums);
+    uvec2 vector = best_match(tile_errors(target, centre, sums, own.y), centre, ivec2(0), score);
 
     if (lane() == 4 * tile) {
         scores[tile]  = score;
