@@ -45,8 +45,6 @@ const float MAX_CODE = 64.0 * 255.0;
 
 shared uint most; /* of the workgroup, as the bits of a float */
 
-float change = 0.0;
-
 float load(int component, ivec2 p)
 {
     float texel = load_texel(component, p);
@@ -68,40 +66,52 @@ float load(int component, ivec2 p)
     return clamp(texel_to_code(texel), -MAX_CODE, MAX_CODE);
 }
 
-void store(int plane, ivec2 p, float code)
+/* Loads under one condition overlap. Rows beyond the picture repeat its last. */
+mat3x4 load_columns(ivec2 top)
 {
-    int at = sample_index(plane, p);
+    mat3x4 codes = mat3x4(0.0);
 
-    if (RGB != 0 && FLOAT_SAMPLES == 0)
-        code = min(floor(code * 256.0 + 0.5), 65535.0) / 256.0;
-    Samples(args.pixels).v[at] = TO_SAMPLE(code);
-    if (present(args.previous))
-        change = max(change, abs(SAMPLE(Samples(args.previous).v[at]) - code));
-}
-
-void ingest(ivec2 p)
-{
-#if RGB
-    if (inside(p, plane_size(0))) {
-        vec3 codes = TO_OPPONENT * vec3(load(0, p), load(1, p), load(2, p));
-        UNROLLED(plane, 3)
-            store(plane, p, codes[plane] + (plane == 0 ? 0.0 : 128.0));
-    }
-#else
     UNROLLED(plane, PLANES)
-        if (inside(p, plane_size(plane)))
-            store(plane, p, load(plane, p));
-#endif
+        if (inside(top, plane_size(plane)))
+            UNROLLED(row, ROWS)
+                codes[plane][row] = load(plane, min(top + ivec2(0, row), plane_size(plane) - 1));
+
+    UNROLLED(row, RGB != 0 ? ROWS : 0) {
+        vec3 pixel = TO_OPPONENT * transpose(codes)[row] + vec3(0.0, 128.0, 128.0);
+
+        if (FLOAT_SAMPLES == 0)
+            pixel = min(floor(pixel * 256.0 + 0.5), 65535.0) / 256.0;
+        UNROLLED(plane, 3)
+            codes[plane][row] = pixel[plane];
+    }
+    return codes;
 }
 
 void main()
 {
+    ivec2 top    = invocation() * ivec2(1, ROWS);
+    float change = 0.0;
+
     if (gl_LocalInvocationIndex == 0)
         most = 0;
     barrier();
 
-    UNROLLED(row, ROWS)
-        ingest(invocation() * ivec2(1, ROWS) + ivec2(0, row));
+    /* All loads come before the first store, or each would wait for the last. */
+    mat3x4 codes = load_columns(top);
+
+    UNROLLED(plane, PLANES)
+        if (present(args.previous) && inside(top, plane_size(plane)))
+            UNROLLED(row, ROWS)
+                change = max(change, abs(clamped_sample(args.previous, plane, top + ivec2(0, row)) -
+                                         codes[plane][row]));
+    UNROLLED(plane, PLANES) {
+        UNROLLED(row, ROWS) {
+            ivec2 p = top + ivec2(0, row);
+
+            if (inside(p, plane_size(plane)))
+                Samples(args.pixels).v[sample_index(plane, p)] = TO_SAMPLE(codes[plane][row]);
+        }
+    }
 
     atomicMax(most, floatBitsToUint(change));
     barrier();

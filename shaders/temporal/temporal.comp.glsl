@@ -85,6 +85,8 @@ const vec2 LOPSIDED = vec2(0.4, 1.0);
 
 const float TINY = 1e-6;
 
+const int RUN = 6; /* slots whose loads overlap */
+
 /* A row for each slot, and one for the slopes. */
 shared vec4 parts[AVDN_MAX_SLOTS + 1][SIDE + 1];
 
@@ -156,18 +158,33 @@ vec4 if_counted(vec4 samples)
 }
 
 /* The level is taken off, so that flicker is no change. */
-vec4 change_in(int slot)
+vec4 change_in(int slot, vec4 samples)
 {
-    return if_counted(load_slot(slot, at) - result - distances[slot].x);
+    return if_counted(samples - result - distances[slot].x);
+}
+
+/* The last stands in for any beyond it. */
+vec4[RUN] load_slots(int first, int last)
+{
+    vec4 samples[RUN];
+
+    UNROLLED(i, RUN)
+        samples[i] = load_slot(min(first + i, last), at);
+    return samples;
 }
 
 void measure_slots(vec4 across, vec4 down)
 {
     add_part(AVDN_MAX_SLOTS, vec4(moments(across), moments(down)));
-    LOOP(slot, args.count) {
-        vec4 change = if_counted(load_slot(slot, at) - result);
+    for (int first = 0; first < args.count; first += RUN) {
+        vec4 samples[RUN] = load_slots(first, args.count - 1);
 
-        add_part(slot, vec4(moments(change), dot(change, across), dot(change, down)));
+        UNROLLED(i, RUN) {
+            vec4 change = if_counted(samples[i] - result);
+
+            if (first + i < args.count)
+                add_part(first + i, vec4(moments(change), dot(change, across), dot(change, down)));
+        }
     }
     barrier();
     if (id < args.count) {
@@ -206,21 +223,27 @@ float weigh_run(ivec2 run, out vec4 step)
 
     /* Noise gives the two slowest cosines over time, together, what it gives the mean. */
     step = vec4(0.0);
-    LOOP(i, count) {
-        vec4 change  = change_in(run.x + i) / count;
-        vec4 seen    = distances[run.x + i];
-        float cosine = cos(PI * (i + 0.5) / count);
+    for (int first = run.x; first <= run.y; first += RUN) {
+        vec4 samples[RUN] = load_slots(first, run.y);
 
-        step   += change;
-        far    += abs(run.x + i - args.centre) > near ? change : vec4(0.0);
-        slow   += change * cosine;
-        fast   += change * (2.0 * cosine * cosine - 1.0);
-        spread += vec2(seen.y, dot(seen.zw, seen.zw)) / count;
-        lag    += seen.zw / count;
-        drift  += seen.zw / count * cosine;
+        UNROLLED(i, RUN) {
+            int slot     = min(first + i, run.y);
+            float share  = first + i <= run.y ? 1.0 / count : 0.0;
+            vec4 change  = change_in(slot, samples[i]) * share;
+            vec4 seen    = distances[slot];
+            float cosine = cos(PI * (slot - run.x + 0.5) / count);
+
+            step   += change;
+            far    += abs(slot - args.centre) > near ? change : vec4(0.0);
+            slow   += change * cosine;
+            fast   += change * (2.0 * cosine * cosine - 1.0);
+            spread += vec2(seen.y, dot(seen.zw, seen.zw)) * share;
+            lag    += seen.zw * share;
+            drift  += seen.zw * share * cosine;
+        }
     }
 
-    vec4 removed = change_in(args.centre);
+    vec4 removed = change_in(args.centre, load_slot(args.centre, at));
 
     add_part(0, vec4(dot(step, step), dot(step, far), dot(slow, slow) + dot(fast, fast),
                      dot(removed - step, removed - step)));
