@@ -38,6 +38,9 @@ WRAP(void *, ff_avdn_queue_add, AvdnQueue *queue, const AvdnCommand *command)
 {
     void *data = __real_ff_avdn_queue_add(queue, command);
 
+    if (!(queue->stages & VK_PIPELINE_STAGE_2_COMPUTE_SHADER_BIT))
+        return data;
+
     /* The first command is no dispatch, so all of those see this budget. */
     if (budget && queue->budget == budget && queue->spent > FFMAX(budget, command->cost))
         ck_abort_msg("a submission has %" PRId64 " of work", queue->spent);
