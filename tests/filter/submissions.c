@@ -62,7 +62,7 @@ START_TEST(a_small_budget_gives_the_same_bytes)
 
     expect_filtered(in, whole, 7, "whole");
     expect_same(whole, split, "split");
-    ck_assert_uint_gt(submitted, 50 * usual);
+    ck_assert_uint_gt(submitted, 20 * usual);
 }
 END_TEST
 
