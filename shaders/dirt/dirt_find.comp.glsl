@@ -274,10 +274,14 @@ void main()
      */
     float calm = sigma * sigma / max(sigma * sigma + mismatch * mismatch, 1e-6);
 
-    /* What has only just come into view has no neighbour. */
-    bool seen = inside(invocation(), plane_size(0)) &&
-                (inside(invocation() + offset_of(0), plane_size(0)) ||
-                 inside(invocation() + offset_of(1), plane_size(0)));
+    /*
+     * What has only just come into view has no neighbour. At a scene's end, that may be
+     * anything along the border, since its vector cannot point to where it came from.
+     */
+    int border = time_of(0) * time_of(1) < 0 ? 0 : AVDN_CELL;
+    bool seen  = inside(invocation() - border, max(plane_size(0) - 2 * border, 0)) &&
+                 (inside(invocation() + offset_of(0), plane_size(0)) ||
+                  inside(invocation() + offset_of(1), plane_size(0)));
 
     UNROLLED(i, CENTRE + 1) {
         /* The best match steers round what is only in the neighbour, and that is sought here. */

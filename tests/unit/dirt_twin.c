@@ -183,6 +183,7 @@ AvdnOutliers twin_find(const DirtScene *s, int column, int row)
     AvdnOutliers found       = { 0 };
     Point by[CENTRE + 1]     = { 0 }, common[CENTRE + 1] = { 0 };
     double gains[CENTRE + 1] = { 0 };
+    const int border         = s->times[0] * s->times[1] < 0 ? 0 : 8;
 
     for (int i = 0; i < AVDN_NEIGHBOURS; i++) {
         found.matches[i] = best_match(s, i, column, row, &gains[i]);
@@ -201,7 +202,7 @@ AvdnOutliers twin_find(const DirtScene *s, int column, int row)
         const double misfit  = fmax(error - 1.128 * sigma, 0);
 
         found.excess += (float)(rint(8 * (luma(s, CENTRE, x, y) - between)) / (8 * AREA));
-        if (!in_picture(x, y) ||
+        if (!in_picture(x - border, y - border) || !in_picture(x + border, y + border) ||
             (!in_picture(x + by[0].x, y + by[0].y) && !in_picture(x + by[1].x, y + by[1].y)))
             continue;
 
