@@ -22,7 +22,7 @@
  * The best share of that step is its product with the way to the truth, over its energy. The far
  * pictures stand in for the truth, since the sweeps have made little use of them. Their own noise
  * adds the variance of the mean to that product, which shows in how the tile drifts over time,
- * even where noise is carried between frames. So no model of the noise is needed.
+ * even where noise is carried between frames. The rest goes to the mean less that noise.
  *
  * No motion is followed: vectors would only follow the noise. An invocation has four samples.
  */
@@ -31,6 +31,7 @@
 
 AVDN_STRUCT(AvdnTemporalArgs) {
     AvdnAddress slots;     ///< an AvdnSlotTable, for the pixels
+    AvdnAddress model;     ///< the statistics of the centre, for the spectrum of its noise
     AvdnAddress pairs[2];  ///< of the centre and the picture after it; either may be 0
     AvdnAddress residual;  ///< changed in place
     int32_t     plane;     ///< of workgroup z = 0
@@ -212,7 +213,9 @@ ivec2 still_run()
     return run;
 }
 
-/* Gives the step to the mean of a run, and returns the share of it to take. */
+#include "wiener.glsl"
+
+/* Gives the step that a run calls for, and returns how surely it stands still. */
 float weigh_run(ivec2 run, out vec4 step)
 {
     int count   = run.y - run.x + 1;
@@ -258,10 +261,12 @@ float weigh_run(ivec2 run, out vec4 step)
     float lopsided = abs(run.x + run.y - 2.0 * args.centre) / (count - 1);
     float drifted  = lopsided * dot(lag, lag) + 2.0 * dot(drift, drift);
     float blurred  = -own.z * inversesqrt(energy * max(own.y - own.x * own.x, TINY));
+    float further  = dot(step, step - 2.0 * removed);
+    vec4 filtered  = wiener_step(if_counted(result - own.x), step, args.caution * tile.z);
 
-    return clamp(product / energy, 0.0, 1.0) * below(SHIFTED, spread.y / variance) *
+    step = mix(filtered, step, clamp(product / energy, 0.0, 1.0));
+    return below(SHIFTED, spread.y / variance) * below(SPARK, further / variance) *
            below(PASSING, tile.w / variance) * below(FIXED_PATTERN, energy / variance) *
-           below(SPARK, dot(step, step - 2.0 * removed) / variance) *
            below(DRIFTING, drifted / max(energy, tile.z)) * below(BLURRED, blurred) *
            below(LOPSIDED, lopsided);
 }

@@ -25,12 +25,14 @@
 
 #include "numbers.h"
 #include "samples.h"
+#include "statistics.h"
 #include "vectors.h"
 
 /* What the shader must be tuned to. */
 #define SIDE           16
 #define STILL_DISTANCE 4.0
 #define MIN_PICTURES   4
+#define WIENER_SHARE   0.7
 static const double limits[][2] = {
     { 0.04, 0.1 }, { 1.1, 1.4 }, { 0.45, 0.75 }, { 6, 10 }, { 0.05, 0.12 }, { 0.17, 0.33 },
     { 0.4, 1 },
@@ -52,6 +54,7 @@ typedef struct Scene {
     const Trial      *trial;
     const double     *pixels[AVDN_MAX_SLOTS];
     const double     *residual;
+    const AvdnNoise  *noise;
     const AvdnVector *pairs[AVDN_MAX_SLOTS];
 } Scene;
 
@@ -155,6 +158,33 @@ static double below(int gate, double ratio)
     return 1 - t * t * (3 - 2 * t);
 }
 
+static double wave(int k, int place)
+{
+    return cos(M_PI * (place + 0.5) * k / SIDE) * sqrt((k ? 2.0 : 1.0) / SIDE);
+}
+
+/* From the pilot to the mean, with each of its coefficients shrunk. */
+static Values wiener_step(const Scene *s, Tile t, const Values *pilot, const Values *step,
+                          double variance)
+{
+    Values sum = { 0 };
+
+    for (int k = 0; k < SIDE * SIDE; k++) {
+        const int u = k % SIDE, v = k / SIDE;
+        const double noise = variance * s->noise[t.plane].spectrum[v / 2 * AVDN_PATCH + u / 2];
+        Values basis;
+
+        FOR_TILE(t, x, y)
+            basis.at[y][x] = wave(u, x) * wave(v, y);
+
+        const double own  = product(t, pilot, &basis) * t.width * t.height;
+        const double mean = own + product(t, step, &basis) * t.width * t.height;
+
+        add_scaled(t, &sum, &basis, mean * own * own / (own * own + noise) - own);
+    }
+    return sum;
+}
+
 static void average_run(const Scene *s, Tile t, const Values *changes, int first, int count,
                         double *out)
 {
@@ -191,14 +221,16 @@ static void average_run(const Scene *s, Tile t, const Values *changes, int first
     const double drifted  = lopsided * shifted(s, t, &step) + 2 * shifted(s, t, &slow);
     const double blurred  =
         -product(t, &step, &result) / sqrt(energy * product(t, &result, &result));
-    double share = av_clipd((toward - square(fmax(trial->strength, 1)) * noise) / energy, 0, 1);
+    const double feared   = square(fmax(trial->strength, 1)) * noise;
+    const double borne    = av_clipd((toward - feared) / energy, 0, 1);
+    const Values filtered = wiener_step(s, t, &result, &step, feared);
+    double share          = below(LOPSIDED, lopsided);
 
-    share *= below(LOPSIDED, lopsided);
     share *= below(SHIFTED, shift / variance) * below(FIXED_PATTERN, energy / variance) *
              below(PASSING, product(t, &rest, &rest) / variance) *
              below(DRIFTING, drifted / fmax(energy, noise)) * below(BLURRED, blurred) *
              pow(fmin(trial->strength, 1), 1.5) * fmin(trial->temporal, 1);
-    nb_averaged += share > 0.5;
+    nb_averaged += share * borne > 0.5;
 
     FOR_TILE(t, x, y) {
         double further = 0;
@@ -206,7 +238,8 @@ static void average_run(const Scene *s, Tile t, const Values *changes, int first
         for (int i = x & ~3; i <= (x | 3); i++)
             further += square(rest.at[y][i]) - square(own->at[y][i]);
         if (s->residual[index_of(t, x, y)])
-            out[index_of(t, x, y)] += share * below(SPARK, further / variance) * step.at[y][x];
+            out[index_of(t, x, y)] += share * below(SPARK, further / variance) *
+                (borne * step.at[y][x] + (1 - borne) * WIENER_SHARE * filtered.at[y][x]);
     }
 }
 
@@ -263,6 +296,7 @@ static Scene put_scene(AvdnSlots *slots, const Trial *trial)
     double *residual     = alloc_samples();
     Scene scene          = { .trial = trial, .residual = residual };
 
+    scene.noise = put_noise(picture, SIGMA);
     for (int slot = 0; slot < trial->count; slot++) {
         double *pixels = make_pixels(CONTENT_RANDOM);
 

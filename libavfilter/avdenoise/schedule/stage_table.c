@@ -206,7 +206,7 @@ const AvdnStage ff_avdn_stage_table[] = {
         .name   = "temporal", .when = AVDN_SWEPT, .runs = averages,
         .method = &ff_avdn_temporal, .indexes = 1,
         .needs  = { .before = AVDN_ALL, .after = AVDN_ALL, .around = PIXELS | PAIR,
-                    .reads = PIXELS | PAIR | RESIDUAL },
+                    .reads = PIXELS | PAIR | STATISTICS | RESIDUAL },
         .writes = RESIDUAL,
     },
     {

@@ -54,6 +54,7 @@ static void average(const AvdnTemporal *temporal, const AvdnSlots *slots, int ch
 
     ff_avdn_dispatch(gpu, temporal->kernel, &(AvdnTemporalArgs) {
         .slots     = ff_avdn_slots_use(shared, slots, AVDN_PIXELS, AVDN_WHOLE, 0),
+        .model     = ff_avdn_reads(gpu, picture->buffers[AVDN_STATISTICS]),
         .pairs     = { reads_pair(gpu, slots, slots->centre),
                        reads_pair(gpu, slots, slots->centre + 1) },
         .residual  = ff_avdn_uses(gpu, picture->buffers[AVDN_RESIDUAL], planes, planes),
