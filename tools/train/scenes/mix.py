@@ -41,7 +41,7 @@ class Kind:
     crf: Range = (15, 28)
     static: float = 0.18
     night: float = 0.05
-    monochrome: float = 0.05
+    monochrome: float = 0.1
     stills: float = 1  # A factor on its share among photographs.
 
 
@@ -123,13 +123,13 @@ KINDS = {
     ),
     # An encoder at a low rate holds a still scene's grain from one key frame to the next.
     "frozen": Kind(
-        share=0.035,
+        share=0.06,
         noise=Noise(sigma=(2, 7), width=(0.4, 1.2), sticky=0.3),
         coded=1,
         crf=(24, 32),
         static=1,
         night=0.2,
-        monochrome=0.15,
+        monochrome=0.45,
     ),
     "tape": Kind(
         share=0.015,
@@ -189,7 +189,7 @@ def spoil(dice: Dice, shot: Shot, noise: Noise | None, sources: Sources) -> tupl
     if dice.chance(0.04):  # A page lies beside the picture, or round it.
         page, cover = screens.screen(dice, shot, sources), screens.border(dice)
         clean, noisy = clean.under(page, cover), noisy.under(page, cover)
-    for cover, luma in overlays.choose(dice, shot, sources):
+    for cover, luma in overlays.choose(dice, shot, sources, fades=0.08 if noise else 0.2):
         clean, noisy = clean.painted(cover, luma), noisy.painted(cover, luma)
     return clean, noisy
 

@@ -34,14 +34,14 @@ def subtitles(dice: Dice, shot: Shot, text: Tensor) -> list[Coat]:
 
 
 def fade(dice: Dice, shot: Shot) -> list[Coat]:
-    cover = (np.arange(shot.frames) - dice.uniform(-3, 6)) * dice.log_uniform(0.03, 0.16)
+    cover = (np.arange(shot.frames) - dice.uniform(-3, 6)) * dice.log_uniform(0.04, 0.25)
     cover = cover.clip(0, 1)[:: dice.choice((1, -1))]
     whole = shapes.box(dice, 0, 0, SIDE, SIDE)
     return [(dice.tensor(cover)[:, None, None, None] * whole, shot.black)]
 
 
-def choose(dice: Dice, shot: Shot, sources: Sources) -> list[Coat]:
-    coats = fade(dice, shot) if dice.chance(0.08) else []
+def choose(dice: Dice, shot: Shot, sources: Sources, fades: float) -> list[Coat]:
+    coats = fade(dice, shot) if dice.chance(fades) else []
     if dice.chance(0.06):
         coats += bars(dice, shot)
     if dice.chance(0.06):

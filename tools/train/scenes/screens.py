@@ -20,6 +20,12 @@ def paint(dice: Dice) -> Tensor:
     return colour(dice, *dice.choice(((grey, grey), (grey, grey), (-2, 3), (0, 1)))).clamp_(0, 1)
 
 
+def legible(dice: Dice, ground: Tensor) -> Tensor:
+    """Faint marks on grey would look like frozen grain."""
+    ink = paint(dice)
+    return ink if (ink - ground[0]).abs().mean() > 0.2 else (ink < 0.5).float()
+
+
 def paper(dice: Dice) -> Tensor:
     """Flat, or a gradient."""
     axis = shapes.axis(dice.device) / SIDE
@@ -71,7 +77,7 @@ def screen(dice: Dice, shot: Shot, sources: Sources) -> Planes:
     for _ in range(dice.choice((1, 1, 2))):
         page = dice.choice(sources.pages)
         ink = marks(dice, shot) if dice.chance(0.4) else layers.lettering(dice, shot, page)
-        rgb = rgb.lerp(paint(dice), ink * box(dice) if dice.chance(0.4) else ink)
+        rgb = rgb.lerp(legible(dice, rgb), ink * box(dice) if dice.chance(0.4) else ink)
     if dice.chance(0.25):
         rgb = with_wires(dice, shot, rgb)
     return develop(dice, shot, rgb.lerp(paint(dice), pointer(dice, shot)))
