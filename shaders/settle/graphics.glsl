@@ -29,6 +29,16 @@ const int BAR_PITCH  = 3;
 const float NEAR_CODES   = 6.0;
 const float INK_CONTRAST = 48.0;
 
+/* By the samples to its left, to its right, above and below. Noise seldom passes. */
+bool may_be_graphics(float own, vec4 beside)
+{
+    vec4 away = abs(beside - own);
+    bvec4 same = equal(away, vec4(0.0));
+
+    return all(same.xy) || all(same.zw) ||
+           any(same.xy) && any(same.zw) && same == lessThanEqual(away, vec4(NEAR_CODES));
+}
+
 /* Whether the samples to the left, to the right, above and below equal this one. */
 bvec4 equal_beside(AvdnAddress pixels, int plane, ivec2 p)
 {

@@ -48,6 +48,7 @@ AVDN_STRUCT(AvdnSettleArgs) {
 const int SIDE = LOCAL_X;
 const int ROWS = SIDE / LOCAL_Y;
 STATIC_ASSERT(the_area_fits, ivec2(SETTLE_AREA) == ivec2(SIDE) && LOCAL_X * LOCAL_Y == 16 * 16);
+STATIC_ASSERT(a_column_lies_in_one_point, ROWS <= AVDN_PATCH / 2);
 STATIC_ASSERT(the_largest_drift_fits,
               AVDN_MAX_SIZE * AVDN_MAX_SIZE / AVDN_DRIFT_UNIT <= 0x7FFFFFFF / AVDN_MAX_RESIDUAL);
 
@@ -85,34 +86,58 @@ void add_totals(int plane, vec3 sum)
     }
 }
 
-bool is_kept(int plane, ivec2 p)
+bool is_graphics(int plane, ivec2 p)
 {
     float variance = Statistics(args.statistics).v.noise[0].variance;
 
-    return noise_sigma(args.map, plane, p) == 0.0 || in_bar(args.pixels, plane, p) ||
-           variance <= MAX_INK_SIGMA * MAX_INK_SIGMA &&
-           in_ink(args.pixels, p << plane_shift(plane));
+    return in_bar(args.pixels, plane, p) || variance <= MAX_INK_SIGMA * MAX_INK_SIGMA &&
+                                            in_ink(args.pixels, p << plane_shift(plane));
+}
+
+/* A bit for each sample of a column that is kept. Few need more than the first loads. */
+uint find_kept(int plane, ivec2 origin)
+{
+    uint suspects = 0, kept = 0;
+    float column[ROWS + 2];
+
+    UNROLLED(row, ROWS + 2)
+        column[row] = clamped_sample(args.pixels, plane, origin + ivec2(0, row - 1));
+    UNROLLED(row, ROWS) {
+        vec4 beside = vec4(clamped_sample(args.pixels, plane, origin + ivec2(-1, row)),
+                           clamped_sample(args.pixels, plane, origin + ivec2(1, row)),
+                           column[row], column[row + 2]);
+
+        suspects |= uint(may_be_graphics(column[row + 1], beside)) << row;
+    }
+    if (noise_sigma(args.map, plane, origin) == 0.0)
+        return ~0u;
+
+    for (; suspects != 0; suspects &= suspects - 1)
+        kept |= uint(is_graphics(plane, origin + ivec2(0, findLSB(suspects)))) << findLSB(suspects);
+    return kept;
 }
 
 void main()
 {
-    int plane    = args.plane + int(gl_WorkGroupID.z);
-    ivec2 origin = workgroup() * SIDE + ivec2(gl_LocalInvocationID.xy) * ivec2(1, ROWS);
-    vec3 sum     = vec3(0.0);
+    int plane     = args.plane + int(gl_WorkGroupID.z);
+    ivec2 origin  = workgroup() * SIDE + ivec2(gl_LocalInvocationID.xy) * ivec2(1, ROWS);
+    Residuals own = Residuals(advance(args.residual, sample_index(plane, origin) * 2));
+    vec3 sum      = vec3(0.0);
+    float residuals[ROWS];
 
-    LOOP(row, ROWS) {
-        ivec2 p       = origin + ivec2(0, row);
-        Residuals own = Residuals(advance(args.residual, sample_index(plane, p) * 2));
+    UNROLLED(row, ROWS)
+        residuals[row] = float(own.v[row * STRIDE]);
 
-        if (!inside(p, plane_size(plane)))
-            break;
+    uint kept = MEASURED != 0 && inside(origin, plane_size(plane)) ? find_kept(plane, origin) : 0;
 
-        float residual = float(own.v[0]);
-#if MEASURED
-        if (is_kept(plane, p))
-            own.v[0] = float16_t(residual = 0.0);
-#endif
-        sum += vec3(residual, residual != 0.0, residual * residual);
+    UNROLLED(row, ROWS) {
+        float settled = (kept >> row & 1) != 0 ? 0.0 : residuals[row];
+
+        if (inside(origin + ivec2(0, row), plane_size(plane))) {
+            sum += vec3(settled, settled != 0.0, settled * settled);
+            if (settled != residuals[row])
+                own.v[row * STRIDE] = float16_t(settled);
+        }
     }
     add_totals(plane, sum);
 }

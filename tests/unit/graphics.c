@@ -52,6 +52,18 @@ int in_bar(const double *pixels, int plane, int x, int y)
     return in_run(pixels, plane, x, y, 0) || in_run(pixels, plane, x, y, 1);
 }
 
+int may_be_graphics(const double *pixels, int plane, int x, int y)
+{
+    const int across = equal_beside(pixels, plane, x, y, 0);
+    const int down   = equal_beside(pixels, plane, x, y, 1);
+    int near         = 0;
+
+    for (int i = 1; i < 9; i += 2)
+        near += fabs(pixels[sample_at(plane, x + i % 3 - 1, y + i / 3 - 1)] -
+                     pixels[sample_at(plane, x, y)]) <= NEAR_CODES;
+    return across == 2 || down == 2 || (across && down && near == 2);
+}
+
 static Counts count_round(const double *pixels, int x, int y, int pitch)
 {
     Counts counts = { 0 };

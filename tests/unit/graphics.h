@@ -28,6 +28,8 @@
 
 int in_bar(const double *pixels, int plane, int x, int y);
 
+int may_be_graphics(const double *pixels, int plane, int x, int y);
+
 /** At a sample of luma. */
 int in_ink(const double *pixels, int x, int y);
 

@@ -76,7 +76,7 @@ static enum Reason find_reason(const Trial *trial, const double *pixels, Tensor 
         return CLEAN;
     if (in_bar(pixels, plane, x, y))
         return BAR;
-    if (trial->sigma <= MAX_INK_SIGMA &&
+    if (trial->sigma <= MAX_INK_SIGMA && may_be_graphics(pixels, plane, x, y) &&
         in_ink(pixels, x << plane_shift(plane, 0), y << plane_shift(plane, 1)))
         return INK;
     return CHANGED;
