@@ -342,9 +342,7 @@ void filter_group()
     UNROLLED(m, AVDN_MEMBERS)
         planes[m] *= real2(coefficient_sigma(variance, m) * scale);
 
-    /* The level alone would do, but with a pilot, Tiger Lake then spills more. */
-    scatter(invert(planes), share,
-            levels[group].x > 0.0 && (PILOT == 0 || workgroup().x * GROUPS + group < args.columns));
+    scatter(invert(planes), share, levels[group].x > 0.0);
 }
 
 uint spectrum_at(int plane, int k)

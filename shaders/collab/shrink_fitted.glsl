@@ -157,6 +157,13 @@ void trunk_inputs(Pooled signals[SIGNALS], real2 noisy, real2 pilot_change,
     inputs[TRUNK_FAINT_MEAN]       = faintness(noisy, pilot_change);
 }
 
+/* Unrolled in floats, the larger trunk spills four times as much on Intel. */
+#if PILOT && !HALF
+#define FOR_UNITS LOOP
+#else
+#define FOR_UNITS UNROLLED
+#endif
+
 /* Gives the outputs for the members' mean, and what each unit of the branch starts from. */
 void run_trunk(real2 inputs[TRUNK_MAX_INPUTS], out real2 outputs[OUTPUTS],
                out real2 links[BRANCH_UNITS])
@@ -166,7 +173,7 @@ void run_trunk(real2 inputs[TRUNK_MAX_INPUTS], out real2 outputs[OUTPUTS],
     UNROLLED(b, BRANCH_UNITS)
         links[b] = real2(0.0);
 
-    UNROLLED(t, TRUNK_UNITS) {
+    FOR_UNITS(t, TRUNK_UNITS) {
         real2 unit = real2(orders[group].biases[t]);
 
         UNROLLED(i, TRUNK_INPUTS)
