@@ -86,7 +86,7 @@ const vec2 LOPSIDED = vec2(0.4, 1.0);
 
 const float TINY = 1e-6;
 
-const int RUN = 6; /* slots whose loads overlap */
+const int RUN = 4; /* slots whose loads overlap */
 
 /* A row for each slot, and one for the slopes. */
 shared vec4 parts[AVDN_MAX_SLOTS + 1][SIDE + 1];
@@ -262,13 +262,15 @@ float weigh_run(ivec2 run, out vec4 step)
     float drifted  = lopsided * dot(lag, lag) + 2.0 * dot(drift, drift);
     float blurred  = -own.z * inversesqrt(energy * max(own.y - own.x * own.x, TINY));
     float further  = dot(step, step - 2.0 * removed);
-    vec4 filtered  = wiener_step(if_counted(result - own.x), step, args.caution * tile.z);
+    float still    = below(SHIFTED, spread.y / variance) * below(PASSING, tile.w / variance) *
+                     below(FIXED_PATTERN, energy / variance) * below(BLURRED, blurred) *
+                     below(DRIFTING, drifted / max(energy, tile.z)) * below(LOPSIDED, lopsided);
 
-    step = mix(filtered, step, clamp(product / energy, 0.0, 1.0));
-    return below(SHIFTED, spread.y / variance) * below(SPARK, further / variance) *
-           below(PASSING, tile.w / variance) * below(FIXED_PATTERN, energy / variance) *
-           below(DRIFTING, drifted / max(energy, tile.z)) * below(BLURRED, blurred) *
-           below(LOPSIDED, lopsided);
+    /* That is the same for the whole tile. */
+    if (still > 0.0)
+        step = mix(wiener_step(if_counted(result - own.x), step, args.caution * tile.z), step,
+                   clamp(product / energy, 0.0, 1.0));
+    return still * below(SPARK, further / variance);
 }
 
 void main()
