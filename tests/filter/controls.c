@@ -92,11 +92,10 @@ START_TEST(commands_apply_from_the_next_frame)
         { 10, 1, "chroma_sigma",    "0"   },
     };
     const Clip *in       = clip_shoot(SMALL, usual_shot, 12);
-    const Clip *measured = denoise(in, DEFAULTS ":polish=off");
+    const Clip *measured = denoise(in, DEFAULTS);
     Graph g;
 
-    /* With polish, the sigma that is reported would depend on the strength. */
-    ck_assert_int_ge(graph_open(&g, in->frames[0], FILTER "polish=off", driver_device()), 0);
+    ck_assert_int_ge(graph_open(&g, in->frames[0], FILTER DEFAULTS, driver_device()), 0);
     for (int i = 0; i <= in->count; i++) {
         for (int c = 0; c < FF_ARRAY_ELEMS(commands); c++)
             if (commands[c].frame == i)

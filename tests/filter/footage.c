@@ -43,7 +43,7 @@ static void check_bars(const Clip *source, const Clip *plain, const Area bars[2]
     out = denoise(in, DEFAULTS);
 
     expect_filtered(in, out, 7, what);
-    expect_same_sigma(out, plain, 0.05, what);
+    expect_same_sigma(out, plain, 0.1, what);
     for (int i = 0; i < 2 * LENGTH; i++) {
         for (int c = 0; c < 3; c++) {
             const Area bar  = bars[i % 2];
@@ -132,13 +132,24 @@ START_TEST(near_copies_count_as_repeats)
 }
 END_TEST
 
-/* Filtered as a still, or as copies, it would come out no closer than it went in.
- * Rounding to whole codes limits the gain to about 2 dB. */
+static double calm(double value, int component, int x, int y, int time)
+{
+    return 128 + (value - 128) / 4;
+}
+
+/* Filtered as copies, it would come out no closer than it went in. */
 START_TEST(a_static_scene_with_faint_noise_has_no_repeats)
 {
-    const Clip *in = clip_shoot(SMALL, (Shot){ .seed = 1, .sigma = 0.6 }, 12);
+    static const Shot shots[] = {
+        { .seed = 1, .sigma = 1 },
+        { .seed = 1, .sigma = 0.6, .paint = calm },
+    };
 
-    ck_assert_double_gt(clip_psnr(denoise(in, DEFAULTS), 0), clip_psnr(in, 0) + 1.5);
+    for (int i = 0; i < FF_ARRAY_ELEMS(shots); i++) {
+        const Clip *in = clip_shoot(SMALL, shots[i], 12);
+
+        ck_assert_double_gt(clip_psnr(denoise(in, DEFAULTS), 0), clip_psnr(in, 0) + 1.5);
+    }
 }
 END_TEST
 

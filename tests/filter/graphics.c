@@ -171,7 +171,7 @@ START_TEST(subtitles_over_noise_are_exact)
 }
 END_TEST
 
-/* Such as an encoder's ringing. It keeps the page from being masked. */
+/* Such as an encoder's ringing. */
 START_TEST(faint_specks_do_not_make_letters_noise)
 {
     Clip *in = clip_shoot(LARGE, (Shot) { 0 }, 1);

@@ -53,7 +53,7 @@ END_TEST
 START_TEST(packed_sums_hold_the_flat_noise_of_short_scenes)
 {
     for (int length = 1; length <= 16; length *= 2)
-        check_flat_noise("polish=off", length);
+        check_flat_noise(DEFAULTS, length);
 }
 END_TEST
 
@@ -61,7 +61,7 @@ END_TEST
 START_TEST(a_fast_pan_leaves_no_noise_in_the_corners)
 {
     const Clip *in  = clip_shoot(LARGE, (Shot){ .seed = 1, .sigma = 10, .dx = 16, .dy = 12 }, 10);
-    const Clip *out = denoise(in, "polish=off");
+    const Clip *out = denoise(in, DEFAULTS);
 
     for (int i = 0; i < in->count; i++) {
         for (int corner = 0; corner < 4; corner++) {

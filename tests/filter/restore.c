@@ -171,20 +171,21 @@ START_TEST(a_fast_ball_and_a_flash_are_no_dirt)
     const Shot flash = { .seed = 1, .sigma = 4, .dx = 1, .paint = paint_flash };
     const Area calm  = { 0, 0, LARGE.width, 16 };
     const Clip *in   = clip_shoot(LARGE, ball, LENGTH);
-    const Clip *out  = denoise(in, QUICK ":dirt=1");
+    const Clip *out  = denoise(in, DEFAULTS ":dirt=1");
 
     expect_filtered(in, out, 7, "a ball");
     for (int i = 1; i < LENGTH; i++)
-        ck_assert_msg(error_in(out, i, 0, ball_at(i)) < 8, "the ball of frame %d", i);
+        ck_assert_msg(error_in(out, i, 0, ball_at(i)) < 8, "the ball of frame %d is off by %.1f", i,
+                      error_in(out, i, 0, ball_at(i)));
 
     in  = clip_shoot(LARGE, amid, LENGTH);
-    out = denoise(in, QUICK ":dirt=1");
+    out = denoise(in, DEFAULTS ":dirt=1");
     ck_assert_double_gt(area_psnr(out, 0, calm), area_psnr(in, 0, calm) + DENOISED);
     for (int i = 1; i < LENGTH; i++)
         ck_assert_msg(error_in(out, i, 0, ball_at(i)) < 8, "the ball beside dust in frame %d", i);
 
     in = clip_shoot(SMALL, flash, LENGTH);
-    expect_same(denoise(in, QUICK), denoise(in, QUICK ":dirt=1"), "a flash");
+    expect_same(denoise(in, DEFAULTS), denoise(in, DEFAULTS ":dirt=1"), "a flash");
 }
 END_TEST
 

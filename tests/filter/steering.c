@@ -31,10 +31,9 @@ START_TEST(carried_noise_goes_with_the_same_bytes_each_time)
 {
     const Clip *in  = clip_shoot_sticky(SMALL, LENGTH);
     const Clip *out = denoise(in, DEFAULTS);
-    const Clip *off = denoise(in, "polish=off");
 
     for (int c = 0; c < 3; c++)
-        ck_assert_double_gt(clip_psnr(out, c), clip_psnr(off, c) + 1);
+        ck_assert_double_gt(clip_psnr(out, c), clip_psnr(in, c) + FRAME_GAIN);
     expect_same(out, denoise(in, DEFAULTS), "a second run");
 }
 END_TEST

@@ -69,7 +69,7 @@ static double dark_wall(double value, int component, int x, int y, int time)
     return component ? value : x < 96 ? 16 : 26;
 }
 
-START_TEST(clipped_black_does_not_lower_sigma)
+START_TEST(clipped_black_does_not_hide_the_noise_beside_it)
 {
     const Area wall = { .x = 104, .width = LARGE.width - 104, .height = LARGE.height };
     Clip *in        = clip_shoot(LARGE, (Shot) { .sigma = 4, .paint = dark_wall }, LENGTH);
@@ -80,7 +80,10 @@ START_TEST(clipped_black_does_not_lower_sigma)
                 sample_set(in->frames[i], 0, x, y, fmax(sample_get(in->frames[i], 0, x, y), 16));
     const Clip *out = denoise(in, DEFAULTS);
 
-    expect_sigma(out, LENGTH / 2, 0, 4, 0.05, "clipped");
+    /* Clipped at its mean, noise keeps this share of its variance. */
+    const double kept = (1 - 1 / M_PI) / 2;
+
+    expect_sigma(out, LENGTH / 2, 0, 4 * sqrt((96 * kept + 160) / 256), 0.05, "clipped");
     ck_assert_double_gt(area_psnr(out, 0, wall), area_psnr(in, 0, wall) + 4 * DENOISED);
 }
 END_TEST
@@ -88,5 +91,5 @@ END_TEST
 SUITE(filter_uneven)
 {
     add_filter_test(suite, each_part_is_filtered_for_its_own_noise, TAG_SLOW);
-    add_filter_test(suite, clipped_black_does_not_lower_sigma, TAG_SLOW);
+    add_filter_test(suite, clipped_black_does_not_hide_the_noise_beside_it, TAG_SLOW);
 }

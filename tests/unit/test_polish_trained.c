@@ -72,7 +72,8 @@ static void check_changes(const Vector *vector, const double *residual)
         for (int i = 0; i < QUAD_SAMPLES; i++)
             energy += square(vector->changes[n][i]) / count;
 
-    const double tolerance = (bench_uses_halves() ? 0.05 : 0.01) * sqrt(energy);
+    /* The clues reach 8 codes, and their shares come from halves, however small the change is. */
+    const double tolerance = (bench_uses_halves() ? 0.05 : 0.01) * sqrt(energy) + 4 * HALF_STEP;
     for (int n = 0; n < NB_QUADS; n++) {
         const int x = n * EVERY % COLUMNS, y = n * EVERY / COLUMNS;
 

@@ -261,7 +261,8 @@ static int end_scene(AvdnDenoiser *d)
 /* A chunk may start anywhere in a run of repeats, and must give the same bytes. */
 static int admit_as_first(AvdnDenoiser *d)
 {
-    d->held->first = 1;
+    d->held->first            = 1;
+    d->held->summary.variance = 0;
     return admit(d, d->held, AVDN_MAX_COPIES);
 }
 

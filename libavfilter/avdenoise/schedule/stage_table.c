@@ -46,14 +46,11 @@ enum {
     REPAIR     = AVDN_BIT(REPAIR),
 };
 
-/* At the start of a scene, the summary cannot tell noise from texture. */
 static int prefilters(AvdnOccasion o)
 {
-    const AvdnSummary *summary = &o.picture->summary;
-    const float from           = o.plan->prefilter_from;
+    const float from = o.plan->prefilter_from;
 
-    return o.plan->prefilter &&
-           (!from || (!o.picture->first && !summary->cut && summary->variance >= from * from));
+    return o.plan->prefilter && o.picture->summary.variance >= from * from;
 }
 
 static int prefilters_by_noise(AvdnOccasion o)
