@@ -108,12 +108,13 @@ void take_orders(int plane, int own, int m, int first, bool present)
         around += share * Levels(args.around).v[point_index(plane, point)];
     }
 
-    if (m <= AVDN_ORDER_DIFFERENCE) {
-        /* Where the network sees no noise, its shapes mean nothing, and a pinned one is white. */
-        float trust = pinned > 0.0 ? noisiness(exp2(noise_octaves(0, noise, 0.0))) : 1.0;
+    /* Where the network sees no noise, its orders mean nothing, and a pinned one is white. */
+    if (pinned > 0.0)
+        sum *= noisiness(exp2(noise_octaves(0, noise, 0.0)));
 
+    if (m <= AVDN_ORDER_DIFFERENCE) {
         UNROLLED(band, AVDN_BANDS)
-            orders[own].shapes[m][band] = real(OCTAVES * trust * ORDER(sum, band));
+            orders[own].shapes[m][band] = real(OCTAVES * ORDER(sum, band));
     } else if (m == AVDN_ORDER_CONTROLS) {
         float variance = exp2(noise_octaves(plane, noise, ORDER(sum, AVDN_CONTROL_BALANCE)));
         float share    = pinned > 0.0 ? 1.0 : noisiness(variance);

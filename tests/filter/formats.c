@@ -102,6 +102,10 @@ START_TEST(sixteen_bits_keep_their_precision)
                                 (Shot){ .seed = 1, .sigma = 0.1, .paint = faint }, 8);
 
     expect_filtered(in, denoise(in, DEFAULTS ":sigma=0.1"), 7, "pinned");
+
+    /* Steering takes such faint noise for none. */
+    in = clip_shoot(SMALL_AS(AV_PIX_FMT_YUV444P16),
+                    (Shot){ .seed = 1, .sigma = 0.5, .paint = faint }, 8);
     expect_filtered(in, denoise(in, DEFAULTS), 7, "measured");
 }
 END_TEST

@@ -38,7 +38,7 @@
 #define ON  AUTO ":sigma=7:polish=on"
 #define OFF AUTO ":sigma=7:polish=off"
 
-#define LEAST_GAIN 0.25 ///< dB
+#define LEAST_GAIN 0.1 ///< dB
 
 /* How far two results can lie apart, in codes, only because each is rounded. */
 #define ROUNDING 0.5

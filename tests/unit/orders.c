@@ -123,15 +123,23 @@ double noisiness(const Orders *o)
     return o->pinned ? 1 : share_for(ordered_variance(o));
 }
 
+void pin_orders(Orders *o, double variance)
+{
+    const double trust = share_for(exp2(3 + 4 * o->at[AVDN_ORDER_NOISE][0]));
+
+    o->pinned = variance;
+    for (int i = 0; i < AVDN_ORDER_NOISE * AVDN_CHANNELS && variance; i++)
+        o->at[i / AVDN_CHANNELS][i % AVDN_CHANNELS] *= trust;
+}
+
 double ordered_divisor(const Orders *o, int p, int k)
 {
-    const double trust = o->pinned ? share_for(exp2(3 + 4 * o->at[AVDN_ORDER_NOISE][0])) : 1;
-    double octaves     = log2(ordered_variance(o));
+    double octaves = log2(ordered_variance(o));
 
     if (!o->shaped)
         return ordered_variance(o);
     for (int band = 0; band < AVDN_BANDS; band++)
-        octaves += 4 * trust * o->at[p ? AVDN_ORDER_DIFFERENCE : AVDN_ORDER_MEAN][band] *
+        octaves += 4 * o->at[p ? AVDN_ORDER_DIFFERENCE : AVDN_ORDER_MEAN][band] *
                    band_share(band, k);
     return exp2(av_clipd(octaves, -12, 20));
 }

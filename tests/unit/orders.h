@@ -54,6 +54,9 @@ double between_points(Tensor tensor, int channel, double x, double y);
 
 Orders orders_at(Tensor orders, int plane, double x, double y);
 
+/** Orders fade where they have found no noise, unless the variance is 0. */
+void pin_orders(Orders *orders, double variance);
+
 /** That of the noise. */
 double ordered_variance(const Orders *orders);
 

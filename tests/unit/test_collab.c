@@ -172,7 +172,7 @@ static Orders find_orders(const Reference *r, const Group *group, int plane)
 {
     Orders o = orders_at(r->orders, plane, place_of(group, plane, 0), place_of(group, plane, 1));
 
-    o.pinned = square(r->pinned[plane]);
+    pin_orders(&o, square(r->pinned[plane]));
     o.shaped = !r->trial->rho && bench.plan.sweeps[r->sweep].shrink == AVDN_SHRINK_FITTED;
     return o;
 }
