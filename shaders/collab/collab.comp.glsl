@@ -352,12 +352,13 @@ uint spectrum_at(int plane, int k)
     return floatBitsToUint(Statistics(args.statistics).v.noise[plane].spectrum[k]);
 }
 
-bool is_all_clean()
+/* Of the groups that the workgroup filters at once. */
+bool are_clean(int first)
 {
     float most = 0.0;
 
-    UNROLLED(i, GROUPS)
-        most = max(most, levels[i].x);
+    UNROLLED(i, LOCAL_X / LANES)
+        most = max(most, levels[first + i].x);
     return most == 0.0;
 }
 
@@ -386,13 +387,11 @@ void main()
     prepare_rule();
     barrier();
 
-    if (is_all_clean())
-        return;
-
     /* The place is found anew each time, lest all that follows from it be kept in registers. */
     LOOP(i, GROUPS * LANES / LOCAL_X) {
         take_place(i * LOCAL_X + id);
-        filter_group();
+        if (!are_clean(i * LOCAL_X / LANES))
+            filter_group();
     }
 }
 

@@ -101,6 +101,10 @@ void main()
     ivec2 first      = point * PITCH - TAPS / 3;
     real8 sums[ROWS];
 
+    /* The deepest tensors of a small picture fill little of a workgroup. */
+    if (!inside(point, size / PITCH))
+        return;
+
     UNROLLED(row, ROWS)
         sums[row] = unpack8(Tensor(args.biases).v[z]);
 
