@@ -19,7 +19,9 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "libavcodec/hevc/hevc.h"
 #include "libavutil/crc.h"
+#include "libavutil/intreadwrite.h"
 
 #include "chunks.h"
 #include "ffmpeg.h"
@@ -30,32 +32,77 @@
 
 #define LIST "list"
 
+/* The bytes of an HEVCDecoderConfigurationRecord before its arrays of units. */
+#define HVCC_ARRAYS 23
+
 typedef struct Header {
     int64_t     start;
+    int         hides_start; ///< from the demuxer, which then has to be told
     const char *encoder;
     const char *format; ///< all that must be alike, since the first chunk's header serves them all
 } Header;
+
+/* libavformat finds no start in Matroska with fewer frames than the codec may reorder. */
+static int64_t find_start(AVFormatContext *context, const AVStream *video)
+{
+    AVPacket *packet = checked(av_packet_alloc());
+    int64_t start    = video->start_time;
+
+    if (start == AV_NOPTS_VALUE && av_read_frame(context, packet) >= 0)
+        start = packet->pts;
+    av_packet_free(&packet);
+    return start;
+}
+
+/* x265 ends its header with an SEI that tells of the machine, and so differs between runs. */
+static int size_without_sei(const AVCodecParameters *codec)
+{
+    const uint8_t *data = codec->extradata;
+    const int size      = codec->extradata_size;
+    int end             = HVCC_ARRAYS;
+
+    if (codec->codec_id != AV_CODEC_ID_HEVC)
+        return size;
+
+    while (end + 3 <= size && (data[end] & 0x3f) != HEVC_NAL_SEI_PREFIX) {
+        int nb_units = AV_RB16(data + end + 1);
+
+        for (end += 3; nb_units && end + 2 <= size; nb_units--)
+            end += 2 + AV_RB16(data + end);
+    }
+    return FFMIN(end, size);
+}
 
 static int read_header(Header *header, const char *path)
 {
     AVFormatContext *context = NULL;
     const AVStream *video    = media_open(&context, path) < 0 ? NULL : media_video(context);
-    const int is_valid       = video && video->start_time != AV_NOPTS_VALUE;
+    const int64_t start      = video ? find_start(context, video) : AV_NOPTS_VALUE;
+    const int is_valid       = start != AV_NOPTS_VALUE;
 
     if (is_valid) {
         const AVCodecParameters *codec   = video->codecpar;
         const AVDictionaryEntry *encoder = av_dict_get(video->metadata, "encoder", NULL, 0);
         const uint32_t sum               = !codec->extradata ? 0 :
-            av_crc(av_crc_get_table(AV_CRC_32_IEEE), 0, codec->extradata, codec->extradata_size);
+            av_crc(av_crc_get_table(AV_CRC_32_IEEE), 0, codec->extradata, size_without_sei(codec));
 
-        header->start   = av_rescale_q(video->start_time, video->time_base, AV_TIME_BASE_Q);
+        header->start   = av_rescale_q(start, video->time_base, AV_TIME_BASE_Q);
         header->encoder = text("%s", encoder ? encoder->value : "");
         header->format  = text("%d %d %d %d %d %d %d %" PRIu32, codec->codec_id, codec->width,
                                codec->height, codec->format, codec->color_range,
                                codec->color_space, video->time_base.den, sum);
+
+        header->hides_start = video->start_time == AV_NOPTS_VALUE;
     }
     avformat_close_input(&context);
     return is_valid ? 0 : FAIL("%s cannot be read. Delete it, and it is made again", path);
+}
+
+static void list_chunk(List *lines, const Job *job, int number, const Header *header)
+{
+    ADD(lines, text("file %s", name_base(chunk_file(job, number))));
+    if (header->hides_start)
+        ADD(lines, text("inpoint %s", graph_time(header->start)));
 }
 
 /* For FFmpeg's concat demuxer. Each chunk lasts until the next one starts. */
@@ -66,7 +113,7 @@ static int write_list(const Job *job, Header *first)
 
     TRY(read_header(first, chunk_file(job, 0)));
     last = *first;
-    ADD(&lines, text("file %s", name_base(chunk_file(job, 0))));
+    list_chunk(&lines, job, 0, first);
 
     for (int number = 1; number < chunks_count(job); number++) {
         Header header;
@@ -74,8 +121,8 @@ static int write_list(const Job *job, Header *first)
         TRY(read_header(&header, chunk_file(job, number)));
         if (strcmp(header.format, first->format))
             return chunks_give_up(job, "it changes its size, format or colour tags");
-        ADD(&lines, text("duration %s", graph_time(header.start - last.start)),
-            text("file %s", name_base(chunk_file(job, number))));
+        ADD(&lines, text("duration %s", graph_time(header.start - last.start)));
+        list_chunk(&lines, job, number, &header);
         last = header;
     }
     return file_write_text(work_path(&job->work, LIST), list_join(&lines, "\n"));
