@@ -16,7 +16,6 @@
  * Foundation, Inc., 51 Franklin Street, Fifth Floor, Boston, MA 02110-1301 USA
  */
 
-#include <dirent.h>
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -105,17 +104,11 @@ static int compare_names(const void *a, const void *b)
 
 int folder_list(List *names, const char *path)
 {
-    DIR *folder = opendir(path);
-    const struct dirent *entry;
+    int err;
 
     *names = (List) { 0 };
-    if (!folder)
-        return FAIL("cannot read the folder %s: %s", path, strerror(errno));
-    while ((entry = readdir(folder)))
-        if (strcmp(entry->d_name, ".") && strcmp(entry->d_name, ".."))
-            ADD(names, text("%s", entry->d_name));
-    closedir(folder);
-
+    if ((err = system_list_folder(names, path)) < 0)
+        return FAIL("cannot read the folder %s: %s", path, av_err2str(err));
     if (names->count)
         qsort(names->items, names->count, sizeof(*names->items), compare_names);
     return 0;

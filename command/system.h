@@ -27,6 +27,8 @@
 
 #include <stdint.h>
 
+#include "pool.h"
+
 enum FileKind { FILE_ABSENT, FILE_PLAIN, FILE_FOLDER, FILE_STREAM };
 
 /** The same under all names of a file. */
@@ -42,6 +44,7 @@ typedef struct FileInfo {
     int           is_link;  ///< the rest is then about its target
 } FileInfo;
 
+/** On every system, /dev/stdin and /dev/stdout name those two streams. */
 FileInfo system_file_info(const char *path);
 
 /** Returns the absolute path of a file that exists, with links followed. */
@@ -53,6 +56,9 @@ const char *system_sibling(const char *name);
 const char *system_temporary_folder(void);
 
 int system_make_folder(const char *path);
+
+/** Appends the names in a folder, in any order, without "." and "..". */
+int system_list_folder(List *names, const char *path);
 
 /** Waits until a file is on the disk. */
 int system_flush(const char *path);

@@ -22,12 +22,14 @@
 
 #ifndef _WIN32
 
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/file.h>
 #include <sys/prctl.h>
 #include <sys/stat.h>
@@ -37,7 +39,6 @@
 #include "libavutil/error.h"
 
 #include "names.h"
-#include "pool.h"
 
 struct Lock {
     int file;
@@ -95,6 +96,20 @@ const char *system_temporary_folder(void)
 int system_make_folder(const char *path)
 {
     return result_of(mkdir(path, 0777));
+}
+
+int system_list_folder(List *names, const char *path)
+{
+    DIR *folder = opendir(path);
+    const struct dirent *entry;
+
+    if (!folder)
+        return AVERROR(errno);
+    while ((entry = readdir(folder)))
+        if (strcmp(entry->d_name, ".") && strcmp(entry->d_name, ".."))
+            ADD(names, text("%s", entry->d_name));
+    closedir(folder);
+    return 0;
 }
 
 int system_flush(const char *path)

@@ -30,7 +30,6 @@
 #include "libavutil/error.h"
 
 #include "names.h"
-#include "pool.h"
 
 #define PATH_SIZE        32768
 #define TICKS_PER_SECOND 10000000
@@ -43,22 +42,46 @@ struct Process {
     HANDLE handle, errors, job;
 };
 
+static UINT console_code_page;
+
+/* The console has a code page of its own, which outlasts the program. */
+static __attribute__((constructor)) void take_console(void)
+{
+    console_code_page = GetConsoleOutputCP();
+    SetConsoleOutputCP(CP_UTF8);
+}
+
+static __attribute__((destructor)) void restore_console(void)
+{
+    SetConsoleOutputCP(console_code_page);
+}
+
 static int last_error(void)
 {
     switch (GetLastError()) {
     case ERROR_FILE_NOT_FOUND:
-    case ERROR_PATH_NOT_FOUND:    return AVERROR(ENOENT);
-    case ERROR_ALREADY_EXISTS:    return AVERROR(EEXIST);
-    case ERROR_ACCESS_DENIED:     return AVERROR(EACCES);
-    case ERROR_SHARING_VIOLATION: return AVERROR(EBUSY);
-    case ERROR_LOCK_VIOLATION:    return AVERROR(EAGAIN);
-    case ERROR_DISK_FULL:         return AVERROR(ENOSPC);
-    default:                      return AVERROR(EIO);
+    case ERROR_PATH_NOT_FOUND:       return AVERROR(ENOENT);
+    case ERROR_ALREADY_EXISTS:       return AVERROR(EEXIST);
+    case ERROR_ACCESS_DENIED:        return AVERROR(EACCES);
+    case ERROR_WRITE_PROTECT:        return AVERROR(EROFS);
+    case ERROR_SHARING_VIOLATION:    return AVERROR(EBUSY);
+    case ERROR_DISK_FULL:            return AVERROR(ENOSPC);
+    case ERROR_DIRECTORY:            return AVERROR(ENOTDIR);
+    case ERROR_INVALID_NAME:         return AVERROR(EINVAL);
+    case ERROR_FILENAME_EXCED_RANGE: return AVERROR(ENAMETOOLONG);
+    default:                         return AVERROR(EIO);
     }
 }
 
 static HANDLE open_file(const char *path, DWORD access, DWORD creation)
 {
+    const DWORD stream = !strcmp(path, "/dev/stdin")  ? STD_INPUT_HANDLE :
+                         !strcmp(path, "/dev/stdout") ? STD_OUTPUT_HANDLE : 0;
+    HANDLE self        = GetCurrentProcess(), copy;
+
+    if (stream)
+        return DuplicateHandle(self, GetStdHandle(stream), self, &copy, 0, FALSE,
+                               DUPLICATE_SAME_ACCESS) ? copy : INVALID_HANDLE_VALUE;
     return CreateFileA(path, access, FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE, NULL,
                        creation, FILE_FLAG_BACKUP_SEMANTICS, NULL);
 }
@@ -82,6 +105,7 @@ FileInfo system_file_info(const char *path)
 
     if (GetFileType(file) == FILE_TYPE_DISK && GetFileInformationByHandle(file, &found)) {
         const FILETIME time = found.ftLastWriteTime;
+        const DWORD own     = GetFileAttributesA(path);
 
         info = (FileInfo) {
             .kind     = found.dwFileAttributes & FILE_ATTRIBUTE_DIRECTORY ? FILE_FOLDER :
@@ -90,7 +114,7 @@ FileInfo system_file_info(const char *path)
                           join_halves(found.nFileIndexHigh, found.nFileIndexLow) },
             .size     = join_halves(found.nFileSizeHigh, found.nFileSizeLow),
             .modified = join_halves(time.dwHighDateTime, time.dwLowDateTime) / TICKS_PER_SECOND,
-            .is_link  = !!(GetFileAttributesA(path) & FILE_ATTRIBUTE_REPARSE_POINT),
+            .is_link  = own != INVALID_FILE_ATTRIBUTES && own & FILE_ATTRIBUTE_REPARSE_POINT,
         };
     }
     CloseHandle(file);
@@ -107,6 +131,10 @@ const char *system_real_path(const char *path)
         return NULL;
     length = GetFinalPathNameByHandleA(file, real, sizeof(real), 0);
     CloseHandle(file);
+
+    /* The drivers of RAM disks and of some mounted stores cannot answer that. */
+    if (!length)
+        length = GetFullPathNameA(path, sizeof(real), real, NULL);
     if (!length || length >= sizeof(real))
         return NULL;
 
@@ -118,11 +146,11 @@ const char *system_real_path(const char *path)
 
 const char *system_sibling(const char *name)
 {
-    char self[PATH_SIZE];
+    char called[PATH_SIZE];
+    const char *self = GetModuleFileNameA(NULL, called, sizeof(called)) ? system_real_path(called) :
+                                                                          NULL;
 
-    if (!GetModuleFileNameA(NULL, self, sizeof(self)))
-        return NULL;
-    return name_join(name_folder(self), text("%s.exe", name));
+    return self ? name_join(name_folder(self), text("%s.exe", name)) : NULL;
 }
 
 const char *system_temporary_folder(void)
@@ -135,6 +163,32 @@ const char *system_temporary_folder(void)
 int system_make_folder(const char *path)
 {
     return CreateDirectoryA(path, NULL) ? 0 : last_error();
+}
+
+/* The narrow calls would end the list at a name of more than MAX_PATH bytes in UTF-8. */
+int system_list_folder(List *names, const char *path)
+{
+    wchar_t pattern[PATH_SIZE];
+    char name[3 * MAX_PATH];
+    WIN32_FIND_DATAW entry;
+    HANDLE folder;
+    int err;
+
+    if (!MultiByteToWideChar(CP_UTF8, 0, name_join(path, "*"), -1, pattern, PATH_SIZE))
+        return last_error();
+
+    /* The root of a drive lacks even "." if it is empty. */
+    if ((folder = FindFirstFileW(pattern, &entry)) == INVALID_HANDLE_VALUE)
+        return GetLastError() == ERROR_FILE_NOT_FOUND ? 0 : last_error();
+    do {
+        WideCharToMultiByte(CP_UTF8, 0, entry.cFileName, -1, name, sizeof(name), NULL, NULL);
+        if (strcmp(name, ".") && strcmp(name, ".."))
+            ADD(names, text("%s", name));
+    } while (FindNextFileW(folder, &entry));
+
+    err = GetLastError() == ERROR_NO_MORE_FILES ? 0 : last_error();
+    FindClose(folder);
+    return err;
 }
 
 int system_flush(const char *path)
@@ -159,11 +213,12 @@ int system_try_lock(Lock **lock, const char *path, int shared)
 
     if (file == INVALID_HANDLE_VALUE)
         return last_error();
-    if (!LockFileEx(file, flags, 0, 1, 0, &(OVERLAPPED) { 0 })) {
-        const int err = last_error();
 
+    /* Any other error means a file system without locks, where a lone run must still work. */
+    if (!LockFileEx(file, flags, 0, 1, 0, &(OVERLAPPED) { 0 }) &&
+        GetLastError() == ERROR_LOCK_VIOLATION) {
         CloseHandle(file);
-        return err;
+        return AVERROR(EAGAIN);
     }
     *lock         = pool_alloc(sizeof(**lock));
     (*lock)->file = file;
@@ -238,14 +293,16 @@ int system_spawn(Process **process, const char *const *arguments, const char *fo
     return 0;
 }
 
+/* The pipe may stay open after the end, in a service that the program's driver has started. */
 int system_read(Process *process, char *buffer, int size)
 {
+    const int has_ended = WaitForSingleObject(process->handle, 0) == WAIT_OBJECT_0;
     DWORD count;
 
     if (!PeekNamedPipe(process->errors, NULL, 0, NULL, &count, NULL) ||
         (count && !ReadFile(process->errors, buffer, FFMIN(count, size), &count, NULL)))
         return AVERROR_EOF;
-    return count;
+    return !count && has_ended ? AVERROR_EOF : (int)count;
 }
 
 /* The only gentle way is Ctrl-C, which the console gives to all of its programs. */
