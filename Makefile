@@ -108,7 +108,10 @@ release:
 windows:
 	+@scripts/windows/build.sh $(ARGS)
 
-test-windows: all windows
+windows-plugins:
+	+@scripts/windows/plugins.sh
+
+test-windows: all windows windows-plugins
 	@scripts/require.sh lavapipe
 	+@scripts/with-env.sh tests/packaging/run.sh windows
 
@@ -136,4 +139,4 @@ distclean:
 
 .PHONY: all run check test test-packaging test-training test-mpv test-pipes distcheck quality bench shader-stats capture \
         bundle install uninstall dist series lint lint-windows format clean distclean
-.PHONY: plugins wheel release windows test-windows
+.PHONY: plugins wheel release windows windows-plugins test-windows

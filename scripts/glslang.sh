@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Builds glslang as a static library for the plugins, unless it is there. Packages have only shared
-# ones, or ones that are too old. Usage: glslang.sh DIR
+# ones, or ones that are too old. Usage: glslang.sh DIR [CMAKE FLAG...]
 . "$(dirname "$0")/common.sh"
 
 dir=$1
@@ -20,7 +20,8 @@ rm -rf "$dir"
         -DCMAKE_BUILD_TYPE=Release -DCMAKE_CXX_FLAGS_RELEASE='-O1 -DNDEBUG' \
         -DCMAKE_CXX_FLAGS=-DSPV_ENABLE_UTILITY_CODE= \
         -DCMAKE_{POSITION_INDEPENDENT_CODE,UNITY_BUILD}=ON \
-        -D{ENABLE_{OPT,HLSL,GLSLANG_BINARIES,SPVREMAPPER,PCH},GLSLANG_TESTS,BUILD_EXTERNAL}=OFF &&
+        -D{ENABLE_{OPT,HLSL,GLSLANG_BINARIES,SPVREMAPPER,PCH},GLSLANG_TESTS,BUILD_EXTERNAL}=OFF \
+        "${@:2}" &&
         cmake --build "$dir/objects" --target install
 } >"$dir/log" 2>&1 || die "glslang did not build; $dir/log has the details"
 

@@ -1,15 +1,21 @@
 #!/usr/bin/env bash
 # Writes the files to download, and their checksums. Usage: release.sh DIR [linux|plugins|windows]...
-. "$(dirname "$0")/common.sh"
+. "$(dirname "$0")/windows/common.sh"
 
-dir=$1
+dir=$(realpath -m "$1")
 shift
 (($#)) || set -- linux plugins windows
 name=avdenoise-vulkan-$(<"$ROOT/VERSION")
 
+# pack NAME FLAG...
+pack() { tar --owner=0 --group=0 --numeric-owner --create -f "$dir/$1" "${@:2}"; }
+
 # The programs are those of the full build, which has a folder of its own.
 release_linux() {
     local full=$BUILD/full
+
+    # It must not take the libraries of our toolchain for the system's.
+    local -x PKG_CONFIG_PATH=${PKG_CONFIG_PATH//"$TOOLCHAIN/lib/pkgconfig"/}
 
     [[ -f $full/config.mk ]] || BUILD=$full "$ROOT/configure" --full
     make --no-print-directory -C "$ROOT" dist BUILD="$full"
@@ -22,13 +28,23 @@ release_plugins() {
 
     make --no-print-directory -C "$ROOT" wheel
     cp "$BUILD"/plugins/*.whl "$dir"
-    tar --owner=0 --group=0 --numeric-owner --gzip --create -f "$dir/$package.tar.gz" \
-        -C "$BUILD/plugins" --transform "s,^,$package/," vapoursynth NOTICES.txt licenses
+    pack "$package.tar.gz" --gzip -C "$BUILD/plugins" --exclude '*.whl' --transform "s,^\.,$package," .
 }
 
+# Whoever hands out the zip must offer the source of what is linked into it.
 release_windows() {
+    local library sources
+
     "$SCRIPTS/windows/build.sh"
-    cp "$BUILD/windows/$name"-windows-*.zip "$dir"
+    "$SCRIPTS/windows/plugins.sh"
+    cp "$BUILD/windows/$name"-{,plugins-}windows-x86_64.zip "$BUILD"/windows/*.whl "$dir"
+
+    sources=("$("$SCRIPTS/fetch-ffmpeg.sh" 9.0)")
+    for library in glslang "${LIBRARIES[@]}"; do
+        sources+=("$("$SCRIPTS/fetch-source.sh" "$library")")
+    done
+    pack "$name-library-sources.tar" -C "$BUILD/downloads" \
+        --transform "s,^,$name-library-sources/," "${sources[@]##*/}"
 }
 
 for part; do

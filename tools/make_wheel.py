@@ -33,6 +33,8 @@ Tag: {tag}
 
 def tag_of(plugin: bytes) -> str:
     """The plugin needs no Python, and no library but a glibc that has all its symbols."""
+    if plugin.startswith(b"MZ"):
+        return "py3-none-win_amd64"
     glibc = max(int(minor) for minor in re.findall(rb"GLIBC_2\.(\d+)", plugin))
     return f"py3-none-manylinux_2_{glibc}_{platform.machine()}"
 
@@ -54,11 +56,10 @@ def main() -> None:
     name, tag = f"vapoursynth_avdenoise-{version}", tag_of(plugin)
     info = f"{name}.dist-info"
 
-    # VapourSynth looks in its Python package from R74 on, and before that under its prefix.
-    files = {
-        f"vapoursynth/plugins/{args.plugin.name}": plugin,
-        f"{name}.data/data/lib/vapoursynth/{args.plugin.name}": plugin,
-    }
+    # VapourSynth looks in its Python package from R74 on, and before that under a Unix prefix.
+    files = {f"vapoursynth/plugins/{args.plugin.name}": plugin}
+    if args.plugin.suffix == ".so":
+        files[f"{name}.data/data/lib/vapoursynth/{args.plugin.name}"] = plugin
     for path in [args.notices / "NOTICES.txt", *sorted(args.notices.glob("licenses/**/*"))]:
         if path.is_file():
             files[f"{info}/{path.relative_to(args.notices)}"] = path.read_bytes()

@@ -1,45 +1,24 @@
 #!/usr/bin/env bash
 # Cross-builds a static library into the sysroot, with its licence notices, unless it is there.
-# Usage: library.sh shaderc|dav1d|zlib
+# Usage: library.sh dav1d|opus|svt-av1|x264|x265|zlib
 . "$(dirname "$0")/common.sh"
 
 name=$1
 source=$WINDOWS/sources/$name
 objects=$WINDOWS/objects/$name
 
-# notice NAME FILE...
-notice() { mkdir -p "$SYSROOT/licenses/$1" && cp -r "${@:2}" "$SYSROOT/licenses/$1"; }
+# notice FILE...: keeps files of the source as its notices.
+notice() { (cd "$source" && cp --parents "$@" "$SYSROOT/licenses/$name"); }
 
-build_shaderc() {
-    for part in glslang spirv-tools spirv-headers; do
-        "$SCRIPTS/fetch-source.sh" $part "$source/third_party/$part"
-        notice $part "$source/third_party/$part"/LICENSE*
-    done
-    notice shaderc "$source/LICENSE"
-
-    # The driver takes far longer over a shader than shaderc does, so -O2 would gain little.
-    logged shaderc cmake -S "$source" -B "$objects" -G 'Unix Makefiles' \
-        -DCMAKE_SYSTEM_NAME=Windows -DCMAKE_{C_COMPILER="$MINGW_CC",CXX_COMPILER="$MINGW_CXX"} \
-        -DCMAKE_BUILD_TYPE=Release -DCMAKE_CXX_FLAGS_RELEASE='-O1 -DNDEBUG' \
-        "-DCMAKE_PROJECT_spirv-tools_INCLUDE=$SCRIPTS/windows/spirv-tools.cmake" \
-        -DSHADERC_SKIP_{TESTS,EXAMPLES,COPYRIGHT_CHECK}=ON -DSPIRV_SKIP_EXECUTABLES=ON \
-        -D{SHADERC_ENABLE_WERROR_COMPILE,SPIRV_WERROR,ENABLE_GLSLANG_BINARIES}=OFF
-    logged shaderc make -C "$objects" "${JOBS[@]}" shaderc_combined
-
-    # Its own install target would build glslc and a DLL as well.
-    install -D -m 644 -t "$SYSROOT/lib" "$objects/libshaderc/libshaderc_combined.a"
-    install -D -m 644 -t "$SYSROOT/include/shaderc" "$source"/libshaderc/include/shaderc/*.h
-    cat >"$SYSROOT/lib/pkgconfig/shaderc.pc" <<END
-Name: shaderc
-Description: GLSL to SPIR-V compiler
-Version: $(sed -n 's/^v\([0-9.]*\).*/\1/p' "$source/CHANGES" | head -n 1)
-Cflags: -I$SYSROOT/include
-Libs: -L$SYSROOT/lib -lshaderc_combined -lstdc++
-END
+# with_cmake SOURCE OBJECTS TARGET FLAG...
+with_cmake() {
+    logged "$name" cmake -S "$1" -B "$2" -G 'Unix Makefiles' "${CMAKE_CROSS[@]}" \
+        -DCMAKE_{BUILD_TYPE=Release,INSTALL_PREFIX="$SYSROOT",INSTALL_LIBDIR=lib} "${@:4}"
+    logged "$name" make -C "$2" "${JOBS[@]}" "$3"
 }
 
 build_dav1d() {
-    notice dav1d "$source/COPYING"
+    notice COPYING
     cat >"$source/mingw.ini" <<END
 [binaries]
 c = '$MINGW_CC'
@@ -59,8 +38,42 @@ END
         echo "-j$(nproc)")" install
 }
 
+build_opus() {
+    notice COPYING
+    with_cmake "$source" "$objects" install -DOPUS_{STACK_PROTECTOR,FORTIFY_SOURCE}=OFF
+}
+
+build_svt-av1() {
+    notice {LICENSE,LICENSE-BSD2,PATENTS}.md \
+           third_party/{cpuinfo{,/deps/clog},fastfeat,safestringlib}/LICENSE
+    with_cmake "$source" "$objects" install -D{BUILD_{APPS,SHARED_LIBS},SVT_AV1_LTO}=OFF \
+        -DEXCLUDE_HASH=ON
+}
+
+build_x264() {
+    notice COPYING
+    cd "$source"
+    logged x264 env CC="$MINGW_CC" ./configure --host=$HOST --cross-prefix=$HOST- \
+        --prefix="$SYSROOT" --enable-static --disable-{cli,opencl}
+    logged x264 make "${JOBS[@]}" install-lib-static
+}
+
+# Each bit depth is a library of its own, and that of 8 bits calls the other.
+build_x265() {
+    local flags=(-DENABLE_CLI=OFF -DENABLE_SHARED=OFF -DGIT_ARCHETYPE=1)
+
+    notice COPYING
+    with_cmake "$source/source" "$objects/10" x265-static "${flags[@]}" \
+        -DHIGH_BIT_DEPTH=ON -DEXPORT_C_API=OFF
+    install -D -m 644 "$objects/10/libx265.a" "$SYSROOT/lib/libx265_main10.a"
+    with_cmake "$source/source" "$objects/8" install "${flags[@]}" \
+        -DLINKED_10BIT=ON -DEXTRA_LIB=x265_main10
+    describe x265 "$(sed -n 's/^releasetag: //p' "$source/x265Version.txt")" \
+        '-lx265 -lx265_main10 -lstdc++'
+}
+
 build_zlib() {
-    notice zlib "$source/LICENSE"
+    notice LICENSE
     cd "$source"
     # Its configure turns MinGW away by name, though what it writes works.
     logged zlib env CC="$MINGW_CC" AR=$HOST-ar RANLIB=$HOST-ranlib \
@@ -68,10 +81,13 @@ build_zlib() {
     logged zlib make "${JOBS[@]}" install
 }
 
-[[ ! -f $SYSROOT/lib/pkgconfig/$name.pc ]] || exit 0
+[[ ! -f $SYSROOT/built/$name ]] || exit 0
 
 say "Building $name for Windows"
 export PATH=$PATH:$TOOLCHAIN/bin
-mkdir -p "$SYSROOT/lib/pkgconfig"
+rm -rf "$source" "$objects"
+mkdir -p "$SYSROOT"/{built,lib/pkgconfig,"licenses/$name"}
 "$SCRIPTS/fetch-source.sh" "$name" "$source"
 "build_$name"
+rm -rf "$source" "$objects"
+touch "$SYSROOT/built/$name"

@@ -10,7 +10,11 @@ make_clips
 mkdir programs plugins
 tar -C programs --strip-components=1 -xf release/*[0-9]-linux-*.tar.gz
 expect_command programs/bin/avdenoise
-expect_notices programs shaderc
+expect_notices programs shaderc x264 x265 svt
+for encoder in libx264 libx265 libsvtav1; do
+    programs/bin/avdenoise --encode "-c:v $encoder -crf 16" noisy.mkv $encoder.mp4
+    expect_denoised $encoder.mp4
+done
 
 tar -C plugins --strip-components=1 -xf release/*-plugins-*.tar.gz
 expect_notices plugins glslang
