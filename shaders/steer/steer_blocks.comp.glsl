@@ -50,11 +50,11 @@ AVDN_STRUCT(AvdnSteerBlocksArgs) {
 
 #include "../common.glsl"
 #include "../motion/vectors.glsl"
-#include "../real8.glsl"
 #include "points.glsl"
 
-#define Eight      mat2x4
-#define ALL(value) Eight(vec4(value), vec4(value))
+#define Eight        mat2x4
+#define AT(eight, i) eight[(i) / 4][(i) % 4]
+#define ALL(value)   Eight(vec4(value), vec4(value))
 
 ARRAY(Eights, Eight, 16);
 
@@ -75,9 +75,9 @@ const int BY_PIXEL     = 1;
 const float VARIANCE_FLOOR = 0.25;
 
 /* The spare entries put what lanes read at once into different banks. */
-shared Stored bases[2][AVDN_PHASES][AVDN_PATCH + 1];
-shared uvec4  squares[BLOCKS][2 * (AVDN_PATCH + 1)];
-shared uvec4  band_means[AVDN_BANDS][AVDN_PATCH]; /* as halves */
+shared Eight bases[2][AVDN_PHASES][AVDN_PATCH + 1];
+shared uvec4 squares[BLOCKS][2 * (AVDN_PATCH + 1)];
+shared uvec4 band_means[AVDN_BANDS][AVDN_PATCH]; /* as halves */
 
 /* Of each neighbour: its pixels, and for each block the index of the match and its phases. */
 shared AvdnAddress pixels_of[AVDN_STEER_NEIGHBOURS];
@@ -91,7 +91,7 @@ int plane  = args.chroma * (1 + square % 2);
 /* What is added up along the track. But for the samples, it is of changes from the block. */
 struct Track {
     Eight samples;
-    real8 spectrum;
+    Eight spectrum;
     Eight energies;
     float bend; /* in this lane's band: the energy of the sum of the two nearest */
     vec2  near; /* the least and the most energy of those */
@@ -144,24 +144,16 @@ Eight transposed(Eight row)
     return own_column(square);
 }
 
-void publish(real8 line)
+void publish(Eight line)
 {
     meet();
-#if HALF
-    CELL(square, lane, 0) = to_stored(line);
-#else
     put_row(line);
-#endif
     meet();
 }
 
-real8 published(int by)
+Eight published(int by)
 {
-#if HALF
-    return from_stored(CELL(square, by, 0));
-#else
-    return real8(uintBitsToFloat(CELL(square, by, 0)), uintBitsToFloat(CELL(square, by, 1)));
-#endif
+    return Eight(uintBitsToFloat(CELL(square, by, 0)), uintBitsToFloat(CELL(square, by, 1)));
 }
 
 /* Lane i gets the sum of value i over all lanes. */
@@ -176,25 +168,21 @@ Eight block_means(Eight sums)
     return transposed(ALL(total(sums) / AVDN_COEFFS));
 }
 
-/* From a column of samples in each lane to a column of the spectrum. */
-real8 transform(Eight samples, ivec2 phase)
+/*
+ * From a column of samples in each lane to a column of the spectrum. Halves would add
+ * to the faintest energies, by which the network tells noise in soft pictures.
+ */
+Eight transform(Eight column, ivec2 phase)
 {
-    real8 column = real8(samples), line = ZERO, result = ZERO;
+    Eight line = ALL(0.0), result = ALL(0.0);
 
     UNROLLED(y, AVDN_PATCH)
-        line = mad8(from_stored(bases[BY_PIXEL][phase.y][y]), AT(column, y), line);
+        line += bases[BY_PIXEL][phase.y][y] * AT(column, y);
     publish(line);
 
-#if HALF
-    real8 factors = from_stored(bases[BY_FREQUENCY][phase.x][lane]);
-
-    UNROLLED(x, AVDN_PATCH)
-        result = mad8(published(x), AT(factors, x), result);
-#else
     /* Unrolled, Intel would load more lines at once than it has room for. */
     IN_RUNS(x, AVDN_PATCH, 4)
-        result = mad8(published(x), AT(bases[BY_FREQUENCY][phase.x][lane], x), result);
-#endif
+        result += published(x) * AT(bases[BY_FREQUENCY][phase.x][lane], x);
     return result;
 }
 
@@ -291,9 +279,9 @@ void find_matches(ivec2 origin)
 }
 
 /* Samples are taken less `base`, which keeps their sums precise. */
-Track follow(float base, real8 own)
+Track follow(float base, Eight own)
 {
-    Track track = Track(ALL(0.0), ZERO, ALL(0.0), 0.0, vec2(0.0), 0.0);
+    Track track = Track(ALL(0.0), ALL(0.0), ALL(0.0), 0.0, vec2(0.0), 0.0);
 
     LOOP(n, args.count) {
         /* Lavapipe may run the body once more, with no lane active, and still load these. */
@@ -302,8 +290,8 @@ Track follow(float base, real8 own)
 
         track.samples += match;
 
-        real8 change   = transform(match, unpack_point(found.y)) - own;
-        Eight energies = squared(Eight(change));
+        Eight change   = transform(match, unpack_point(found.y)) - own;
+        Eight energies = squared(change);
 
         track.spectrum += change;
         track.energies += energies;
@@ -315,7 +303,7 @@ Track follow(float base, real8 own)
                 track.near = vec2(n == 0 ? energy : min(track.near.x, energy),
                                   max(track.near.y, energy));
                 if (n == min(args.count - 1, 1))
-                    track.bend = in_band(squared(Eight(track.spectrum)));
+                    track.bend = in_band(squared(track.spectrum));
             }
             track.far = n <= max(args.count - 2, 0) ? energy : min(track.far, energy);
         }
@@ -365,12 +353,11 @@ float describe(int corner, out Eight spectra, out Eight samples)
     Eight column       = load_column(pixels, corner);
     float base         = transposed(ALL(column[1].x))[1].x; /* the sample in the middle */
 
-    real8 stored = transform(relative(column, base), ALIGNED);
-    Track track  = follow(base, stored);
+    Eight own    = transform(relative(column, base), ALIGNED);
+    Track track  = follow(base, own);
     float others = max(args.count, 1), nearest = min(others, 2.0), share = 1.0 / (args.count + 1);
-    Eight own    = Eight(stored), changes = Eight(track.spectrum);
-    Eight mean   = own + changes * share;
-    Eight spread = (track.energies - squared(changes) * share) / others;
+    Eight mean   = own + track.spectrum * share;
+    Eight spread = (track.energies - squared(track.spectrum) * share) / others;
     float bend   = track.bend / (nearest * (nearest + 1.0));
 
     AT(spectra, AVDN_FEATURE_OWN)            = LOG_ENERGY(in_band(squared(without_dc(own))));
@@ -400,8 +387,7 @@ float describe(int corner, out Eight spectra, out Eight samples)
 void load_tables()
 {
     for (int i = square; i < 2 * AVDN_PHASES; i += BLOCKS)
-        bases[i / AVDN_PHASES][i % AVDN_PHASES][lane] =
-            to_stored(real8(Eights(args.bases).v[i * AVDN_PATCH + lane]));
+        bases[i / AVDN_PHASES][i % AVDN_PHASES][lane] = Eights(args.bases).v[i * AVDN_PATCH + lane];
 
     /* Columns have the two axes the other way round. */
     if (square < AVDN_BANDS) {

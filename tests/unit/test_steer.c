@@ -38,8 +38,8 @@ static const struct Case {
     int                height;
 } cases[] = {
     { AV_PIX_FMT_YUV420P,   141, 35 },
-    { AV_PIX_FMT_YUV422P16, 50,  21 },
     { AV_PIX_FMT_GRAY8,     131, 8  },
+    { AV_PIX_FMT_YUV422P16, 50,  21 },
     { AV_PIX_FMT_YUV444P,   87,  12 },
 };
 
@@ -210,21 +210,8 @@ static void describe_samples(double *out, const Block *b, int count, const Block
     skew_and_kurtosis(out + 6, mean.samples);
 }
 
-/* Halves move a coefficient by a share of the block's largest, which shows in a faint energy. */
-static double slack_of(int feature, int band, double value, enum Content content)
-{
-    /* Band 0 is the sum of the samples, which can reach 2040. */
-    const double error = content == CONTENT_NATURAL ? 0.125 : band ? 0.5 : 2;
-
-    if (!bench_uses_halves() || feature == AVDN_FEATURE_SAMPLES)
-        return 0;
-    if (feature == AVDN_FEATURE_TYPICAL_MEAN || feature == AVDN_FEATURE_TYPICAL_SPREAD)
-        return error; /* any band may hold a faint coefficient */
-    return log2(1 + error / exp2(2 * value + 1.5)) / 2;
-}
-
 /* Adds the share of a plane to the features of a point, and returns its level. */
-static double describe_block(double *point, double *slack, const Window *w, int plane, int x, int y)
+static double describe_block(double *point, const Window *w, int plane, int x, int y)
 {
     const int origin[2] = {
         FFMIN((x >> plane_shift(plane, 0)) * N, FFMAX(plane_width(plane) - N, 0)),
@@ -241,19 +228,9 @@ static double describe_block(double *point, double *slack, const Window *w, int 
     for (int band = 0; band < AVDN_BANDS && plane; band++)
         own[AVDN_FEATURE_SAMPLES][2] += (plane - 1.5) * own[AVDN_FEATURE_TYPICAL_SPREAD][band];
 
-    for (int i = 0; i < AVDN_BLOCK_FEATURES * AVDN_CHANNELS; i++) {
-        const int channel  = !!plane * AVDN_BLOCK_FEATURES * AVDN_CHANNELS + i;
-        const double value = own[i / AVDN_CHANNELS][i % AVDN_CHANNELS];
-
-        point[channel] += value / (plane ? 2 : 1);
-        slack[channel] += slack_of(i / AVDN_CHANNELS, i % AVDN_CHANNELS, value, w->trial->content) /
-                          (plane ? 2 : 1);
-    }
-
-    /* This channel is made of the spreads. */
-    if (plane)
-        slack[(AVDN_BLOCK_FEATURES + AVDN_FEATURE_SAMPLES) * AVDN_CHANNELS + 2] +=
-            slack_of(AVDN_FEATURE_TYPICAL_SPREAD, 1, 0, w->trial->content);
+    for (int i = 0; i < AVDN_BLOCK_FEATURES * AVDN_CHANNELS; i++)
+        point[!!plane * AVDN_BLOCK_FEATURES * AVDN_CHANNELS + i] +=
+            own[i / AVDN_CHANNELS][i % AVDN_CHANNELS] / (plane ? 2 : 1);
     return mean_of(blocks, w->count + 1).spectrum[0] / N;
 }
 
@@ -318,7 +295,6 @@ static void check_features(AvdnSteering *steering, const struct Trial *trial)
 {
     const int width = steering->network.width, height = steering->network.height;
     const Tensor expected = alloc_tensor(width, height, AVDN_STEER_FEATURES * AVDN_CHANNELS);
-    const Tensor slack    = alloc_tensor(width, height, expected.channels);
     const Tensor levels   = alloc_tensor(width, height, 3);
     AvdnSlots slots       = bench_slots(trial->nb_real, trial->centre);
     Window w = { .trial = trial, .count = FFMIN(trial->nb_real - 1, AVDN_STEER_NEIGHBOURS) };
@@ -334,8 +310,7 @@ static void check_features(AvdnSteering *steering, const struct Trial *trial)
 
     FOR_POINTS(levels, x, y)
         for (int plane = 0; plane < 3; plane++)
-        point_at(levels, x, y)[plane] =
-            describe_block(point_at(expected, x, y), point_at(slack, x, y), &w, plane, x, y);
+        point_at(levels, x, y)[plane] = describe_block(point_at(expected, x, y), &w, plane, x, y);
 
     FOR_POINTS(levels, x, y)
     {
@@ -347,8 +322,7 @@ static void check_features(AvdnSteering *steering, const struct Trial *trial)
                         describe_level(point, levels, plane, x, y), 1e-3,
                         "the level of plane %d round %d,%d", plane, x, y);
         for (int c = 0; c < expected.channels; c++)
-            EXPECT_NEAR(point_at(found, x, y)[c], av_clipd(point[c], -6, 6),
-                        5e-3 + point_at(slack, x, y)[c],
+            EXPECT_NEAR(point_at(found, x, y)[c], av_clipd(point[c], -6, 6), 5e-3,
                         "channel %d of feature %d at %d,%d", c % AVDN_CHANNELS, c / AVDN_CHANNELS,
                         x, y);
     }
