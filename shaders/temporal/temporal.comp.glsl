@@ -84,6 +84,12 @@ const vec2 BLURRED = vec2(0.17, 0.33);
 /* And for how far the centre is off the middle of its run: at 1, any motion makes the mean lag. */
 const vec2 LOPSIDED = vec2(0.4, 1.0);
 
+/*
+ * Carried noise is stronger in the mean than in the slowest cosines: by about this power of
+ * their excess over white noise, if each picture keeps from 0.4 to 0.85 of the one before.
+ */
+const float CARRIED_POWER = 0.4;
+
 const float TINY = 1e-6;
 
 const int RUN = 4; /* slots whose loads overlap */
@@ -224,7 +230,7 @@ float weigh_run(ivec2 run, out vec4 step)
     vec4 far    = vec4(0.0), slow = vec4(0.0), fast = vec4(0.0);
     vec2 spread = vec2(0.0), lag = vec2(0.0), drift = vec2(0.0);
 
-    /* Noise gives the two slowest cosines over time, together, what it gives the mean. */
+    /* White noise gives the two slowest cosines over time, together, what it gives the mean. */
     step = vec4(0.0);
     for (int first = run.x; first <= run.y; first += RUN) {
         vec4 samples[RUN] = load_slots(first, run.y);
@@ -257,7 +263,9 @@ float weigh_run(ivec2 run, out vec4 step)
     vec4 own       = tile_mean(1);
     float energy   = max(tile.x, TINY);
     float variance = max(spread.x - energy, TINY) * args.tolerance;
-    float product  = tile.y * count / max(nb_far, 1) - args.caution * tile.z;
+    float carried  = max(tile.z * count / max(spread.x - energy, TINY), 1.0);
+    float noise    = args.caution * tile.z * pow(carried, CARRIED_POWER);
+    float product  = tile.y * count / max(nb_far, 1) - noise;
     float lopsided = abs(run.x + run.y - 2.0 * args.centre) / (count - 1);
     float drifted  = lopsided * dot(lag, lag) + 2.0 * dot(drift, drift);
     float blurred  = -own.z * inversesqrt(energy * max(own.y - own.x * own.x, TINY));
@@ -268,7 +276,7 @@ float weigh_run(ivec2 run, out vec4 step)
 
     /* That is the same for the whole tile. */
     if (still > 0.0)
-        step = mix(wiener_step(if_counted(result - own.x), step, args.caution * tile.z), step,
+        step = mix(wiener_step(if_counted(result - own.x), step, noise), step,
                    clamp(product / energy, 0.0, 1.0));
     return still * below(SPARK, further / variance);
 }

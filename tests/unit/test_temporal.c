@@ -32,6 +32,7 @@
 #define SIDE           16
 #define STILL_DISTANCE 4.0
 #define MIN_PICTURES   4
+#define CARRIED_POWER  0.4
 #define WIENER_SHARE   0.7
 static const double limits[][2] = {
     { 0.04, 0.1 }, { 1.1, 1.4 }, { 0.45, 0.75 }, { 6, 10 }, { 0.05, 0.12 }, { 0.17, 0.33 },
@@ -221,7 +222,8 @@ static void average_run(const Scene *s, Tile t, const Values *changes, int first
     const double drifted  = lopsided * shifted(s, t, &step) + 2 * shifted(s, t, &slow);
     const double blurred  =
         -product(t, &step, &result) / sqrt(energy * product(t, &result, &result));
-    const double feared   = square(fmax(trial->strength, 1)) * noise;
+    const double feared   = square(fmax(trial->strength, 1)) * noise *
+                            pow(fmax(noise * count / (distance - energy), 1), CARRIED_POWER);
     const double borne    = av_clipd((toward - feared) / energy, 0, 1);
     const Values filtered = wiener_step(s, t, &result, &step, feared);
     double share          = below(LOPSIDED, lopsided);
