@@ -231,19 +231,19 @@ static double banding(const Clip *clip)
     return sqrt(sum / SMALL.width);
 }
 
-static double paint_stripes(double value, int component, int x, int y, int time)
+static double paint_slope(double value, int component, int x, int y, int time)
 {
-    return 100 + 20 * (y & 3);
+    return 40 + 3 * y;
 }
 
 START_TEST(dither_spares_detail_and_deep_formats)
 {
-    const Clip *stripes = clip_shoot(SMALL, (Shot){ .sigma = 2, .paint = paint_stripes }, 3);
+    const Clip *slope   = clip_shoot(SMALL, (Shot){ .sigma = 2, .paint = paint_slope }, 3);
     const Clip *deep    = clip_shoot(SMALL_AS(AV_PIX_FMT_YUV420P10),
                                      (Shot){ .sigma = 1, .paint = paint_ramp }, 3);
 
     for (int i = 0; i < 2; i++) {
-        const Clip *in  = i ? deep : stripes;
+        const Clip *in  = i ? deep : slope;
         const Clip *out = denoise(in, DEFAULTS);
 
         expect_same(out, denoise(in, DEFAULTS ":dither=0"), "dither=auto");

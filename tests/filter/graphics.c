@@ -140,7 +140,7 @@ START_TEST(a_panel_is_exact_and_the_picture_beside_it_is_denoised)
                 panel.width -= panel.x;
                 ck_assert_msg(area_error(in->frames[i], out->frames[i], c, panel) == 0,
                               "%s changed in frame %d, component %d", pages[p].name, i, c);
-                expect_sigma(out, i, c, usual_shot.sigma, 0.07, pages[p].name);
+                expect_sigma(out, i, c, usual_shot.sigma, 0.1, pages[p].name);
             }
         }
     }

@@ -179,7 +179,8 @@ def with_changing_light(dice: Dice, shot: Shot, rgb: Tensor) -> Tensor:
     if change == "fade":
         gain = np.maximum(1 - t * dice.log_uniform(0.005, 0.08), 0)
     elif change == "flash":
-        lit = (t - dice.randrange(shot.frames)) % dice.choice((shot.frames, dice.randint(2, 6))) == 0
+        since = t - dice.randrange(shot.frames)
+        lit = since % dice.choice((shot.frames, dice.randint(2, 6))) == 0
         gain = np.where(lit, 1, 1 / (1 + dice.log_uniform(0.05, 3)))
     else:
         gain = dice.arrays.normal(1, dice.log_uniform(0.005, 0.05), shot.frames)
