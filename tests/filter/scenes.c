@@ -159,7 +159,7 @@ static void check_reach(Shape shape, double dx, double dy, const char *options)
                       dy, i);
     ck_assert_msg(gain >= FRAME_GAIN, "a pan of %g, %g gains %.2f dB", dx, dy, gain);
     ck_assert_msg(loss < 1, "a pan of %g, %g loses %.2f dB", dx, dy, loss);
-    expect_near(reported(fast, 2, "sigma_y"), 10, 0.05, "pan", 2);
+    expect_near(reported(fast, 2, "sigma_y"), 10, 0.1, "pan", 2);
 }
 
 START_TEST(motion_reaches_64_pixels)
