@@ -72,7 +72,8 @@ class Job:
             device = () if self.route is Route.SOFTWARE else ("-init_hw_device", "vulkan")
             sink = ("-abort_on", "empty_output", "-fps_mode", "passthrough", "-f", muxer, "-")
             graph = self.graph(frames, probe, frames - 1 if muxer == "null" else 0)
-            return self.ffmpeg(*device, *source, "-vf", graph, *sink, env=env)
+            every_line = ("-v", "repeat+info")  # Two frames may print the same.
+            return self.ffmpeg(*every_line, *device, *source, "-vf", graph, *sink, env=env)
 
     def hashes(self, frames: int) -> list[str]:
         return stream_hashes(self.run(frames, "framecrc"), 0)
