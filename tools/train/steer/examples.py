@@ -142,4 +142,4 @@ class Examples(Store):
     def draw(self, count: int) -> Strips:
         piloted = max(count // ONE_IN, 1)
         first, second = self.shelves[0].draw(count - piloted), self.shelves[1].draw(piloted)
-        return Strips(*map(torch.cat, zip(first[:-1], second[:-1])), pilot=second.pilot)
+        return Strips._make([*map(torch.cat, zip(first[:-1], second[:-1])), second.pilot])

@@ -141,7 +141,7 @@ class Loss(nn.Module):
         first, residuals = len(strips.noisy) - len(strips.pilot), []
         parts, pilots = (slice(first), slice(first, None)), (None, strips.pilot.flatten())
         for sweep, part, pilot in zip(self.sweeps, parts, pilots):
-            some = Strips(*(x[part] for x in strips[:-1]), pilot=strips.pilot)
+            some = Strips._make(x[part] for x in strips)
             own = orders.unflatten(0, (-1, FRAMES))[part].flatten(0, 1)
             planes = [groups_of(some, own, crops[min(p, 1), part], p) for p in range(3)]
             groups = Groups(*(torch.cat(x, int(n < 4)) for n, x in enumerate(zip(*planes))))
