@@ -376,7 +376,7 @@ static void put_steering(Reference *r, const AvdnSteering *steering)
     r->orders = put_orders(steering, r->trial->sigma);
     r->around = alloc_tensor(r->orders.width, r->orders.height, 3);
     FOR_POINTS(r->around, x, y)
-        for (int plane = 0; plane < 3; plane++)
+        for (int plane = 0; plane < bench.plan.format.nb_planes; plane++)
         point_at(r->around, x, y)[plane] =
                 r->pixels[0][sample_at(plane, x * N >> plane_shift(plane, 0),
                                        y * N >> plane_shift(plane, 1))];
