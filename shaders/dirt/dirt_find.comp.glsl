@@ -278,7 +278,7 @@ void main()
      * What has only just come into view has no neighbour. At a scene's end, that may be
      * anything along the border, since its vector cannot point to where it came from.
      */
-    int border = time_of(0) * time_of(1) < 0 ? 0 : AVDN_CELL;
+    int border = time_of(0) * time_of(1) < 0 ? 0 : AVDN_CELL / 2;
     bool seen  = inside(invocation() - border, max(plane_size(0) - 2 * border, 0)) &&
                  (inside(invocation() + offset_of(0), plane_size(0)) ||
                   inside(invocation() + offset_of(1), plane_size(0)));

@@ -183,7 +183,7 @@ AvdnOutliers twin_find(const DirtScene *s, int column, int row)
     AvdnOutliers found       = { 0 };
     Point by[CENTRE + 1]     = { 0 }, common[CENTRE + 1] = { 0 };
     double gains[CENTRE + 1] = { 0 };
-    const int border         = s->times[0] * s->times[1] < 0 ? 0 : 8;
+    const int border         = s->times[0] * s->times[1] < 0 ? 0 : 4;
 
     for (int i = 0; i < AVDN_NEIGHBOURS; i++) {
         found.matches[i] = best_match(s, i, column, row, &gains[i]);
