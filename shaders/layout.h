@@ -129,7 +129,7 @@ AVDN_STRUCT(AvdnSummary) {
     float    change;   ///< the most that any differs from it by
     uint32_t cut;
     uint32_t hash;     ///< of the picture, in place of a random number
-    float    variance; ///< of the noise, roughly: a scene starts with its fine detail too
+    float    variance; ///< of the noise, roughly: see scene.comp.glsl
 };
 
 /** Points, one for each 8x8 block, along n pixels of luma. Steering needs multiples of four. */
