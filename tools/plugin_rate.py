@@ -9,6 +9,7 @@ from __future__ import annotations
 import argparse
 import tempfile
 import time
+from collections.abc import Callable
 from pathlib import Path
 
 import vapoursynth as vs
@@ -16,19 +17,26 @@ import vapoursynth as vs
 from command import FILTER, FFmpeg, run_tool
 
 DISTINCT = 24  # frames, which are then repeated
-LEAD = 48  # frames of a run whose time is subtracted, so that ffmpeg's start does not count
+LEAD = 48  # frames of a run whose time is subtracted, so that the start does not count
+
+
+def rate_of(run: Callable[[int], None], count: int) -> float:
+    def seconds(frames: int) -> float:
+        start = time.perf_counter()
+        run(frames)
+        return time.perf_counter() - start
+
+    run(LEAD)  # fills the driver's cache
+    return count / (seconds(LEAD + count) - seconds(LEAD))
 
 
 def rate_of_filter(ffmpeg: FFmpeg, raw: Path, size: str, count: int) -> float:
-    def seconds(frames: int) -> float:
+    def run(length: int) -> None:
         source = ["-f", "rawvideo", "-s", size, "-i", str(raw)]
-        graph = f"loop=-1:{DISTINCT},trim=end_frame={frames},{FILTER}"
-        start = time.perf_counter()
+        graph = f"loop=-1:{DISTINCT},trim=end_frame={length},{FILTER}"
         ffmpeg(*source, "-vf", graph, "-f", "null", "-")
-        return time.perf_counter() - start
 
-    seconds(LEAD)  # fills the driver's cache
-    return count / (seconds(LEAD + count) - seconds(LEAD))
+    return rate_of(run, count)
 
 
 def rate_of_plugin(raw: Path, size: str, count: int) -> float:
@@ -40,13 +48,13 @@ def rate_of_plugin(raw: Path, size: str, count: int) -> float:
             for plane in range(3):
                 file.readinto(frame[plane])
 
-    blank = blank[0] * count
-    clip = blank.std.ModifyFrame(blank, lambda n, f: frames[n % DISTINCT]).avdenoise.Denoise()
+    def run(length: int) -> None:
+        clip = blank[0] * length
+        clip = clip.std.ModifyFrame(clip, lambda n, f: frames[n % DISTINCT]).avdenoise.Denoise()
+        for _ in clip.frames(close=True):
+            pass
 
-    start = time.perf_counter()
-    for _ in clip.frames(close=True):
-        pass
-    return count / (time.perf_counter() - start)
+    return rate_of(run, count)
 
 
 def main() -> None:
