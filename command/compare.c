@@ -36,6 +36,14 @@ static void seek(List *arguments, const Job *job)
         ADD(arguments, "-ss", graph_time(options->time - lead));
 }
 
+/* Later filters act on both sides, so that only the noise differs. Labels cannot be used twice. */
+static const char *left_filters(const Options *options)
+{
+    const char *after = list_join(&options->after, "");
+
+    return text("null%s", strchr(after, '[') ? "" : after);
+}
+
 static int write_picture(Job *job)
 {
     const Options *options = job->options;
@@ -54,9 +62,9 @@ static int write_picture(Job *job)
     seek(&arguments, job);
     graph_open(&arguments, job, 0);
     ADD(&arguments, "-map", graph_stream(job), "-filter:v",
-        text("%ssplit[noisy][unfiltered];[unfiltered]%s,trim=end_frame=1[left];"
+        text("%ssplit[noisy][unfiltered];[unfiltered]%s,%s,trim=end_frame=1[left];"
              "[noisy]%s,%s,trim=end_frame=1[right];[left][right]hstack",
-             graph_before(job), pick, graph_denoiser(options, NULL), pick),
+             graph_before(job), left_filters(options), pick, graph_denoiser(options, NULL), pick),
         "-fps_mode", "passthrough", "-frames:v", "1", "-qmin", "1", "-q:v", "1");
     list_add(&arguments, options->flags.video.items);
     output_arguments(&arguments, &job->output, 0);

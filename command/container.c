@@ -55,10 +55,12 @@ const AVOutputFormat *container_guess(const char *path)
 {
     const char *plain = text("x.%s", name_extension(path));
 
-    /* FFmpeg takes .m4v for the few codecs of an iPod. */
-    if (name_is_image(path) || av_match_ext(plain, "m4v"))
-        return av_guess_format(name_is_image(path) ? "image2" : "mp4", NULL, NULL);
-    return av_guess_format(NULL, plain, NULL);
+    /* FFmpeg takes .m4v for the few codecs of an iPod, and .mpg for MPEG-1. */
+    const char *muxer = name_is_image(path)             ? "image2" :
+                        av_match_ext(plain, "m4v")      ? "mp4" :
+                        av_match_ext(plain, "mpg,mpeg") ? "vob" : NULL;
+
+    return av_guess_format(muxer, muxer ? NULL : plain, NULL);
 }
 
 const Container *container_of(const AVOutputFormat *muxer, const char *path)

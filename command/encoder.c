@@ -196,15 +196,22 @@ static void set_timing(Job *job, const AVCodec *codec)
         restore_rate(job);
 }
 
-/* FFmpeg squeezes full range for FFV1 and its like, which leave the tag to the container. */
+/* FFmpeg squeezes full range for FFV1 and its like, which leave the tag to the container. It also
+ * forgets where the chroma of such video lies, though it does not move it. */
 static void set_range(Job *job)
 {
     const AVPixFmtDescriptor *format = av_pix_fmt_desc_get(job->source.format);
+    const AVCodecParameters *video   = format ? job->source.video->codecpar : NULL;
 
-    if (job->output.container->flags & CONTAINER_RANGE && format &&
-        !(format->flags & (AV_PIX_FMT_FLAG_RGB | AV_PIX_FMT_FLAG_PAL)) &&
-        job->source.video->codecpar->color_range == AVCOL_RANGE_JPEG)
-        set(job, "color_range", "pc");
+    if (!video || video->color_range != AVCOL_RANGE_JPEG ||
+        format->flags & (AV_PIX_FMT_FLAG_RGB | AV_PIX_FMT_FLAG_PAL) ||
+        !(job->output.container->flags & CONTAINER_RANGE))
+        return;
+
+    set(job, "color_range", "pc");
+    if (video->chroma_location && !options_have_filters(job->options) &&
+        !flags_have(&job->options->flags, "pix_fmt:v,s:v"))
+        set(job, "chroma_sample_location", av_chroma_location_name(video->chroma_location));
 }
 
 int encoder_choose(Job *job)

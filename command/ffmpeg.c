@@ -37,6 +37,8 @@ static const char *const needless[] = {
     "No accelerated colorspace", "Task finished with error", "Terminating thread",
     "Could not open encoder before EOF", "Nothing was written into", "Error reinitializing filters",
     "Error opening output file", "Failed to configure output pad", "Error splitting the argument",
+    "Error initializing filters", "Error parsing global options", "No filtered frames",
+    "Output file is empty",
 };
 
 /* The sums of the last messages. Each chunk, or each damaged frame, would say the same again. */

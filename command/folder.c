@@ -18,6 +18,7 @@
 
 #include <string.h>
 
+#include "libavcodec/avcodec.h"
 #include "libavutil/avstring.h"
 
 #include "ffmpeg.h"
@@ -66,6 +67,16 @@ static const char *stem_of(const char *name)
     return text("%.*s", (int)(strlen(name) - (*extension ? strlen(extension) + 1 : 0)), name);
 }
 
+/* Some kinds, such as WebP, can only be read. */
+static const char *name_image(const char *name)
+{
+    const char *plain        = text("x.%s", name_extension(name));
+    const enum AVCodecID own = av_guess_codec(container_guess(name), NULL, plain, NULL,
+                                              AVMEDIA_TYPE_VIDEO);
+
+    return avcodec_find_encoder(own) ? name : text("%s.png", name);
+}
+
 /* An image keeps its name. Videos that would share one keep their old extensions in it. */
 static void name_outputs(Batch *batch, const List *names)
 {
@@ -80,7 +91,7 @@ static void name_outputs(Batch *batch, const List *names)
         int nb_claims    = 0;
 
         if (name_is_image(name)) {
-            ADD(&batch->outputs, name);
+            ADD(&batch->outputs, name_image(name));
             continue;
         }
         for (int j = 0; j < plain.count; j++)

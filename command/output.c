@@ -45,7 +45,7 @@ int output_init(Output *output, const char *name, const char *muxer, const Sourc
                 FileSet *inputs)
 {
     const enum FileKind kind = strcmp(name, "-") ? system_file_info(name).kind : FILE_STREAM;
-    const char *folder       = system_real_path(name_folder(name));
+    const char *folder;
 
     *output = (Output) {
         .name         = name,
@@ -64,12 +64,16 @@ int output_init(Output *output, const char *name, const char *muxer, const Sourc
     if (output->kind == OUTPUT_PIPE)
         return 0;
 
+    if (!strcmp(output->muxer->name, "image2"))
+        output->kind = numbered_parse(&output->numbered, name) ? OUTPUT_IMAGES : OUTPUT_IMAGE;
+    if (output->kind == OUTPUT_IMAGES)
+        TRY(folder_make(name_folder(name)));
+
+    folder = system_real_path(name_folder(name));
     if (!folder || system_file_info(folder).kind != FILE_FOLDER)
         return FAIL("the folder of %s does not exist", name);
     if (!(output->target = system_real_path(name)))
         output->target = name_join(folder, name_base(name));
-    if (!strcmp(output->muxer->name, "image2"))
-        output->kind = numbered_parse(&output->numbered, name) ? OUTPUT_IMAGES : OUTPUT_IMAGE;
     return output_check(output, FFMAX(source->nb_images, 1));
 }
 
@@ -128,6 +132,14 @@ void output_arguments(List *arguments, const Output *output, int first_frame)
         ADD(arguments, name_url(output->draft));
 }
 
+/* A reader would take an image of an earlier, longer job for a frame of this one. */
+static void check_neighbour(const Output *output, int index)
+{
+    if (output->first_number + index >= 0 && file_exists(final_name(output, index)))
+        log_warning("%s is not from this job, but has the next number to one that is",
+                    final_name(output, index));
+}
+
 int output_commit(const Output *output, int nb_frames)
 {
     TRY(output_check(output, nb_frames));
@@ -140,6 +152,10 @@ int output_commit(const Output *output, int nb_frames)
 
         if (err < 0 || (err = system_replace(draft, final_name(output, i))) < 0)
             return FAIL("cannot write %s: %s", final_name(output, i), av_err2str(err));
+    }
+    if (output->kind == OUTPUT_IMAGES) {
+        check_neighbour(output, -1);
+        check_neighbour(output, nb_frames);
     }
     return 0;
 }

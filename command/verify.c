@@ -85,15 +85,30 @@ static void compare_video(const Job *job, const AVCodecParameters *after)
     if (from && to && !((from->flags | to->flags) & AV_PIX_FMT_FLAG_RGB) &&
         before->color_range == AVCOL_RANGE_JPEG && after->color_range != AVCOL_RANGE_JPEG)
         log_info("Converted: the range, from full to limited. Matroska would keep it");
+    if (job->frames.has_fields && after->field_order == AV_FIELD_PROGRESSIVE &&
+        !options_have_filters(job->options))
+        log_warning("the field order is left out: this output calls the video progressive");
     if (before->color_trc != AVCOL_TRC_UNSPECIFIED && after->color_trc == AVCOL_TRC_UNSPECIFIED)
         log_warning("the colour tags are left out: they cannot go into this output");
+}
+
+/* Some containers have a default track whether or not one is asked for. */
+static int marks_of(const AVFormatContext *context)
+{
+    int marks = 0;
+
+    for (unsigned i = 0; i < context->nb_streams; i++)
+        marks |= context->streams[i]->disposition;
+    return marks & ~(AV_DISPOSITION_DEFAULT | AV_DISPOSITION_ATTACHED_PIC);
 }
 
 static void compare_files(const Job *job, const AVFormatContext *result)
 {
     const AVFormatContext *source = job->source.context;
-    const List lost               = tags_lost(source, result);
+    List lost                     = tags_lost(source, result);
 
+    for (int marks = marks_of(source) & ~marks_of(result); marks; marks &= marks - 1)
+        ADD(&lost, av_disposition_to_string(marks));
     if (lost.count)
         log_warning("these tags are left out: %s", list_join(&lost, ", "));
     if (source->nb_chapters && !result->nb_chapters)

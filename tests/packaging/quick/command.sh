@@ -30,6 +30,7 @@ expect_filtered disc.vob disc.mkv
 make_camera camera.mov
 lossless camera.mov camera.mkv
 expect_kept camera.mov camera.mkv 'ffv1 pcm_s24be subrip'
+same 'the place of chroma' "$(probe camera.mkv stream=chroma_location V)" center
 
 # A flag for the sound leaves the video its encoder. QuickTime keeps a camera's tags.
 ff -i camera.mov -map 0:v -map 0:a -c copy -metadata:s:v reel_name=A001 \
@@ -54,7 +55,11 @@ expect_times ntsc.mkv ntsc.mov
 # No track becomes the default, and fields stay fields where only the frames tell of them.
 ff -f lavfi -i "$(noisy 4),setfield=tff" -f lavfi -i sine=d=0.16 -map 0 -map 1 -map 1 \
    -c:v mpeg2video -flags +ildct -c:a flac -disposition 0 -metadata:s:v alpha_mode=1 fields.mkv
-ff -i fields.mkv -map 0 -c copy -field_order progressive -disposition 0 mislabelled.mkv
+ff -i fields.mkv -map 0 -c copy -field_order progressive -disposition 0 -disposition:2 comment \
+   mislabelled.mkv
+run mislabelled.mkv fields.mxf
+said 'calls the video progressive'
+said 'tags are left out: comment'
 run mislabelled.mkv fields.mov
 same 'the fields' "$(probe fields.mov frame=interlaced_frame V)" '1 1 1 1'
 lossless fields.mkv tracks.mkv
@@ -89,11 +94,12 @@ expect_times film.mkv o.mp4
 run film.mkv o.mxf
 said 'to pcm_s16le at 48000 Hz'
 same 'the streams of o.mxf' "$(codecs o.mxf)" 'prores pcm_s16le pcm_s16le'
-for container in avi nut vob wmv; do
+for container in avi nut vob mpg wmv; do
     run camera.mov o.$container
     same "the frames of o.$container" "$(count_frames o.$container)" 8
     sum o.$container a
 done
+same 'the start of an MPEG-2 stream' "$(od -An -tx1 -N5 o.mpg | xargs)" '00 00 01 ba 44'
 
 # Cover art stays cover art, and a second video is copied.
 make_clips

@@ -17,15 +17,18 @@ same 'the format of o.tif' "$(probe o.tif stream=codec_name,pix_fmt)" 'tiff rgb2
 expect_error 'Number them' run noisy.mkv many.png
 
 # Numbers and depth stay, in one run as in chunks.
-mkdir scan 100%
+mkdir scan
 ff -i noisy.mkv -pix_fmt gbrp10 -start_number 86400 scan/%07d.dpx
 run scan/%07d.dpx 100%/a%07d.dpx
 same 'the numbers' "$(cd 100% && echo *)" "$(echo a00864{00..05}.dpx)"
 same 'the depth' "$(probe 100%/a0086405.dpx stream=codec_name,pix_fmt)" 'dpx gbrp10le'
 cat 100%/a* | ff -f dpx_pipe -i - -c:v ffv1 -pix_fmt yuv420p scan.mkv
 (($(flicker scan.mkv) * 2 < $(flicker noisy.mkv)))
+touch 100%/b00{86399,86406}.dpx
 run --chunk-size 4 --overlap 0 scan/%07d.dpx 100%/b%07d.dpx
 cat 100%/a* | cmp - <(cat 100%/b*)
+same 'the images of another job' "$(grep -o 'b[0-9]*.dpx is not from' log | cut -c-8 | xargs)" \
+     'b0086399 b0086406'
 
 truncate -s 3000 scan/0086403.dpx
 expect_error 'scan/0086403.dpx cannot be decoded' run scan/%07d.dpx 100%/c%07d.dpx

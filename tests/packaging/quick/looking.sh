@@ -20,8 +20,10 @@ same 'the outputs' "$(find in/out -type f -printf '%P\n' | LC_ALL=C sort | paste
      'day/-a "b".mkv,same.avi.mkv,same.mkv.mkv'
 QUICK=$CHEAP expect_filtered noisy.mkv in/out/same.avi.mkv
 rm in/bad.mp4
+ff -i noisy.mkv -frames:v 1 -c:v png -f image2pipe in/still.webp
 folder 2>log
-said '0 done, 3 done before, 0 failed'
+said '1 done, 3 done before, 0 failed'
+same 'an image whose kind cannot be written' "$(codecs in/out/still.webp.png)" png
 expect_error 'is the input too' avdenoise in in/day/..
 expect_error 'Name numbered images' avdenoise in clean.mkv
 
@@ -48,6 +50,8 @@ avdenoise -o "$QUICK" --overlap 12 --compare 0:02 long.mkv compare.png
 ff -i long.mkv -vf "split[before],avdenoise_vulkan=${QUICK}[after];[before][after]hstack,
                     trim=start_frame=24" -frames:v 1 -update 1 whole.png
 same 'a comparison' "$(sum compare.png V:0)" "$(sum whole.png V:0)"
+avdenoise -o "$CHEAP,crop=64:48" --compare 0 noisy.mkv cropped.png
+same 'the size of a cropped comparison' "$(probe cropped.png stream=width,height)" '128 48'
 expect_error 'no frame at or after 9 seconds' avdenoise -o "$CHEAP" --compare 9 noisy.mkv late.png
 
 # A terminal gets a bar.
