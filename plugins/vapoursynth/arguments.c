@@ -35,7 +35,7 @@ static const char *type_of(const AVOption *option)
 {
     if (!strcmp(option->name, "planes"))
         return "int[]";
-    if (option->unit || option->type == AV_OPT_TYPE_STRING)
+    if (option->unit || option->type == AV_OPT_TYPE_STRING || option->type == AV_OPT_TYPE_BOOL)
         return "data";
     return option->type == AV_OPT_TYPE_FLOAT ? "float" : "int";
 }

@@ -105,6 +105,12 @@ class Plugin(unittest.TestCase):
         result = whole(denoise(load("short.yuv").std.SetFieldBased(2), **CHEAP))
         self.assertTrue(result == ffmpeg("yuv420p", "short.yuv", filter_with(CHEAP) + ":fields=1"))
 
+    def test_a_switch_is_a_word_or_a_truth(self) -> None:
+        source = load("short.yuv")
+        on = [whole(denoise(source, fields=value, **CHEAP)) for value in ("on", True, 1)]
+        off = [whole(denoise(source, fields=value, **CHEAP)) for value in ("auto", False)]
+        self.assertEqual([len(set(on)), len(set(off)), len({*on, *off})], [1, 1, 2])
+
     def test_refusals_name_their_cause(self) -> None:
         source = load("short.yuv")
         for clip, options, cause in (
