@@ -174,7 +174,7 @@ static List chunk_arguments(const Job *job, int number, int gpu)
     ADD(&arguments, "-map", graph_stream(job), "-map_metadata", "-1", "-map_chapters", "-1",
         "-filter:v:0", text("%s,setpts=PTS-(%" PRId64 "),%s%s,%s%s", pick, origin,
                             graph_before(job), graph_denoiser(job->options, NULL), cut,
-                            job->retiming));
+                            job->fitting));
     list_add(&arguments, job->encoder.items);
 
     /* The start of a chunk is kept in this unit. */

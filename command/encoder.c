@@ -30,6 +30,7 @@
 /* These take every frame for progressive unless they are told. */
 #define TOLD_OF_FIELDS "libx264,mpeg2video,prores_ks"
 #define TAKES_NO_RGB   "libx264,libx265,libsvtav1,mpeg2video,prores_ks"
+#define WHOLE_CHROMA   "libx264,libx265" ///< these take no size that splits a sample of chroma
 #define COUNTS_FRAMES  "mpeg1video,mpeg2video,mpeg4"
 
 /* Ticks in a second, at the least, so that the video keeps its place against the sound. */
@@ -75,8 +76,12 @@ static const AVCodec *default_encoder(const Job *job)
     }
 
     /* Few players take H.264 of more than 8 bits, which HDR needs. */
-    if (!strcmp(output->muxer->name, "mp4") && is_deep(av_pix_fmt_desc_get(job->source.format)))
-        names = text("libx265,libsvtav1,%s", names);
+    if (is_deep(av_pix_fmt_desc_get(job->source.format))) {
+        if (!strcmp(output->muxer->name, "mp4"))
+            names = text("libx265,libsvtav1,%s", names);
+        else if (!strcmp(output->muxer->name, "mpegts"))
+            names = text("libx265,%s", names);
+    }
 
     name = av_strtok(text("%s", names), ",", &state);
     for (; name && !codec; name = av_strtok(NULL, ",", &state))
@@ -128,10 +133,18 @@ static void set_format(Job *job, const AVCodec *codec)
                                "bt2020nc" : "bt709");
 }
 
-static void set_defaults(Job *job, const AVCodec *codec)
+static int codes_fields(const Job *job, const AVCodec *codec)
 {
     const AVStream *video = job->source.video;
-    const char *muxer     = job->output.muxer->name;
+
+    return video && !job->options->flags.encoder && !options_have_filters(job->options) &&
+           (job->frames.has_fields || video->codecpar->field_order > AV_FIELD_PROGRESSIVE) &&
+           av_match_name(codec->name, TOLD_OF_FIELDS);
+}
+
+static void set_defaults(Job *job, const AVCodec *codec)
+{
+    const char *muxer = job->output.muxer->name;
 
     set(job, "c", codec->name);
     set_format(job, codec);
@@ -147,8 +160,7 @@ static void set_defaults(Job *job, const AVCodec *codec)
         set(job, "maxrate", "50M");
         set(job, "bufsize", "8M");
     }
-    if (video && (job->frames.has_fields || video->codecpar->field_order > AV_FIELD_PROGRESSIVE) &&
-        av_match_name(codec->name, TOLD_OF_FIELDS) && !options_have_filters(job->options))
+    if (codes_fields(job, codec))
         set(job, "flags", "+ildct+ilme");
 }
 
@@ -163,8 +175,8 @@ static void restore_rate(Job *job)
     job->time_base = (AVRational) { 1, source->rate.num * scale };
     start = av_rescale_q(job->frames.list->pts - source->origin, source->video->time_base,
                          job->time_base);
-    job->retiming = text(",settb=1/%d,setpts=%" PRId64 "+%" PRId64 "*round((PTS-(%" PRId64 "))/%"
-                         PRId64 ")", job->time_base.den, start, period, start, period);
+    job->fitting = text(",settb=1/%d,setpts=%" PRId64 "+%" PRId64 "*round((PTS-(%" PRId64 "))/%"
+                        PRId64 ")", job->time_base.den, start, period, start, period);
 
     /* The last frame's duration does not follow from the next one's time. */
     set(job, "bsf", text("setts=pts=PTS:dts=DTS:duration=%" PRId64, period));
@@ -175,7 +187,7 @@ static void set_timing(Job *job, const AVCodec *codec)
 {
     const int container = job->output.container->flags;
 
-    job->retiming  = "";
+    job->fitting   = "";
     job->time_base = job->source.video ? job->source.video->time_base : AV_TIME_BASE_Q;
     if (flags_have(&job->options->flags, "r,fpsmax,fps_mode,vsync"))
         return;
@@ -214,6 +226,28 @@ static void set_range(Job *job)
         set(job, "chroma_sample_location", av_chroma_location_name(video->chroma_location));
 }
 
+/* Odd sizes and NTSC's 486 interlaced lines would be refused. */
+static void fit_size(Job *job, const AVCodec *codec)
+{
+    const Flags *flags    = &job->options->flags;
+    const int is_delivery = !flags->encoder && job->output.container->flags & CONTAINER_DELIVERY;
+    const AVPixFmtDescriptor *format = av_pix_fmt_desc_get(job->source.format);
+    int across, down;
+
+    if (!format || !av_match_name(codec->name, WHOLE_CHROMA) ||
+        options_have_filters(job->options) || flags_have(flags, "pix_fmt:v,s:v"))
+        return;
+
+    across = is_delivery || format->log2_chroma_w ? 2 : 1;
+    down   = (is_delivery || format->log2_chroma_h ? 2 : 1) << codes_fields(job, codec);
+
+    job->is_cropped = job->source.video->codecpar->width % across ||
+                      job->source.video->codecpar->height % down;
+    if (job->is_cropped)
+        job->fitting = text("%s,crop=%d*trunc(iw/%d):%d*trunc(ih/%d):0:0", job->fitting, across,
+                            across, down, down);
+}
+
 int encoder_choose(Job *job)
 {
     const char *name = job->options->flags.encoder;
@@ -240,6 +274,7 @@ int encoder_choose(Job *job)
 
     set_timing(job, codec);
     set_range(job);
+    fit_size(job, codec);
     list_add(&job->encoder, job->options->flags.video.items);
     return 0;
 }

@@ -26,7 +26,7 @@
 
 #include "job.h"
 
-/** Sets the job's encoder, retiming and time base. The user's flags come last, and so win. */
+/** Sets the job's encoder, fitting and time base. The user's flags come last, and so win. */
 int encoder_choose(Job *job);
 
 #endif /* COMMAND_ENCODER_H */

@@ -37,9 +37,10 @@ typedef struct Job {
     Work           work;
     Frames         frames;
 
-    List        encoder;   ///< ffmpeg's flags for the denoised video
-    const char *retiming;  ///< the last of its filters, each after a comma
-    AVRational  time_base; ///< of that video, unless the user's filters change it
+    List        encoder;    ///< ffmpeg's flags for the denoised video
+    const char *fitting;    ///< the last of its filters, each after a comma
+    int         is_cropped; ///< by those
+    AVRational  time_base;  ///< of that video, unless the user's filters change it
 } Job;
 
 /**

@@ -35,7 +35,7 @@ static int run(const Job *job, Report *report)
 
     graph_open(&arguments, job, 0);
     ADD(&arguments, "-map", graph_stream(job), "-filter:v:0",
-        text("%s%s%s", graph_before(job), graph_denoiser(options, NULL), job->retiming));
+        text("%s%s%s", graph_before(job), graph_denoiser(options, NULL), job->fitting));
     TRY(streams_carry(&arguments, job, 0));
     list_add(&arguments, job->encoder.items);
     list_add(&arguments, options->flags.file.items);

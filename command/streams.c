@@ -35,6 +35,11 @@
 #define BITS_PER_CHANNEL 96000
 #define USUAL_RATE       48000
 
+/* Opus has one layout for each number of channels, and refuses the 5.1 of AC-3 and DTS. */
+static const char *const opus_layouts[] = {
+    "mono", "stereo", "3.0", "quad", "5.0", "5.1", "6.1", "7.1",
+};
+
 static int is_cover(const AVStream *stream)
 {
     return !!(stream->disposition & AV_DISPOSITION_ATTACHED_PIC);
@@ -129,7 +134,7 @@ static const char *choose(const Job *job, const AVStream *stream)
     }
 }
 
-/* WMA's encoder does not list its limits. */
+/* The encoders of WMA and Opus do not list their limits. */
 static int most_channels(const AVCodec *encoder)
 {
     const AVChannelLayout *layouts = NULL;
@@ -139,7 +144,9 @@ static int most_channels(const AVCodec *encoder)
                                  (const void **)&layouts, &count);
     for (int i = 0; i < count; i++)
         most = FFMAX(most, layouts[i].nb_channels);
-    return count ? most : encoder->id == AV_CODEC_ID_WMAV2 ? 2 : INT_MAX;
+    return count                            ? most :
+           encoder->id == AV_CODEC_ID_WMAV2 ? 2 :
+           encoder->id == AV_CODEC_ID_OPUS  ? FF_ARRAY_ELEMS(opus_layouts) : INT_MAX;
 }
 
 static int takes_rate(const AVCodec *encoder, int rate)
@@ -171,6 +178,9 @@ static const char *fit_sound(List *arguments, const Job *job, const AVCodecParam
     if (!flags_have(flags, "ac:a") && channels < codec->ch_layout.nb_channels) {
         ADD(arguments, text("-ac:%d", place), text("%d", channels));
         changes = text("%s, mixed down to %d channels", changes, channels);
+    } else if (!flags_have(flags, "ac:a") && channels > 2 && encoder->id == AV_CODEC_ID_OPUS) {
+        ADD(arguments, text("-ch_layout:%d", place), opus_layouts[channels - 1]);
+        changes = text("%s, laid out as %s", changes, opus_layouts[channels - 1]);
     }
     if (av_match_name(encoder->name, LOSSY_SOUND))
         ADD(arguments, text("-b:%d", place), text("%d", BITS_PER_CHANNEL * channels));

@@ -85,9 +85,9 @@ static void compare_video(const Job *job, const AVCodecParameters *after)
     if (from && to && !((from->flags | to->flags) & AV_PIX_FMT_FLAG_RGB) &&
         before->color_range == AVCOL_RANGE_JPEG && after->color_range != AVCOL_RANGE_JPEG)
         log_info("Converted: the range, from full to limited. Matroska would keep it");
-    if (job->frames.has_fields && after->field_order == AV_FIELD_PROGRESSIVE &&
+    if (job->frames.has_fields && after->field_order <= AV_FIELD_PROGRESSIVE &&
         !options_have_filters(job->options))
-        log_warning("the field order is left out: this output calls the video progressive");
+        log_warning("the field order is left out of this output's header");
     if (before->color_trc != AVCOL_TRC_UNSPECIFIED && after->color_trc == AVCOL_TRC_UNSPECIFIED)
         log_warning("the colour tags are left out: they cannot go into this output");
 }
@@ -159,6 +159,8 @@ int verify_draft(const Job *job, const Report *report)
     if (report->changes && job->source.kind != SOURCE_IMAGES)
         log_info("Converted: what follows a change of size, format or colour tags, to match the "
                  "start");
+    if (job->is_cropped)
+        log_info("Converted: the size, cropped at the right or the bottom to fit the encoder");
     if (job->frames.late_streams)
         log_warning("%d streams are left out: they begin too far into the file",
                     job->frames.late_streams);

@@ -58,7 +58,7 @@ ff -f lavfi -i "$(noisy 4),setfield=tff" -f lavfi -i sine=d=0.16 -map 0 -map 1 -
 ff -i fields.mkv -map 0 -c copy -field_order progressive -disposition 0 -disposition:2 comment \
    mislabelled.mkv
 run mislabelled.mkv fields.mxf
-said 'calls the video progressive'
+said 'field order is left out'
 said 'tags are left out: comment'
 run mislabelled.mkv fields.mov
 same 'the fields' "$(probe fields.mov frame=interlaced_frame V)" '1 1 1 1'

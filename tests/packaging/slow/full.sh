@@ -42,6 +42,24 @@ ffmpeg -init_hw_device vulkan:0,disable_multiplane=1 -i noisy.mkv -c:v ffv1 \
     -vf hwupload,avdenoise_vulkan,libplacebo=format=yuv420p,hwdownload,format=yuv420p placebo.mkv
 expect_denoised placebo.mkv
 
+# expect_fitted INPUT OUTPUT VALUES: the default encoders take what they would refuse as it is.
+expect_fitted() {
+    local found
+    avdenoise -o algo=nlm:radius=0 "$1" "$2"
+    found=$(probe -show_entries stream=codec_name,width,height,channel_layout "$2" |
+            cut -d= -f2 | awk '!seen[$0]++' | xargs)
+    [[ $found == "$3" ]] || die "$2 has $found, not $3"
+}
+ffmpeg -v error -i noisy.mkv -s 127x95 -c:v ffv1 odd.mkv
+ffmpeg -v error -i noisy.mkv -vf crop=128:94,format=yuv422p,setfield=bff -c:v ffv1 tape.mkv
+ffmpeg -v error -i noisy.mkv -pix_fmt yuv420p10 -c:v ffv1 deep.mkv
+ffmpeg -v error -i noisy.mkv -f lavfi -i 'anullsrc=cl=5.1(side):d=0.24' -c:v copy -c:a ac3 disc.mkv
+expect_fitted odd.mkv even.mkv 'h264 126 94'
+expect_fitted tape.mkv tape.mp4 'h264 128 92'
+expect_fitted tape.mkv master.mkv 'h264 128 94'
+expect_fitted deep.mkv deep.ts 'hevc 128 96'
+expect_fitted disc.mkv disc.webm 'av1 128 96 opus 5.1'
+
 # A phone's clip: frames come 20 to 38 ticks of 1/600 s apart.
 ffmpeg -v error -i noisy.mkv -f lavfi -i sine=d=0.3 -fps_mode passthrough -enc_time_base:v 1/600 \
     -vf 'settb=1/600,setpts=20*N+N*N+mod(N\,2)*5,format=yuv420p10le,
