@@ -20,7 +20,8 @@
  * @file
  * Runs the registered suites in the order of their names, each test in a
  * process of its own, and prints the time that each took. Check's variables,
- * such as CK_RUN_SUITE, narrow the run.
+ * such as CK_RUN_SUITE, narrow the run. With CK_FORK=no, the tests of a suite
+ * can share this process and its device.
  *
  * With --list it runs nothing, and prints the suite and the tag of each case.
  */
@@ -29,10 +30,13 @@
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
+#include <unistd.h>
 
 #include "libavutil/avassert.h"
+#include "libavutil/avstring.h"
 #include "libavutil/time.h"
 
+#include "filter/driver.h"
 #include "store.h"
 #include "suites.h"
 
@@ -49,6 +53,8 @@ static int nb_entries;
 
 static const char *listed; ///< with --list, the suite that is being filled
 
+static int forks;
+
 static clock_t cpu_start;
 static int64_t wall_start;
 
@@ -64,8 +70,11 @@ static void start_clocks(void)
     wall_start = av_gettime_relative();
 }
 
-static void print_clocks(void)
+static void end_test(void)
 {
+    driver_expect_idle();
+    if (forks)
+        driver_close();
     printf("%7.2f s CPU %7.2f s wall  %s\n", (double)(clock() - cpu_start) / CLOCKS_PER_SEC,
            (av_gettime_relative() - wall_start) / 1e6, tcase_name());
     fflush(stdout);
@@ -77,11 +86,21 @@ TCase *add_case(Suite *suite, const char *name, const char *tag)
 
     if (listed)
         printf("%s %s\n", listed, tag ? tag : "-");
-    tcase_add_checked_fixture(tcase, start_clocks, print_clocks);
+    tcase_add_checked_fixture(tcase, start_clocks, end_test);
     tcase_set_timeout(tcase, TIMEOUT);
     tcase_set_tags(tcase, tag);
     suite_add_tcase(suite, tcase);
     return tcase;
+}
+
+/* It lies beside the folder of this program. */
+static void open_store(void)
+{
+    char program[4096] = "", path[sizeof(program)] = "";
+
+    av_assert0(readlink("/proc/self/exe", program, sizeof(program) - 1) > 0);
+    av_strlcatf(path, sizeof(path), "%s/../store", av_dirname(program));
+    store_open(path);
 }
 
 static int by_name(const void *a, const void *b)
@@ -100,7 +119,8 @@ int main(int argc, char **argv)
 
     SRunner *runner = srunner_create(NULL);
 
-    store_open();
+    forks = srunner_fork_status(runner) == CK_FORK;
+    open_store();
     qsort(entries, nb_entries, sizeof(*entries), by_name);
     for (int i = 0; i < nb_entries; i++) {
         Suite *suite = suite_create(entries[i].name);
@@ -115,6 +135,7 @@ int main(int argc, char **argv)
     const int run    = srunner_ntests_run(runner);
     const int failed = srunner_ntests_failed(runner);
 
+    driver_close();
     srunner_free(runner);
     if (!run && !lists)
         fprintf(stderr, "No test matches the CK_ variables and the tags of this pass.\n");

@@ -46,12 +46,9 @@ Key key_add(Key key, const void *data, size_t size)
     return key;
 }
 
-void store_open(void)
+void store_open(const char *path)
 {
-    char program[MAX_PATH] = "";
-
-    av_assert0(readlink("/proc/self/exe", program, sizeof(program) - 1) > 0);
-    av_strlcatf(folder, sizeof(folder), "%s/../store/", av_dirname(program));
+    snprintf(folder, sizeof(folder), "%s/", path);
     mkdir(folder, 0777);
 }
 

@@ -35,8 +35,8 @@ typedef struct Key {
 
 Key key_add(Key key, const void *data, size_t size);
 
-/** The files lie in ../store, from the folder of the test program. */
-void store_open(void);
+/** Makes their folder if it can. */
+void store_open(const char *path);
 
 /** Returns NULL if there is no such file. */
 AVBufferRef *store_get(Key key);

@@ -37,7 +37,6 @@
 #include "libavutil/random_seed.h"
 
 #include "libavfilter/avdenoise/grain/table.h"
-#include "filter/driver.h"
 #include "filter/graph.h"
 #include "suites.h"
 
@@ -141,6 +140,7 @@ static void read_entry(FILE *file, Entry *entry)
     static const int fixed[]          = { 0, 1, 128, 192, 256, 128, 192, 256 };
     int shift;
 
+    *entry = (Entry){ 0 };
     expect_word(file, "E");
     entry->start = read_number(file, 0, INT64_MAX - 1);
     entry->end   = read_number(file, entry->start + 1, INT64_MAX);
@@ -631,7 +631,6 @@ START_TEST(measuring_gives_the_same_table_and_changes_no_frame)
         expect_near(entries[i].sigma[0], filtered[i].sigma[0], 0.15, "the entry", i);
     }
     clips_free();
-    driver_close();
 }
 END_TEST
 

@@ -5,7 +5,7 @@ include scripts/ffmpeg.mk
 
 OUT_DIR = $(BUILD)/tests
 
-TEST_SOURCES = $(wildcard tests/*.c tests/*/*.c)
+TEST_SOURCES = $(filter-out tests/layer/%,$(wildcard tests/*.c tests/*/*.c))
 TEST_CFLAGS := $(FF_CFLAGS) -g $(shell PKG_CONFIG_PATH=$(PKG_CONFIG_PATH) pkg-config --cflags check)
 TEST_LDLIBS := $(FF_LDLIBS) $(shell PKG_CONFIG_PATH=$(PKG_CONFIG_PATH) pkg-config --libs check)
 UNIT_WRAPS   = ff_avdn_compile ff_avdn_dispatch ff_avdn_queue_add ff_avdn_texel_pool_init
@@ -17,8 +17,16 @@ LAVAPIPE = VK_DRIVER_FILES=$(shell scripts/vulkan-manifest.sh lavapipe)
 VALIDATE = VK_INSTANCE_LAYERS=VK_LAYER_KHRONOS_validation VK_KHRONOS_VALIDATION_VALIDATE_SYNC=true \
            VK_KHRONOS_VALIDATION_SYNCVAL_SHADER_ACCESSES_HEURISTIC=true
 
+ON_LAVAPIPE = $(findstring lvp_icd,$(VK_DRIVER_FILES))
+
 # Vulkan processes crawl when they share a GPU, so there they take turns.
-TURN = $(if $(findstring lvp_icd,$(VK_DRIVER_FILES)),,flock $(OUT_DIR))
+TURN = $(if $(ON_LAVAPIPE),,flock $(OUT_DIR))
+
+# keep FOLDER[,LAYERS ABOVE]: turns on our layer, which keeps lavapipe's binaries between processes.
+keep = VK_ADD_LAYER_PATH='$(VK_ADD_LAYER_PATH):$(OUT_DIR)/layer' AVDENOISE_BINARIES=$(OUT_DIR)/store/$(1) \
+       VK_INSTANCE_LAYERS=$(2:%=%:)VK_LAYER_AVDENOISE_binaries
+KEEP  = $(if $(ON_LAVAPIPE),$(call keep,binaries))
+LAYER = $(OUT_DIR)/layer/binaries.so
 
 PASSES    = plain subgroup4 sanitize validation
 PACKAGING = $(patsubst tests/packaging/quick/%.sh,packaging/%,$(wildcard tests/packaging/quick/*.sh))
@@ -34,7 +42,7 @@ CHANGED = $(shell git diff --name-only --relative $(SINCE) -- && git ls-files --
 
 check: check-suites check-lint
 
-check-suites: $(OUT_DIR)/plain/check | check-since
+check-suites: $(OUT_DIR)/plain/check | check-since $(LAYER)
 	+@$(MAKE) -f tests/tests.mk \
 	    $(addprefix plain/,$(filter $(shell tests/affected.sh $(CHANGED)),$(call suites,plain)))
 
@@ -61,25 +69,31 @@ test-plain test-subgroup4 test-validation: $(OUT_DIR)/plain/check
 test-sanitize: $(OUT_DIR)/sanitize/check
 test-validation: | layer-loads
 
-$(PASSES:%=test-%): test-%:
+$(PASSES:%=test-%): test-%: | $(LAYER)
 	@rm -rf $(OUT_DIR)/logs/$*
 	+@$(MAKE) -f tests/tests.mk $(addprefix $*/,$(if $(CHOSEN),chosen,$(call suites,$*)))
 
 # On lavapipe, these two passes also put each buffer against a guard page, one on each side.
 plain/%:
-	@AVDENOISE_GUARD=end $(LOGGED) $(OUT_DIR)/plain/check
+	@$(KEEP) AVDENOISE_GUARD=end $(LOGGED) $(OUT_DIR)/plain/check
 
 # Mesa's shader cache ignores the vector width, and code of another width crashes.
 subgroup4/%:
 	@$(LAVAPIPE) LP_NATIVE_VECTOR_WIDTH=128 MESA_SHADER_CACHE_DIR=$(OUT_DIR)/mesa-128 \
-	    AVDENOISE_GUARD=start $(LOGGED) $(OUT_DIR)/plain/check
+	    $(call keep,binaries-128) AVDENOISE_GUARD=start $(LOGGED) $(OUT_DIR)/plain/check
+
+# The layer and the sanitizers are slow to start and to end, so a suite shares one process there.
+# Check then has no time limit of its own.
+TOGETHER = env CK_FORK=no timeout --foreground --verbose -s KILL 3600
+
+VALIDATE_AND_KEEP = $(VALIDATE) $(if $(ON_LAVAPIPE),$(call keep,binaries,VK_LAYER_KHRONOS_validation))
 
 validation/%:
-	@$(VALIDATE) $(LOGGED) tests/validated.sh $(OUT_DIR)/plain/check
+	@$(VALIDATE_AND_KEEP) $(LOGGED) tests/validated.sh $(TOGETHER) $(OUT_DIR)/plain/check
 
 # The loader goes on without a layer that it cannot load.
-layer-loads:
-	@$(VALIDATE) VK_LOADER_DEBUG=layer ffmpeg -init_hw_device vulkan 2>&1 | \
+layer-loads: | $(LAYER)
+	@$(VALIDATE_AND_KEEP) VK_LOADER_DEBUG=layer ffmpeg -init_hw_device vulkan 2>&1 | \
 	    grep -q 'Insert instance layer "VK_LAYER_KHRONOS_validation"' || \
 	    { echo "error: the validation layer was not loaded" >&2; exit 1; }
 
@@ -87,15 +101,12 @@ layer-loads:
 sanitize/%:
 	@$(LAVAPIPE) VK_LOADER_DISABLE_DYNAMIC_LIBRARY_UNLOADING=1 UBSAN_OPTIONS=print_stacktrace=1 \
 	    LSAN_OPTIONS=suppressions=$(CURDIR)/tests/lsan.supp:print_suppressions=0 \
-	    $(LOGGED) $(OUT_DIR)/sanitize/check
+	    $(call keep,binaries) $(LOGGED) $(TOGETHER) $(OUT_DIR)/sanitize/check
 
 test-packaging: $(PACKAGING)
 
-packaging/%: | $(OUT_DIR)
-	@$(TURN) tests/packaging/run.sh quick $*
-
-$(OUT_DIR):
-	@mkdir -p $@
+$(PACKAGING): packaging/%: | $(LAYER)
+	@$(KEEP) $(TURN) tests/packaging/run.sh quick $*
 
 # Gen9, Tiger Lake, Arc, GCN 4 and RDNA 2. Intel's compiler takes most of a minute over the kernels
 # of preset slow, so only its oldest chip gets those.
@@ -109,9 +120,10 @@ chip/%: fetch-drivers
 fetch-drivers:
 	@scripts/fetch-drivers.sh
 
-# For a machine that has a GPU, but no checkout: run bin/check there.
+# For a machine that has a GPU, but no checkout: run suites.sh there.
 test-bundle: $(OUT_DIR)/plain/check
 	scripts/bundle.sh $(OUT_DIR)/bundle $<
+	install tests/suites.sh $(OUT_DIR)/bundle
 
 test-fate:
 	+@$(MAKE) -C $(TREE) fate-filter-avdenoise-vulkan
@@ -120,6 +132,14 @@ test-fate:
 # shader has changed.
 $(OUT_DIR)/store/.emptied: libavfilter/avdenoise/vulkan/compiler.c $(TREE)/libavfilter/avdenoise/shaders.o
 	@rm -rf $(@D) && mkdir -p $(@D) && touch $@
+
+# Its copy of libavutil is hidden from the program that loads it.
+$(LAYER): $(addprefix $(OUT_DIR)/layer/tests/,layer/binaries.o store.o) tests/layer/binaries.json \
+          | $(OUT_DIR)/store/.emptied
+	@echo "LD      $@"
+	@cp $(filter %.json,$^) $(@D)
+	@$(CC) -shared -o $@ $(filter %.o,$^) $(TREE)/libavutil/libavutil.a -lm -pthread \
+	    -Wl,--exclude-libs,ALL,-Bsymbolic,--no-undefined
 
 # The filter is linked alone first, so that FFmpeg's own calls are not redirected. This object
 # then comes before libavfilter.a, and so replaces the filter's objects in it.
@@ -144,12 +164,17 @@ $(OUT_DIR)/plain/%.o: %.c
 	@mkdir -p $(@D)
 	@$(CC) $(TEST_CFLAGS) -MD -MP -MT $@ -c -o $@ $<
 
+$(OUT_DIR)/layer/%.o: %.c
+	@echo "CC      $@"
+	@mkdir -p $(@D)
+	@$(CC) $(FF_CFLAGS) -fPIC -MD -MP -MT $@ -c -o $@ $<
+
 $(OUT_DIR)/sanitize/%.o: %.c
 	@echo "CC      $@"
 	@mkdir -p $(@D)
 	@$(CC) $(TEST_CFLAGS) $(SANITIZE) -MD -MP -MT $@ -c -o $@ $<
 
--include $(shell find $(OUT_DIR)/plain $(OUT_DIR)/sanitize -name '*.d' 2>/dev/null)
+-include $(shell find $(addprefix $(OUT_DIR)/,plain layer sanitize) -name '*.d' 2>/dev/null)
 
 .PHONY: test check check-suites check-lint check-since layer-loads $(PASSES:%=test-%)
 .PHONY: test-packaging test-fate test-bundle test-drivers fetch-drivers

@@ -190,9 +190,11 @@ static Key shader_key(const VkShaderCreateInfoEXT *info)
 {
     const VkSpecializationInfo *constants = info->pSpecializationInfo;
     const int samplers                    = nb_samplers;
-    const Key key = key_add(key_add((Key){ 0 }, &samplers, sizeof(samplers)), info->pCode,
-                            info->codeSize);
+    Key key                               = key_add((Key){ 0 }, &samplers, sizeof(samplers));
 
+    key = key_add(key, info->pCode, info->codeSize);
+    key = key_add(key, info->pPushConstantRanges,
+                  info->pushConstantRangeCount * sizeof(*info->pPushConstantRanges));
     return constants ? key_add(key, constants->pData, constants->dataSize) : key;
 }
 
@@ -289,15 +291,18 @@ AVBufferRef *driver_device(void)
     return device;
 }
 
+void driver_expect_idle(void)
+{
+    int pools = 0;
+
+    for (int i = 0; i < MAX_COMMAND_POOLS; i++)
+        pools += !!command_pools[i];
+    ck_assert_msg(!driver_objects(), "%d Vulkan objects were not destroyed", driver_objects());
+    ck_assert_msg(!pools, "%d command pools were not destroyed", pools);
+}
+
 void driver_close(void)
 {
-    if (!device)
-        return;
-
-    ck_assert_msg(!driver_objects(), "%d Vulkan objects were not destroyed", driver_objects());
-    for (int i = 0; i < MAX_COMMAND_POOLS; i++)
-        ck_assert_msg(!command_pools[i], "a command pool was not destroyed");
-
     while (nb_shaders)
         real_DestroyShaderEXT(vulkan()->act_dev, shaders[--nb_shaders].object, vulkan()->alloc);
     av_buffer_unref(&device);

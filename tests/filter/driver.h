@@ -20,8 +20,8 @@
  * @file
  * The Vulkan device of a test, with the filter's calls to it watched.
  *
- * Each of those calls can be made to fail, as inject.h describes. Shaders are
- * kept from one graph to the next, which saves seconds for each.
+ * Each of those calls can be made to fail, as inject.h describes. The device and its
+ * shaders last as long as the process, so with CK_FORK=no they serve many tests.
  */
 
 #ifndef TESTS_FILTER_DRIVER_H
@@ -32,6 +32,9 @@
 /** Opens it at the first call. The caller gets no reference of its own. */
 AVBufferRef *driver_device(void);
 void driver_close(void);
+
+/** Fails the test if the filter has left a Vulkan object behind. */
+void driver_expect_idle(void);
 
 /** Vulkan objects that the filter has made and not destroyed. */
 int driver_objects(void);

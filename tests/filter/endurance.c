@@ -71,6 +71,8 @@ static Run play(int count, const char *chain)
     clip_append(in, clip_shoot(SMALL, (Shot){ .seed = 2, .sigma = 20 }, 2), 0, 2, 5);
     ck_assert_int_eq(in->count, PERIOD);
 
+    const uint64_t before = driver_allocated();
+
     ck_assert_int_ge(graph_open(&g, in->frames[0], chain, driver_device()), 0);
     for (int i = 0; i <= count; i++) {
         Usage *usage = &run.peak[i >= 3 * PERIOD];
@@ -86,7 +88,7 @@ static Run play(int count, const char *chain)
         if (i == count)
             break;
 
-        *usage = (Usage){ driver_allocated(), FFMAX(usage->objects, driver_objects()),
+        *usage = (Usage){ driver_allocated() - before, FFMAX(usage->objects, driver_objects()),
                           FFMAX(usage->delay, i + 1 - received) };
 
         /* A peak would mislead: now and then, lavapipe takes a megabyte for a moment. */

@@ -87,7 +87,7 @@ static void use_one_thread(void)
 static void tear_down(void)
 {
     clips_free();
-    driver_close();
+    nb_threads = 0;
     av_log_set_callback(av_log_default_callback);
 }
 

@@ -24,6 +24,7 @@
 #include <stdlib.h>
 
 #include "libavutil/hwcontext.h"
+#include "libavutil/mem.h"
 #include "libavutil/vulkan.h"
 
 #include "driver.h"
@@ -46,9 +47,16 @@ static void expect_refusal(Shape shape, const char *chain, AVBufferRef *device, 
 
 START_TEST(no_device)
 {
+    const char *set = getenv("VK_DRIVER_FILES");
+    char *usual     = av_strdup(set);
+
     ck_assert_int_eq(setenv("VK_LOADER_DRIVERS_DISABLE", "*", 1), 0);
     ck_assert_int_eq(setenv("VK_DRIVER_FILES", "no-such-driver.json", 1), 0);
     expect_refusal(SMALL, FILTER DEFAULTS, NULL, "Cannot open a Vulkan", "Install");
+
+    ck_assert_int_eq(unsetenv("VK_LOADER_DRIVERS_DISABLE"), 0);
+    ck_assert_int_eq(usual ? setenv("VK_DRIVER_FILES", usual, 1) : unsetenv("VK_DRIVER_FILES"), 0);
+    av_free(usual);
 }
 END_TEST
 

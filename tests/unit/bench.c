@@ -25,6 +25,8 @@
 #include "libavutil/pixdesc.h"
 #include "libavutil/refstruct.h"
 
+#include "tests/filter/driver.h"
+
 #include "bench.h"
 #include "numbers.h"
 #include "options.h"
@@ -53,10 +55,9 @@ void bench_open(const char *shaders, const char *options, enum AVPixelFormat pix
     spy_keep_shaders(shaders);
     bench.plan = make_plan(options, pix_fmt, width, height, field);
 
-    ck_assert_int_eq(av_hwdevice_ctx_create(&bench.device, AV_HWDEVICE_TYPE_VULKAN, NULL, NULL, 0),
-                     0);
+    bench.device = driver_device();
     ck_assert_int_eq(ff_vk_init(&bench.vk, NULL, bench.device, NULL), 0);
-    ck_assert_int_eq(ff_avdn_gpu_init(&bench.gpu, NULL, &bench.vk, 1, 0), 0);
+    ck_assert_int_eq(ff_avdn_gpu_init(&bench.gpu, NULL, &bench.vk, 0, 0), 0);
     ck_assert_int_eq(ff_avdn_shared_init(&bench.shared, &bench.gpu, &bench.plan), 0);
 
     ff_avdn_bases_init(&bench.bases);
@@ -72,8 +73,8 @@ void bench_close(void)
     ff_avdn_shared_uninit(&bench.shared);
     ff_avdn_gpu_uninit(&bench.gpu);
     ff_vk_uninit(&bench.vk);
-    av_buffer_unref(&bench.device);
     spy_reset();
+    bench = (Bench){ 0 };
 }
 
 void bench_trial(const char *format, ...)

@@ -22,10 +22,12 @@
 #include <check.h>
 
 #include "libavfilter/avdenoise/vulkan/compiler.h"
+#include "libavutil/avassert.h"
 #include "libavutil/avstring.h"
 #include "libavutil/bprint.h"
 #include "libavutil/dict.h"
 #include "libavutil/mem.h"
+#include "libavutil/thread.h"
 
 #include "tests/filter/spirv_cache.h"
 
@@ -119,15 +121,18 @@ static int is_listed(const char *name, const char *list)
 
 static int is_new_variant(const char *name, const AvdnParameters *parameters)
 {
+    static AVMutex lock = AV_MUTEX_INITIALIZER; /* shaders are compiled on several threads */
     char key[1024];
 
     av_strlcpy(key, name, sizeof(key));
     for (const AvdnParameter *p = parameters->list; p->name; p++)
         av_strlcatf(key, sizeof(key), " %d", p->value);
-    if (av_dict_get(spy.variants, key, NULL, AV_DICT_MATCH_CASE))
-        return 0;
-    ck_assert_int_ge(av_dict_set(&spy.variants, key, name, AV_DICT_MATCH_CASE), 0);
-    return 1;
+
+    ff_mutex_lock(&lock);
+    const int is_new = !av_dict_get(spy.variants, key, NULL, AV_DICT_MATCH_CASE);
+    av_assert0(av_dict_set(&spy.variants, key, name, AV_DICT_MATCH_CASE) >= 0);
+    ff_mutex_unlock(&lock);
+    return is_new;
 }
 
 int __wrap_ff_avdn_compile(void *log, shaderc_compiler_t compiler, const char *files,
@@ -145,9 +150,14 @@ int __wrap_ff_avdn_compile(void *log, shaderc_compiler_t compiler, const char *f
         const int err = __real_ff_avdn_compile(log, compiler, files, name, parameters, spirv);
         if (err < 0)
             return err;
-        ck_assert_msg(!indexes_push_constants_by_lane(*spirv),
-                      "%s indexes its push constants by what differs between lanes", name);
+
+        const int by_lane = indexes_push_constants_by_lane(*spirv);
+
         __wrap_shaderc_result_release(*spirv);
+        if (by_lane) {
+            fprintf(stderr, "%s indexes its push constants by what differs between lanes\n", name);
+            return AVERROR_BUG;
+        }
     }
 
     *spirv = __wrap_shaderc_compile_into_spv(compiler, empty, sizeof(empty) - 1,

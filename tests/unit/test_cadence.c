@@ -30,6 +30,10 @@
 
 #define LENGTH 8
 
+/* Check's own assertions write to a file even when they hold, and these run millions of times. */
+#define EXPECT(condition, script) \
+    ((condition) ? (void)0 : ck_abort_msg("%s fails with %s", #condition, (script)->text))
+
 /*
  * Frames are written as n for a new picture, c for a cut, r for a repeat, and
  * t for one with other settings. Capitals have a pinned sigma.
@@ -55,15 +59,16 @@ static void follow(Script *s, AvdnCues cues)
     for (const enum AvdnCue *cue = cues.list; *cue != AVDN_CUE_NONE; cue++) {
         switch (*cue) {
         case AVDN_CUE_TAKE:
-            ck_assert_int_eq(s->copies, 0);
+            EXPECT(!s->copies, s);
             s->copies   = 1;
             s->finished = 0;
             break;
         case AVDN_CUE_COUNT:
-            ck_assert_int_gt(s->copies++, 0);
+            EXPECT(s->copies > 0, s);
+            s->copies++;
             break;
         case AVDN_CUE_REUSE:
-            ck_assert(s->finished);
+            EXPECT(s->finished, s);
             av_strlcat(s->text, "s", sizeof(s->text));
             break;
         case AVDN_CUE_ADMIT:
@@ -71,7 +76,7 @@ static void follow(Script *s, AvdnCues cues)
             s->copies = 0;
             break;
         case AVDN_CUE_STILL:
-            ck_assert_msg(!in_scene(s), "a scene is open");
+            EXPECT(!in_scene(s), s);
             for (s->finished = 1; s->copies; s->copies--)
                 av_strlcat(s->text, "s", sizeof(s->text));
             break;
@@ -83,7 +88,7 @@ static void follow(Script *s, AvdnCues cues)
         case AVDN_CUE_EXTEND:
         case AVDN_CUE_RESUME:
         case AVDN_CUE_CLOSE:
-            ck_assert(av_strstart(strrchr(s->text, 0) - 1, "h", NULL));
+            EXPECT(av_strstart(strrchr(s->text, 0) - 1, "h", NULL), s);
             av_strlcat(s->text, *cue == AVDN_CUE_EXTEND ? "h" : *cue == AVDN_CUE_RESUME ? ">" : "|",
                        sizeof(s->text));
             break;
@@ -150,11 +155,11 @@ START_TEST(every_frame_comes_out_once_and_a_stream_leaves_nothing_to_the_next)
 
         const Script script = play(&used, frames);
         for (const char *c = script.text; *c; c++) {
-            ck_assert(!av_isdigit(*c) || *c - '0' <= AVDN_MAX_COPIES);
+            EXPECT(!av_isdigit(*c) || *c - '0' <= AVDN_MAX_COPIES, &script);
             count += av_isdigit(*c) ? *c - '0' : *c == 's' || *c == 'h';
         }
-        ck_assert_msg(count == LENGTH, "%s gives %s", frames, script.text);
-        ck_assert(!strcmp(script.text, play(&(AvdnCadence){ 0 }, frames).text));
+        EXPECT(count == LENGTH, &script);
+        EXPECT(!strcmp(script.text, play(&(AvdnCadence){ 0 }, frames).text), &script);
     }
 }
 END_TEST

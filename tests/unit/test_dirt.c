@@ -194,6 +194,7 @@ START_TEST(all_three_kernels_match_their_twins)
     };
     AvdnDirt dirt = { 0 };
 
+    memset(defects, 0, sizeof(defects));
     bench_open(NULL, "", shapes[_i].pix_fmt, shapes[_i].width, shapes[_i].height, -1);
     ck_assert_int_eq(ff_avdn_dirt.init(&dirt, &bench.shared, NULL), 0);
     for (int i = 0; i < FF_ARRAY_ELEMS(trials); i++)

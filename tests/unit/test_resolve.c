@@ -50,6 +50,7 @@ static void open_collab(int packed)
 static void close_collab(void)
 {
     ff_avdn_collab.uninit(&collab);
+    collab = (AvdnCollab){ 0 };
     bench_close();
 }
 

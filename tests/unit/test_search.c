@@ -72,6 +72,7 @@ static void open_motion(int plain)
 static void close_motion(void)
 {
     ff_avdn_motion_uninit(&motion);
+    motion = (AvdnMotion){ 0 };
     bench_close();
 }
 

@@ -356,6 +356,8 @@ START_TEST(the_kernel_matches_its_twin)
     };
     AvdnTemporal temporal = { 0 };
 
+    memset(nb_gated, 0, sizeof(nb_gated));
+    nb_moving = nb_cut_short = nb_averaged = 0;
     bench_open("temporal", "", _i ? AV_PIX_FMT_YUV444P16 : AV_PIX_FMT_YUV420P, WIDTH, HEIGHT, -1);
     ck_assert_int_eq(ff_avdn_temporal.init(&temporal, &bench.shared, NULL), 0);
     for (int i = 0; i < FF_ARRAY_ELEMS(trials); i++)

@@ -44,6 +44,7 @@ static void open_motion(const char *options, int thorough)
 static void close_motion(void)
 {
     ff_avdn_motion_uninit(&motion);
+    motion = (AvdnMotion){ 0 };
     bench_close();
 }
 

@@ -45,7 +45,7 @@ static void open_bench(void)
 
 static void start_gpu(AvdnGpu *gpu)
 {
-    ck_assert_int_eq(ff_avdn_gpu_init(gpu, NULL, &bench.vk, 1, 0), 0);
+    ck_assert_int_eq(ff_avdn_gpu_init(gpu, NULL, &bench.vk, 0, 0), 0);
     gpu->has_half = 1;
 }
 
