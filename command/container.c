@@ -79,6 +79,14 @@ const Container *container_of(const AVOutputFormat *muxer, const char *path)
     return &other;
 }
 
+/* In a build with x264, Matroska's own codec is H.264, which it refuses without parameter sets. */
+static enum AVCodecID trial_codec(const AVOutputFormat *muxer)
+{
+    return muxer->video_codec == AV_CODEC_ID_H264 &&
+           avformat_query_codec(muxer, AV_CODEC_ID_MPEG4, FF_COMPLIANCE_NORMAL) > 0 ?
+           AV_CODEC_ID_MPEG4 : muxer->video_codec;
+}
+
 /* Starts a file whose first stream stands in for the denoised video. */
 static AVFormatContext *start_trial(const AVOutputFormat *muxer)
 {
@@ -91,7 +99,7 @@ static AVFormatContext *start_trial(const AVOutputFormat *muxer)
     video->time_base            = (AVRational) { 1, 25 };
     video->avg_frame_rate       = (AVRational) { 25, 1 };
     video->codecpar->codec_type = AVMEDIA_TYPE_VIDEO;
-    video->codecpar->codec_id   = muxer->video_codec;
+    video->codecpar->codec_id   = trial_codec(muxer);
     video->codecpar->format     = AV_PIX_FMT_YUV420P;
     video->codecpar->width      = 720;
     video->codecpar->height     = 576;

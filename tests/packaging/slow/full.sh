@@ -42,7 +42,7 @@ ffmpeg -init_hw_device vulkan:0,disable_multiplane=1 -i noisy.mkv -c:v ffv1 \
     -vf hwupload,avdenoise_vulkan,libplacebo=format=yuv420p,hwdownload,format=yuv420p placebo.mkv
 expect_denoised placebo.mkv
 
-# expect_fitted INPUT OUTPUT VALUES: the default encoders take what they would refuse as it is.
+# expect_fitted INPUT OUTPUT VALUES: the default encoders take it, and the sound is copied if it can be.
 expect_fitted() {
     local found
     avdenoise -o algo=nlm:radius=0 "$1" "$2"
@@ -58,6 +58,7 @@ expect_fitted odd.mkv even.mkv 'h264 126 94'
 expect_fitted tape.mkv tape.mp4 'h264 128 92'
 expect_fitted tape.mkv master.mkv 'h264 128 94'
 expect_fitted deep.mkv deep.ts 'hevc 128 96'
+expect_fitted disc.mkv copy.mkv 'h264 128 96 ac3 5.1(side)'
 expect_fitted disc.mkv disc.webm 'av1 128 96 opus 5.1'
 
 # A phone's clip: frames come 20 to 38 ticks of 1/600 s apart.

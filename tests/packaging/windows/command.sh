@@ -26,6 +26,9 @@ expect_written hevc.mp4 'hevc yuv420p' --encode '-c:v libx265 -crf 12' noisy.mkv
 expect_written deep.mp4 'hevc yuv420p10le' deep.mkv
 expect_written av1.webm 'av1 yuv420p' sound.mkv
 same 'the sound of WebM' "$(probe av1.webm stream=codec_name a)" opus
+ff -i sound.mkv -c:v copy -c:a ac3 disc.mkv
+expect_written copy.mkv 'h264 yuv420p' disc.mkv
+same 'the sound of Matroska' "$(probe copy.mkv stream=codec_name a)" ac3
 
 # Chunks of one and two frames have fewer than x264 may reorder.
 for job in 2:libx264 5:libx264 4:libx265; do
