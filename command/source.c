@@ -174,6 +174,15 @@ static int find_images(Source *source, const char *fps)
     return 0;
 }
 
+/* Phones store a photograph as tiles, each of which looks like a video. */
+static int is_tiled(const AVFormatContext *context)
+{
+    for (unsigned i = 0; i < context->nb_stream_groups; i++)
+        if (context->stream_groups[i]->type == AV_STREAM_GROUP_PARAMS_TILE_GRID)
+            return 1;
+    return 0;
+}
+
 static int find_video(Source *source)
 {
     const int err = open_arguments(&source->context, &source->arguments, 1);
@@ -187,6 +196,8 @@ static int find_video(Source *source)
                     " It is damaged, or of a kind that needs ./configure --full");
     if (!(source->video = media_video(source->context)))
         return FAIL("%s has no video", source->name);
+    if (is_tiled(source->context))
+        return FAIL("%s is a picture in tiles. Convert it to PNG or TIFF first", source->name);
 
     video = source->video->codecpar;
     if (video->codec_id == AV_CODEC_ID_NONE)

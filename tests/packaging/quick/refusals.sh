@@ -37,6 +37,15 @@ expect_error 'one of the files that parts.ffconcat lists' run parts.ffconcat noi
 same 'the old files' "$(<old.ts) $(cksum noisy.mkv)" "old $before"
 same 'what was left behind' "$(find . -name '*.chunks')" ''
 
+# Two grey tiles, from avifenc --grid 2x1.
+base64 -d <<END | gunzip >tiles.avif
+H4sIAAAAAAACA21QzUoDMRCeJEXaYkX8KUvZowePrkdPC/Ux9BD3pw4kTYhhqQdxPSj4GB59Bx/Bl/EBBGezWSjFgcmXb77k
+y2QAIK39o5UN1kDRocY60yiJsyddeQl9nN+XysU9WCw8bIXCu8HiwKLXocgor1CZoiPXACJUKNkH4Rh4ZJ+ECanbDOAGcR0M
+g7IgUvHounJYLo0yoZ1BYZ2fbC6yfxSxo6Toqjq2fliiXoXbPLz0jtZZwlu0hSE8wQdbxbMtZd7/cYOhmTEtx4VRbl2oDbnM
+YK/duZTH3JdNtnyBtKudodXDYGksgnEBfDTirwJEDzRwXUofPtxCfgTTSXL6/PvGF7P8cjLPEwlf3z/tHyq/yW/BAQAA
+END
+expect_error 'a picture in tiles' run tiles.avif clean.png
+
 mkdir mine.mkv.chunks
 echo precious >mine.mkv.chunks/notes
 expect_error 'is in the way' run noisy.mkv mine.mkv
