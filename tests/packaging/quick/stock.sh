@@ -64,7 +64,9 @@ for size in 96x56 64x48 96x64; do
 done >parts.txt
 ffmpeg -v error -f concat -i parts.txt -c copy changing.mkv
 
-for filters in null bwdif tmix=5 fps=60 reverse tpad=stop=3 tpad=stop=3:stop_mode=clone \
+# A higher rate would leave frames waiting in fps, and how many of them stock FFmpeg then loses
+# depends on the timing of its threads.
+for filters in null bwdif tmix=5 fps=20 reverse tpad=stop=3 tpad=stop=3:stop_mode=clone \
                setpts=PTS/2,tpad=stop_duration=1 setpts=2*PTS,yadif 'split[a][b];[a][b]hstack' \
                'scale=96:56,setsar=1[a];color=s=96x56:d=0.2[b];[a][b]concat'; do
     expect_stock -i changing.mkv -an -vf "$filters"
