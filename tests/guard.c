@@ -101,6 +101,9 @@ static VKAPI_ATTR VkResult VKAPI_CALL allocate(VkDevice dev, const VkMemoryAlloc
         .size   = GUARD + inside + GUARD,
         .offset = skipped + GUARD + (at_end ? inside - buffer_size : 0),
     };
+
+    /* Lavapipe may map a file, and reading ahead in it would fill the guards with zeros. */
+    av_assert0(!posix_madvise(g->base, g->size, POSIX_MADV_RANDOM));
     set_guards(g, PROT_NONE);
     return VK_SUCCESS;
 }
