@@ -27,7 +27,7 @@
 #include "graph.h"
 
 #define LENGTH 12
-#define ALL    QUICK ":dirt=1:flicker=1:temporal=1"
+#define ALL    DEFAULTS ":dirt=1:flicker=1:temporal=1"
 
 #define DROPOUT_TIME 5
 static const Area dropout = { 40, 100, 150, 2 };
@@ -67,9 +67,9 @@ static const Shot dusty = { .seed = 1, .sigma = 4, .dx = 1.25, .dy = 0.5, .paint
 START_TEST(dust_and_dropouts_go_from_every_frame)
 {
     const Clip *in     = clip_spoil(LARGE, dusty, paint_tint, LENGTH);
-    const Clip *plain  = denoise(in, QUICK);
-    const Clip *out    = denoise(in, QUICK ":dirt=1");
-    const Clip *marked = denoise(in, QUICK ":dirt=1:show=dirt");
+    const Clip *plain  = denoise(in, DEFAULTS);
+    const Clip *out    = denoise(in, DEFAULTS ":dirt=1");
+    const Clip *marked = denoise(in, DEFAULTS ":dirt=1:show=dirt");
     const Area clean   = { 100, 0, 156, 90 };
 
     for (int i = 0; i < LENGTH; i++) {
@@ -207,7 +207,7 @@ START_TEST(hot_pixels_go_and_stars_stay)
 {
     for (int count = 1; count <= 6; count += 5) {
         const Shot shot = { .seed = 1, .sigma = 4, .paint = paint_sensor };
-        const Clip *out = denoise(clip_spoil(SMALL, shot, paint_stars, count), QUICK ":dirt=1");
+        const Clip *out = denoise(clip_spoil(SMALL, shot, paint_stars, count), DEFAULTS ":dirt=1");
 
         for (int i = 0; i < count; i++) {
             ck_assert_double_lt(error_in(out, i, 0, hot), 8);
@@ -251,8 +251,8 @@ START_TEST(flicker_is_evened_out)
     for (int i = 0; i < LENGTH; i++)
         clip_fill(in, i, bar, 16);
 
-    const Clip *out  = denoise(in, QUICK ":flicker=1");
-    const Clip *half = denoise(in, QUICK ":flicker=0.5:strength=0");
+    const Clip *out  = denoise(in, DEFAULTS ":flicker=1");
+    const Clip *half = denoise(in, DEFAULTS ":flicker=0.5:strength=0");
 
     ck_assert_double_lt(jumps(out, left), jumps(in, left) / 4);
     ck_assert_double_lt(jumps(out, right), jumps(in, right) / 4);
@@ -306,7 +306,7 @@ START_TEST(fades_and_flashes_are_no_flicker)
 
     for (int light = 0; light < FF_ARRAY_ELEMS(lights); light++) {
         shot.paint      = lights[light];
-        const Clip *out = denoise(clip_shoot(SMALL, shot, LENGTH), QUICK ":flicker=1");
+        const Clip *out = denoise(clip_shoot(SMALL, shot, LENGTH), DEFAULTS ":flicker=1");
 
         for (int i = 0; i < LENGTH; i++)
             ck_assert_msg(fabs(light_error(out, i, whole)) < 1.5, "light %d is off by %g in %d",
@@ -314,7 +314,7 @@ START_TEST(fades_and_flashes_are_no_flicker)
     }
 
     shot.paint      = paint_flash_in_flicker;
-    const Clip *out = denoise(clip_spoil(SMALL, shot, paint_flash, LENGTH), QUICK ":flicker=1");
+    const Clip *out = denoise(clip_spoil(SMALL, shot, paint_flash, LENGTH), DEFAULTS ":flicker=1");
 
     ck_assert_double_lt(fabs(light_error(out, 5, whole)), 3);
     ck_assert_double_lt(fabs(light_error(out, 10, whole) - light_error(out, 11, whole)), 1);
@@ -331,6 +331,7 @@ static double paint_walker(double value, int component, int x, int y, int time)
     return !component && inside(walker_at(time), x, y) ? value + 30 : value;
 }
 
+/* The mean gains most after a threshold. filter_reel tests it at the defaults. */
 START_TEST(a_long_window_gains_where_nothing_moves)
 {
     const Shot camera = { .seed = 1, .sigma = 10, .paint = paint_walker };
@@ -365,13 +366,13 @@ START_TEST(commands_turn_the_tools_on)
 {
     static const char *const tools[] = { "dirt", "flicker", "temporal" };
     const Clip *in                   = clip_spoil(SMALL, old_film, paint_tint, 6);
-    const Clip *off                  = denoise(in, QUICK ":temporal=0");
+    const Clip *off                  = denoise(in, DEFAULTS ":temporal=0");
     const Clip *on                   = denoise(in, ALL);
     Graph g;
 
     ck_assert_double_gt(clip_psnr(on, 0), clip_psnr(off, 0) + DENOISED);
 
-    ck_assert_int_ge(graph_open(&g, in->frames[0], FILTER QUICK ":temporal=0", driver_device()), 0);
+    ck_assert_int_ge(graph_open(&g, in->frames[0], FILTER "temporal=0", driver_device()), 0);
     for (int i = 0; i <= in->count; i++) {
         for (int tool = 0; tool < FF_ARRAY_ELEMS(tools) && (i == 2 || i == 4); tool++)
             ck_assert_int_ge(avfilter_graph_send_command(g.graph, "avdenoise_vulkan", tools[tool],
