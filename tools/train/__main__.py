@@ -43,7 +43,7 @@ def parse_arguments() -> argparse.Namespace:
     add("--rate", type=float, default=1.5e-3, help="the peak learning rate")
     add("--batch", type=int, help="examples in an update")
     add("--room", type=int, help="examples to keep; the usual number takes 57 GB of the GPU")
-    add("--fresh", type=float, default=0.025, help="new examples for each that is drawn")
+    add("--fresh", type=float, default=0.025, help="the least new examples for each drawn")
     add("--reel", type=int, default=15, help="strips of 12 frames that are rendered together")
     add("--reels", type=int, default=12, help="the least for a run of the filter")
     add("--ahead", type=int, default=10, help="such runs that go on while the model is compiled")
@@ -70,9 +70,9 @@ class Feeder:
         return capture(program, reels, next(self.options))
 
     def feed(self, updates: int) -> None:
-        """It waits for the examples that are due, lest a few be learnt by heart."""
+        """It takes all that are ready, and waits for those due, lest a few be learnt by heart."""
         wanted = self.args.room / 4 + updates * self.args.batch * self.args.fresh
-        while self.store.added < wanted:
+        while self.store.added < wanted or self.pending[0].done():
             self.store.add(self.pending.popleft().result())
             self.pending.append(self.thread.submit(self.take))
 

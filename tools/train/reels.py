@@ -35,7 +35,7 @@ class Take(NamedTuple):
     noisy: list[Tensor]
     noise: list[Tensor]
     recorded: Tensor
-    options: str
+    options: dict[str, str]
 
     def records(self, layout: np.dtype[np.void], device: torch.device) -> dict[str, Tensor]:
         """Each field of the layout, as [record, ...]."""
@@ -59,4 +59,4 @@ def capture(program: Path, reels: Sequence[Path], options: str) -> Take:
         command = [str(program), str(SIDE), str(SIDE), options]
         subprocess.run(command, stdin=stream, stdout=output, check=True, timeout=TIMEOUT)
         recorded = torch.from_numpy(np.memmap(output, np.uint8, "c"))
-        return Take([*noisy], [*noise], recorded, options)
+        return Take([*noisy], [*noise], recorded, dict(x.split("=") for x in options.split(":")))

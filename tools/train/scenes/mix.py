@@ -3,7 +3,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import torch
 from torch import Tensor
@@ -46,7 +46,9 @@ class Kind:
 
 
 KINDS = {
-    "clean": Kind(share=0.12, noise=None, coded=0),
+    "clean": Kind(share=0.11, noise=None, coded=0),
+    # A drawing or a slide, on which only a mouth or a pointer moves.
+    "held": Kind(share=0.035, noise=None, coded=0, static=1, monochrome=0.45),
     "screen": Kind(share=0.035, noise=None, coded=0, night=0),
     "mastered": Kind(share=0.06, noise=None, coded=1, crf=(10, 19)),
     "white": Kind(
@@ -178,7 +180,10 @@ def spoil(dice: Dice, shot: Shot, noise: Noise | None, sources: Sources) -> tupl
     clean, noisy = render(dice, shot, sources)
     if dice.chance(0.04):  # Dirt stays, since a small fast thing looks just like it.
         clean = noisy = with_dirt(dice, shot, noisy)
-    if dice.chance(0.6):
+    if shot.static and not noise:
+        mouth, luma = screens.pointer(dice, shot), dice.uniform(shot.black, shot.white)
+        clean, noisy = clean.painted(mouth, luma), noisy.painted(mouth, luma)
+    if dice.chance(0.3 if shot.static and not noise else 0.6):
         faint = trace(dice, shot, noisy, least=0 if noise else 0.5)
         clean, noisy = (
             Planes(p.luma + faint.luma, p.chroma + faint.chroma) for p in (clean, noisy)
@@ -189,7 +194,11 @@ def spoil(dice: Dice, shot: Shot, noise: Noise | None, sources: Sources) -> tupl
     if dice.chance(0.04):  # A page lies beside the picture, or round it.
         page, cover = screens.screen(dice, shot, sources), screens.border(dice)
         clean, noisy = clean.under(page, cover), noisy.under(page, cover)
-    for cover, luma in overlays.choose(dice, shot, sources, fades=0.08 if noise else 0.2):
+    if shot.frames > 1 and dice.chance(0.05):  # Clean footage is cut or dissolved in.
+        other = render(dice, replace(shot, static=dice.chance(0.4)), sources)[1]
+        cover = overlays.transition(dice, shot, dice.choice((100, dice.log_uniform(0.03, 0.3))))
+        clean, noisy = clean.under(other, cover), noisy.under(other, cover)
+    for cover, luma in overlays.choose(dice, shot, sources, fades=0.1 if noise else 0.16):
         clean, noisy = clean.painted(cover, luma), noisy.painted(cover, luma)
     return clean, noisy
 
@@ -207,7 +216,7 @@ def draft(dice: Dice, sources: Sources, frames: int) -> Draft:
         interlaced=dice.chance(0.5 if name == "tape" else 0.04),
         full_range=dice.chance(0.12),
         depth=8 if codings or dice.chance(0.8) else 10,
-        harsh=dice.chance(0.12 if kind.noise else 0.4),
+        harsh=dice.chance(0.16 if kind.noise else 0.4),
         restless=dice.chance(0.1 if kind.noise else 0.3),
     )
     if name == "screen":
@@ -240,7 +249,7 @@ def finish(scene: Draft) -> Scene:
 
 def choose_lengths(dice: Dice) -> list[int]:
     """Those of the scenes of a strip: one whole scene, some short ones, or stills."""
-    return dice.choices(([FRAMES], dice.choice(SHORT), [1] * FRAMES), (85, 7, 8))[0]
+    return dice.choices(([FRAMES], dice.choice(SHORT), [1] * FRAMES), (83, 7, 10))[0]
 
 
 def make(sources: Sources, count: int, seed: int, ffmpeg: str) -> list[Scene]:

@@ -33,15 +33,17 @@ def subtitles(dice: Dice, shot: Shot, text: Tensor) -> list[Coat]:
     return [(blurred(rim, dice.uniform(0.2, 1.5)), shot.black), (text, shot.white)]
 
 
-def fade(dice: Dice, shot: Shot) -> list[Coat]:
-    cover = (np.arange(shot.frames) - dice.uniform(-3, 6)) * dice.log_uniform(0.04, 0.25)
+def transition(dice: Dice, shot: Shot, rate: float) -> Tensor:
+    """The opacity of what comes or goes, by so much a frame."""
+    cover = (np.arange(shot.frames) - dice.uniform(-3, 8)) * rate
     cover = cover.clip(0, 1)[:: dice.choice((1, -1))]
-    whole = shapes.box(dice, 0, 0, SIDE, SIDE)
-    return [(dice.tensor(cover)[:, None, None, None] * whole, shot.black)]
+    return dice.tensor(cover)[:, None, None, None] * shapes.box(dice, 0, 0, SIDE, SIDE)
 
 
 def choose(dice: Dice, shot: Shot, sources: Sources, fades: float) -> list[Coat]:
-    coats = fade(dice, shot) if dice.chance(fades) else []
+    coats = []
+    if dice.chance(fades):
+        coats.append((transition(dice, shot, dice.log_uniform(0.04, 0.25)), shot.black))
     if dice.chance(0.06):
         coats += bars(dice, shot)
     if dice.chance(0.06):

@@ -8,6 +8,7 @@ it has not been shown.
 from __future__ import annotations
 
 import math
+from dataclasses import replace
 
 import numpy as np
 import torch
@@ -16,11 +17,16 @@ from torch.nn import functional as F
 
 from . import layers, shapes
 from .dice import Dice
+from .footage import EXCERPT
 from .picture import NEUTRAL, SIDE, Planes, Shot
 from .sources import Sources
 
 # In the right answer, small faint things have this much more contrast: in doubt they are to stay.
 STRESS, FAINT = 1.0, 0.15
+
+# Composing takes longest, so each frame serves about so many scenes, with another lens and noise.
+USES = 3
+COMPOSED: dict[Shot, Tensor] = {}
 
 
 def colour(dice: Dice, low: float = 0, high: float = 1) -> Tensor:
@@ -85,6 +91,21 @@ def with_object(dice: Dice, shot: Shot, rgb: Tensor, sources: Sources) -> Tensor
 def patches(dice: Dice) -> Tensor:
     """A weight from 0 to 1 that confines an effect to broad parts of the frame."""
     return (dice.field((SIDE, SIDE), 25) + dice.uniform(-0.5, 2)).clamp_(0, 1)
+
+
+def with_stripes(dice: Dice, shot: Shot, rgb: Tensor) -> Tensor:
+    """Adds cloth, blinds, a fence or a chart. Unlike a sensor's columns, they have a period."""
+    speed = 0 if shot.static or dice.chance(0.3) else dice.log_uniform(0.1, 4)
+    at, period = layers.positions(dice, shot, speed), dice.log_uniform(2, 18)
+    period = round(period) if dice.chance(0.5) else period
+    first, wave = dice.choice((0, 0, dice.uniform(0, math.pi))), torch.ones(())
+    for turn in dice.choice(((0,), (0,), (1,), (1,), (0, 1))):
+        angle = first + turn * math.pi / 2
+        along = at @ dice.tensor((math.cos(angle), math.sin(angle)))
+        line = (along * (2 * math.pi / period) + dice.uniform(0, math.pi)).sin()
+        wave = wave * (line * dice.choice((1, 1, 3, 20)) + dice.gauss(0, 0.3)).clamp_(-1, 1)
+    cover = dice.log_uniform(0.008, 0.25) * (patches(dice) if dice.chance(0.5) else 1)
+    return rgb + cover * wave[:, None] * (colour(dice, -1, 1) if dice.chance(0.15) else 1)
 
 
 def with_spray(dice: Dice, shot: Shot, rgb: Tensor) -> Tensor:
@@ -172,7 +193,8 @@ def with_text(dice: Dice, shot: Shot, rgb: Tensor, sources: Sources) -> Tensor:
 
 def with_changing_light(dice: Dice, shot: Shot, rgb: Tensor) -> Tensor:
     """Adds a fade, flashes, or light that wavers over the whole frame or parts of it."""
-    t, change = np.arange(shot.frames), dice.choice(("fade", "flash", "flicker", "waver"))
+    t = np.arange(shot.frames)
+    change = dice.choice(("fade", "flash", "flash", "flicker", "waver"))
     if change == "waver":
         light = dice.field((shot.frames, 1, SIDE, SIDE), dice.uniform(20, 60))
         return rgb * (1 + dice.log_uniform(0.01, 0.1) * dice.carried(light, dice.uniform(0, 0.95)))
@@ -180,8 +202,8 @@ def with_changing_light(dice: Dice, shot: Shot, rgb: Tensor) -> Tensor:
         gain = np.maximum(1 - t * dice.log_uniform(0.005, 0.08), 0)
     elif change == "flash":
         since = t - dice.randrange(shot.frames)
-        lit = since % dice.choice((shot.frames, dice.randint(2, 6))) == 0
-        gain = np.where(lit, 1, 1 / (1 + dice.log_uniform(0.05, 3)))
+        lit = since % (dice.randint(2, 6) if dice.chance(0.65) else shot.frames) == 0
+        gain = np.where(lit, 1, 1 / (1 + dice.log_uniform(0.15, 4)))
     else:
         gain = dice.arrays.normal(1, dice.log_uniform(0.005, 0.05), shot.frames)
     return rgb * dice.tensor(gain)[:, None, None, None]
@@ -193,7 +215,8 @@ def compose(dice: Dice, shot: Shot, sources: Sources) -> Tensor:
     for _ in range(dice.choice((1, 1, 2, 3)) * dice.chance(min(0.5 * wild, 0.9))):
         rgb = with_object(dice, shot, rgb, sources)
     for effect, probability in (
-        (with_stars, 0.3 if shot.static else 0.12 if shot.night else 0.03),
+        (with_stars, 0.22 if shot.static else 0.04),
+        (with_stripes, 0.12 if shot.static else 0.05),
         (with_foam, 0.06 * wild),
         (with_spray, 0.09 * wild),
     ):
@@ -201,13 +224,19 @@ def compose(dice: Dice, shot: Shot, sources: Sources) -> Tensor:
             rgb = effect(dice, shot, rgb)
     if dice.chance(0.08):
         rgb = with_text(dice, shot, rgb, sources)
-    if dice.chance(0.14 * busy):
-        rgb = with_changing_light(dice, shot, rgb)
     return rgb
 
 
+def composed(dice: Dice, shot: Shot, sources: Sources) -> Tensor:
+    """Some frames of a composition, which earlier scenes may have used too."""
+    kind = replace(shot, frames=EXCERPT, night=False, monochrome=False, full_range=False, depth=8)
+    if kind not in COMPOSED or dice.chance(shot.frames / EXCERPT / USES):
+        COMPOSED[kind] = compose(dice, kind, sources)
+    return COMPOSED[kind].narrow(0, dice.randint(0, EXCERPT - shot.frames), shot.frames)
+
+
 def with_small_things(dice: Dice, shot: Shot, rgb: Tensor) -> Tensor:
-    for effect, probability in ((with_particles, 0.19), (with_wires, 0.08), (with_ball, 0.09)):
+    for effect, probability in ((with_particles, 0.19), (with_wires, 0.14), (with_ball, 0.09)):
         if dice.chance(probability):
             rgb = effect(dice, shot, rgb)
     return rgb
@@ -291,7 +320,9 @@ def film(seed: int, shot: Shot, rgb: Tensor) -> Planes:
 
 def render(dice: Dice, shot: Shot, sources: Sources) -> tuple[Planes, Planes]:
     """The right answer, and what a camera without noise would give."""
-    ground, seed = compose(dice, shot, sources), dice.getrandbits(32)
+    ground, seed = composed(dice, shot, sources), dice.getrandbits(32)
+    if dice.chance(0.05 if shot.static else 0.16):
+        ground = with_changing_light(dice, shot, ground)
     rgb = with_small_things(dice, shot, ground)
     seen = film(seed, shot, rgb)
     if rgb is ground:

@@ -10,7 +10,7 @@ from torch.nn import functional as F
 from . import layers, shapes
 from .dice import Dice
 from .picture import SIDE, Planes, Shot
-from .render import colour, develop, with_wires
+from .render import colour, develop, with_stripes, with_wires
 from .sources import Sources
 
 
@@ -80,4 +80,6 @@ def screen(dice: Dice, shot: Shot, sources: Sources) -> Planes:
         rgb = rgb.lerp(legible(dice, rgb), ink * box(dice) if dice.chance(0.4) else ink)
     if dice.chance(0.25):
         rgb = with_wires(dice, shot, rgb)
+    if dice.chance(0.15):
+        rgb = with_stripes(dice, shot, rgb).clamp_(0, 1)
     return develop(dice, shot, rgb.lerp(paint(dice), pointer(dice, shot)))

@@ -51,7 +51,8 @@ def points(dice: Dice, centres: NDArray[np.float64], width: ArrayLike, peak: Arr
     """The sum of Gaussian spots at centres [frame, index, 2]."""
     table = dice.tensor(np.broadcast_arrays(centres[..., 0], centres[..., 1], width, peak))
     table = table[..., None]
-    across, down = (((axis(dice.device) - table[:2]) / table[2]).square_() * -0.5).exp_()
+    away = ((axis(dice.device) - table[:2]) / table[2]).square_()
+    across, down = (away.clamp_(max=40) * -0.5).exp_()  # It is slow where it underflows.
     return ((down * table[3]).mT @ across)[:, None]
 
 

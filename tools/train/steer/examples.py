@@ -16,7 +16,7 @@ from ..scenes.mix import FRAMES
 from ..scenes.picture import SIDE
 from .layout import FEATURES, MEMBERS, PATCH
 
-STEP = 5  # The same weights serve every other step.
+STEP = 6  # The same weights serve every other step.
 POINTS = SIDE // PATCH
 FRAME = SIDE * SIDE * 3 // 2
 CELLS = tuple((side - PATCH + 2 * STEP - 2) // STEP + 1 for side in (SIDE, SIDE // 2))
@@ -35,7 +35,7 @@ FIRST = np.dtype(
 )
 SECOND = np.dtype([*FIRST.descr, ("pilot", "<f2", (FRAME,))])
 
-ONE_IN = 5  # of the examples has a pilot
+ONE_IN = 6  # of the examples has a pilot
 
 # A member is kept as one word. These are the first bit and the length of each of its fields.
 FIELDS = {"x": (0, 8), "y": (8, 8), "across": (16, 4), "down": (20, 4), "frame": (24, 4)}
@@ -74,7 +74,7 @@ def empty(count: int, piloted: bool, device: torch.device) -> Strips:
     )
 
 
-def packed(members: Tensor, grids: Tensor, slots: Tensor, cells: int) -> Tensor:
+def packed(members: Tensor, grids: Tensor, slots: Tensor, cells: int, live: bool) -> Tensor:
     """From the AvdnMember of grids of any size to words, on the largest grid."""
     cell = torch.arange(cells, device=members.device)
     columns, rows = grids[:, :, None, None].unbind(1)
@@ -82,13 +82,16 @@ def packed(members: Tensor, grids: Tensor, slots: Tensor, cells: int) -> Tensor:
     index = (cell[:, None] * columns + cell) * exists
     picture = torch.arange(len(members), device=members.device)[:, None, None]
     position, source = members.unflatten(1, (-1, MEMBERS))[picture, index].unbind(-1)
+    counts = exists[..., None] & (source & 0x80 == 0)
+    if live:  # The other pictures have left.
+        counts &= source & 0x7F == source[..., :1] & 0x7F
     values = {
         "x": position & 0xFF,
         "y": position >> 16,
         "across": source >> 8 & 15,
         "down": source >> 12 & 15,
         "frame": slots[picture[..., None], source & 0x7F] % FRAMES,
-        "counts": (exists[..., None] & (source & 0x80 == 0)).int(),
+        "counts": counts.int(),
     }
     return torch.stack([value << FIELDS[name][0] for name, value in values.items()]).sum(0).int()
 
@@ -109,8 +112,9 @@ class Shelf(Store):
         flat.noise.copy_(torch.cat([x.to(device) for x in take.noise]))
 
         frames, slots, grids = (records[name] for name in ("frame", "slots", "grids"))
+        live = take.options.get("delay") == "0"
         for kind, (name, room) in enumerate((("luma", flat.luma), ("chroma", flat.chroma))):
-            room[frames] = packed(records[name], grids[:, kind], slots, CELLS[kind])
+            room[frames] = packed(records[name], grids[:, kind], slots, CELLS[kind], live)
         flat.features[frames] = records["features"].transpose(1, 2).flatten(2)
         flat.around[frames] = records["around"]
         if self.piloted:  # In the filter, U and V lie side by side.
@@ -136,7 +140,7 @@ class Examples(Store):
         self.shelves = Shelf(capacity - second, False, device), Shelf(second, True, device)
 
     def add(self, take: Take) -> None:
-        self.shelves["slow" in take.options].add(take)
+        self.shelves[take.options["preset"] == "slow"].add(take)
         self.added = sum(shelf.added for shelf in self.shelves)
 
     def draw(self, count: int) -> Strips:

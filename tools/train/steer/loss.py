@@ -21,7 +21,7 @@ from .sweep import Groups, Sweep
 from .variations import Variations, Ways
 
 # In luma and in chroma: the references along a side of a crop, and the samples that they all cover.
-CROP_CELLS, CROP_SIDE, MARGIN = (13, 7), (56, 28), (4, 3)
+CROP_CELLS, CROP_SIDE, MARGIN = (11, 6), (56, 28), (4, 2)
 PLANE_STARTS, SIDES = (0, SIDE * SIDE, SIDE * SIDE * 5 // 4), (0.0, -1.0, 1.0)
 
 # The loss is the logarithm of a crop's squared error plus a floor, as PSNR is averaged over clips.
