@@ -26,7 +26,7 @@ STRESS, FAINT = 1.0, 0.15
 
 # Composing takes longest, so each frame serves about so many scenes, with another lens and noise.
 USES = 3
-COMPOSED: dict[Shot, Tensor] = {}
+COMPOSED: dict[Shot, tuple[Tensor, int]] = {}  # With the frames that each has yet to serve.
 
 
 def colour(dice: Dice, low: float = 0, high: float = 1) -> Tensor:
@@ -230,9 +230,11 @@ def compose(dice: Dice, shot: Shot, sources: Sources) -> Tensor:
 def composed(dice: Dice, shot: Shot, sources: Sources) -> Tensor:
     """Some frames of a composition, which earlier scenes may have used too."""
     kind = replace(shot, frames=EXCERPT, night=False, monochrome=False, full_range=False, depth=8)
-    if kind not in COMPOSED or dice.chance(shot.frames / EXCERPT / USES):
-        COMPOSED[kind] = compose(dice, kind, sources)
-    return COMPOSED[kind].narrow(0, dice.randint(0, EXCERPT - shot.frames), shot.frames)
+    if kind not in COMPOSED or COMPOSED[kind][1] <= 0:
+        COMPOSED[kind] = compose(dice, kind, sources), USES * EXCERPT
+    rgb, left = COMPOSED[kind]
+    COMPOSED[kind] = rgb, left - shot.frames
+    return rgb.narrow(0, dice.randint(0, EXCERPT - shot.frames), shot.frames)
 
 
 def with_small_things(dice: Dice, shot: Shot, rgb: Tensor) -> Tensor:
