@@ -39,9 +39,9 @@ class Kind:
     noise: Noise | None
     coded: float
     crf: Range = (15, 28)
-    static: float = 0.18
+    static: float = 0.22
     night: float = 0.05
-    monochrome: float = 0.1
+    monochrome: float = 0.13
     stills: float = 1  # A factor on its share among photographs.
 
 
@@ -198,7 +198,7 @@ def spoil(dice: Dice, shot: Shot, noise: Noise | None, sources: Sources) -> tupl
         other = render(dice, replace(shot, static=dice.chance(0.4)), sources)[1]
         cover = overlays.transition(dice, shot, dice.choice((100, dice.log_uniform(0.03, 0.3))))
         clean, noisy = clean.under(other, cover), noisy.under(other, cover)
-    for cover, luma in overlays.choose(dice, shot, sources, fades=0.1 if noise else 0.16):
+    for cover, luma in overlays.choose(dice, shot, sources):
         clean, noisy = clean.painted(cover, luma), noisy.painted(cover, luma)
     return clean, noisy
 

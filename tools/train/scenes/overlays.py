@@ -40,9 +40,9 @@ def transition(dice: Dice, shot: Shot, rate: float) -> Tensor:
     return dice.tensor(cover)[:, None, None, None] * shapes.box(dice, 0, 0, SIDE, SIDE)
 
 
-def choose(dice: Dice, shot: Shot, sources: Sources, fades: float) -> list[Coat]:
+def choose(dice: Dice, shot: Shot, sources: Sources) -> list[Coat]:
     coats = []
-    if dice.chance(fades):
+    if dice.chance(0.14):
         coats.append((transition(dice, shot, dice.log_uniform(0.04, 0.25)), shot.black))
     if dice.chance(0.06):
         coats += bars(dice, shot)

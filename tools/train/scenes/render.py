@@ -22,7 +22,7 @@ from .picture import NEUTRAL, SIDE, Planes, Shot
 from .sources import Sources
 
 # In the right answer, small faint things have this much more contrast: in doubt they are to stay.
-STRESS, FAINT = 1.0, 0.15
+STRESS, FAINT = 1.25, 0.17
 
 # Composing takes longest, so each frame serves about so many scenes, with another lens and noise.
 USES = 3
@@ -153,8 +153,6 @@ def with_stars(dice: Dice, shot: Shot, rgb: Tensor) -> Tensor:
     centres = centres + np.arange(shot.frames)[:, None, None] * drift
     width = dice.uniform(0.6, 1.2) * dice.arrays.uniform(1, 1.25, count)
     peak = dice.log_uniform(0.03, 0.2) * dice.arrays.lognormal(0, dice.uniform(0.1, 0.8), count)
-    if dice.chance(0.6):
-        rgb = rgb * dice.uniform(0, 0.15) + dice.uniform(0.02, 0.2)
     return rgb + shapes.points(dice, centres, width, peak)
 
 
@@ -215,7 +213,6 @@ def compose(dice: Dice, shot: Shot, sources: Sources) -> Tensor:
     for _ in range(dice.choice((1, 1, 2, 3)) * dice.chance(min(0.5 * wild, 0.9))):
         rgb = with_object(dice, shot, rgb, sources)
     for effect, probability in (
-        (with_stars, 0.22 if shot.static else 0.04),
         (with_stripes, 0.12 if shot.static else 0.05),
         (with_foam, 0.06 * wild),
         (with_spray, 0.09 * wild),
@@ -238,7 +235,7 @@ def composed(dice: Dice, shot: Shot, sources: Sources) -> Tensor:
 
 
 def with_small_things(dice: Dice, shot: Shot, rgb: Tensor) -> Tensor:
-    for effect, probability in ((with_particles, 0.19), (with_wires, 0.14), (with_ball, 0.09)):
+    for effect, probability in ((with_particles, 0.32), (with_wires, 0.16), (with_ball, 0.09)):
         if dice.chance(probability):
             rgb = effect(dice, shot, rgb)
     return rgb
@@ -325,7 +322,10 @@ def render(dice: Dice, shot: Shot, sources: Sources) -> tuple[Planes, Planes]:
     ground, seed = composed(dice, shot, sources), dice.getrandbits(32)
     if dice.chance(0.05 if shot.static else 0.16):
         ground = with_changing_light(dice, shot, ground)
-    rgb = with_small_things(dice, shot, ground)
+    starry = dice.chance(0.25 if shot.static else 0.1 if shot.night else 0.03)
+    if starry and dice.chance(0.6):
+        ground = ground * dice.uniform(0, 0.15) + dice.uniform(0.02, 0.2)
+    rgb = with_small_things(dice, shot, with_stars(dice, shot, ground) if starry else ground)
     seen = film(seed, shot, rgb)
     if rgb is ground:
         return seen, seen

@@ -153,8 +153,9 @@ def hot_pixels(dice: Dice) -> Tensor:
 
 def with_noise(dice: Dice, shot: Shot, clean: Planes, noise: Noise) -> Planes:
     unit, sigma = textures(dice, shot, noise), dice.log_uniform(*noise.sigma)
-    if not shot.harsh and not shot.restless and dice.chance(0.1 if shot.depth == 8 else 0.35):
-        sigma = dice.log_uniform(0.8 if shot.depth == 8 else 0.35, 2.5)  # A good camera has these.
+    faint = 0.35 if shot.depth > 8 or shot.static else 0.12  # as a good camera's noise is
+    if not shot.harsh and not shot.restless and dice.chance(faint):
+        sigma = dice.log_uniform(0.7 if shot.depth == 8 else 0.35, 2.5)
     if dice.chance(noise.sticky):
         unit = sticky(dice, unit, clean)
     luma, chroma = sigma * unit.luma, sigma * unit.chroma
@@ -187,9 +188,9 @@ def with_noise(dice: Dice, shot: Shot, clean: Planes, noise: Noise) -> Planes:
 
 
 def trace(dice: Dice, shot: Shot, clean: Planes, least: float) -> Planes:
-    """The noise of footage that people call clean, which is to stay: its detail hides it."""
-    share, width = dice.uniform(0.1, 0.6), dice.uniform(0, 0.7)
-    floor = dice.uniform(0, least) * (shot.depth == 8)
+    """The noise of footage that people call clean, which is to stay: moving detail hides it."""
+    share, width = dice.uniform(0.1, 0.6) * (not shot.static), dice.uniform(0, 0.7)
+    floor = dice.uniform(0, least) * (shot.depth == 8) * (0.7 if shot.static else 1)
 
     def hidden_in(planes: Tensor, most: float) -> Tensor:
         detail = planes[:1, :, 1:-1, 1:-1] - F.avg_pool2d(planes[:1], 3, 1)
