@@ -39,7 +39,7 @@ class Kind:
     noise: Noise | None
     coded: float
     crf: Range = (15, 28)
-    static: float = 0.22
+    static: float = 0.25
     night: float = 0.05
     monochrome: float = 0.13
     stills: float = 1  # A factor on its share among photographs.
@@ -184,7 +184,7 @@ def spoil(dice: Dice, shot: Shot, noise: Noise | None, sources: Sources) -> tupl
         mouth, luma = screens.pointer(dice, shot), dice.uniform(shot.black, shot.white)
         clean, noisy = clean.painted(mouth, luma), noisy.painted(mouth, luma)
     if dice.chance(0.3 if shot.static and not noise else 0.6):
-        faint = trace(dice, shot, noisy, least=0 if noise else 0.5)
+        faint = trace(dice, shot, noisy, least=0 if noise else 0.4)
         clean, noisy = (
             Planes(p.luma + faint.luma, p.chroma + faint.chroma) for p in (clean, noisy)
         )

@@ -235,7 +235,7 @@ def composed(dice: Dice, shot: Shot, sources: Sources) -> Tensor:
 
 
 def with_small_things(dice: Dice, shot: Shot, rgb: Tensor) -> Tensor:
-    for effect, probability in ((with_particles, 0.32), (with_wires, 0.16), (with_ball, 0.09)):
+    for effect, probability in ((with_particles, 0.32), (with_wires, 0.22), (with_ball, 0.09)):
         if dice.chance(probability):
             rgb = effect(dice, shot, rgb)
     return rgb

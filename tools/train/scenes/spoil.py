@@ -153,8 +153,8 @@ def hot_pixels(dice: Dice) -> Tensor:
 
 def with_noise(dice: Dice, shot: Shot, clean: Planes, noise: Noise) -> Planes:
     unit, sigma = textures(dice, shot, noise), dice.log_uniform(*noise.sigma)
-    faint = 0.35 if shot.depth > 8 or shot.static else 0.12  # as a good camera's noise is
-    if not shot.harsh and not shot.restless and dice.chance(faint):
+    faint = 0.4 if shot.depth > 8 or shot.static else 0.12  # as a good camera's noise is
+    if (shot.static or not (shot.harsh or shot.restless)) and dice.chance(faint):
         sigma = dice.log_uniform(0.7 if shot.depth == 8 else 0.35, 2.5)
     if dice.chance(noise.sticky):
         unit = sticky(dice, unit, clean)
@@ -189,15 +189,17 @@ def with_noise(dice: Dice, shot: Shot, clean: Planes, noise: Noise) -> Planes:
 
 def trace(dice: Dice, shot: Shot, clean: Planes, least: float) -> Planes:
     """The noise of footage that people call clean, which is to stay: moving detail hides it."""
-    share, width = dice.uniform(0.1, 0.6) * (not shot.static), dice.uniform(0, 0.7)
-    floor = dice.uniform(0, least) * (shot.depth == 8) * (0.7 if shot.static else 1)
+    share, width = dice.uniform(0.1, 0.55), dice.uniform(0, 0.7)
+    floor = dice.uniform(0, least) * (shot.depth == 8)
 
     def hidden_in(planes: Tensor, most: float) -> Tensor:
         detail = planes[:1, :, 1:-1, 1:-1] - F.avg_pool2d(planes[:1], 3, 1)
-        typical = float(F.avg_pool2d(detail.square(), 8).median().sqrt())
-        return max(min(share * typical, most), floor) * dice.field(planes.shape, width)
+        middle = len(planes) // 2
+        changes = [planes[middle, None] - planes[middle - 1, None]] * (middle > 0)
+        typical = min(float(F.avg_pool2d(x.square(), 8).median()) for x in (detail, *changes))
+        return max(min(share * typical**0.5, most), floor) * dice.field(planes.shape, width)
 
-    return Planes(hidden_in(clean.luma, 2.2), hidden_in(clean.chroma, 1) * (not shot.monochrome))
+    return Planes(hidden_in(clean.luma, 2), hidden_in(clean.chroma, 1) * (not shot.monochrome))
 
 
 def blemishes(dice: Dice, shot: Shot, form: str) -> Tensor:
