@@ -33,6 +33,7 @@
 #pragma parameter SAMPLE_BYTES
 #pragma parameter RADIUS         /* of the window */
 #pragma parameter HALF           /* whether to compute in 16-bit floats */
+#pragma parameter DOT            /* whether the device multiplies packed bytes */
 
 #include "kernel.glsl"
 

@@ -85,7 +85,7 @@ void search_square(AvdnAddress guide, ivec2 expected, int reach, uint source, bo
 
     [[dont_unroll]] for (int y = first.y; y <= last.y; y += TILE) {
         [[dont_unroll]] for (int x = first.x; x <= last.x; x += TILE) {
-            vec2 sums[TILE * TILE];
+            Sums sums[TILE * TILE];
             ivec2 middle = ivec2(x, y) + TILE_REACH;
             match_tile(guide, guide_index(guide_level(args.plane), middle), sums);
 
@@ -95,7 +95,7 @@ void search_square(AvdnAddress guide, ivec2 expected, int reach, uint source, bo
             UNROLLED(i, TILE * TILE) {
                 ivec2 p    = ivec2(x + i % TILE, y + i / TILE);
                 bool valid = all(lessThanEqual(p, last)) && !(spatial && p == expected);
-                keys[i]    = valid ? uint(sums[i].x) << 5 | i : NO_KEY;
+                keys[i]    = valid ? squared_distance(sums[i]) << 5 | i : NO_KEY;
             }
 
             for (uint taken = 0;;) {
@@ -154,7 +154,7 @@ void main()
         if (spatial || REFINE > 0)
             search_square(guide, position, spatial ? SEARCH : REFINE, source, spatial);
         else
-            offer(match_patch(guide, guide_index(level, position)).x,
+            offer(squared_distance(match_patch(guide, guide_index(level, position))),
                   pack_member(position, source));
     }
 

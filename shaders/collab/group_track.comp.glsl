@@ -57,7 +57,7 @@ void main()
     if (table.v.slots[slot].duplicate == 0) {
         predict(slot, position, source);
         int at   = guide_index(guide_level(args.plane), position);
-        distance = match_patch(table.v.slots[slot].guide, at).x;
+        distance = squared_distance(match_patch(table.v.slots[slot].guide, at));
     }
     distances[n][column] = distance;
     barrier();

@@ -36,8 +36,9 @@ void load_reference(ivec2 cell)
     origin = clamp(cell * args.step - ivec2(args.offset[0], args.offset[1]),
                    ivec2(0), plane_size(args.plane) - AVDN_PATCH);
 
-    reference_guide = SlotTable(args.slots).v.slots[args.centre].guide;
-    reference_at    = guide_index(guide_level(args.plane), origin);
+    UNROLLED(y, AVDN_PATCH)
+        reference[y] = load_row(SlotTable(args.slots).v.slots[args.centre].guide,
+                                guide_index(guide_level(args.plane), origin), y).xy;
 }
 
 uvec2 reference_member(int repeats)

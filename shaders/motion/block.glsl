@@ -18,13 +18,10 @@
 
 /*
  * Matching a 16x16 block. Four lanes own it, a quarter each, and all four end
- * with the same result. If the kernel defines ZERO_MEAN as 1, a change of
- * brightness costs nothing in error_at().
+ * with the same result.
  */
 
 #extension GL_KHR_shader_subgroup_shuffle : require
-
-#define ALIGNED_REFERENCE
 
 #include "match.glsl"
 #include "vectors.glsl"
@@ -82,7 +79,11 @@ ivec2 own_block()
     return workgroup() * OWN_BLOCKS + ivec2(lane() >> 2 & 7, lane() >> 5);
 }
 
-ARRAY(Lights, vec2, 8); /* a reference_light for each block of the top level */
+/* A light is a gain and an offset in codes, from the reference to the other picture. */
+const vec2 SAME_LIGHT = vec2(1.0, 0.0);
+
+ARRAY(Lights, vec2, 8); /* one for each block of the top level */
+POINTER(EightBytes, uvec2, 8);
 
 float block_sum(float quarter)
 {
@@ -98,10 +99,10 @@ int quarter_index(ivec2 offset)
 
 void load_block(AvdnAddress guide, int level, ivec2 block)
 {
-    block_level     = level;
-    block_origin    = min(block, block_count(level) - 1) * 8;
-    reference_guide = guide;
-    reference_at    = quarter_index(ivec2(0));
+    block_level  = level;
+    block_origin = min(block, block_count(level) - 1) * 8;
+    UNROLLED(y, AVDN_PATCH)
+        reference[y] = EightBytes(advance(guide, quarter_index(ivec2(0)) + y * GUIDE_SIZE.x)).v;
 }
 
 /* Keeps the tile round an offset, and the word read beyond it, in the margin. */
@@ -110,16 +111,6 @@ ivec2 reachable(ivec2 offset)
     int margin = AVDN_GUIDE_MARGIN >> block_level;
     ivec2 last = (GUIDE_SIZE >> block_level) - margin - 16 - TILE_REACH - 4;
     return clamp(block_origin + offset, ivec2(TILE_REACH - margin), last) - block_origin;
-}
-
-float block_error(vec2 sums)
-{
-#if ZERO_MEAN
-    float difference = block_sum(sums.y);
-    return max(block_sum(sums.x) - difference * difference / BLOCK_AREA, 0.0);
-#else
-    return block_sum(sums.x);
-#endif
 }
 
 /* The 1 lets the prediction win among perfect matches. */
@@ -138,7 +129,7 @@ float pulled(float error, ivec2 offset, ivec2 prediction)
 
 float error_at(AvdnAddress guide, ivec2 offset)
 {
-    return block_error(match_patch(guide, quarter_index(offset)));
+    return block_sum(squared_distance(match_patch(guide, quarter_index(offset))));
 }
 
 uvec2 make_vector(ivec2 offset, float error)
@@ -166,11 +157,11 @@ vec4 share_rows(mat4 rows)
 vec4 row_errors(AvdnAddress guide, ivec2 centre)
 {
     mat4 squares = mat4(0.0);
-    vec2 sums[TILE * TILE];
+    Sums sums[TILE * TILE];
 
     match_tile(guide, quarter_index(centre), sums);
     UNROLLED(i, TILE * TILE)
-        squares[i / TILE][i % TILE] = sums[i].x;
+        squares[i / TILE][i % TILE] = squared_distance(sums[i]);
     return share_rows(squares);
 }
 

@@ -40,7 +40,6 @@ AVDN_STRUCT(AvdnSearchArgs) {
 
 #define ARGS      AvdnSearchArgs
 #define WORKGROUP SEARCH_WORKGROUP
-#define ZERO_MEAN 0
 
 #include "../common.glsl"
 #include "block.glsl"
@@ -163,12 +162,20 @@ float tile_mean(vec4 errors)
     return block_sum((lane() & 3) < TILE ? sum : 0.0) / (TILE * TILE * BLOCK_AREA);
 }
 
+/* The result clips, as a flash does. */
+void relight(vec2 light)
+{
+    UNROLLED(i, 2 * AVDN_PATCH)
+        reference[i / 2][i % 2] = packUnorm4x8(unpackUnorm4x8(reference[i / 2][i % 2]) * light.x +
+                                               light.y / 255.0);
+}
+
 /* Later stages see the pictures as they are, so the error is told without the change of light. */
 uvec2 in_own_light(AvdnAddress target, uvec2 vector)
 {
     ivec2 offset = vector_offset(vector);
 
-    reference_light = SAME_LIGHT;
+    load_block(args.guides[gl_WorkGroupID.z], args.level, own_block());
 
     float error = error_at(target, whole_pixels(offset)) / BLOCK_AREA;
     uint flags  = error > RELIGHT_COST * vector_error(vector) ? AVDN_MATCH_RELIT : 0u;
@@ -185,9 +192,10 @@ void main()
     AvdnAddress target = args.guides[1 - map];
     float score;
 
-    stillness       = stillness_under(median, map);
-    reference_light = light;
     load_block(args.guides[map], args.level, block);
+    stillness = stillness_under(median, map);
+    [[dont_flatten]] if (light != SAME_LIGHT)
+        relight(light);
 
     ivec2 centre = reachable(tile_centre(best_seed(target, block, median)));
     vec4 errors  = row_errors(target, centre);

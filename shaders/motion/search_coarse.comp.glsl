@@ -16,7 +16,10 @@
  * Foundation, Inc., 51 Franklin Street, Fifth Floor, Boston, MA 02110-1301 USA
  */
 
-/* Motion at the top of the pyramid: a workgroup tries every offset of a block. */
+/*
+ * Motion at the top of the pyramid: a workgroup tries every offset of a block.
+ * Brightness and contrast are ignored, so that a fade or a flash is no cut.
+ */
 
 #include "../layout.h"
 
@@ -33,10 +36,6 @@ AVDN_STRUCT(AvdnCoarseArgs) {
 
 #define ARGS      AvdnCoarseArgs
 #define WORKGROUP COARSE_WORKGROUP
-
-/* Brightness and contrast are ignored, so that a fade or a flash is no cut. */
-#define EXACT_MATCH
-#define ZERO_MEAN 1
 #define TILE      4
 
 #include "../common.glsl"
@@ -51,24 +50,10 @@ const float MAX_GAIN = 8.0;
 shared float scores[TILES * TILES];
 shared uvec2 vectors[TILES * TILES];
 
-float code_of(uint unit)
+/* Of a block: the sum of the squares of its pixels, and of those. */
+vec2 block_sums(Sums quarter)
 {
-    precise float code = unpack_unit(unit) - unpack_unit(to_unit(0u));
-    return code;
-}
-
-/* Of the block at an offset in a guide: the sum of the squares of its pixels, and of those. */
-vec2 block_sums(AvdnAddress guide, ivec2 offset)
-{
-    vec2 sums = vec2(0.0);
-
-    UNROLLED(y, AVDN_PATCH) {
-        Row row = load_row(guide, quarter_index(offset), y);
-
-        UNROLLED(x, AVDN_PATCH)
-            sums += code_of(row[x]) * vec2(code_of(row[x]), 1.0);
-    }
-    return vec2(block_sum(sums.x), block_sum(sums.y));
+    return vec2(block_sum(quarter.squares), block_sum(quarter.pixels));
 }
 
 /* Its mean, and its energy about that. */
@@ -91,81 +76,35 @@ vec4 at_own_contrast(vec4 errors, float own, vec4 others)
     return max(own + (others / gain - (own + others - errors)) / gain, 0.0);
 }
 
-/* Of the blocks in this lane's row of the tile: the sums of their pixels, and of the squares. */
-mat2x4 tile_moments(AvdnAddress guide, int corner)
-{
-    mat4 sums = mat4(0.0), squares = mat4(0.0);
-
-    LOOP(y, AVDN_PATCH + TILE - 1) {
-        Row row = load_row(guide, corner, y);
-        vec4 sum, square;
-
-        sum.x = square.x = 0.0;
-        UNROLLED(x, AVDN_PATCH) {
-            sum.x    += code_of(row[x]);
-            square.x += code_of(row[x]) * code_of(row[x]);
-        }
-        UNROLLED(x, TILE - 1) {
-            float enters = code_of(row[x + AVDN_PATCH]), leaves = code_of(row[x]);
-
-            sum[x + 1]    = sum[x] + enters - leaves;
-            square[x + 1] = square[x] + enters * enters - leaves * leaves;
-        }
-        UNROLLED(dy, TILE) {
-            float share = float(y >= dy && y < dy + AVDN_PATCH);
-
-            sums[dy]    += share * sum;
-            squares[dy] += share * square;
-        }
-    }
-    return mat2x4(share_rows(sums), share_rows(squares));
-}
-
-/* And the sums of their products with the reference. */
-vec4 tile_products(AvdnAddress guide, int corner)
-{
-    mat4 products = mat4(0.0);
-    float rows[TILE][AVDN_PATCH];
-
-    UNROLLED(i, TILE * AVDN_PATCH)
-        rows[i / AVDN_PATCH][i % AVDN_PATCH] = 0.0;
-
-    LOOP(y, AVDN_PATCH + TILE - 1) {
-        Row row = load_row(guide, corner, y), reference = reference_row(min(y, AVDN_PATCH - 1));
-
-        UNROLLED(dy, TILE - 1)
-            rows[TILE - 1 - dy] = rows[TILE - 2 - dy];
-        UNROLLED(x, AVDN_PATCH)
-            rows[0][x] = y < AVDN_PATCH ? code_of(reference[x]) : 0.0;
-        UNROLLED(i, TILE * TILE)
-            UNROLLED(x, AVDN_PATCH)
-                products[i / TILE][i % TILE] += rows[i / TILE][x] * code_of(row[x + i % TILE]);
-    }
-    return share_rows(products);
-}
-
-/* Every sum over a block is an integer that a float holds, so products give the exact errors. */
+/* Those in this lane's row of the tile. */
 vec4 tile_errors(AvdnAddress guide, ivec2 centre, vec2 own_sums, float energy)
 {
-    int corner    = quarter_index(centre - TILE_REACH);
-    vec4 products = tile_products(guide, corner);
-    mat2x4 other  = tile_moments(guide, corner);
+    mat4 quarters[3];
+    Sums sums[TILE * TILE];
 
-    precise vec4 squares = (own_sums.x - products) + (other[1] - products);
-    vec4 difference      = other[0] - own_sums.y;
-    vec4 errors          = max(squares - difference * difference / BLOCK_AREA, 0.0);
-    vec4 energies        = max(other[1] - other[0] * other[0] / BLOCK_AREA, 0.0);
+    match_tile(guide, quarter_index(centre), sums);
+    UNROLLED(i, TILE * TILE) {
+        quarters[0][i / TILE][i % TILE] = sums[i].pixels;
+        quarters[1][i / TILE][i % TILE] = sums[i].squares;
+        quarters[2][i / TILE][i % TILE] = squared_distance(sums[i]);
+    }
+
+    vec4 pixels     = share_rows(quarters[0]);
+    vec4 difference = pixels - own_sums.y;
+    vec4 errors     = max(share_rows(quarters[2]) - difference * difference / BLOCK_AREA, 0.0);
+    vec4 energies   = max(share_rows(quarters[1]) - pixels * pixels / BLOCK_AREA, 0.0);
 
     return min(errors, RELIGHT_COST * at_own_contrast(errors, energy, energies));
 }
 
 vec2 light_at(AvdnAddress guide, ivec2 offset, vec2 own)
 {
-    vec2 other = moments(block_sums(guide, offset));
+    Sums sums  = match_patch(guide, quarter_index(offset));
+    vec2 other = moments(block_sums(sums));
     float gain = gains(own.y, other.yyyy).x;
 
-    float error = error_at(guide, offset);
-    float whole = error + BLOCK_AREA * (other.x - own.x) * (other.x - own.x);
+    float whole = block_sum(squared_distance(sums));
+    float error = max(whole - BLOCK_AREA * (other.x - own.x) * (other.x - own.x), 0.0);
     float left  = gain * at_own_contrast(vec4(error), own.y, other.yyyy).x + BLOCK_AREA;
     return RELIGHT_COST * left < whole ? vec2(gain, other.x - gain * own.x) : SAME_LIGHT;
 }
@@ -181,7 +120,7 @@ void main()
     load_block(args.guides[map], TOP, workgroup());
 
     ivec2 centre = reachable((ivec2(tile % TILES, tile / TILES) - TILES / 2) * TILE);
-    vec2 sums    = block_sums(reference_guide, ivec2(0));
+    vec2 sums    = block_sums(reference_sums());
     vec2 own     = moments(sums);
     uvec2 vector = best_match(tile_errors(target, centre, sums, own.y), centre, ivec2(0), score);
 

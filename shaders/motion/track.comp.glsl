@@ -39,9 +39,7 @@ AVDN_STRUCT(AvdnTrackArgs) {
 
 #define ARGS      AvdnTrackArgs
 #define WORKGROUP TRACK_WORKGROUP
-#define ZERO_MEAN 0
 #define TILE      4
-#define MATCH_RUN (1 + HALF)
 
 #include "../common.glsl"
 #include "block.glsl"

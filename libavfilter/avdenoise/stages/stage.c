@@ -59,6 +59,7 @@ int ff_avdn_stage_kernel(const AvdnShared *shared, AvdnKernel **kernel, const Av
 {
     const AvdnPlan *plan     = shared->plan;
     const AvdnGeometry fixed = info->any_size ? (AvdnGeometry) { 0 } : shared->geometry;
+    const int dot            = shared->gpu->has_dot && !plan->plain;
     AvdnKernelInfo sized     = *info;
     AvdnParameters all       = *AVDN_PARAMETERS(
         { "ANY_SIZE",       info->any_size               },
@@ -75,7 +76,8 @@ int ff_avdn_stage_kernel(const AvdnShared *shared, AvdnKernel **kernel, const Av
         { "PLANES",         plan->format.nb_planes       },
         { "SAMPLE_BYTES",   plan->sample_bytes           },
         { "RADIUS",         plan->radius                 },
-        { "HALF",           ff_avdn_uses_halves(shared)  });
+        { "HALF",           ff_avdn_uses_halves(shared)  },
+        { "DOT",            dot                          });
 
     ff_avdn_parameters_add(&all, parameters);
     sized.geometry = info->any_size ? &shared->geometry : NULL;

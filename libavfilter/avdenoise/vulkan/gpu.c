@@ -50,11 +50,9 @@ static int find_matrix(const FFVulkanContext *vk)
 }
 
 /* Intel's compiler makes code for each size of subgroup, and drops what lacks registers. */
-static int find_narrow(const FFVulkanContext *vk,
+static int find_narrow(const FFVulkanContext *vk, const VkPhysicalDeviceVulkan13Features *v13,
                        const VkPhysicalDeviceVulkan13Properties *props_13)
 {
-    const VkPhysicalDeviceVulkan13Features *v13 = ff_vk_find_struct(
-        vk->hwctx->device_features.pNext, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_3_FEATURES);
     const int size = props_13->minSubgroupSize;
 
     if (vk->props.properties.vendorID != VENDOR_INTEL || !v13 || !v13->subgroupSizeControl ||
@@ -89,6 +87,8 @@ static int check_features(AvdnGpu *gpu, const VkPhysicalDeviceVulkan13Properties
         ff_vk_find_struct(enabled->pNext, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_FEATURES);
     const VkPhysicalDeviceVulkan12Features *v12 =
         ff_vk_find_struct(enabled->pNext, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES);
+    const VkPhysicalDeviceVulkan13Features *v13 =
+        ff_vk_find_struct(enabled->pNext, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_3_FEATURES);
     const uint32_t invocations = FFMIN(limits->maxComputeWorkGroupInvocations,
                                        limits->maxComputeWorkGroupSize[0]);
     const struct {
@@ -112,8 +112,9 @@ static int check_features(AvdnGpu *gpu, const VkPhysicalDeviceVulkan13Properties
 
     /* Intel's GPUs work on each half by itself, so pairs of them only make the code longer. */
     gpu->has_half   = v12->shaderFloat16 && vk->props.properties.vendorID != VENDOR_INTEL;
+    gpu->has_dot    = v13 && v13->shaderIntegerDotProduct;
     gpu->matrix     = v12->vulkanMemoryModel ? find_matrix(vk) : 0;
-    gpu->narrow     = find_narrow(vk, props_13);
+    gpu->narrow     = find_narrow(vk, v13, props_13);
     gpu->max_buffer = FFMIN(vk->props_11.maxMemoryAllocationSize, props_13->maxBufferSize);
     return 0;
 }

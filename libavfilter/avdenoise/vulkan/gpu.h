@@ -38,6 +38,7 @@ typedef struct AvdnGpu {
     const AVVulkanDeviceQueueFamily *copy_family; ///< of an engine that only copies, or NULL
 
     int      has_half;   ///< arithmetic in 16-bit floats, and it pays
+    int      has_dot;    ///< dot products of packed bytes
     int      matrix;     ///< the side of its cooperative matrices of halves, or 0
     int      narrow;     ///< the size of subgroup to ask for in a narrow kernel, or 0
     uint64_t max_buffer; ///< bytes

@@ -75,8 +75,9 @@ expect_stock -i changing.mkv -vf loop=loop=-1:size=100 -frames:v 30 -an
 expect_stock -i changing.mkv -af apad=pad_dur=0.1 -vf yadif
 expect_stock -i changing.mkv -filter_complex '[0:v]yadif[x]' -filter_complex '[x]null[y]' -map '[y]'
 
-# Every Vulkan filter starts its executions in the patched function.
+# Every Vulkan filter starts its executions in the patched function, on a device with one more feature.
 covers exec-start
+covers integer-dot
 expect_stock -init_hw_device vulkan -i 96x56.ts -an -vf hwupload,hflip_vulkan,hwdownload,format=yuv420p
 
 # Halves convert as before to all but floats, where stock FFmpeg clips them at 1.
