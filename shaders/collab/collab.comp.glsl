@@ -302,26 +302,25 @@ vec2 coefficient_sigma(mat2 variances, int m)
     return max(sqrt(variance), MIN_SIGMA);
 }
 
-/* Of this lane's two frequencies: in the mean of the group, and in its differences. */
-mat2 variances()
-{
-    return mat2(ordered_variances(AVDN_ORDER_MEAN), ordered_variances(AVDN_ORDER_DIFFERENCE));
-}
-
 void filter_group()
 {
     /* Only the group's DC sees that level taken off, and halves gain precision. */
     float base   = levels[group].y;
     Strip planes = transform(load_pixels(base));
-    Strip pilot;
+    Strip pilot, sigmas;
 
 #if PILOT
     pilot = transform(load_pilot());
 #endif
 
-    mat2 variance = variances();
+    mat2 variances = mat2(ordered_variances(AVDN_ORDER_MEAN),
+                          ordered_variances(AVDN_ORDER_DIFFERENCE));
+
     UNROLLED(m, AVDN_MEMBERS) {
-        real2 inverse = real2(1.0 / coefficient_sigma(variance, m));
+        vec2 sigma    = coefficient_sigma(variances, m);
+        real2 inverse = real2(1.0 / sigma);
+
+        sigmas[m] = real2(sigma * float(orders[group].noisiness));
         planes[m] = clamp2(planes[m] * inverse, -MAX_COEFF, MAX_COEFF);
         pilot[m]  = PILOT == 0 ? real2(0.0) : clamp2(pilot[m] * inverse, -MAX_COEFF, MAX_COEFF);
     }
@@ -336,12 +335,9 @@ void filter_group()
 #else
     float share = shrink(planes, pilot);
 #endif
-    float scale = float(orders[group].noisiness);
 
-    variance = variances();
     UNROLLED(m, AVDN_MEMBERS)
-        planes[m] *= real2(coefficient_sigma(variance, m) * scale);
-
+        planes[m] *= sigmas[m];
     scatter(invert(planes), share, levels[group].x > 0.0);
 }
 

@@ -37,8 +37,8 @@ AVDN_STRUCT(AvdnSteerBlocksArgs) {
     uint32_t    neighbours[AVDN_STEER_NEIGHBOURS / 4]; ///< a byte for each slot, nearest first
 };
 
-#define STEER_BLOCKS_WORKGROUP 32 * AVDN_PATCH, 1
-#define STEER_BLOCKS_AREA      32, 1 ///< blocks, counting those of U and V apart
+#define STEER_BLOCKS_WORKGROUP 16 * AVDN_PATCH, 1
+#define STEER_BLOCKS_AREA      16, 1 ///< blocks, counting those of U and V apart
 
 #ifdef VULKAN
 

@@ -24,29 +24,29 @@
 /* The errors of the two are partly unlike, so going only this far leaves the least. */
 const float WIENER_SHARE = 0.7;
 
-STATIC_ASSERT(an_invocation_has_a_cosine, 4 * SIDE == LOCAL_X);
+shared vec4 cosines[SIDE][SIDE / 4]; /* by what is summed over, and then what is made */
+shared vec2 square[SIDE][SIDE + 1];
 
-shared float cosines[4 * SIDE];
-shared vec2  square[SIDE][SIDE + 1];
-
-/* Transforms the columns of two tiles, and makes rows of them. */
-mat4x2 transform_columns(mat4x2 own, bool inverse)
+/* Transforms two tiles. Each pass takes their columns, and makes rows of them. */
+mat4x2 transform(mat4x2 own, bool inverse)
 {
-    int x = id % 4 * 4, y = id / 4;
+    int x      = id % 4 * 4, y = id / 4;
+    vec4 k     = inverse ? vec4(y) : x + vec4(0.0, 1.0, 2.0, 3.0);
+    vec4 place = inverse ? x + vec4(0.0, 1.0, 2.0, 3.0) : vec4(y);
 
-    barrier();
-    UNROLLED(j, 4)
-        square[y][x + j] = own[j];
-    barrier();
+    /* Beyond pi, a cosine need not be precise. */
+    vec4 turns = fract((2.0 * place + 1.0) * k / (4 * SIDE) + 0.5) - 0.5;
 
-    own = mat4x2(0.0);
-    LOOP(i, SIDE) {
-        UNROLLED(j, 4) {
-            int k = inverse ? i : x + j, place = inverse ? x + j : i;
+    LOOP(axis, 2) {
+        barrier();
+        cosines[y][x / 4] = cos(2.0 * PI * turns) * sqrt((1.0 + sign(k)) / SIDE);
+        UNROLLED(j, 4)
+            square[y][x + j] = own[j];
+        barrier();
 
-            own[j] += square[i][y] * (k == 0 ? inversesqrt(float(SIDE)) :
-                                               cosines[(2 * place + 1) * k % (4 * SIDE)]);
-        }
+        own = mat4x2(0.0);
+        IN_RUNS(i, SIDE, 4)
+            own += outerProduct(square[i][y], cosines[i][x / 4]);
     }
     return own;
 }
@@ -55,11 +55,7 @@ mat4x2 transform_columns(mat4x2 own, bool inverse)
 vec4 wiener_step(vec4 pilot, vec4 step, float variance)
 {
     int plane   = args.plane + int(gl_WorkGroupID.z);
-    mat4x2 both = transpose(mat2x4(pilot, pilot + step));
-
-    cosines[id] = cos(PI * id / (2 * SIDE)) * sqrt(2.0 / SIDE);
-    LOOP(axis, 2)
-        both = transform_columns(both, false);
+    mat4x2 both = transform(transpose(mat2x4(pilot, pilot + step)), false);
 
     UNROLLED(j, 4) {
         ivec2 k      = ivec2(id % 4 * 4 + j, id / 4) * AVDN_PATCH / SIDE;
@@ -68,8 +64,5 @@ vec4 wiener_step(vec4 pilot, vec4 step, float variance)
 
         both[j].x = both[j].y * energy / (energy + variance * shape + TINY) - both[j].x;
     }
-
-    LOOP(axis, 2)
-        both = transform_columns(both, true);
-    return WIENER_SHARE * transpose(both)[0];
+    return WIENER_SHARE * transpose(transform(both, true))[0];
 }
