@@ -45,14 +45,14 @@
 static const struct Preset {
     int search;
     int thorough;
-    int step;
+    int steps[2];
     int slow; ///< it makes two sweeps, and polishes
 } presets[AVDN_NB_PRESETS] = {
-    [AVDN_PRESET_VERYFAST] = { .search = 4, .step = 8 },
-    [AVDN_PRESET_FAST]     = { .search = 7, .step = 6, .thorough = 1 },
-    [AVDN_PRESET_MEDIUM]   = { .search = 9, .step = 5, .thorough = 1 },
-    [AVDN_PRESET_SLOW]     = { .search = 9, .step = 5, .thorough = 1, .slow = 1 },
-    [AVDN_PRESET_VERYSLOW] = { .search = 9, .step = 4, .thorough = 1, .slow = 1 },
+    [AVDN_PRESET_VERYFAST] = { .search = 4, .steps = { 8, 8 } },
+    [AVDN_PRESET_FAST]     = { .search = 7, .steps = { 7, 8 }, .thorough = 1 },
+    [AVDN_PRESET_MEDIUM]   = { .search = 9, .steps = { 6, 7 }, .thorough = 1 },
+    [AVDN_PRESET_SLOW]     = { .search = 9, .steps = { 5, 5 }, .thorough = 1, .slow = 1 },
+    [AVDN_PRESET_VERYSLOW] = { .search = 9, .steps = { 4, 4 }, .thorough = 1, .slow = 1 },
 };
 
 static int value_or(int value, int fallback)
@@ -174,11 +174,11 @@ static int may_rematch(const AvdnOptions *o)
 }
 
 /* Under a short delay, fewer centres write to a picture, so each has more patches. */
-static int choose_step(const AvdnOptions *o)
+static int choose_step(const AvdnOptions *o, int chroma)
 {
     const int lacking = o->radius ? FFMAX(DENSE_DELAY - value_or(o->delay, DENSE_DELAY), 0) : 0;
 
-    return o->step ? o->step : presets[o->preset].step - lacking;
+    return o->step ? o->step : presets[o->preset].steps[chroma] - lacking;
 }
 
 static void plan_matching(AvdnPlan *plan, const AvdnOptions *o)
@@ -225,7 +225,7 @@ static void plan_sweeps(AvdnPlan *plan, const AvdnOptions *o)
         .radius   = plan->radius,
         .tracks   = 1,
         .scatters = collab && !o->measure,
-        .step     = choose_step(o),
+        .steps    = { choose_step(o, 0), choose_step(o, 1) },
         .shrink   = shrink,
         .mismatch = FFMAX(o->mismatch, 0),
     };
@@ -239,7 +239,7 @@ static void plan_sweeps(AvdnPlan *plan, const AvdnOptions *o)
             .rematches = plan->planes & 1 && may_rematch(o),
             .tracks    = 1,
             .scatters  = 1,
-            .step      = choose_step(o),
+            .steps     = { choose_step(o, 0), choose_step(o, 1) },
             .shrink    = shrink,
         };
 
@@ -266,7 +266,8 @@ static int can_pack_sums(const AvdnPlan *plan)
 
     return sweep->scatters && sweep->shrink == AVDN_SHRINK_FITTED &&
            plan->format.depth <= MAX_HALF_DEPTH && plan->grouping == AVDN_GROUPING_TRACK &&
-           !plan->refine && sweep->step >= MIN_PACKED_STEP && plan->search < 2 * sweep->step;
+           !plan->refine && sweep->steps[0] >= MIN_PACKED_STEP &&
+           plan->search < 2 * sweep->steps[0];
 }
 
 int ff_avdn_plan_init(void *log, AvdnPlan *plan, const AvdnOptions *options,
@@ -286,6 +287,7 @@ int ff_avdn_plan_init(void *log, AvdnPlan *plan, const AvdnOptions *options,
         return err;
 
     plan->show       = options->show;
+    plan->plain      = options->plain;
     plan->allow_half = !options->plain && plan->format.depth <= MAX_HALF_DEPTH;
     plan_geometry(plan, width, height, field);
     plan_planes(plan, options->planes);

@@ -67,7 +67,7 @@ typedef struct AvdnSweep {
     int scatters;     ///< every picture of the window gets sums
 
     /* For AVDN_METHOD_COLLAB. */
-    int   step;       ///< between reference patches
+    int   steps[2];   ///< between reference patches, in luma and in chroma
     int   shrink;     ///< AVDN_SHRINK_*
     float mismatch;   ///< scale of the variance of poor matches
 
@@ -90,6 +90,7 @@ typedef struct AvdnPlan {
 
     int planes;           ///< mask of the planes of a picture that are filtered
     int components;       ///< mask of the components of a frame that may change
+    int plain;            ///< no optional feature of the device is used
     int allow_half;       ///< halves are precise enough for this depth
     int packs_sums;       ///< a weight shares a word with its sum: see collab_layout.h
     int show;             ///< AVDN_SHOW_*

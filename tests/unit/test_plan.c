@@ -101,7 +101,8 @@ START_TEST(a_preset_fills_in_everything)
               plan.refine >= 0 && plan.sweeps[0].mismatch >= 0);
     ck_assert_int_eq(plan.nb_sweeps, _i >= AVDN_PRESET_SLOW ? 2 : 1);
     for (int sweep = 0; sweep < plan.nb_sweeps; sweep++)
-        ck_assert(plan.sweeps[sweep].step >= 1 && plan.sweeps[sweep].step <= AVDN_PATCH);
+        ck_assert(plan.sweeps[sweep].steps[0] >= 1 && plan.sweeps[sweep].steps[1] <= AVDN_PATCH &&
+                  plan.sweeps[sweep].steps[0] <= plan.sweeps[sweep].steps[1]);
 }
 END_TEST
 
@@ -110,7 +111,7 @@ static double patches_per_pixel(const AvdnPlan *plan)
     double sum = 0;
 
     for (int sweep = 0; sweep < plan->nb_sweeps; sweep++)
-        sum += 1.0 / (plan->sweeps[sweep].step * plan->sweeps[sweep].step);
+        sum += 1.0 / (plan->sweeps[sweep].steps[0] * plan->sweeps[sweep].steps[1]);
     return sum;
 }
 
@@ -135,7 +136,8 @@ START_TEST(options_override_a_preset)
     ck_assert_int_eq(plan.sweeps[0].shrink, AVDN_SHRINK_POOLED);
     ck_assert_int_eq(plan.search, 13);
     ck_assert_int_eq(plan.refine, 3);
-    ck_assert_int_eq(plan.sweeps[0].step, 5);
+    ck_assert_int_eq(plan.sweeps[0].steps[0], 5);
+    ck_assert_int_eq(plan.sweeps[0].steps[1], 5);
     ck_assert_int_eq(plan.grouping, AVDN_GROUPING_BEST);
     ck_assert_int_eq(plan.motion, AVDN_MOTION_DIRECT);
     ck_assert_int_eq(plan.prefilter, AVDN_PREFILTER_BILATERAL);
@@ -145,7 +147,7 @@ START_TEST(options_override_a_preset)
 
     const AvdnPlan dense = preset_plan(_i, "step=3:polish=off");
     for (int sweep = 0; sweep < dense.nb_sweeps; sweep++)
-        ck_assert_int_eq(dense.sweeps[sweep].step, 3);
+        ck_assert_int_eq(dense.sweeps[sweep].steps[0], 3);
 }
 END_TEST
 
