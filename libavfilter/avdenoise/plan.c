@@ -39,8 +39,8 @@
 
 #define MIN_PACKED_STEP 5
 
-/* Each frame of delay under this takes 1 off the step, for 0.15 dB in white noise. */
-#define DENSE_DELAY 2
+/* Each neighbour under so many on one side takes 1 off the step, for 0.15 dB in white noise. */
+#define ENOUGH_NEIGHBOURS 2
 
 static const struct Preset {
     int search;
@@ -173,12 +173,25 @@ static int may_rematch(const AvdnOptions *o)
     return o->delay == AVDN_UNSET;
 }
 
-/* Under a short delay, fewer centres write to a picture, so each has more patches. */
-static int choose_step(const AvdnOptions *o, int chroma)
+static int count_lacking(int radius, int neighbours)
 {
-    const int lacking = o->radius ? FFMAX(DENSE_DELAY - value_or(o->delay, DENSE_DELAY), 0) : 0;
+    return FFMAX(FFMIN(radius, ENOUGH_NEIGHBOURS) - neighbours, 0);
+}
 
-    return o->step ? o->step : presets[o->preset].steps[chroma] - lacking;
+/* The few pictures at the ends of a scene do not justify unpacked sums, but a short delay does. */
+static void plan_steps(AvdnPlan *plan, const AvdnOptions *o)
+{
+    const int *steps = presets[o->preset].steps;
+    const int usual  = steps[0] - count_lacking(plan->radius, plan->delay);
+
+    for (int chroma = 0; chroma < 2; chroma++)
+        plan->steps[chroma] = o->step ? o->step : steps[chroma];
+    plan->least_step = o->step ? o->step : FFMIN(usual, MIN_PACKED_STEP);
+}
+
+int ff_avdn_step(const AvdnPlan *plan, int chroma, int neighbours)
+{
+    return FFMAX(plan->steps[chroma] - count_lacking(plan->radius, neighbours), plan->least_step);
 }
 
 static void plan_matching(AvdnPlan *plan, const AvdnOptions *o)
@@ -225,7 +238,6 @@ static void plan_sweeps(AvdnPlan *plan, const AvdnOptions *o)
         .radius   = plan->radius,
         .tracks   = 1,
         .scatters = collab && !o->measure,
-        .steps    = { choose_step(o, 0), choose_step(o, 1) },
         .shrink   = shrink,
         .mismatch = FFMAX(o->mismatch, 0),
     };
@@ -239,7 +251,6 @@ static void plan_sweeps(AvdnPlan *plan, const AvdnOptions *o)
             .rematches = plan->planes & 1 && may_rematch(o),
             .tracks    = 1,
             .scatters  = 1,
-            .steps     = { choose_step(o, 0), choose_step(o, 1) },
             .shrink    = shrink,
         };
 
@@ -262,12 +273,12 @@ static void plan_sweeps(AvdnPlan *plan, const AvdnOptions *o)
  */
 static int can_pack_sums(const AvdnPlan *plan)
 {
-    const AvdnSweep *sweep = &plan->sweeps[0]; /* A second has the same rule and step. */
+    const AvdnSweep *sweep = &plan->sweeps[0]; /* A second has the same rule. */
 
     return sweep->scatters && sweep->shrink == AVDN_SHRINK_FITTED &&
            plan->format.depth <= MAX_HALF_DEPTH && plan->grouping == AVDN_GROUPING_TRACK &&
-           !plan->refine && sweep->steps[0] >= MIN_PACKED_STEP &&
-           plan->search < 2 * sweep->steps[0];
+           !plan->refine && plan->least_step >= MIN_PACKED_STEP &&
+           plan->search < 2 * plan->least_step;
 }
 
 int ff_avdn_plan_init(void *log, AvdnPlan *plan, const AvdnOptions *options,
@@ -292,6 +303,7 @@ int ff_avdn_plan_init(void *log, AvdnPlan *plan, const AvdnOptions *options,
     plan_geometry(plan, width, height, field);
     plan_planes(plan, options->planes);
     plan_matching(plan, options);
+    plan_steps(plan, options);
     plan_sweeps(plan, options);
     plan->packs_sums = can_pack_sums(plan);
     return 0;

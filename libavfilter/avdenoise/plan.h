@@ -67,7 +67,6 @@ typedef struct AvdnSweep {
     int scatters;     ///< every picture of the window gets sums
 
     /* For AVDN_METHOD_COLLAB. */
-    int   steps[2];   ///< between reference patches, in luma and in chroma
     int   shrink;     ///< AVDN_SHRINK_*
     float mismatch;   ///< scale of the variance of poor matches
 
@@ -104,6 +103,8 @@ typedef struct AvdnPlan {
     float prefilter_from; ///< pictures with a lower measured sigma go without
     int radius;           ///< of the widest window
     int grouping;         ///< AVDN_GROUPING_*
+    int steps[2];         ///< between reference patches, amid a scene
+    int least_step;       ///< near its ends
     int search;           ///< half-width of the search within a picture
     int refine;           ///< half-width of the search round a vector
     int patch;            ///< half-width of a patch of non-local means
@@ -137,6 +138,12 @@ int ff_avdn_check_options(void *log, const AvdnOptions *options);
 /** @param field as in AvdnPlan; width and height are those of the whole frame */
 int ff_avdn_plan_init(void *log, AvdnPlan *plan, const AvdnOptions *options,
                       enum AVPixelFormat pix_fmt, int width, int height, int field);
+
+/**
+ * Fewer centres write to a picture near the end of a window, so it gets more patches of its own.
+ * @param neighbours of the centre, on the side that has fewer
+ */
+int ff_avdn_step(const AvdnPlan *plan, int chroma, int neighbours);
 
 AvdnSettings ff_avdn_settings(const AvdnOptions *options, const AvdnFormat *format);
 

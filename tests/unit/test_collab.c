@@ -331,7 +331,7 @@ static Group add_group(Reference *r, int chroma)
 static void put_groups(Reference *r, const AvdnCollab *collab, int chroma)
 {
     int starts[WIDTH];
-    const int step     = bench.plan.sweeps[r->sweep].steps[chroma];
+    const int step     = ff_avdn_step(&bench.plan, chroma, 1);
     const int columns  = grid_starts(starts, plane_width(chroma), step, 0);
     const int count    = columns * grid_starts(starts, plane_height(chroma), step, 0);
     const size_t size  = count * sizeof(AvdnMember[AVDN_MEMBERS]);

@@ -230,7 +230,7 @@ static void check_groups(AvdnCollab *collab, enum Content content, int nb_real)
 {
     bench_trial("%s content, %d real frames", content_names[content], nb_real);
 
-    const int step      = bench.plan.sweeps[0].steps[0];
+    const int step      = bench.plan.steps[0];
     const int offset[2] = { random_int(0, step - 1), random_int(0, step - 1) };
     AvdnSlots slots = bench_slots(nb_real, random_int(0, nb_real - 1));
     AvdnPicture *centre = slots.pictures[slots.centre];

@@ -100,19 +100,14 @@ START_TEST(a_preset_fills_in_everything)
     ck_assert(plan.sweeps[0].shrink >= 0 && plan.prefilter >= 0 && plan.search > 0 &&
               plan.refine >= 0 && plan.sweeps[0].mismatch >= 0);
     ck_assert_int_eq(plan.nb_sweeps, _i >= AVDN_PRESET_SLOW ? 2 : 1);
-    for (int sweep = 0; sweep < plan.nb_sweeps; sweep++)
-        ck_assert(plan.sweeps[sweep].steps[0] >= 1 && plan.sweeps[sweep].steps[1] <= AVDN_PATCH &&
-                  plan.sweeps[sweep].steps[0] <= plan.sweeps[sweep].steps[1]);
+    ck_assert(plan.least_step >= 1 && plan.least_step <= plan.steps[0] &&
+              plan.steps[0] <= plan.steps[1] && plan.steps[1] <= AVDN_PATCH);
 }
 END_TEST
 
 static double patches_per_pixel(const AvdnPlan *plan)
 {
-    double sum = 0;
-
-    for (int sweep = 0; sweep < plan->nb_sweeps; sweep++)
-        sum += 1.0 / (plan->sweeps[sweep].steps[0] * plan->sweeps[sweep].steps[1]);
-    return sum;
+    return (double)plan->nb_sweeps / (plan->steps[0] * plan->steps[1]);
 }
 
 START_TEST(a_slower_preset_does_more)
@@ -136,18 +131,39 @@ START_TEST(options_override_a_preset)
     ck_assert_int_eq(plan.sweeps[0].shrink, AVDN_SHRINK_POOLED);
     ck_assert_int_eq(plan.search, 13);
     ck_assert_int_eq(plan.refine, 3);
-    ck_assert_int_eq(plan.sweeps[0].steps[0], 5);
-    ck_assert_int_eq(plan.sweeps[0].steps[1], 5);
+    for (int i = 0; i < 4; i++)
+        ck_assert_int_eq(ff_avdn_step(&plan, i % 2, i / 2 * 7), 5);
     ck_assert_int_eq(plan.grouping, AVDN_GROUPING_BEST);
     ck_assert_int_eq(plan.motion, AVDN_MOTION_DIRECT);
     ck_assert_int_eq(plan.prefilter, AVDN_PREFILTER_BILATERAL);
     ck_assert_int_eq(plan.show, AVDN_SHOW_SPLIT);
     ck_assert(plan.sweeps[0].mismatch == 1.5f);
     ck_assert_int_eq(plan.nb_sweeps, 1);
+}
+END_TEST
 
-    const AvdnPlan dense = preset_plan(_i, "step=3:polish=off");
-    for (int sweep = 0; sweep < dense.nb_sweeps; sweep++)
-        ck_assert_int_eq(dense.sweeps[sweep].steps[0], 3);
+START_TEST(the_ends_of_a_window_get_more_patches)
+{
+    static const struct {
+        const char *options;
+        int         steps[3]; ///< of luma, by the neighbours on one side
+        int         packs;
+    } rows[] = {
+        { "",                { 5, 5, 6 }, 1 },
+        { "preset=veryfast", { 6, 7, 8 }, 1 },
+        { "preset=veryslow", { 4, 4, 4 }, 0 },
+        { "delay=0",         { 4, 5, 6 }, 0 },
+        { "radius=1",        { 5, 6, 6 }, 1 },
+        { "radius=0",        { 6, 6, 6 }, 1 },
+    };
+
+    for (int i = 0; i < FF_ARRAY_ELEMS(rows); i++) {
+        const AvdnPlan plan = plan_for(rows[i].options);
+
+        for (int neighbours = 0; neighbours < 3; neighbours++)
+            ck_assert_int_eq(ff_avdn_step(&plan, 0, neighbours), rows[i].steps[neighbours]);
+        ck_assert_int_eq(plan.packs_sums, rows[i].packs);
+    }
 }
 END_TEST
 
@@ -409,6 +425,7 @@ SUITE(plan)
     tcase_add_loop_test(tcase, a_preset_fills_in_everything, 0, AVDN_NB_PRESETS);
     tcase_add_loop_test(tcase, a_slower_preset_does_more, 1, AVDN_NB_PRESETS);
     tcase_add_loop_test(tcase, options_override_a_preset, 0, AVDN_NB_PRESETS);
+    tcase_add_test(tcase, the_ends_of_a_window_get_more_patches);
     tcase_add_loop_test(tcase, zero_overrides_a_preset_too, 0, AVDN_NB_PRESETS);
     tcase_add_loop_test(tcase, non_local_means_has_its_own_defaults, 0, AVDN_NB_PRESETS);
     tcase_add_loop_test(tcase, a_contradiction_is_refused_by_name, 0,

@@ -25,12 +25,10 @@
 #include "shaders/collab/resolve.comp.glsl"
 
 /* The last patch of a row or a column is flush with the edge. */
-static AvdnGrid make_grid(const AvdnCollab *collab, int chroma, int offset_x, int offset_y)
+static AvdnGrid make_grid(const AvdnPlan *plan, int chroma, int step, int offset_x, int offset_y)
 {
-    const int size[2] = { collab->shared->plan->width[chroma],
-                          collab->shared->plan->height[chroma] };
-    const int step    = collab->sweep->steps[chroma];
-    AvdnGrid grid     = { .offset = { offset_x, offset_y } };
+    const int size[2] = { plan->width[chroma], plan->height[chroma] };
+    AvdnGrid grid     = { .step = step, .offset = { offset_x, offset_y } };
 
     for (int i = 0; i < 2; i++)
         grid.count[i] = size[i] == AVDN_PATCH ? 1 :
@@ -51,8 +49,8 @@ static int has_pilot(const AvdnCollab *collab)
 static int choose_sum_scale(const AvdnPlan *plan, const AvdnSweep *sweep)
 {
     const int per_slot = plan->grouping == AVDN_GROUPING_BEST ? AVDN_MEMBERS - 1 : 1;
-    const double own   = (AVDN_PATCH + 2.0 * plan->search) / sweep->steps[0];
-    const double other = (AVDN_PATCH + 2.0 * plan->refine) / sweep->steps[0];
+    const double own   = (AVDN_PATCH + 2.0 * plan->search) / plan->least_step;
+    const double other = (AVDN_PATCH + 2.0 * plan->refine) / plan->least_step;
     const double pile  = own * own * AVDN_MEMBERS + other * other * 2 * sweep->radius * per_slot;
     const double most  = pile * AVDN_MAX_WEIGHT(plan->packs_sums) * AVDN_MAX_RESIDUAL;
 
@@ -132,8 +130,8 @@ static int init(void *state, AvdnShared *shared, const AvdnSweep *sweep)
     };
 
     for (int chroma = 0; chroma < 2; chroma++) {
-        const int last         = sweep->steps[chroma] - 1;
-        const AvdnGrid largest = make_grid(collab, chroma, last, last);
+        const int step         = ff_avdn_step(shared->plan, chroma, 0);
+        const AvdnGrid largest = make_grid(shared->plan, chroma, step, step - 1, step - 1);
 
         if (ff_avdn_plane_count(shared->plan, chroma))
             RET(ff_avdn_buffer_alloc(shared->gpu, &collab->members[chroma],
@@ -169,7 +167,7 @@ static void choose_groups(AvdnCollab *collab, const AvdnSlots *slots, int chroma
         .members     = ff_avdn_writes(gpu, collab->members[chroma]),
         .centre      = slots->centre,
         .plane       = chroma,
-        .step        = collab->sweep->steps[chroma],
+        .step        = grid.step,
         .offset      = { grid.offset[0], grid.offset[1] },
         .count       = { grid.count[0], grid.count[1] },
         .guide_noise = centre->guide_noise,
@@ -217,16 +215,19 @@ static int filter(void *state, const AvdnSlots *slots)
 {
     AvdnCollab *collab        = state;
     const AvdnPicture *centre = slots->pictures[slots->centre];
+    const AvdnPlan *plan      = collab->shared->plan;
     AvdnGrid *grids           = collab->grids;
+    const int neighbours      = FFMIN(slots->centre, slots->nb_real - 1 - slots->centre);
     const uint32_t hash       = centre->summary.hash >> 16 * has_pilot(collab);
     int active[2];
 
     /* Each picture has its grid elsewhere, so that where nothing moves, the
      * windows that write to a pixel still see it in different patches. */
     for (int chroma = 0; chroma < 2; chroma++) {
-        const int step = collab->sweep->steps[chroma];
+        const int step = ff_avdn_step(plan, chroma, neighbours);
 
-        grids[chroma]  = make_grid(collab, chroma, (hash & 0xFF) % step, (hash >> 8 & 0xFF) % step);
+        grids[chroma]  = make_grid(plan, chroma, step, (hash & 0xFF) % step,
+                                   (hash >> 8 & 0xFF) % step);
         active[chroma] = collab->members[chroma] && centre->settings.strength[chroma] > 0;
     }
 

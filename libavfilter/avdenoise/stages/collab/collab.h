@@ -31,6 +31,7 @@
 
 /** Where the reference patches of a plane lie. */
 typedef struct AvdnGrid {
+    int step;
     int offset[2];
     int count[2];
 } AvdnGrid;
