@@ -19,6 +19,7 @@ from .spoil import Noise, Range, trace, with_dirt, with_noise
 
 FRAMES = 12  # in a strip
 SHORT = ([6, 6], [7, 5], [8, 4], [5, 4, 3], [2, 2, 3, 5], [9, 3], [10, 2])
+DROWNED = 2.0  # An encoder that multiplies the squared error by this leaves no noise to speak of.
 CODED_TOGETHER = 32  # This many scenes share an encoder's process.
 
 
@@ -46,11 +47,11 @@ class Kind:
 
 
 KINDS = {
-    "clean": Kind(share=0.11, noise=None, coded=0),
+    "clean": Kind(share=0.12, noise=None, coded=0),
     # A drawing or a slide, on which only a mouth or a pointer moves.
     "held": Kind(share=0.035, noise=None, coded=0, static=1, monochrome=0.45),
     "screen": Kind(share=0.035, noise=None, coded=0, night=0),
-    "mastered": Kind(share=0.06, noise=None, coded=1, crf=(10, 19)),
+    "mastered": Kind(share=0.08, noise=None, coded=1, crf=(10, 21)),
     "white": Kind(
         share=0.22,
         noise=Noise(
@@ -125,7 +126,7 @@ KINDS = {
     ),
     # An encoder at a low rate holds a still scene's grain from one key frame to the next.
     "frozen": Kind(
-        share=0.06,
+        share=0.08,
         noise=Noise(sigma=(2, 7), width=(0.4, 1.2), sticky=0.3),
         coded=1,
         crf=(24, 32),
@@ -151,6 +152,10 @@ class Draft:
     frames: int  # Those before the last so many only let the encoders settle.
     codings: list[Coding]
     enlargement: tuple[int, str] | None  # This follows the encoders.
+
+    def error(self) -> float:
+        """The mean square, in luma."""
+        return float((self.noisy[-self.frames :] - self.clean)[:, : SIDE**2].square().mean())
 
 
 def choose_codings(dice: Dice, name: str, frames: int) -> tuple[list[Coding], int]:
@@ -216,7 +221,7 @@ def draft(dice: Dice, sources: Sources, frames: int) -> Draft:
         interlaced=dice.chance(0.5 if name == "tape" else 0.04),
         full_range=dice.chance(0.12),
         depth=8 if codings or dice.chance(0.8) else 10,
-        harsh=dice.chance(0.16 if kind.noise else 0.4),
+        harsh=dice.chance(0.13 if kind.noise else 0.4),
         restless=dice.chance(0.1 if kind.noise else 0.3),
     )
     if name == "screen":
@@ -261,5 +266,8 @@ def make(sources: Sources, count: int, seed: int, ffmpeg: str) -> list[Scene]:
         batch = coded[first : first + CODED_TOGETHER]
         frames, codings = [s.noisy.byte().numpy() for s in batch], [s.codings for s in batch]
         for scene, result in zip(batch, coding.transcode(ffmpeg, frames, codings)):
+            before = scene.error()
             scene.noisy = torch.from_numpy(result).float()
+            if not scene.enlargement and scene.error() > DROWNED * before:
+                scene.kind = "mastered"
     return [finish(scene) for scene in drafts]

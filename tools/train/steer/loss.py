@@ -31,6 +31,8 @@ TILE, HARM = 14, 0.5
 
 # Variances are compared by their logarithms, which this keeps finite.
 LEAST_VARIANCE = 0.02
+# Where there is no noise, each octave over a variance of 1 counts this much more.
+FALSE_ALARM = 2.0
 # A point has at most this many times its own variance, whatever lies round it.
 SHARPNESS = 8
 # The errors of luma and of chroma; of the variances that were measured; and of their spectra.
@@ -107,8 +109,10 @@ def variance_error(noise: Tensor, orders: Tensor, plane: int) -> Tensor:
     truth = truth.minimum(SHARPNESS * own)
     octaves = layout.noise_octaves(orders[..., kind, :, :], SIDES[plane])
     found = torch.logaddexp2(octaves, torch.full_like(octaves, LEAST_VARIANCE).log2())
+    alarm = FALSE_ALARM * found.relu() * (truth[:, 0] < LEAST_VARIANCE)
     truth = (truth[:, 0] + LEAST_VARIANCE).log2()
-    return functional.smooth_l1_loss(found, truth, reduction="none", beta=0.5).mean((1, 2))
+    error = functional.smooth_l1_loss(found, truth, reduction="none", beta=0.5)
+    return (error + alarm).mean((1, 2))
 
 
 class Loss(nn.Module):
