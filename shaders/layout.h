@@ -105,10 +105,10 @@ AVDN_STRUCT(AvdnGeometry) {
 
 AVDN_STRUCT(AvdnVector) {
     uint32_t offset; ///< x and y, 16 bits each, in 1 / AVDN_SUBPEL pixels
-    uint32_t match;  ///< as halves: mean squared error; at the top level, the block's variance
+    uint32_t match;  ///< as halves: mean squared error; in a pair, the block's variance
 };
 
-/* Below the top level, a pair has these flags in place of the variance. */
+/* Below the top level, a pair has these flags in the last bits of the variance. */
 #define AVDN_MATCH_DISTINCT 0x10000u ///< it is far better than the offsets round it
 #define AVDN_MATCH_RELIT    0x20000u ///< most of its error is a change of light
 

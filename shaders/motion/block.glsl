@@ -91,6 +91,18 @@ float block_sum(float quarter)
     return quarter + subgroupShuffleXor(quarter, 2);
 }
 
+/* Of a block: the sum of the squares of its pixels, and of those. */
+vec2 block_sums(Sums quarter)
+{
+    return vec2(block_sum(quarter.squares), block_sum(quarter.pixels));
+}
+
+/* Its mean, and its energy about that. */
+vec2 moments(vec2 sums)
+{
+    return vec2(sums.y / BLOCK_AREA, max(sums.x - sums.y * sums.y / BLOCK_AREA, 0.0));
+}
+
 int quarter_index(ivec2 offset)
 {
     ivec2 quarter = ivec2(lane(), lane() >> 1) & 1;

@@ -92,7 +92,8 @@ vec2 judge(int map, ivec2 block)
         ivec2 child = (block + ivec2(i & 1, i >> 1)) * SCALE + SCALE / 4;
         uvec2 match = load_vector(args.pair, 0, map, child);
 
-        fine      = min(fine, vector_error(match));
+        /* Beyond that, the error comes from what the other picture shows, such as lettering. */
+        fine      = min(fine, min(vector_error(match), 2.0 * vector_variance(match)));
         distinct += int(vector_is(match, AVDN_MATCH_DISTINCT));
     }
 

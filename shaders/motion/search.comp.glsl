@@ -211,6 +211,7 @@ void main()
     }
     if (light != SAME_LIGHT)
         vector = in_own_light(target, vector);
+    vector = with_variance(vector, moments(block_sums(reference_sums())).y / BLOCK_AREA);
     if ((lane() & 3) == 0 && inside(block, block_count(args.level)))
         Vectors(args.vectors).v[block_index(args.level, map, block)] = vector | uvec2(0, flags);
 }

@@ -50,18 +50,6 @@ const float MAX_GAIN = 8.0;
 shared float scores[TILES * TILES];
 shared uvec2 vectors[TILES * TILES];
 
-/* Of a block: the sum of the squares of its pixels, and of those. */
-vec2 block_sums(Sums quarter)
-{
-    return vec2(block_sum(quarter.squares), block_sum(quarter.pixels));
-}
-
-/* Its mean, and its energy about that. */
-vec2 moments(vec2 sums)
-{
-    return vec2(sums.y / BLOCK_AREA, max(sums.x - sums.y * sums.y / BLOCK_AREA, 0.0));
-}
-
 /* The factor on contrast between blocks of two energies. Under a code, there is none to go by. */
 vec4 gains(float own, vec4 others)
 {
@@ -139,7 +127,6 @@ void main()
         vec2 light = light_at(target, whole_pixels(vector_offset(vectors[best])), own);
         int index  = block_index(TOP, map, workgroup());
 
-        /* The scene kernel needs the variance of the block. */
         if (lane() == 0) {
             Vectors(args.vectors).v[index] = with_variance(vectors[best], own.y / BLOCK_AREA);
             Lights(args.lights).v[index]   = light;

@@ -48,7 +48,9 @@ uvec2 pack_vector(ivec2 offset, float error)
 
 uvec2 with_variance(uvec2 vector, float variance)
 {
-    return vector | uvec2(0, packHalf2x16(vec2(0.0, variance)));
+    uint flags = AVDN_MATCH_DISTINCT | AVDN_MATCH_RELIT;
+
+    return vector | uvec2(0, packHalf2x16(vec2(0.0, variance)) & ~flags);
 }
 
 bool vector_is(uvec2 vector, uint flag)

@@ -80,22 +80,20 @@ static double paint_room(double value, int component, int x, int y, int time)
 
 static const Shot still_camera = { .seed = 7, .sigma = 5, .paint = paint_room };
 
-/* Steering takes a part of a very fast fade for noise, and of the colour before an unseen cut. */
 START_TEST(clean_scenes_of_a_reel_stay_and_noise_goes)
 {
     static const struct {
         const char *name;
         Shot        shot;
         int         length;
-        double      slack; ///< codes that it may change by, beyond 1
     } scenes[] = {
         { "a cartoon",      { .seed = 1, .paint = paint_cartoon },              16 },
         { "a slide",        { .seed = 2, .paint = paint_slide },                7  },
         { "a noisy camera", { .seed = 7, .paint = paint_room, .sigma = 5 },     9  },
-        { "a short slide",  { .seed = 3, .paint = paint_slide },                3, 1.6 },
+        { "a short slide",  { .seed = 3, .paint = paint_slide },                3  },
         { "a screen",       { .seed = 4, .paint = paint_screen },               6  },
         { "live action",    { .seed = 5, .dx = 1.25, .dy = -0.5 },              6  },
-        { "a fade",         { .seed = 6, .paint = paint_fade, .dx = 1 },        7, 1.6 },
+        { "a fade",         { .seed = 6, .paint = paint_fade, .dx = 1 },        7  },
         { "fine texture",   { .seed = 8, .paint = paint_gravel },               5  },
     };
     Clip *in = clip_new();
@@ -114,8 +112,9 @@ START_TEST(clean_scenes_of_a_reel_stay_and_noise_goes)
                                                       component_area(in->frames[at], c)));
                 const double gain   = frame_psnr(out, at, c) - frame_psnr(in, at, c);
 
-                ck_assert_msg(scenes[s].shot.sigma ? gain >= FRAME_GAIN :
-                                                     change <= 1 + scenes[s].slack,
+                ck_assert_msg(!!reported(out, at, "scene_cut") == (s && !i),
+                              "%s: frame %d is taken for what it is not", scenes[s].name, i);
+                ck_assert_msg(scenes[s].shot.sigma ? gain >= FRAME_GAIN : change <= 1,
                               "%s: component %d of frame %d changes by %.2f, and gains %.2f dB",
                               scenes[s].name, c, i, change, gain);
             }
