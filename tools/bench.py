@@ -16,6 +16,7 @@ cases (1080p yuv420p, frames resident on the GPU, default preset, unless named):
   h264             decoded on the GPU, straight into the filter
   h264-only        the same with no filter
   2160p-p010       4K at 10 bits
+  clean            the clip without its noise
   best             grouping=best:shrink=hard:radius=2
   nlm              our NLM at the patch and search size of nlmeans_vulkan
   nlmeans_vulkan   FFmpeg's own, at its defaults
@@ -64,6 +65,7 @@ class Case:
     size: tuple[int, int] | None = None  # None follows --size
     pixel_format: str = "yuv420p"
     other_filter: str = ""  # runs in place of ours
+    noisy: bool = True
 
 
 def compare(what: str, runs: Sequence[Sequence[str]], frames: int) -> str:
@@ -88,7 +90,7 @@ class Bench:
     lavapipe: Path | None
 
     def job(self, case: Case, options: str = "") -> Job:
-        clip = speed_clip(self.cache, self.clips, *(case.size or self.size))
+        clip = speed_clip(self.cache, self.clips, *(case.size or self.size), case.noisy)
         if case.route is Route.DECODED:
             clip = self.h264 or as_h264(self.ffmpeg, clip)
         chain = case.other_filter or ours(self.shared_options, case.options, options)
@@ -158,6 +160,7 @@ CASES = {
     "h264": Case(route=Route.DECODED, pixel_format="nv12"),
     "h264-only": Case(route=Route.DECODED, pixel_format="nv12", other_filter="null"),
     "2160p-p010": Case(size=(3840, 2160), pixel_format="p010le"),
+    "clean": Case(noisy=False),
     "best": Case("grouping=best:shrink=hard:radius=2"),
     "nlm": Case("algo=nlm:radius=0:patch=3:search=7"),
     "nlmeans_vulkan": Case(other_filter="nlmeans_vulkan"),

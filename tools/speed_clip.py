@@ -61,13 +61,15 @@ def mosaic(clips: Sequence[Video], frame: int, width: int, height: int) -> Video
     return planes
 
 
-def speed_clip(cache: Path, clips: Sequence[Video], width: int, height: int) -> Path:
+def speed_clip(cache: Path, clips: Sequence[Video], width: int, height: int, noisy: bool) -> Path:
     def frames() -> Iterator[Video]:
         rng = np.random.default_rng(0)
         for frame in range(FRAMES):
-            yield add_noise(mosaic(clips, frame, width, height), "white6", rng)
+            picture = mosaic(clips, frame, width, height)
+            yield add_noise(picture, "white6", rng) if noisy else picture
 
-    return cached_y4m(cache / f"{fingerprint(*clips)}-speed-{width}x{height}.y4m", frames)
+    name = f"{fingerprint(*clips)}-{'speed' if noisy else 'clean'}-{width}x{height}.y4m"
+    return cached_y4m(cache / name, frames)
 
 
 def as_h264(ffmpeg: FFmpeg, clip: Path) -> Path:
