@@ -116,9 +116,9 @@ class Sweep(nn.Module):
         change = (self.haar.T @ change.flatten(1)).view(index.shape)
         change = sandwich(down.mT, change, across.mT)
 
-        sums = torch.zeros_like(samples).index_put((index,), change * self.under(weight), True)
-        weights = torch.zeros_like(samples).index_put((index,), self.under(weight), True)
+        tapers = weight[..., None, None] * self.taper
+        sums, weights = (
+            torch.zeros_like(samples).index_add(0, index.flatten(), x.flatten())
+            for x in (change * tapers, tapers)
+        )
         return sums / functional.threshold(weights, 0.01, 1)
-
-    def under(self, weight: Tensor) -> Tensor:
-        return weight[..., None, None] * self.taper
