@@ -22,6 +22,7 @@
  */
 
 #include <math.h>
+#include <string.h>
 
 #include "graph.h"
 
@@ -80,13 +81,26 @@ static double pores(double value, int component, int x, int y, int time)
     return ground(value, component, x, y, time) + (component ? 0 : 5 * sum);
 }
 
+/* A sensor's columns stand as still, but have no period. */
+static double stripes(double value, int component, int x, int y, int time)
+{
+    return ground(value, component, x, y, time) + (component ? 0 : 4 * (x & 3) - 6);
+}
+
+static double blinds(double value, int component, int x, int y, int time)
+{
+    return ground(value, component, x, y, time) + (component ? 0 : 20 * (y & 3) - 30);
+}
+
 static const struct Detail {
     const char *name;
     Shot        shot;
 } details[] = {
-    { "rain",  { .seed = 1, .sigma = 4, .paint = rain } },
-    { "stars", { .seed = 2, .sigma = 4, .paint = stars } },
-    { "pores", { .seed = 3, .sigma = 4, .paint = pores, .dx = 1 } },
+    { "rain",    { .seed = 1, .sigma = 4, .paint = rain } },
+    { "stars",   { .seed = 2, .sigma = 4, .paint = stars } },
+    { "pores",   { .seed = 3, .sigma = 4, .paint = pores, .dx = 1 } },
+    { "stripes", { .seed = 4, .sigma = 4, .paint = stripes } },
+    { "blinds",  { .seed = 5, .sigma = 2, .paint = blinds } },
 };
 
 static void check_detail(const struct Detail *detail)
@@ -121,11 +135,23 @@ START_TEST(faint_detail_stays_while_noise_goes)
 }
 END_TEST
 
+static double grey(double value, int component, int x, int y, int time)
+{
+    return component ? 128 : value;
+}
+
+/* Fine detail hides it only where that moves. */
 START_TEST(faint_noise_goes)
 {
-    const Clip *in = clip_shoot(LARGE, (Shot) { .seed = 1, .sigma = 1.4, .paint = ground }, LENGTH);
+    for (int i = 0; i < 2; i++) {
+        const Shot shot = { .seed = 1, .sigma = 1.4, .paint = i ? grey : ground };
+        const Clip *in  = clip_shoot(LARGE, shot, LENGTH);
 
-    expect_filtered(in, denoise(in, DEFAULTS), 7, "sigma 1.4");
+        for (int n = 0; n < LENGTH && i; n++)
+            for (int c = 1; c < 3; c++)
+                memset(in->frames[n]->data[c], 128, in->frames[n]->linesize[c] * LARGE.height / 2);
+        expect_filtered(in, denoise(in, DEFAULTS), i ? 1 : 7, "sigma 1.4");
+    }
 }
 END_TEST
 

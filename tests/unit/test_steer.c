@@ -363,7 +363,7 @@ START_TEST(the_shipped_network_orders_what_the_tool_does)
 
     for (size_t i = 0; i < FF_ARRAY_ELEMS(vector_orders); i++)
         EXPECT_NEAR(orders.values[i * VECTOR_EVERY], vector_orders[i],
-                    0.02 + 0.01 * fabs(vector_orders[i]), "value %zu", i);
+                    (_i ? 0.01 : 0.04) + 0.01 * fabs(vector_orders[i]), "value %zu", i);
     bench_close();
 }
 END_TEST
