@@ -19,7 +19,11 @@ from .spoil import Noise, Range, trace, with_dirt, with_noise
 
 FRAMES = 12  # in a strip
 SHORT = ([6, 6], [7, 5], [8, 4], [5, 4, 3], [2, 2, 3, 5], [9, 3], [10, 2])
-DROWNED = 2.0  # An encoder that multiplies the squared error by this leaves no noise to speak of.
+
+# An encoder that multiplies the squared error by this is left out: the detail that it has lost
+# would count as noise, and clean footage looks the same.
+DROWNED = 2.0
+
 CODED_TOGETHER = 32  # This many scenes share an encoder's process.
 
 
@@ -153,9 +157,9 @@ class Draft:
     codings: list[Coding]
     enlargement: tuple[int, str] | None  # This follows the encoders.
 
-    def error(self) -> float:
+    def error(self, frames: Tensor) -> float:
         """The mean square, in luma."""
-        return float((self.noisy[-self.frames :] - self.clean)[:, : SIDE**2].square().mean())
+        return float((frames[-self.frames :] - self.clean)[:, : SIDE**2].square().mean())
 
 
 def choose_codings(dice: Dice, name: str, frames: int) -> tuple[list[Coding], int]:
@@ -266,8 +270,8 @@ def make(sources: Sources, count: int, seed: int, ffmpeg: str) -> list[Scene]:
         batch = coded[first : first + CODED_TOGETHER]
         frames, codings = [s.noisy.byte().numpy() for s in batch], [s.codings for s in batch]
         for scene, result in zip(batch, coding.transcode(ffmpeg, frames, codings)):
-            before = scene.error()
-            scene.noisy = torch.from_numpy(result).float()
-            if not scene.enlargement and scene.error() > DROWNED * before:
-                scene.kind = "mastered"
+            decoded = torch.from_numpy(result).float()
+            drowned = scene.error(decoded) > DROWNED * scene.error(scene.noisy)
+            if not (drowned and KINDS[scene.kind].noise):
+                scene.noisy = decoded
     return [finish(scene) for scene in drafts]

@@ -32,7 +32,7 @@ TILE, HARM = 14, 0.5
 # Variances are compared by their logarithms, which this keeps finite.
 LEAST_VARIANCE = 0.02
 # Where there is no noise, each octave over a variance of 1 counts this much more.
-FALSE_ALARM = 2.0
+FALSE_ALARM = 1.5
 # A point has at most this many times its own variance, whatever lies round it.
 SHARPNESS = 8
 # The errors of luma and of chroma; of the variances that were measured; and of their spectra.
