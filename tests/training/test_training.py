@@ -15,6 +15,7 @@ from PIL import Image
 
 from tools.train import reels
 from tools.train.__main__ import COURSES
+from tools.train.average import average
 from tools.train.course import ROOT, digest
 from tools.train.scenes import footage
 from tools.train.scenes.dice import Dice
@@ -88,6 +89,21 @@ class Training(unittest.TestCase):
 
     def test_polish_learns_and_says_how(self):
         self.check_training("polish")
+
+    def test_a_mean_of_weights_says_how(self):
+        course = COURSES["steer"]
+        course.write(self.folder / "new", course.model(None), [])
+        average(course, {self.folder / "new": 0.25, ROOT: 0.75}, self.folder / "mean")
+
+        self.checked_digests(course, self.folder / "mean")
+        *runs, last = course.runs(self.folder / "mean")
+        self.assertEqual(runs, course.runs(ROOT))
+        self.assertEqual(last["mean_of"][1], {"after_runs": len(runs), "share": 0.75})
+        new, old, mean = (
+            course.model(folder).network.steps[0].weight
+            for folder in (self.folder / "new", ROOT, self.folder / "mean")
+        )
+        torch.testing.assert_close(mean, new.lerp(old, 0.75), atol=2e-3, rtol=2e-3)
 
     @torch.no_grad()
     def test_the_model_gives_what_the_filter_does(self):
