@@ -37,10 +37,13 @@ static Clip *shoot(double sigma)
 
 static void paste(Clip *clip, const Clip *other, Area area)
 {
-    for (int i = 0; i < clip->count; i++)
-        for (int y = area.y; y < area.y + area.height; y++)
-            for (int x = area.x; x < area.x + area.width; x++)
-                sample_set(clip->frames[i], 0, x, y, sample_get(other->frames[i], 0, x, y));
+    for (int i = 0; i < 3 * clip->count; i++) {
+        const int c = i % 3, shift = c > 0;
+
+        for (int y = area.y >> shift; y < (area.y + area.height) >> shift; y++)
+            for (int x = area.x >> shift; x < (area.x + area.width) >> shift; x++)
+                sample_set(clip->frames[i / 3], c, x, y, sample_get(other->frames[i / 3], c, x, y));
+    }
 }
 
 /* Away from the border, each side is within 1 dB of what it is when it fills the frame. */
