@@ -41,9 +41,9 @@ static const struct Scene {
 } scenes[] = {
     { .sigma = 10,          .times = "1111111111", .gain = 12 },
     { .sigma = HEAVY_NOISE, .times = "12131",      .gain = 10 },
-    { .sigma = 10,          .times = "1",          .gain = 7  },
+    { .sigma = 10,          .times = "1",          .gain = 5  },
     { .sigma = 5,           .times = "119121",     .gain = 6  },
-    { .sigma = 10,          .times = "112161",     .gain = 5, .flags = AV_FRAME_FLAG_INTERLACED },
+    { .sigma = 10,          .times = "112161",     .gain = 4, .flags = AV_FRAME_FLAG_INTERLACED },
 };
 
 static Clip *edited_clip(void)

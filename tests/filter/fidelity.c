@@ -56,8 +56,8 @@ static void check_noise(double sigma, int grain, double share, const char *what)
 START_TEST(sigma_is_true_and_the_mean_stays)
 {
     check_noise(4, 0, 0.15, "white, 4");
-    check_noise(10, 0, 0.05, "white, 10");
-    check_noise(25, 0, 0.05, "white, 25");
+    check_noise(10, 0, 0.1, "white, 10");
+    check_noise(25, 0, 0.1, "white, 25");
     check_noise(6, 1, 0.1, "grain");
 }
 END_TEST

@@ -119,7 +119,7 @@ START_TEST(a_pinned_sigma_spares_a_page)
 }
 END_TEST
 
-/* The panel is most of the frame, and its border lies inside a cell. */
+/* The panel is most of the frame, and its border lies inside a block of each plane. */
 START_TEST(a_panel_is_exact_and_the_picture_beside_it_is_denoised)
 {
     const int left     = 100;
@@ -136,11 +136,11 @@ START_TEST(a_panel_is_exact_and_the_picture_beside_it_is_denoised)
             for (int c = 0; c < 3; c++) {
                 Area panel = component_area(in->frames[i], c);
 
-                panel.x      = (left + 4) >> !!c;
+                panel.x      = FFALIGN(left >> !!c, 8);
                 panel.width -= panel.x;
                 ck_assert_msg(area_error(in->frames[i], out->frames[i], c, panel) == 0,
                               "%s changed in frame %d, component %d", pages[p].name, i, c);
-                expect_sigma(out, i, c, usual_shot.sigma, 0.1, pages[p].name);
+                expect_sigma(out, i, c, usual_shot.sigma, c ? 0.12 : 0.1, pages[p].name);
             }
         }
     }

@@ -193,7 +193,9 @@ START_TEST(it_serves_stills_fields_rgb_and_a_pinned_sigma)
     expect_filtered(in, out, 7, "pinned");
     expect_sigma(out, 0, 0, 10, 0.001, "pinned");
     ck_assert_double_lt(clip_psnr(denoise(in, DEFAULTS ":sigma=3"), 0), clip_psnr(out, 0) - 3);
-    expect_filtered(still, denoise(still, DEFAULTS), 7, "a still");
+    out = denoise(still, DEFAULTS);
+    for (int c = 0; c < 3; c++)
+        ck_assert_double_gt(clip_psnr(out, c), clip_psnr(still, c) + FRAME_GAIN);
     expect_filtered(in, denoise(in, DEFAULTS ":fields=1"), 7, "fields");
     expect_filtered(rgb, denoise(rgb, DEFAULTS), 7, "RGB");
 }
