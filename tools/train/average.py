@@ -7,18 +7,15 @@ import argparse
 import math
 from pathlib import Path
 
-import torch
-
 from .__main__ import COURSES
 from .course import Course
 
 
-@torch.no_grad()
 def average(course: Course, shares: dict[Path, float], output: Path) -> None:
     """The manifest names each folder by the number of runs that it has had."""
     models = [course.model(folder) for folder in shares]
     for parameters in zip(*(model.parameters() for model in models)):
-        parameters[0].copy_(sum(x * share for x, share in zip(parameters, shares.values())))
+        parameters[0].data = sum(x.data * share for x, share in zip(parameters, shares.values()))
 
     parts = [{"after_runs": len(course.runs(x)), "share": share} for x, share in shares.items()]
     runs = max(map(course.runs, shares), key=len)

@@ -16,8 +16,10 @@ NETWORK = Path("libavfilter/avdenoise/stages/steer/steer.weights")
 RULES = Path("shaders/collab/shrink_weights.glsl")
 
 # One in examples.ONE_IN makes two sweeps.
-PRESETS = ("medium", "slow", "medium:delay=0", "veryfast", "medium", "medium")
-PRESETS += ("medium", "slow", "medium", "veryfast", "medium", "medium")
+PRESETS = (
+    *("medium", "slow", "medium:delay=0", "veryfast", "medium", "medium"),
+    *("medium", "slow", "medium", "veryfast", "medium", "medium"),
+)
 ONLY_SWEEPS = f"step={STEP}:polish=off:temporal=0"
 
 
