@@ -105,12 +105,17 @@ AVDN_STRUCT(AvdnGeometry) {
 
 AVDN_STRUCT(AvdnVector) {
     uint32_t offset; ///< x and y, 16 bits each, in 1 / AVDN_SUBPEL pixels
-    uint32_t match;  ///< as halves: mean squared error; in a pair, the block's variance
+    uint32_t match;  ///< the mean squared error, as a half; and above that, what follows
 };
 
-/* Below the top level, a pair has these flags in the last bits of the variance. */
-#define AVDN_MATCH_DISTINCT 0x10000u ///< it is far better than the offsets round it
-#define AVDN_MATCH_RELIT    0x20000u ///< most of its error is a change of light
+/*
+ * A pair has the variance of the block there, as a half. Below the top level, its last bit
+ * says that the match is far better than the offsets round it.
+ */
+#define AVDN_MATCH_DISTINCT 0x10000u
+
+/* A track has a light there: see light.glsl. These are its steps to an octave. */
+#define AVDN_LIGHT_STEPS 16
 
 /* A pair is two maps of vectors: to the picture before, and from it. */
 #define AVDN_BACKWARD 0
@@ -170,7 +175,7 @@ AVDN_STRUCT(AvdnSlot) {
     AvdnAddress pair;
     AvdnAddress sums;      ///< 0 if the picture has left the sweep
     int32_t     duplicate; ///< stands in for a picture beyond the end of the scene
-    int32_t     unused;
+    float       variance;  ///< that of its summary
 };
 
 /** The pictures of a window, oldest first. */

@@ -61,6 +61,7 @@ AVDN_STRUCT(AvdnCollabArgs) {
 
 #include "../common.glsl"
 #include "../real8.glsl"
+#include "../motion/light.glsl"
 #include "exchange.glsl"
 #include "member.glsl"
 
@@ -87,11 +88,16 @@ shared AvdnAddress pixels_of[AVDN_MAX_SLOTS];
 shared AvdnAddress pilot_of[AVDN_MAX_SLOTS];
 shared AvdnAddress sums_of[AVDN_MAX_SLOTS];
 
-/* Of each member: the index of its corner, and AvdnMember.source. */
-shared int  corners[GROUPS][AVDN_MEMBERS];
-shared uint sources[GROUPS][AVDN_MEMBERS];
+/* In one struct, these take one register to address. */
+struct Places {
+    int   corners[AVDN_MEMBERS]; /* their indices */
+    uint  sources[AVDN_MEMBERS];
+    real2 turns[AVDN_MEMBERS];   /* see haar.glsl */
+};
 
-#define CORNER(buffers, m, bytes) advance(buffers[slot_of(m)], corners[group][m] * (bytes))
+shared Places members[GROUPS];
+
+#define CORNER(buffers, m, bytes) advance(buffers[slot_of(m)], members[group].corners[m] * (bytes))
 
 /* Of each group: the variance of its noise, or 0 if it has none; and the level round it. */
 shared vec2 levels[GROUPS];
@@ -100,6 +106,15 @@ shared vec2 levels[GROUPS];
 shared uvec2 spectrum[AVDN_PATCH][CLUSTER];
 
 int group; /* in the workgroup */
+
+/* Lanes are counted through all groups of the workgroup. */
+void take_place(uint index)
+{
+    group   = int(index / LANES);
+    table   = int(index % LOCAL_X / LANES);
+    cluster = int(index % LANES / CLUSTER);
+    lane    = int(index % CLUSTER);
+}
 
 /* Whether this lane's first frequency is the spatial DC. */
 bool has_dc()
@@ -115,9 +130,10 @@ real2 without_dc(real2 energies)
 
 int slot_of(int m)
 {
-    return source_slot(sources[group][m]);
+    return source_slot(members[group].sources[m]);
 }
 
+#include "haar.glsl"
 #include "shrink_inputs.h"
 #include "steered.glsl"
 
@@ -141,32 +157,16 @@ void load_members(int plane, int id)
     int index         = workgroup().y * args.columns + min(column, args.columns - 1);
     AvdnMember member = load_member(args.members, index * AVDN_MEMBERS + m);
 
-    sources[own][m] = member.source;
-    corners[own][m] = sample_index(plane, unpack_point(member.position));
+    members[own].sources[m] = member.source;
+    members[own].corners[m] = sample_index(plane, unpack_point(member.position));
     if (id < AVDN_MAX_SLOTS) {
         pixels_of[id] = slots.v.slots[id].pixels;
         sums_of[id]   = slots.v.slots[id].sums;
         if (PILOT != 0)
             pilot_of[id] = slots.v.slots[id].pilot;
     }
+    find_turn(own, m, index * AVDN_MEMBERS);
     take_orders(plane, own, m, index * AVDN_MEMBERS, column < args.columns);
-}
-
-/* Three levels of butterflies in place: the sum ends up in 0, and the coarsest difference in 4. */
-void haar(inout Strip planes, int direction)
-{
-    UNROLLED(level, 3) {
-        int gap = direction == INVERSE ? 4 >> level : 1 << level;
-        UNROLLED(pair, 4) {
-            int i = 2 * gap * pair;
-            if (i < AVDN_MEMBERS) {
-                real2 a = planes[i] * real(sqrt(0.5));
-                real2 b = planes[(i + gap) % AVDN_MEMBERS];
-                planes[i]                        = mad2(b, real(sqrt(0.5)), a);
-                planes[(i + gap) % AVDN_MEMBERS] = mad2(b, real(-sqrt(0.5)), a);
-            }
-        }
-    }
 }
 
 /* Of both lines of a strip. */
@@ -184,13 +184,31 @@ Strip dct(Strip strip, int direction, int phase)
     return result;
 }
 
+/*
+ * Takes a member's spectrum to the level of noise that the reference has, or back. Its DC
+ * follows the light anyway, and would only lose precision.
+ */
+Strip levelled(Strip spectrum, int direction)
+{
+    float octaves = faded_octaves(source_light(members[group].sources[cluster]));
+
+    [[dont_flatten]] if (octaves != 0.0) {
+        real gain = real(exp2(direction == INVERSE ? octaves : -octaves));
+
+        UNROLLED(k, AVDN_PATCH)
+            spectrum[k] *= real2(k == 0 && lane == 0 ? real(1.0) : gain, gain);
+    }
+    return spectrum;
+}
+
 /* From two columns of a member to two frequencies of each plane of the group's spectrum. */
 Strip transform(Strip columns)
 {
-    ivec2 phase = source_phase(sources[group][cluster]);
+    ivec2 phase = source_phase(members[group].sources[cluster]);
     Strip planes;
 
-    publish(dct(transposed(dct(columns, FORWARD, phase.y)), FORWARD, phase.x), AVDN_PATCH);
+    columns = dct(transposed(dct(columns, FORWARD, phase.y)), FORWARD, phase.x);
+    publish(levelled(columns, FORWARD), AVDN_PATCH);
     UNROLLED(m, AVDN_MEMBERS)
         planes[m] = published_pair(cluster, m);
     haar(planes, FORWARD);
@@ -200,12 +218,12 @@ Strip transform(Strip columns)
 /* And back, to two rows of a member. */
 Strip invert(Strip planes)
 {
-    ivec2 phase = source_phase(sources[group][cluster]);
+    ivec2 phase = source_phase(members[group].sources[cluster]);
 
     haar(planes, INVERSE);
     publish(planes, AVDN_MEMBERS);
     Strip spectrum = zip(published(cluster, 2 * lane), published(cluster, 2 * lane + 1));
-    return dct(transposed(dct(spectrum, INVERSE, phase.y)), INVERSE, phase.x);
+    return dct(transposed(dct(levelled(spectrum, INVERSE), INVERSE, phase.y)), INVERSE, phase.x);
 }
 
 /* The offsets of all rows would be kept through the whole kernel, and spill on Intel. */
@@ -251,7 +269,7 @@ void scatter(Strip rows, float share, bool writes)
     float taper[AVDN_PATCH];
 
     /* In a pan, these would pile up in a corner beyond what packed sums hold. */
-    if (PACKED != 0 && source_astray(sources[group][cluster]))
+    if (PACKED != 0 && source_astray(members[group].sources[cluster]))
         weight = 0.0;
     if (!present(sums_of[slot_of(cluster)]))
         weight = 0.0;
@@ -295,14 +313,14 @@ vec2 coefficient_sigma(mat2 variances, int m)
         float extra = 0.0;
         UNROLLED(i, AVDN_MEMBERS)
             if (i > 0 && i >= first && i < first + span)
-                extra += source_mismatch(sources[group][i]);
+                extra += source_mismatch(members[group].sources[i]);
         variance += extra / span;
     }
-    variance *= args.strength * args.strength * source_repeats(sources[group][0]);
+    variance *= args.strength * args.strength * source_repeats(members[group].sources[0]);
     return max(sqrt(variance), MIN_SIGMA);
 }
 
-void filter_group()
+void filter_group(uint index)
 {
     /* Only the group's DC sees that level taken off, and halves gain precision. */
     float base   = levels[group].y;
@@ -338,6 +356,9 @@ void filter_group()
 
     UNROLLED(m, AVDN_MEMBERS)
         planes[m] *= sigmas[m];
+
+    /* No variance is negative. The compiler cannot tell, so it keeps no addresses until here. */
+    take_place(index + uint(levels[group].x < 0.0));
     scatter(invert(planes), share, levels[group].x > 0.0);
 }
 
@@ -356,15 +377,6 @@ bool are_clean(int first)
     UNROLLED(i, LOCAL_X / LANES)
         most = max(most, levels[first + i].x);
     return most == 0.0;
-}
-
-/* Lanes are counted through all groups of the workgroup. */
-void take_place(uint index)
-{
-    group   = int(index / LANES);
-    table   = int(index % LOCAL_X / LANES);
-    cluster = int(index % LANES / CLUSTER);
-    lane    = int(index % CLUSTER);
 }
 
 void main()
@@ -387,7 +399,7 @@ void main()
     LOOP(i, GROUPS * LANES / LOCAL_X) {
         take_place(i * LOCAL_X + id);
         if (!are_clean(i * LOCAL_X / LANES))
-            filter_group();
+            filter_group(i * LOCAL_X + id);
     }
 }
 

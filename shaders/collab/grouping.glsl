@@ -69,6 +69,7 @@ bool predict(int slot, out ivec2 position, out uint source)
 
     position = clamp(target, ivec2(0), plane_size(args.plane) - AVDN_PATCH);
     source   = make_source(slot, mix(ALIGNED, phase, equal(position, target)));
+    source   = with_light(source, vector_light(vector));
     if (any(greaterThan(abs(position - target), ivec2(AVDN_PATCH / 2))))
         source |= to_bits(1, ASTRAY_BIT);
 

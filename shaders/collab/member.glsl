@@ -25,11 +25,15 @@ const ivec2 SLOT_BITS    = ivec2(0, 7);
 const ivec2 ASTRAY_BIT   = ivec2(7, 1); /* the motion put most of it beyond an edge */
 const ivec2 PHASE_X_BITS = ivec2(8, 4);
 const ivec2 PHASE_Y_BITS = ivec2(12, 4);
+const ivec2 LIGHT_BITS   = ivec2(16, 8); /* that of its track */
 
 /* The reference, which is first, describes its group. */
 const ivec2 REPEATS_BITS = ivec2(24, 8); /* how often each member stands in the group */
 
-/* The others have the variance of their mismatch there, as the upper of two halves. */
+/* The others have the variance of their mismatch there: a half, less its sign and last bits. */
+const ivec2 MISMATCH_BITS = ivec2(24, 8);
+const int   MISMATCH_LOST = 7;
+const float MOST_MISMATCH = 61440.0;
 
 /* The phase of a patch that lies on whole pixels. */
 const ivec2 ALIGNED = ivec2(AVDN_SUBPEL / 2);
@@ -61,7 +65,14 @@ uint make_source(int slot, ivec2 phase)
 
 uint with_mismatch(uint source, float variance)
 {
-    return source | packHalf2x16(vec2(0.0, min(variance, 65504.0)));
+    uint bits = packHalf2x16(vec2(min(variance, MOST_MISMATCH), 0.0)) + (1 << MISMATCH_LOST - 1);
+
+    return source | to_bits(bits >> MISMATCH_LOST, MISMATCH_BITS);
+}
+
+uint with_light(uint source, int light)
+{
+    return bitfieldInsert(source, uint(light), LIGHT_BITS.x, LIGHT_BITS.y);
 }
 
 uint as_reference(uint source, int repeats)
@@ -84,9 +95,14 @@ ivec2 source_phase(uint source)
     return ivec2(get_bits(source, PHASE_X_BITS), get_bits(source, PHASE_Y_BITS));
 }
 
+int source_light(uint source)
+{
+    return bitfieldExtract(int(source), LIGHT_BITS.x, LIGHT_BITS.y);
+}
+
 float source_mismatch(uint source)
 {
-    return unpackHalf2x16(source).y;
+    return unpackHalf2x16(get_bits(source, MISMATCH_BITS) << MISMATCH_LOST).x;
 }
 
 float source_repeats(uint reference)

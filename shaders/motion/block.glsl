@@ -56,8 +56,8 @@ const float NEAR_STUCK = 1.3;
 const float STILL     = 0.8;
 const float TOP_STILL = 0.9; /* at the coarsest levels, where nothing tells yet */
 
-/* A change of light is believed if it divides an error by this. A guess, which keeps real cuts. */
-const float RELIGHT_COST = 2.5;
+/* The most that light changes contrast by. Beyond it, any slope would match any other. */
+const float MAX_GAIN = 8.0;
 
 /* Noise bends a parabola too: this share of the error flattens it. */
 const float PARABOLA_DAMPING = 0.75;
@@ -144,9 +144,24 @@ float error_at(AvdnAddress guide, ivec2 offset)
     return block_sum(squared_distance(match_patch(guide, quarter_index(offset))));
 }
 
+/* The result clips, as a flash does. */
+void relight(vec2 light)
+{
+    UNROLLED(i, 2 * AVDN_PATCH)
+        reference[i / 2][i % 2] = packUnorm4x8(unpackUnorm4x8(reference[i / 2][i % 2]) * light.x +
+                                               light.y / 255.0);
+}
+
 uvec2 make_vector(ivec2 offset, float error)
 {
     return pack_vector(offset, error / BLOCK_AREA);
+}
+
+/* Later stages see the pictures as they are, so the error is told without the change of light. */
+uvec2 in_own_light(AvdnAddress own, AvdnAddress target, ivec2 offset)
+{
+    load_block(own, block_level, own_block());
+    return make_vector(offset, error_at(target, whole_pixels(offset)));
 }
 
 /* The centre of the tile that lies most evenly round an offset. */

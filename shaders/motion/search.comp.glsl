@@ -29,6 +29,7 @@ AVDN_STRUCT(AvdnSearchArgs) {
     AvdnAddress lights;    ///< of the top level
     AvdnAddress vectors;   ///< written: a map for each z
     int32_t     level;
+    int32_t     is_pair;   ///< else the map is part of a track, and tells of no light
 };
 
 #define SEARCH_WORKGROUP 128, 1
@@ -162,26 +163,6 @@ float tile_mean(vec4 errors)
     return block_sum((lane() & 3) < TILE ? sum : 0.0) / (TILE * TILE * BLOCK_AREA);
 }
 
-/* The result clips, as a flash does. */
-void relight(vec2 light)
-{
-    UNROLLED(i, 2 * AVDN_PATCH)
-        reference[i / 2][i % 2] = packUnorm4x8(unpackUnorm4x8(reference[i / 2][i % 2]) * light.x +
-                                               light.y / 255.0);
-}
-
-/* Later stages see the pictures as they are, so the error is told without the change of light. */
-uvec2 in_own_light(AvdnAddress target, uvec2 vector)
-{
-    ivec2 offset = vector_offset(vector);
-
-    load_block(args.guides[gl_WorkGroupID.z], args.level, own_block());
-
-    float error = error_at(target, whole_pixels(offset)) / BLOCK_AREA;
-    uint flags  = error > RELIGHT_COST * vector_error(vector) ? AVDN_MATCH_RELIT : 0u;
-    return pack_vector(offset, error) | uvec2(0, flags);
-}
-
 void main()
 {
     int map            = int(gl_WorkGroupID.z);
@@ -210,10 +191,12 @@ void main()
             vector = make_vector(ivec2(0), error);
     }
     if (light != SAME_LIGHT)
-        vector = in_own_light(target, vector);
-    vector = with_variance(vector, moments(block_sums(reference_sums())).y / BLOCK_AREA);
+        vector = in_own_light(args.guides[map], target, vector_offset(vector));
+    if (args.is_pair != 0)
+        vector = with_variance(vector, moments(block_sums(reference_sums())).y / BLOCK_AREA) |
+                 uvec2(0, flags);
     if ((lane() & 3) == 0 && inside(block, block_count(args.level)))
-        Vectors(args.vectors).v[block_index(args.level, map, block)] = vector | uvec2(0, flags);
+        Vectors(args.vectors).v[block_index(args.level, map, block)] = vector;
 }
 
 #endif /* VULKAN */

@@ -44,8 +44,8 @@ AVDN_STRUCT(AvdnCoarseArgs) {
 const int TILES = 5; /* each way, for offsets of -10 to 9 */
 STATIC_ASSERT(four_lanes_own_a_tile, LOCAL_X >= 4 * TILES * TILES);
 
-/* The most that light changes contrast by. Beyond it, any slope would match any other. */
-const float MAX_GAIN = 8.0;
+/* A change of light is believed if it divides an error by this. A guess, which keeps real cuts. */
+const float RELIGHT_COST = 2.5;
 
 shared float scores[TILES * TILES];
 shared uvec2 vectors[TILES * TILES];

@@ -17,7 +17,7 @@
  */
 
 /*
- * Vectors from the centre to every other slot, by hopping along the pairs.
+ * Vectors from the centre to every other slot, by hopping along the pairs, and the light there.
  * Workgroup z is the direction.
  */
 
@@ -43,8 +43,59 @@ AVDN_STRUCT(AvdnTrackArgs) {
 
 #include "../common.glsl"
 #include "block.glsl"
+#include "light.glsl"
 
 STATIC_ASSERT(the_area_fits, ivec2(TRACK_AREA) == OWN_BLOCKS && LOCAL_X == OWN_LANES);
+
+/* A change of light is believed if it divides an error by this. */
+const float RELIGHT_COST = 2.0;
+
+/* The noise fades too if it has this share of the octaves. Detail adds to a rough variance. */
+const float FADE = 0.6;
+
+/* The variance that rounding to 8 bits gives a difference. */
+const float ROUNDING = 1.0 / 6.0;
+
+AvdnAddress guide_of(int slot)
+{
+    return SlotTable(args.slots).v.slots[slot].guide;
+}
+
+float variance_of(int slot)
+{
+    return SlotTable(args.slots).v.slots[slot].variance;
+}
+
+/* No smaller error can be explained so, which spares most blocks the look. */
+bool exceeds_noise(uvec2 vector, int slot)
+{
+    return vector_error(vector) > RELIGHT_COST * (variance_of(slot) + variance_of(args.centre));
+}
+
+/*
+ * Finds the light of a match, and for a search puts the reference in it. Noise counts as
+ * contrast: a fade gives it the same gain, and else it matters only where it hides the picture.
+ */
+int take_light(int slot, ivec2 offset, bool searches, out bool is_relit)
+{
+    Sums sums      = match_patch(guide_of(slot), quarter_index(reachable(whole_pixels(offset))));
+    vec2 own       = moments(block_sums(reference_sums()));
+    vec2 other     = moments(block_sums(sums));
+    vec2 contrasts = sqrt(vec2(own.y, other.y) / BLOCK_AREA + ROUNDING);
+    vec2 explained = vec2(other.x - own.x, contrasts.y - contrasts.x);
+    float error    = block_sum(squared_distance(sums)) / BLOCK_AREA;
+
+    is_relit = RELIGHT_COST * (error - dot(explained, explained) + ROUNDING) < error;
+    if (!is_relit)
+        return 0;
+
+    float gain  = clamp(contrasts.y / contrasts.x, 1.0 / MAX_GAIN, MAX_GAIN);
+    float noise = log2((variance_of(slot) + 1e-3) / (variance_of(args.centre) + 1e-3)) / 2.0;
+
+    if (searches)
+        relight(vec2(gain, other.x - gain * own.x));
+    return pack_light(log2(gain), noise * sign(gain - 1.0) > FADE * abs(log2(gain)));
+}
 
 void main()
 {
@@ -54,9 +105,9 @@ void main()
     ivec2 block     = own_block();
     ivec2 offset    = ivec2(0);
     float error     = 0.0;
-    bool is_relit   = false;
+    bool was_far    = false; /* a slow fade shows in no single pair */
 
-    load_block(table.v.slots[args.centre].guide, 0, block);
+    load_block(guide_of(args.centre), 0, block);
 
     [[dont_unroll]]
     for (int next = args.centre + hop; next >= 0 && next < SLOTS; next += hop) {
@@ -70,26 +121,30 @@ void main()
         AvdnAddress pair = table.v.slots[max(slot, slot - hop)].pair;
         ivec2 middle     = block * 8 + 8 + whole_pixels(offset);
         uvec2 vector     = load_vector(pair, 0, direction, block_at(middle));
+        bool searches    = slot != args.centre + hop && abs(slot - args.centre) % SEARCH_HOPS == 0;
+        bool is_relit    = false;
+        int light        = 0;
 
-        offset  += vector_offset(vector);
-        error    = max(error, vector_error(vector));
-        is_relit = is_relit || vector_is(vector, AVDN_MATCH_RELIT);
-        vector   = pack_vector(offset, error);
-        if (slot != args.centre + hop && abs(slot - args.centre) % SEARCH_HOPS == 0) {
-            AvdnAddress guide = table.v.slots[slot].guide;
-            ivec2 centre      = reachable(tile_centre(offset));
+        offset += vector_offset(vector);
+        error   = max(error, vector_error(vector));
+        vector  = pack_vector(offset, error);
+
+        [[dont_flatten]] if (was_far || exceeds_noise(vector, slot))
+            light = take_light(slot, offset, searches, is_relit);
+        if (searches) {
+            ivec2 centre = reachable(tile_centre(offset));
             float score;
 
             stillness = 4 * max(abs(offset.x), abs(offset.y)) <= AVDN_SUBPEL ? STILL : 1.0;
-            vector    = best_match(row_errors(guide, centre), centre, offset, score);
-
-            /* This search would follow a change of light, until that has gone again. */
-            if (is_relit && RELIGHT_COST * vector_error(vector) > error)
-                vector = pack_vector(offset, vector_error(vector));
-            offset = vector_offset(vector);
+            vector    = best_match(row_errors(guide_of(slot), centre), centre, offset, score);
+            offset    = vector_offset(vector);
+            [[dont_flatten]] if (is_relit)
+                vector = in_own_light(guide_of(args.centre), guide_of(slot), offset);
         }
+        was_far = exceeds_noise(vector, slot);
+        vector  = with_light(vector, light);
 #else
-        uvec2 vector = make_vector(offset, error_at(table.v.slots[slot].guide, offset));
+        uvec2 vector = make_vector(offset, error_at(guide_of(slot), offset));
 #endif
 
         if ((lane() & 3) == 0 && inside(block, block_count(0)))

@@ -48,9 +48,12 @@ uvec2 pack_vector(ivec2 offset, float error)
 
 uvec2 with_variance(uvec2 vector, float variance)
 {
-    uint flags = AVDN_MATCH_DISTINCT | AVDN_MATCH_RELIT;
+    return vector | uvec2(0, packHalf2x16(vec2(0.0, variance)) & ~AVDN_MATCH_DISTINCT);
+}
 
-    return vector | uvec2(0, packHalf2x16(vec2(0.0, variance)) & ~flags);
+uvec2 with_light(uvec2 vector, int light)
+{
+    return vector | uvec2(0, light << 16);
 }
 
 bool vector_is(uvec2 vector, uint flag)
@@ -71,6 +74,11 @@ float vector_error(uvec2 vector)
 float vector_variance(uvec2 vector)
 {
     return unpackHalf2x16(vector.y).y;
+}
+
+int vector_light(uvec2 vector)
+{
+    return int(vector.y) >> 16;
 }
 
 /* To the nearest pixel. What is left over is in [-1/2, 1/2). */

@@ -37,8 +37,9 @@ AVDN_STRUCT(AvdnSteerBlocksArgs) {
     uint32_t    neighbours[AVDN_STEER_NEIGHBOURS / 4]; ///< a byte for each slot, nearest first
 };
 
-#define STEER_BLOCKS_WORKGROUP 16 * AVDN_PATCH, 1
-#define STEER_BLOCKS_AREA      16, 1 ///< blocks, counting those of U and V apart
+/* With fewer blocks, the tables in shared memory let RDNA 3 take too many registers. */
+#define STEER_BLOCKS_WORKGROUP 24 * AVDN_PATCH, 1
+#define STEER_BLOCKS_AREA      24, 1 ///< blocks, counting those of U and V apart
 
 #ifdef VULKAN
 
@@ -49,6 +50,7 @@ AVDN_STRUCT(AvdnSteerBlocksArgs) {
 #define WORKGROUP STEER_BLOCKS_WORKGROUP
 
 #include "../common.glsl"
+#include "../motion/light.glsl"
 #include "../motion/vectors.glsl"
 #include "points.glsl"
 
@@ -74,12 +76,19 @@ const int BY_PIXEL     = 1;
 /* Keeps the skew and the kurtosis of a flat block at 0. */
 const float VARIANCE_FLOOR = 0.25;
 
+/* The share of a fade that is taken out of the noise. With all, its end can pass for clean. */
+const float FADE_UNDONE = 0.875;
+
 /* The spare entries put what lanes read at once into different banks. */
 shared Eight bases[2][AVDN_PHASES][AVDN_PATCH + 1];
 shared uvec4 squares[BLOCKS][2 * (AVDN_PATCH + 1)];
 shared uvec4 band_means[AVDN_BANDS][AVDN_PATCH]; /* as halves */
 
-/* Of each neighbour: its pixels, and for each block the index of the match and its phases. */
+/* Of each neighbour: its pixels, and for each block the index of the match, and these fields. */
+const ivec2 PHASE_X_BITS = ivec2(0, 8);
+const ivec2 PHASE_Y_BITS = ivec2(8, 8);
+const ivec2 LIGHT_BITS   = ivec2(16, 16);
+
 shared AvdnAddress pixels_of[AVDN_STEER_NEIGHBOURS];
 shared ivec2       matches[BLOCKS][AVDN_STEER_NEIGHBOURS];
 
@@ -274,8 +283,25 @@ void find_matches(ivec2 origin)
     ivec2 at     = clamp(target, ivec2(0), last_origin());
     ivec2 phase  = offset - whole_pixels(offset) * AVDN_SUBPEL + ALIGNED;
 
-    matches[square][lane] = ivec2(corner_index(at),
-                                  pack_point(mix(ALIGNED, phase, equal(at, target))));
+    phase                 = mix(ALIGNED, phase, equal(at, target));
+    matches[square][lane] = ivec2(corner_index(at), to_bits(phase.x, PHASE_X_BITS) |
+                                  to_bits(phase.y, PHASE_Y_BITS) |
+                                  to_bits(vector_light(vector), LIGHT_BITS));
+}
+
+/* In any light this holds the noise of two blocks like the centre, and no picture but the level. */
+Eight change_to(Eight match, Eight own, int light)
+{
+    Eight change = match - own;
+
+    [[dont_flatten]] if (light != 0) {
+        float faded = FADE_UNDONE * faded_octaves(light), level = change[0].x;
+        float gain  = exp2(light_octaves(light) - faded);
+
+        change      = (match * exp2(-faded) - own * gain) * sqrt(2.0 / (1.0 + gain * gain));
+        change[0].x = lane == 0 ? level : change[0].x;
+    }
+    return change;
 }
 
 /* Samples are taken less `base`, which keeps their sums precise. */
@@ -290,7 +316,8 @@ Track follow(float base, Eight own)
 
         track.samples += match;
 
-        Eight change   = transform(match, unpack_point(found.y)) - own;
+        ivec2 phase    = ivec2(get_bits(found.y, PHASE_X_BITS), get_bits(found.y, PHASE_Y_BITS));
+        Eight change   = change_to(transform(match, phase), own, found.y >> LIGHT_BITS.x);
         Eight energies = squared(change);
 
         track.spectrum += change;

@@ -80,7 +80,6 @@ static double paint_room(double value, int component, int x, int y, int time)
 
 static const Shot still_camera = { .seed = 7, .sigma = 5, .paint = paint_room };
 
-/* Steering takes a little of the colour of a very fast fade for noise. */
 START_TEST(clean_scenes_of_a_reel_stay_and_noise_goes)
 {
     static const struct {
@@ -112,13 +111,12 @@ START_TEST(clean_scenes_of_a_reel_stay_and_noise_goes)
                 const double change = sqrt(area_error(out->frames[at], in->frames[at], c,
                                                       component_area(in->frames[at], c)));
                 const double gain   = frame_psnr(out, at, c) - frame_psnr(in, at, c);
-                const double most   = c && scenes[s].shot.paint == paint_fade ? 1.5 : 1;
 
                 /* From the black end of the fade on, there is nothing coarse to judge a cut by. */
                 if (at < in->count - 6)
                     ck_assert_msg(!!reported(out, at, "scene_cut") == (s && !i),
                                   "%s: frame %d is taken for what it is not", scenes[s].name, i);
-                ck_assert_msg(scenes[s].shot.sigma ? gain >= FRAME_GAIN : change <= most,
+                ck_assert_msg(scenes[s].shot.sigma ? gain >= FRAME_GAIN : change <= 1,
                               "%s: component %d of frame %d changes by %.2f, and gains %.2f dB",
                               scenes[s].name, c, i, change, gain);
             }
@@ -149,19 +147,52 @@ static double paint_strobe(double value, int component, int x, int y, int time)
     return time % 4 == 2 ? value : paint_dim(value, component, x, y, time);
 }
 
-START_TEST(a_strobe_makes_no_cuts)
+/* A dim frame shows a flash a tenth of its energy, so nine of them are worth 4 dB less to it. */
+START_TEST(a_strobe_makes_no_cuts_and_costs_little)
 {
     Shot shot          = { .seed = 1, .sigma = 5, .dx = 1.5, .paint = paint_dim };
     const Clip *steady = denoise(clip_shoot(LARGE, shot, 9), DEFAULTS);
-    const Clip *in, *out;
+    const Clip *bright, *out;
 
+    shot.paint = NULL;
+    bright     = denoise(clip_shoot(LARGE, shot, 9), DEFAULTS);
     shot.paint = paint_strobe;
-    in         = clip_shoot(LARGE, shot, 9);
-    out        = denoise(in, DEFAULTS);
+    out        = denoise(clip_shoot(LARGE, shot, 9), DEFAULTS);
+    ck_assert_double_gt(clip_psnr(bright, 0), 20 * log10(255 / shot.sigma) + FRAME_GAIN);
     for (int i = 0; i < out->count; i++) {
         ck_assert(!reported(out, i, "scene_cut"));
-        ck_assert_double_gt(frame_psnr(out, i, 0), i % 4 == 2 ? frame_psnr(in, i, 0) + FRAME_GAIN :
-                                                                frame_psnr(steady, i, 0) - 1.5);
+        ck_assert_double_gt(frame_psnr(out, i, 0), i % 4 == 2 ? frame_psnr(bright, i, 0) - 4.8 :
+                                                                frame_psnr(steady, i, 0));
+    }
+}
+END_TEST
+
+/* An editor fades the noise with the picture, so the last frames lie among far noisier ones. */
+START_TEST(each_frame_of_a_fade_is_filtered_for_its_own_noise)
+{
+    const double rest[3] = { 16, 128, 128 };
+    const Clip *in = clip_shoot(LARGE, (Shot){ .seed = 1, .sigma = 8, .dx = 1.5, .grain = 1 }, 9);
+    const Clip *out;
+
+    for (int i = 0; i < 2 * in->count; i++) {
+        AVFrame *frame    = (i % 2 ? in->truth : in->frames)[i / 2];
+        const double gain = 1 - 0.1 * (i >> 1);
+
+        for (int c = 0; c < 3; c++) {
+            const Area area = component_area(frame, c);
+
+            for (int n = 0; n < area.width * area.height; n++) {
+                const int x = n % area.width, y = n / area.width;
+
+                sample_set(frame, c, x, y, rest[c] + gain * (sample_get(frame, c, x, y) - rest[c]));
+            }
+        }
+    }
+    out = denoise(in, DEFAULTS);
+    for (int i = 0; i < out->count; i++) {
+        ck_assert_double_gt(frame_psnr(out, i, 0) - frame_psnr(in, i, 0),
+                            i < out->count - 1 ? CLIP_GAIN : FRAME_GAIN - 0.5);
+        expect_near(reported(out, i, "sigma_y"), 8 - 0.8 * i, 0.1, "sigma", i);
     }
 }
 END_TEST
@@ -170,5 +201,6 @@ SUITE(filter_reel)
 {
     add_filter_test(suite, clean_scenes_of_a_reel_stay_and_noise_goes, TAG_SLOW);
     add_filter_test(suite, a_still_camera_gets_the_mean_of_17_frames, TAG_SLOW);
-    add_filter_test(suite, a_strobe_makes_no_cuts, TAG_SLOW);
+    add_filter_test(suite, a_strobe_makes_no_cuts_and_costs_little, TAG_SLOW);
+    add_filter_test(suite, each_frame_of_a_fade_is_filtered_for_its_own_noise, TAG_SLOW);
 }

@@ -39,12 +39,19 @@ def write_sources(folder):
 
 
 def noisy_scene():
-    """It sways by under a pixel, so that all the patches on a crop come from that crop."""
+    """It sways by under a pixel, so that all the patches on a crop come from that crop.
+
+    The first frames are in a dimmer light, and the last ones fade.
+    """
     dice = Dice(1, CPU)
     planes = [128 + 25 * dice.field((1, side, side), 2.5) for side in (SIDE, SIDE // 2, SIDE // 2)]
     sway = 0.5 + 0.5 * torch.arange(FRAMES).sin()[:, None, None]
     clean = [p.lerp(p.roll(1, 2), sway / (1 + (i > 0))) for i, p in enumerate(planes)]
-    noisy = [(p + 6 * dice.field(p.shape, 0.6 + i / 2)).round() for i, p in enumerate(clean)]
+    frame = torch.arange(FRAMES)[:, None, None]
+    fade = (0.8 * (FRAMES - frame) / 3).clamp(0.5, 1)
+    clean = [p * fade * torch.where(frame < 3, 0.5, 1) for p in clean]
+    grain = [6 * fade * dice.field(p.shape, 0.6 + i / 2) for i, p in enumerate(clean)]
+    noisy = [(p + n).round() for p, n in zip(clean, grain)]
     return Scene(clean, noisy, "film")
 
 
@@ -117,6 +124,8 @@ class Training(unittest.TestCase):
         ways, _ = model.draw(2)
         ways = ways._replace(mirror=0 * ways.mirror, gains=ways.gains**0, shifts=0 * ways.shifts)
         strips = model.variations.scaled(store.draw(2), ways)
+        for gain in examples.gains(strips.luma):
+            self.assertGreater(((gain - 0.6).abs() < 0.25).float().mean(), 0.02)
         orders = layout.by_planes(model.variations.run(model.network, strips.features, ways))
         residuals = model.residual(strips, orders, torch.full((2, 2, 2), 4))
 

@@ -25,11 +25,11 @@ void pack_group(AvdnMember packed[AVDN_MEMBERS], const Group *group)
 {
     for (int i = 0; i < AVDN_MEMBERS; i++) {
         const Member *m      = &group->members[i];
-        const uint32_t extra = i ? to_half(m->mismatch) : group->repeats << 8;
+        const uint32_t extra = i ? to_half(m->mismatch) >> 7 : group->repeats;
 
         packed[i].position = m->position[0] | m->position[1] << 16;
         packed[i].source   = m->slot | m->astray << 7 | m->phase[0] << 8 | m->phase[1] << 12 |
-                             extra << 16;
+                             (m->light & 0xFF) << 16 | extra << 24;
     }
 }
 
@@ -43,7 +43,8 @@ Group unpack_group(const AvdnMember packed[AVDN_MEMBERS])
             .position = { packed[i].position & 0xFFFF, packed[i].position >> 16 },
             .phase    = { packed[i].source >> 8 & 15, packed[i].source >> 12 & 15 },
             .astray   = packed[i].source >> 7 & 1,
-            .mismatch = i ? from_half(packed[i].source >> 16) : 0,
+            .light    = (int)((packed[i].source >> 16 & 0xFF) ^ 0x80) - 0x80,
+            .mismatch = i ? from_half(packed[i].source >> 24 << 7) : 0,
         };
     }
     return group;

@@ -36,7 +36,8 @@ typedef struct Member {
     int    position[2];
     int    phase[2];
     int    astray;
-    double mismatch; ///< a variance, exact as a half
+    int    light;    ///< as in a track
+    double mismatch; ///< a variance, of which four bits are kept
 } Member;
 
 typedef struct Group {

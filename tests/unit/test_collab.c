@@ -28,6 +28,7 @@
 #include "orders.h"
 #include "samples.h"
 #include "statistics.h"
+#include "vectors.h"
 
 #define N AVDN_PATCH
 
@@ -72,8 +73,10 @@ static const struct Trial {
     int          max_repeats;
     float        pinned; ///< the sigma of Y and U; that of V is higher
     float        rho;
+    int          relit;
 } trials[] = {
     { "ordinary noise",       CONTENT_NATURAL, 10,   1,   1 },
+    { "changes of light",     CONTENT_NATURAL, 10,   1,   2, .relit = 1 },
     { "small groups",         CONTENT_NATURAL, 6,    1.5, 8 },
     { "everything removed",   CONTENT_EXTREME, 255,  4,   8 },
     { "everything kept",      CONTENT_EXTREME, 1,    0.01, 1 },
@@ -124,23 +127,57 @@ static double patch_basis(const Member *m, int k, int i)
            bench.bases.rows[m->phase[0]][k % N][i % N];
 }
 
-static void transform(Square spectra[AVDN_MEMBERS], const double *const *pictures,
-                      const Group *group, int plane)
+static double signal_gain(const Member *m)
 {
+    return light_gain(m->light) / noise_gain(m->light);
+}
+
+/* Haar's rows, weighed so that the first follows the gains and all are orthonormal. */
+static double group_basis(const Group *group, int p, int member)
+{
+    const double plain = haar_basis(p, member);
+    double own = 0, other = 0;
+
+    if (plain == 0)
+        return 0;
+    for (int i = 0; i < AVDN_MEMBERS; i++) {
+        own   += (haar_basis(p, i) * plain > 0) * square(signal_gain(&group->members[i]));
+        other += (haar_basis(p, i) * plain < 0) * square(signal_gain(&group->members[i]));
+    }
+    return copysign(signal_gain(&group->members[member]), plain) *
+           sqrt((p ? other / (own + other) : 1) / own);
+}
+
+/* [plane][member] */
+static Square group_bases(const Group *group)
+{
+    Square bases;
+
+    for (int i = 0; i < AVDN_MEMBERS * AVDN_MEMBERS; i++)
+        bases.at[i / N][i % N] = group_basis(group, i / N, i % N);
+    return bases;
+}
+
+static void transform(Square spectra[AVDN_MEMBERS], const double *const *pictures,
+                      const Group *group, int plane, double level)
+{
+    const Square bases = group_bases(group);
+
     memset(spectra, 0, AVDN_MEMBERS * sizeof(*spectra));
     for (int member = 0; member < AVDN_MEMBERS; member++) {
         const Member *m = &group->members[member];
         double patch[AVDN_COEFFS];
 
         for (int i = 0; i < AVDN_COEFFS; i++)
-            patch[i] = pictures[m->slot][member_sample(m, plane, i)];
+            patch[i] = pictures[m->slot][member_sample(m, plane, i)] - level;
         for (int k = 0; k < AVDN_COEFFS; k++) {
             double coeff = 0;
 
             for (int i = 0; i < AVDN_COEFFS; i++)
                 coeff += patch_basis(m, k, i) * patch[i];
+            coeff /= k ? noise_gain(m->light) : 1;
             for (int p = 0; p < AVDN_MEMBERS; p++)
-                spectra[p].at[k / N][k % N] += haar_basis(p, member) * coeff;
+                spectra[p].at[k / N][k % N] += bases.at[p][member] * coeff;
         }
     }
 }
@@ -148,13 +185,16 @@ static void transform(Square spectra[AVDN_MEMBERS], const double *const *picture
 static void invert(Square patches[AVDN_MEMBERS], const Square spectra[AVDN_MEMBERS],
                    const Group *group)
 {
+    const Square bases = group_bases(group);
+
     memset(patches, 0, AVDN_MEMBERS * sizeof(*patches));
     for (int member = 0; member < AVDN_MEMBERS; member++) {
         for (int k = 0; k < AVDN_COEFFS; k++) {
             double coeff = 0;
 
             for (int p = 0; p < AVDN_MEMBERS; p++)
-                coeff += haar_basis(p, member) * spectra[p].at[k / N][k % N];
+                coeff += bases.at[p][member] * spectra[p].at[k / N][k % N];
+            coeff *= k ? noise_gain(group->members[member].light) : 1;
             for (int i = 0; i < AVDN_COEFFS; i++)
                 patches[member].at[i / N][i % N] +=
                     patch_basis(&group->members[member], k, i) * coeff;
@@ -216,12 +256,9 @@ static int filter_group(Result *result, const Reference *r, const Group *group, 
     if (!(result->adds = noisiness(&orders) > 0))
         return 1;
 
-    transform(s.noisy, r->pixels, group, plane);
-    s.noisy[0].at[0][0] -= sqrt(AVDN_MEMBERS * AVDN_COEFFS) * around;
-    if (r->sweep) {
-        transform(s.pilot, (const double *const *)r->pilots, group, plane);
-        s.pilot[0].at[0][0] -= sqrt(AVDN_MEMBERS * AVDN_COEFFS) * around;
-    }
+    transform(s.noisy, r->pixels, group, plane, around);
+    if (r->sweep)
+        transform(s.pilot, (const double *const *)r->pilots, group, plane, around);
     for (int p = 0; p < AVDN_MEMBERS; p++) {
         for (int k = 0; k < AVDN_COEFFS; k++) {
             sigmas[p].at[k / N][k % N]   = coefficient_sigma(r, group, &orders, p, k);
@@ -301,7 +338,8 @@ static Group draw_group(const Reference *r, int plane)
         }
         m->slot     = random_int(0, SLOTS - 1);
         m->astray   = i && !random_int(0, 7);
-        m->mismatch = i && mismatch ? from_half(to_half(random_real(0, 100))) : 0;
+        m->light    = i && r->trial->relit ? random_light() / 3 : 0;
+        m->mismatch = i && mismatch ? random_int(0, 15) << random_int(0, 3) : 0;
         for (int axis = 0; axis < 2; axis++) {
             const int near = group.members[0].position[axis] + random_int(-reach, reach);
 

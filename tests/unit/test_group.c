@@ -128,7 +128,9 @@ static void add_neighbour(Search *s, int slot)
         confidence(vector, variance * s->slots->pictures[s->slots->centre]->guide_noise);
     const double mismatch =
         M_PI_2 * square(MISMATCH_LIMIT * bench.plan.sweeps[0].mismatch) * (1 - trust) / (1 + trust);
-    Member member         = { slot, .mismatch = fmin(mismatch, MAX_MISMATCH * variance) };
+    Member member = {
+        slot, .light = vector.light, .mismatch = fmin(mismatch, MAX_MISMATCH * variance),
+    };
 
     for (int axis = 0; axis < 2; axis++) {
         const int whole  = whole_pixels(vector.offset[axis]);
@@ -170,8 +172,8 @@ static int same_patch(const Member *a, const Member *b)
 static int same_member(const Member *a, const Member *b)
 {
     return same_patch(a, b) && a->phase[0] == b->phase[0] && a->phase[1] == b->phase[1] &&
-           a->astray == b->astray &&
-           fabs(a->mismatch - b->mismatch) <= 1e-3 + 2 * HALF_STEP * b->mismatch;
+           a->astray == b->astray && a->light == b->light &&
+           fabs(a->mismatch - b->mismatch) <= 1e-3 + b->mismatch / 16;
 }
 
 static const Candidate *find_candidate(const Search *s, const Member *member)

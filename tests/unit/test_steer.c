@@ -66,6 +66,7 @@ typedef struct Window {
 typedef struct Block {
     double samples[AVDN_COEFFS];
     double spectrum[AVDN_COEFFS];
+    int    light;
 } Block;
 
 static double log_energy(double energy)
@@ -105,7 +106,22 @@ static Block find_match(const Window *w, int plane, const int origin[2], int n, 
         if (at[axis] == origin[axis] + whole)
             phase[axis] += vector.offset[axis] - whole * AVDN_SUBPEL;
     }
-    return read_block(w->pixels[slot], plane, at, phase);
+
+    Block match = read_block(w->pixels[slot], plane, at, phase);
+
+    match.light = vector.light;
+    return match;
+}
+
+/* Its spectrum becomes the block's own, plus a difference from which the gain is gone. */
+static void take_out_light(Block *match, const Block *own)
+{
+    const double faded = pow(noise_gain(match->light), 7.0 / 8);
+    const double angle = atan(light_gain(match->light) / faded);
+
+    for (int k = 1; k < AVDN_COEFFS; k++)
+        match->spectrum[k] = own->spectrum[k] + M_SQRT2 * (cos(angle) * match->spectrum[k] / faded -
+                                                           sin(angle) * own->spectrum[k]);
 }
 
 static double in_band(const double *values, int band)
@@ -223,6 +239,8 @@ static double describe_block(double *point, const Window *w, int plane, int x, i
 
     for (int n = -1; n < w->count; n++)
         blocks[n + 1] = find_match(w, plane, origin, n, 1);
+    for (int n = 0; n < w->count; n++)
+        take_out_light(&blocks[n + 1], blocks);
     describe_spectra(own, blocks, w->count);
     describe_samples(own[AVDN_FEATURE_SAMPLES], blocks, w->count, &unmoved);
     for (int band = 0; band < AVDN_BANDS && plane; band++)

@@ -145,8 +145,8 @@ START_TEST(a_search_after_each_hop_mends_its_mistake)
 }
 END_TEST
 
-/* The pairs of the flash know of it. The hop out of it has a mistake, which is still mended. */
-START_TEST(a_flash_does_not_lead_a_track_astray)
+/* The hops into a change of light and out of it each have a mistake. With _i, it is a fade. */
+START_TEST(a_track_finds_a_change_of_light_and_matches_through_it)
 {
     const int count = 2 * AVDN_BLOCKS(WIDTH, 0) * AVDN_BLOCKS(HEIGHT, 0), flash = 2, dx = 2;
 
@@ -155,22 +155,36 @@ START_TEST(a_flash_does_not_lead_a_track_astray)
 
     for (int slot = 0; slot < SLOTS; slot++) {
         double *view     = make_view(dx * slot, 0, 0);
-        AvdnVector *pair = put_pair(slots.pictures[slot], dx + (slot == flash + 1), 0);
+        AvdnVector *pair = put_pair(slots.pictures[slot], dx + (slot == flash) - (slot == flash + 1), 0);
 
         FOR_SAMPLES(0, x, y)
             view[sample_at(0, x, y)] *= slot == flash ? 1 : 0.5;
         put_guide(slots.pictures[slot], view);
         for (int i = 0; i < count && (slot == flash || slot == flash + 1); i++)
-            pair[i].match = AVDN_MATCH_RELIT | to_half(square(64));
+            pair[i].match = to_half(square(64));
+        slots.pictures[slot]->summary.variance = _i && slot == flash ? 4 : 1;
         bench_upload(slots.pictures[slot]->buffers[AVDN_PAIR], pair, count * sizeof(*pair));
     }
+    ff_avdn_slots_publish(&bench.shared, &slots);
+
     const AvdnVector *tracks = track(&slots);
 
-    for (int slot = 1; slot < SLOTS; slot++)
-        FOR_BLOCKS(0, column, row)
-            if (stays_in_view(column, row, -dx * slot, 0))
-                EXPECT_NEAR(block_vector(tracks, 0, slot, column, row).offset[0],
-                            -dx * slot * AVDN_SUBPEL, 1, "slot %d, block %d,%d", slot, column, row);
+    for (int slot = 1; slot < SLOTS; slot++) {
+        FOR_BLOCKS(0, column, row) {
+            const Vector v    = block_vector(tracks, 0, slot, column, row);
+            const double gain = slot == flash ? 2 : 1;
+
+            if (!stays_in_view(column, row, -dx * slot - 1, 0))
+                continue;
+            EXPECT_NEAR(v.offset[0], -dx * slot * AVDN_SUBPEL, 1 + (slot == flash),
+                        "slot %d, block %d,%d", slot, column, row);
+            EXPECT_NEAR(light_gain(v.light), gain, 0.15 * gain, "the gain of slot %d, block %d,%d",
+                        slot, column, row);
+            EXPECT_NEAR(noise_gain(v.light), _i ? gain : 1, 0.15 * gain,
+                        "that of the noise in slot %d, block %d,%d", slot, column, row);
+            EXPECT(slot != flash || v.error > 100, "the error leaves the light out");
+        }
+    }
     close_motion();
 }
 END_TEST
@@ -206,6 +220,6 @@ SUITE(track)
 
     tcase_add_test(tcase, a_chain_adds_up_the_vectors_on_its_way);
     tcase_add_test(tcase, a_search_after_each_hop_mends_its_mistake);
-    tcase_add_test(tcase, a_flash_does_not_lead_a_track_astray);
+    tcase_add_loop_test(tcase, a_track_finds_a_change_of_light_and_matches_through_it, 0, 2);
     tcase_add_test(tcase, without_motion_only_the_errors_are_found);
 }

@@ -37,7 +37,23 @@ Vector block_vector(const AvdnVector *fields, int level, int field, int column, 
         .offset   = { (int16_t)v.offset, (int16_t)(v.offset >> 16) },
         .error    = from_half(v.match & 0xFFFF),
         .variance = from_half(v.match >> 16),
+        .light    = (int16_t)(v.match >> 16),
     };
+}
+
+double light_gain(int light)
+{
+    return exp2(floor(light / 2.0) / 16);
+}
+
+double noise_gain(int light)
+{
+    return light % 2 ? light_gain(light) : 1;
+}
+
+int random_light(void)
+{
+    return random_int(0, 3) ? 0 : random_int(-96, 97);
 }
 
 /* Block n has its centre at 8 n + 8. */
@@ -136,6 +152,8 @@ AvdnVector *put_tracks(AvdnSlots *slots, int reach, double error)
     const int nb_slots = 2 * bench.plan.radius + 1;
     AvdnVector *tracks = make_vectors(nb_slots, reach, error);
 
+    for (int i = 0; i < nb_slots * block_count(0, 0) * block_count(0, 1); i++)
+        tracks[i].match |= (uint32_t)random_light() << 16;
     bench_upload(slots->pictures[slots->centre]->buffers[AVDN_TRACKS], tracks,
                  nb_slots * ff_avdn_map_size(&bench.plan, 0));
     return tracks;

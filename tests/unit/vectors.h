@@ -39,8 +39,16 @@
 typedef struct Vector {
     int    offset[2]; ///< in 1 / AVDN_SUBPEL pixels
     double error;
-    double variance;
+    double variance;  ///< in a pair
+    int    light;     ///< in a track, packed
 } Vector;
+
+/** The gain on the contrast of a match, and the part of it that the noise has. */
+double light_gain(int light);
+double noise_gain(int light);
+
+/** Most are the same light. */
+int random_light(void);
 
 /** Blocks along an axis of a level. */
 int block_count(int level, int axis);
@@ -82,7 +90,7 @@ AvdnVector *put_pair(AvdnPicture *picture, double x, double y);
  */
 AvdnVector *make_vectors(int nb_fields, int reach, double error);
 
-/** Such a field for each slot of a slots. */
+/** Such a field for each slot, with lights. */
 AvdnVector *put_tracks(AvdnSlots *slots, int reach, double error);
 
 #endif /* TESTS_UNIT_VECTORS_H */

@@ -105,6 +105,7 @@ void ff_avdn_slots_publish(const AvdnShared *shared, const AvdnSlots *slots)
             .pair      = address(shared, picture, AVDN_PAIR),
             .sums      = i < slots->nb_left ? 0 : address(shared, picture, AVDN_SUMS),
             .duplicate = i >= slots->nb_real,
+            .variance  = picture->summary.variance,
         };
     }
 

@@ -39,12 +39,20 @@ ONE_IN = 6  # of the examples has a pilot
 
 # A member is kept as one word. These are the first bit and the length of each of its fields.
 FIELDS = {"x": (0, 8), "y": (8, 8), "across": (16, 4), "down": (20, 4), "frame": (24, 4)}
-FIELDS["counts"] = (28, 1)
+FIELDS |= {"counts": (28, 1), "fades": (29, 1), "gain": (32, 7)}
+
+GAIN_STEPS, NO_GAIN = 16, 64  # To an octave, as in shaders/motion/light.glsl; and the middle one.
 
 
 def field(members: Tensor, name: str) -> Tensor:
     first, length = FIELDS[name]
     return (members >> first) & ((1 << length) - 1)
+
+
+def gains(members: Tensor) -> tuple[Tensor, Tensor]:
+    """That of the picture over the noise, and that of the noise."""
+    octaves, fades = (field(members, "gain") - NO_GAIN) / GAIN_STEPS, field(members, "fades")
+    return (octaves * (1 - fades)).exp2(), (octaves * fades).exp2()
 
 
 class Strips(NamedTuple):
@@ -66,8 +74,8 @@ def empty(count: int, piloted: bool, device: torch.device) -> Strips:
     return Strips(
         noisy=room(torch.float16, FRAME),
         noise=room(torch.float16, FRAME),
-        luma=room(torch.int32, CELLS[0], CELLS[0], MEMBERS),
-        chroma=room(torch.int32, CELLS[1], CELLS[1], MEMBERS),
+        luma=room(torch.int64, CELLS[0], CELLS[0], MEMBERS),
+        chroma=room(torch.int64, CELLS[1], CELLS[1], MEMBERS),
         features=room(torch.float16, POINTS * POINTS, FEATURES * PLANE),
         around=room(torch.float32, 3, POINTS, POINTS),
         pilot=room(torch.float16, FRAME * piloted),
@@ -91,9 +99,11 @@ def packed(members: Tensor, grids: Tensor, slots: Tensor, cells: int, live: bool
         "across": source >> 8 & 15,
         "down": source >> 12 & 15,
         "frame": slots[picture[..., None], source & 0x7F] % FRAMES,
-        "counts": counts.int(),
+        "counts": counts,
+        "fades": source >> 16 & 1,
+        "gain": (source >> 17) + NO_GAIN & 0x7F,
     }
-    return torch.stack([value << FIELDS[name][0] for name, value in values.items()]).sum(0).int()
+    return torch.stack([value.long() << FIELDS[name][0] for name, value in values.items()]).sum(0)
 
 
 class Shelf(Store):

@@ -14,7 +14,7 @@ from ..graph import Graph
 from ..scenes.mix import FRAMES
 from ..scenes.picture import SIDE
 from . import layout
-from .examples import CELLS, FRAME, POINTS, STEP, Strips, field
+from .examples import CELLS, FRAME, POINTS, STEP, Strips, field, gains
 from .layout import COEFFS, MEMBERS, PATCH
 from .rule import Rule
 from .sweep import Groups, Sweep
@@ -61,11 +61,14 @@ def groups_of(strips: Strips, orders: Tensor, first: Tensor, plane: int) -> Grou
     corner = (strip * FRAMES + frame) * FRAME + PLANE_STARTS[plane] + y * (SIDE >> kind) + x
     x, y = (((p[0].flatten(0, 1) + PATCH // 2) << kind) / PATCH - 0.5 for p in (x, y))
     level = interpolated(strips.around.flatten(0, 1)[:, plane, ..., None], x, y).flatten()
+    signal_gain, noise_gain = gains(members.flatten(1))
     return Groups(
         corner=corner.flatten(1),
         across=field(members, "across").flatten(1),
         down=field(members, "down").flatten(1),
         counts=field(members, "counts").flatten(1),
+        signal_gain=signal_gain,
+        noise_gain=noise_gain,
         stride=torch.full_like(level, SIDE >> kind, dtype=torch.long),
         searched=(frame[1:] == frame[0]).sum(0).flatten() / (MEMBERS - 1),
         side=torch.full_like(level, SIDES[plane]),
@@ -148,7 +151,7 @@ class Loss(nn.Module):
             some = Strips._make(x[part] for x in strips)
             own = orders.unflatten(0, (-1, FRAMES))[part].flatten(0, 1)
             planes = [groups_of(some, own, crops[min(p, 1), part], p) for p in range(3)]
-            groups = Groups(*(torch.cat(x, int(n < 4)) for n, x in enumerate(zip(*planes))))
+            groups = Groups(*(torch.cat(x, int(n < 6)) for n, x in enumerate(zip(*planes))))
             residuals.append(sweep(some.noisy.flatten(), pilot, groups).view(some.noisy.shape))
         return torch.cat(residuals) * has_noise(orders).view(strips.noisy.shape)
 

@@ -25,12 +25,14 @@ KAISER_BETA = 2.0
 
 
 class Groups(NamedTuple):
-    """The first four are [member, group], and the others have the group first."""
+    """The first six are [member, group], and the others have the group first."""
 
     corner: Tensor  # The index of the top left sample.
     across: Tensor  # Phases.
     down: Tensor
     counts: Tensor  # Whether the member is added to the sums.
+    signal_gain: Tensor  # Where the light has changed.
+    noise_gain: Tensor
     stride: Tensor
     searched: Tensor  # As the rule takes it.
     side: Tensor  # 0, -1 and 1 in Y, U and V.
@@ -57,6 +59,14 @@ def haar(size: int) -> NDArray[np.float64]:
         return np.ones((1, 1))
     sums, differences = np.kron(haar(size // 2), (1, 1)), np.kron(np.eye(size // 2), (1, -1))
     return np.concatenate([sums, differences]) / np.sqrt(2)
+
+
+def turned(plain: Tensor, gains: Tensor) -> Tensor:
+    """Haar's matrix for each group, [plane, member, group], as shaders/collab/haar.glsl has it."""
+    sign = plain.sign()[..., None]
+    first, second = ((gains.square() * (sign == side)).sum(1, keepdim=True) for side in (1, -1))
+    ratio = torch.where(second > 0, second / first, 1)
+    return sign * gains * (ratio**sign / (first + second)).sqrt()
 
 
 def sandwich(left: Tensor, x: Tensor, right: Tensor) -> Tensor:
@@ -106,14 +116,16 @@ class Sweep(nn.Module):
         i = torch.arange(PATCH, device=samples.device)
         index = groups.corner[..., None, None] + groups.stride[:, None, None] * i[:, None] + i
         down, across = self.bases[groups.down], self.bases[groups.across]
+        matrix = turned(self.haar, groups.signal_gain)[..., None]
+        is_dc = torch.arange(COEFFS, device=samples.device) == 0
+        noise_gain = torch.where(is_dc, 1, groups.noise_gain[..., None])
 
         def transform(patches: Tensor) -> Tensor:
-            """A product of matrices would be too coarse."""
-            return (self.haar[:, :, None, None] * sandwich(down, patches, across).flatten(2)).sum(1)
+            return (matrix * (sandwich(down, patches, across).flatten(2) / noise_gain)).sum(1)
 
         c = transform(samples[index] - groups.level[:, None, None])
         change, weight = self.shrink(c, None if pilot is None else transform(pilot[index]), groups)
-        change = (self.haar.T @ change.flatten(1)).view(index.shape)
+        change = ((matrix * change[:, None]).sum(0) * noise_gain).view(index.shape)
         change = sandwich(down.mT, change, across.mT)
 
         tapers = weight[..., None, None] * self.taper

@@ -120,6 +120,7 @@ static void search(AvdnMotion *motion, const AvdnPicture *from, const AvdnPictur
             .vectors = level ? ff_avdn_writes(gpu, motion->levels[level]) :
                                ff_avdn_writes(gpu, maps) + offset,
             .level   = level,
+            .is_pair = nb_maps == 2,
         };
         const AvdnCoarseArgs coarse = {
             .guides  = { args.guides[0], args.guides[1] },
