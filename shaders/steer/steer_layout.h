@@ -39,6 +39,7 @@
 AVDN_STRUCT(AvdnBands) {
     float shares[AVDN_BANDS][AVDN_COEFFS]; ///< of each coefficient; the rings add up to 1
     float means[AVDN_BANDS][AVDN_COEFFS];  ///< the same, scaled to add up to 1 in each band
+    float sizes[AVDN_BANDS];               ///< the mean of its shares
 };
 
 /*

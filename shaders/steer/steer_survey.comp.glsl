@@ -73,6 +73,24 @@ vec4 sum_of(vec4 value, int apart)
     return sums[id % apart];
 }
 
+/*
+ * The variance of a point, but no more than a group there is filtered for. In clean water or
+ * leaves, the network can name a noise and yet order next to nothing done about it.
+ */
+float acted_variance(ivec2 point)
+{
+    mat2x4 mean       = load_orders(args.orders, plane, AVDN_ORDER_MEAN, point);
+    mat2x4 difference = load_orders(args.orders, plane, AVDN_ORDER_DIFFERENCE, point);
+    float share       = 0.0;
+
+    UNROLLED(ring, AVDN_RINGS) {
+        vec2 shares = VARIANCE_OF(OCTAVES * vec2(ORDER(mean, ring), ORDER(difference, ring)));
+
+        share += Bands(args.bands).v.sizes[ring] * mix(shares.y, shares.x, 1.0 / AVDN_MEMBERS);
+    }
+    return variance_at(args.orders, plane, point) * min(share, 1.0);
+}
+
 /* Fills `found`, and returns the shapes of its points, weighed by their noise. */
 mat2x4 visit(ivec2 points, ivec2 grid)
 {
@@ -81,7 +99,7 @@ mat2x4 visit(ivec2 points, ivec2 grid)
     for (int i = id; i < grid.x * grid.y; i += LOCAL_X) {
         ivec2 point    = (2 * ivec2(i % grid.x, i / grid.x) + 1) * points / (2 * grid);
         mat2x4 noise   = load_orders(args.orders, plane, AVDN_ORDER_NOISE, point);
-        float variance = variance_at(args.orders, plane, point);
+        float variance = acted_variance(point);
         float luma     = Levels(args.levels).v[point_index(0, point)];
         uint share     = uint(15.0 * noisiness(variance) + 0.5);
         uint bin       = uint(clamp(luma / 256.0 * AVDN_NOISE_BINS, 0.0, AVDN_NOISE_BINS - 1.0));

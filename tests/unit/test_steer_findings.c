@@ -123,6 +123,19 @@ static AvdnNoise pinned_model(double sigma, double rho)
     return noise;
 }
 
+/* The share of a point's variance that the rings of a group's eight planes are divided by. */
+static double acted_share(const Orders *o)
+{
+    double sum = 0;
+
+    for (int p = 0; p < AVDN_MEMBERS; p++)
+        for (int ring = 0; ring < AVDN_RINGS; ring++)
+            for (int k = 0; k < AVDN_COEFFS; k++)
+                sum += band_share(ring, k) *
+                       exp2(4 * o->at[p ? AVDN_ORDER_DIFFERENCE : AVDN_ORDER_MEAN][ring]);
+    return fmin(sum / (AVDN_MEMBERS * AVDN_COEFFS), 1);
+}
+
 static AvdnNoise surveyed_model(const Given *g, int plane)
 {
     const int columns = (WIDTH + N - 1) / N, rows = (HEIGHT + N - 1) / N;
@@ -132,8 +145,11 @@ static AvdnNoise surveyed_model(const Given *g, int plane)
 
     for (int i = 0; i < columns * rows; i++) {
         const int x = i % columns, y = i / columns;
-        const Orders o     = orders_at(g->orders, plane, x, y);
-        const int bin      = (int)point_at(g->levels, x, y)[0] * AVDN_NOISE_BINS / 256;
+        const int bin = (int)point_at(g->levels, x, y)[0] * AVDN_NOISE_BINS / 256;
+        Orders o      = orders_at(g->orders, plane, x, y);
+
+        o.at[AVDN_ORDER_NOISE][0] += log2(acted_share(&o)) / 4;
+
         const double share = round(15 * noisiness(&o)) / 15;
         const double own   = share * ordered_variance(&o);
 

@@ -86,6 +86,7 @@ void ff_avdn_bands_init(AvdnBands *bands)
         }
         for (int k = 0; k < AVDN_COEFFS; k++)
             bands->means[band][k] = shares[k] / sum;
+        bands->sizes[band] = sum / AVDN_COEFFS;
     }
 }
 
