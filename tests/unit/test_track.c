@@ -154,8 +154,9 @@ START_TEST(a_track_finds_a_change_of_light_and_matches_through_it)
     AvdnSlots slots = bench_slots(SLOTS, 0);
 
     for (int slot = 0; slot < SLOTS; slot++) {
-        double *view     = make_view(dx * slot, 0, 0);
-        AvdnVector *pair = put_pair(slots.pictures[slot], dx + (slot == flash) - (slot == flash + 1), 0);
+        const int mistake = (slot == flash) - (slot == flash + 1);
+        double *view      = make_view(dx * slot, 0, 0);
+        AvdnVector *pair  = put_pair(slots.pictures[slot], dx + mistake, 0);
 
         FOR_SAMPLES(0, x, y)
             view[sample_at(0, x, y)] *= slot == flash ? 1 : 0.5;
