@@ -97,8 +97,10 @@ static int find_start(const Node *node, int number)
 {
     const int behind = FFMAX(node->next_out, node->first_exact) - number;
 
+    /* In a run in order, the last of many threads asks far ahead, and that is no jump. */
     if (behind <= 0)
-        return number - node->reach > node->next_in ? number - node->reach : -1;
+        return number - node->next_in > FFMAX(node->reach, node->nb_results) ?
+               number - node->reach : -1;
 
     /* Whoever steps back is likely to do so again. */
     if (behind <= node->nb_results)

@@ -40,6 +40,12 @@ script long.yuv "algo='nlm', radius=0, plain=1, strength=3"
 host vspipe --requests 8 script.vpy . 2>&1 | tee log
 said '] 104 frames on'
 
+# So many threads ask further ahead than the overlap.
+script long.yuv "algo='nlm', radius=0, plain=1, search=1, patch=0"
+sed -i 's/\.avdenoise/.std.Loop(10)&/; 1a import vapoursynth; vapoursynth.core.num_threads = 200' script.vpy
+host vspipe --requests 200 script.vpy . 2>&1 | tee log
+said '] 1040 frames on'
+
 VK_DRIVER_FILES=/dev/null expect_error 'Cannot open a Vulkan 1.3 device' host vspipe script.vpy .
 script short.yuv "fallback='copy'"
 VK_DRIVER_FILES=/dev/null host vspipe script.vpy copy.yuv 2>&1 | tee log
