@@ -16,7 +16,7 @@
  * Foundation, Inc., 51 Franklin Street, Fifth Floor, Boston, MA 02110-1301 USA
  */
 
-/* Loads of four samples at once, from an index that is a multiple of 4. */
+/* Loads and stores of four samples at once, from an index that is a multiple of 4. */
 
 ARRAY(Longs, uvec2, 8);
 ARRAY(Quads, uvec4, 16);
@@ -37,4 +37,9 @@ vec4 load_residuals(AvdnAddress residual, int at)
     uvec2 halves = Longs(residual).v[at / 4];
 
     return vec4(unpackHalf2x16(halves.x), unpackHalf2x16(halves.y));
+}
+
+void store_residuals(AvdnAddress residual, int at, vec4 values)
+{
+    Longs(residual).v[at / 4] = uvec2(packHalf2x16(values.xy), packHalf2x16(values.zw));
 }

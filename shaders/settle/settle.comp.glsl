@@ -31,8 +31,8 @@ AVDN_STRUCT(AvdnSettleArgs) {
     int32_t     plane;      ///< of workgroup z = 0
 };
 
-#define SETTLE_WORKGROUP 32, 8
-#define SETTLE_AREA      32, 32 ///< samples
+#define SETTLE_WORKGROUP 16, 16
+#define SETTLE_AREA      64, 64 ///< samples
 
 #ifdef VULKAN
 
@@ -42,13 +42,12 @@ AVDN_STRUCT(AvdnSettleArgs) {
 #define WORKGROUP SETTLE_WORKGROUP
 
 #include "../common.glsl"
+#include "../fours.glsl"
 #include "../steer/noise_map.glsl"
 #include "graphics.glsl"
 
-const int SIDE = LOCAL_X;
-const int ROWS = SIDE / LOCAL_Y;
-STATIC_ASSERT(the_area_fits, ivec2(SETTLE_AREA) == ivec2(SIDE) && LOCAL_X * LOCAL_Y == 16 * 16);
-STATIC_ASSERT(a_column_lies_in_one_point, ROWS <= AVDN_PATCH / 2);
+const int SIDE = 4; /* of the square of samples that an invocation has, which lies in one point */
+STATIC_ASSERT(the_area_fits, ivec2(SETTLE_AREA) == ivec2(16 * SIDE) && LOCAL_X * LOCAL_Y == 16 * 16);
 STATIC_ASSERT(the_largest_drift_fits,
               AVDN_MAX_SIZE * AVDN_MAX_SIZE / AVDN_DRIFT_UNIT <= 0x7FFFFFFF / AVDN_MAX_RESIDUAL);
 
@@ -94,52 +93,81 @@ bool is_graphics(int plane, ivec2 p)
                                             in_ink(args.pixels, p << plane_shift(plane));
 }
 
-/* A bit for each sample of a column that is kept. Few need more than the first loads. */
-uint find_kept(int plane, ivec2 origin)
+/* Those to the left and to the right of four samples. Beyond its edges, a plane repeats them. */
+mat2x4 beside_row(int plane, ivec2 first, vec4 row)
+{
+    vec4 left  = vec4(clamped_sample(args.pixels, plane, first - ivec2(1, 0)), row.xyz);
+    vec4 right = vec4(row.yzw, clamped_sample(args.pixels, plane, first + ivec2(SIDE, 0)));
+
+    return mat2x4(left, mix(right, row, equal(ivec4(plane_size(plane).x - first.x),
+                                              ivec4(1, 2, 3, 4))));
+}
+
+/* A bit for each sample of a square that is kept. Few need more than the first loads. */
+uint find_kept(int plane, ivec2 origin, uint counted)
 {
     uint suspects = 0, kept = 0;
-    float column[ROWS + 2];
+    vec4 rows[SIDE + 2];
 
-    UNROLLED(row, ROWS + 2)
-        column[row] = clamped_sample(args.pixels, plane, origin + ivec2(0, row - 1));
-    UNROLLED(row, ROWS) {
-        vec4 beside = vec4(clamped_sample(args.pixels, plane, origin + ivec2(-1, row)),
-                           clamped_sample(args.pixels, plane, origin + ivec2(1, row)),
-                           column[row], column[row + 2]);
+    UNROLLED(y, SIDE + 2) {
+        int row = clamp(origin.y + y - 1, 0, plane_size(plane).y - 1);
 
-        suspects |= uint(may_be_graphics(column[row + 1], beside)) << row;
+        rows[y] = load_codes(args.pixels, sample_index(plane, ivec2(origin.x, row)));
+    }
+    UNROLLED(y, SIDE) {
+        mat2x4 sides = beside_row(plane, origin + ivec2(0, y), rows[y + 1]);
+
+        UNROLLED(x, SIDE) {
+            vec4 beside = vec4(sides[0][x], sides[1][x], rows[y][x], rows[y + 2][x]);
+
+            suspects |= uint(may_be_graphics(rows[y + 1][x], beside)) << SIDE * y + x;
+        }
     }
     if (noise_sigma(args.map, plane, origin) == 0.0)
-        return ~0u;
+        return counted;
 
-    for (; suspects != 0; suspects &= suspects - 1)
-        kept |= uint(is_graphics(plane, origin + ivec2(0, findLSB(suspects)))) << findLSB(suspects);
+    for (suspects &= counted; suspects != 0; suspects &= suspects - 1) {
+        int i = findLSB(suspects);
+
+        kept |= uint(is_graphics(plane, origin + ivec2(i % SIDE, i / SIDE))) << i;
+    }
     return kept;
+}
+
+bvec4 bits_of_row(uint bits, int y)
+{
+    return bvec4(uvec4(bits >> SIDE * y) & uvec4(1, 2, 4, 8));
+}
+
+vec3 settle_square(int plane, ivec2 origin)
+{
+    ivec2 size   = min(plane_size(plane) - origin, SIDE);
+    uint counted = ((1u << size.x) - 1) * 0x1111u & (1u << SIDE * size.y) - 1;
+    int at       = sample_index(plane, origin);
+    vec3 sum     = vec3(0.0);
+    vec4 rows[SIDE];
+
+    UNROLLED(y, SIDE)
+        rows[y] = load_residuals(args.residual, at + y * STRIDE);
+
+    uint kept = MEASURED != 0 ? find_kept(plane, origin, counted) : 0;
+
+    UNROLLED(y, SIDE) {
+        vec4 row = mix(vec4(0.0), rows[y], bits_of_row(counted & ~kept, y));
+
+        sum += vec3(dot(row, vec4(1.0)), dot(abs(sign(row)), vec4(1.0)), dot(row, row));
+        if (any(bits_of_row(kept, y)))
+            store_residuals(args.residual, at + y * STRIDE, row);
+    }
+    return sum;
 }
 
 void main()
 {
-    int plane     = args.plane + int(gl_WorkGroupID.z);
-    ivec2 origin  = workgroup() * SIDE + ivec2(gl_LocalInvocationID.xy) * ivec2(1, ROWS);
-    Residuals own = Residuals(advance(args.residual, sample_index(plane, origin) * 2));
-    vec3 sum      = vec3(0.0);
-    float residuals[ROWS];
+    int plane    = args.plane + int(gl_WorkGroupID.z);
+    ivec2 origin = invocation() * SIDE;
 
-    UNROLLED(row, ROWS)
-        residuals[row] = float(own.v[row * STRIDE]);
-
-    uint kept = MEASURED != 0 && inside(origin, plane_size(plane)) ? find_kept(plane, origin) : 0;
-
-    UNROLLED(row, ROWS) {
-        float settled = (kept >> row & 1) != 0 ? 0.0 : residuals[row];
-
-        if (inside(origin + ivec2(0, row), plane_size(plane))) {
-            sum += vec3(settled, settled != 0.0, settled * settled);
-            if (settled != residuals[row])
-                own.v[row * STRIDE] = float16_t(settled);
-        }
-    }
-    add_totals(plane, sum);
+    add_totals(plane, inside(origin, plane_size(plane)) ? settle_square(plane, origin) : vec3(0.0));
 }
 
 #endif /* VULKAN */

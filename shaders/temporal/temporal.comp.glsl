@@ -317,8 +317,7 @@ void main()
         vec4 residual = load_residuals(args.residual, at);
         vec4 moved    = residual + args.share * share * abs(sign(residual)) * step;
 
-        moved = clamp(moved, -AVDN_MAX_RESIDUAL, AVDN_MAX_RESIDUAL);
-        Longs(args.residual).v[at / 4] = uvec2(packHalf2x16(moved.xy), packHalf2x16(moved.zw));
+        store_residuals(args.residual, at, clamp(moved, -AVDN_MAX_RESIDUAL, AVDN_MAX_RESIDUAL));
     }
 }
 

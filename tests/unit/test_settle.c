@@ -33,7 +33,7 @@
 /* Both planes have whole and partial tiles, and luma has whole and partial runs. */
 #define WIDTH  397
 #define HEIGHT 269
-#define TILE   32
+#define TILE   64
 
 typedef struct Trial {
     const char *name;
