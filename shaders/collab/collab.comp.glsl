@@ -156,6 +156,7 @@ void load_members(int plane, int id)
     int column        = workgroup().x * GROUPS + own;
     int index         = workgroup().y * args.columns + min(column, args.columns - 1);
     AvdnMember member = load_member(args.members, index * AVDN_MEMBERS + m);
+    ivec2 origin      = unpack_point(load_member(args.members, index * AVDN_MEMBERS).position);
 
     members[own].sources[m] = member.source;
     members[own].corners[m] = sample_index(plane, unpack_point(member.position));
@@ -165,8 +166,9 @@ void load_members(int plane, int id)
         if (PILOT != 0)
             pilot_of[id] = slots.v.slots[id].pilot;
     }
-    find_turn(own, m, index * AVDN_MEMBERS);
-    take_orders(plane, own, m, index * AVDN_MEMBERS, column < args.columns);
+    meet();
+    find_turn(own, m);
+    take_orders(plane, own, m, origin, column < args.columns);
 }
 
 /* Of both lines of a strip. */

@@ -23,17 +23,14 @@
  * orthonormal, and members that differ only in their light have no differences.
  */
 
-/*
- * The cosine and sine of the butterfly whose second side starts at member m of a group.
- * Its reference is member `first`.
- */
-void find_turn(int own, int m, int first)
+/* The cosine and sine of the butterfly whose second side starts at member m of a group. */
+void find_turn(int own, int m)
 {
     int gap    = m & -m;
     vec2 sides = vec2(0.0);
 
     UNROLLED(i, AVDN_MEMBERS) {
-        int light    = source_light(load_member(args.members, first + i).source);
+        int light    = source_light(members[own].sources[i]);
         float energy = exp2(2.0 * (light_octaves(light) - faded_octaves(light)));
 
         if (i >= m - gap && i < m + gap)

@@ -65,12 +65,12 @@ float corner_share(vec2 place, ivec2 corner)
 }
 
 /* The share of the other members that were searched for, and not found along the track. */
-float searched_share(int first)
+float searched_share(int own)
 {
-    int own = source_slot(load_member(args.members, first).source), count = 0;
+    int centre = source_slot(members[own].sources[0]), count = 0;
 
     UNROLLED(m, AVDN_MEMBERS - 1)
-        count += int(source_slot(load_member(args.members, first + 1 + m).source) == own);
+        count += int(source_slot(members[own].sources[1 + m]) == centre);
     return GROUPING == AVDN_GROUPING_BEST ? 1.0 : count / (AVDN_MEMBERS - 1.0);
 }
 
@@ -90,11 +90,11 @@ void keep_controls(int own, mat2x4 controls, float searched)
 
 /*
  * The first lanes of a group take a plane of orders each. That of the controls also sets the
- * levels of the group, with no noise if it is not `present`. Its reference is member `first`.
+ * levels of the group, with no noise if it is not `present`. Its reference lies at `origin`.
  */
-void take_orders(int plane, int own, int m, int first, bool present)
+void take_orders(int plane, int own, int m, ivec2 origin, bool present)
 {
-    vec2 place  = place_of(plane, unpack_point(load_member(args.members, first).position));
+    vec2 place  = place_of(plane, origin);
     mat2x4 sum  = mat2x4(0.0);
     vec2 pins   = vec2(args.pinned[0], args.pinned[1]);
     float noise = 0.0, around = 0.0, pinned = plane == 2 ? pins.y : pins.x;
@@ -120,7 +120,7 @@ void take_orders(int plane, int own, int m, int first, bool present)
         float share    = pinned > 0.0 ? 1.0 : noisiness(variance);
 
         if (FITTED)
-            keep_controls(own, sum, searched_share(first));
+            keep_controls(own, sum, searched_share(own));
         variance              = pinned > 0.0 ? pinned * pinned : variance;
         orders[own].noisiness = real(share);
         levels[own]           = vec2(present && share > 0.0 ? variance : 0.0, around);
