@@ -53,7 +53,7 @@ static void average(const AvdnTemporal *temporal, const AvdnSlots *slots, int ch
     const float excess         = AVDN_STRENGTH_EXCESS(strength);
 
     ff_avdn_dispatch(gpu, temporal->kernel, &(AvdnTemporalArgs) {
-        .slots     = ff_avdn_slots_use(shared, slots, AVDN_PIXELS, AVDN_WHOLE, 0),
+        .slots     = ff_avdn_slots_use(shared, slots, AVDN_PIXELS, planes, 0),
         .model     = ff_avdn_reads(gpu, picture->buffers[AVDN_STATISTICS]),
         .pairs     = { reads_pair(gpu, slots, slots->centre),
                        reads_pair(gpu, slots, slots->centre + 1) },
