@@ -36,6 +36,7 @@ int ff_avdn_shared_init(AvdnShared *shared, AvdnGpu *gpu, const AvdnPlan *plan)
 
     RET(ff_avdn_picture_pool_init(&shared->pictures, gpu, plan));
     RET(ff_avdn_buffer_alloc(gpu, &shared->table, sizeof(AvdnSlotTable)));
+    RET(ff_avdn_buffer_alloc(gpu, &shared->spare, sizeof(AvdnSlotTable)));
     RET(ff_avdn_buffer_alloc(gpu, &shared->bases, sizeof(bases)));
     RET(ff_avdn_buffer_alloc(gpu, &shared->changed, sizeof(uint32_t)));
     ff_avdn_queue_clear(&gpu->queue, shared->changed);
@@ -51,6 +52,7 @@ void ff_avdn_shared_uninit(AvdnShared *shared)
     ff_avdn_picture_pool_uninit(&shared->pictures);
     av_buffer_unref(&shared->bases);
     av_buffer_unref(&shared->table);
+    av_buffer_unref(&shared->spare);
     av_buffer_unref(&shared->changed);
 }
 
@@ -91,7 +93,7 @@ static AvdnAddress address(const AvdnShared *shared, const AvdnPicture *picture,
     return ff_avdn_uses(shared->gpu, picture->buffers[kind], 0, 0);
 }
 
-void ff_avdn_slots_publish(const AvdnShared *shared, const AvdnSlots *slots)
+void ff_avdn_slots_publish(AvdnShared *shared, const AvdnSlots *slots)
 {
     AvdnSlotTable table = { 0 };
 
@@ -109,6 +111,8 @@ void ff_avdn_slots_publish(const AvdnShared *shared, const AvdnSlots *slots)
         };
     }
 
+    /* With one table, a new centre would wait for the stages that finish an old one. */
+    FFSWAP(AVBufferRef *, shared->table, shared->spare);
     ff_avdn_queue_write(&shared->gpu->queue, shared->table, &table, sizeof(table));
 }
 

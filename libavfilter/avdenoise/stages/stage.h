@@ -36,6 +36,7 @@ typedef struct AvdnShared {
     AvdnPicturePool pictures;
     AVBufferRef    *bases;   ///< an AvdnBases
     AVBufferRef    *table;   ///< the AvdnSlotTable that was published last
+    AVBufferRef    *spare;   ///< the one before that
     AVBufferRef    *changed; ///< a word that ingest sets, and the scene kernel resets
 
     const struct AvdnSteering *steering; ///< has the orders for the centre; or NULL
@@ -99,7 +100,7 @@ static inline AvdnSlots ff_avdn_slots_after(AvdnPicture *previous, AvdnPicture *
 }
 
 /** Writes the table by which kernels find the buffers of the slots. */
-void ff_avdn_slots_publish(const AvdnShared *shared, const AvdnSlots *slots);
+void ff_avdn_slots_publish(AvdnShared *shared, const AvdnSlots *slots);
 
 /**
  * Declares that the next dispatch uses a buffer of every slot, as ff_avdn_uses()
