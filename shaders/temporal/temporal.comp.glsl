@@ -100,6 +100,8 @@ shared vec4 parts[AVDN_MAX_SLOTS + 1][SIDE + 1];
 /* Of each slot less the result: its mean, its variance, and its parts along the two slopes. */
 shared vec4 distances[AVDN_MAX_SLOTS];
 
+shared uint was_filtered;
+
 int   id = int(gl_SubgroupID * gl_SubgroupSize + gl_SubgroupInvocationID);
 int   at;
 bvec4 counted;
@@ -162,6 +164,17 @@ vec4 load_result(int index)
 vec4 if_counted(vec4 samples)
 {
     return mix(vec4(0.0), samples, counted);
+}
+
+bool is_clean()
+{
+    if (id == 0)
+        was_filtered = 0;
+    barrier();
+    if (if_counted(load_residuals(args.residual, at)) != vec4(0.0))
+        atomicOr(was_filtered, 1u);
+    barrier();
+    return was_filtered == 0;
 }
 
 /* The level is taken off, so that flicker is no change. */
@@ -296,6 +309,8 @@ void main()
     counted = lessThan(own.x + ivec4(0, 1, 2, 3), ivec4(own.y < size.y ? size.x : 0));
     area    = size.x * size.y;
     result  = load_result(at);
+    if (is_clean())
+        return;
 
     /* The slopes stop at the ends of the four samples, and of the tile. */
     vec4 left  = result.xxyz, right = mix(result, result.yzww, counted.yzww);
