@@ -92,9 +92,9 @@ START_TEST(each_phase_undoes_its_own_shift_best)
 }
 END_TEST
 
-START_TEST(the_window_is_kaiser_with_beta_2)
+START_TEST(the_window_is_kaisers)
 {
-    static const double half[N / 2] = { 0.43867628, 0.68132426, 0.87683991, 0.98582251 };
+    static const double half[N / 2] = { 0.28143099, 0.56726549, 0.82599918, 0.97956835 };
 
     for (int i = 0; i < N / 2; i++) {
         ck_assert_double_eq_tol(bases.taper[i], half[i], 1e-6);
@@ -111,5 +111,5 @@ SUITE(bases)
     tcase_add_loop_test(tcase, each_phase_is_orthonormal_and_keeps_the_mean, 0, AVDN_PHASES);
     tcase_add_test(tcase, no_shift_is_the_dct);
     tcase_add_loop_test(tcase, each_phase_undoes_its_own_shift_best, 0, AVDN_PHASES);
-    tcase_add_test(tcase, the_window_is_kaiser_with_beta_2);
+    tcase_add_test(tcase, the_window_is_kaisers);
 }

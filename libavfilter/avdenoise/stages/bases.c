@@ -24,7 +24,7 @@
 
 #define N AVDN_PATCH
 
-#define KAISER_BETA 2.0
+#define KAISER_BETA 2.6
 
 /* Singular values grow by half a step, so this lifts even 1e-9 to 1. */
 #define ORTHONORMAL_STEPS 64

@@ -47,15 +47,17 @@ class Kind:
     static: float = 0.25
     night: float = 0.05
     monochrome: float = 0.13
+    harsh: float = 0.2
+    restless: float = 0.16
     stills: float = 1  # A factor on its share among photographs.
 
 
 KINDS = {
-    "clean": Kind(share=0.12, noise=None, coded=0),
+    "clean": Kind(share=0.12, noise=None, coded=0, harsh=0.4, restless=0.3),
     # A drawing or a slide, on which only a mouth or a pointer moves.
-    "held": Kind(share=0.035, noise=None, coded=0, static=1, monochrome=0.45),
+    "held": Kind(share=0.035, noise=None, coded=0, static=1, monochrome=0.45, harsh=0.4),
     "screen": Kind(share=0.035, noise=None, coded=0, night=0),
-    "mastered": Kind(share=0.08, noise=None, coded=1, crf=(10, 21)),
+    "mastered": Kind(share=0.08, noise=None, coded=1, crf=(10, 21), harsh=0.4, restless=0.3),
     "white": Kind(
         share=0.22,
         noise=Noise(
@@ -137,6 +139,16 @@ KINDS = {
         static=1,
         night=0.2,
         monochrome=0.45,
+    ),
+    # A noisy source is cut into a good one, whose shimmer must not pass for more of that noise.
+    "inset": Kind(
+        share=0.08,
+        noise=Noise(sigma=(4, 20), width=(-0.8, 0.8), coarse=(-3, 0.5), uneven=1, inset=1),
+        coded=0.2,
+        static=0.1,
+        monochrome=0.3,
+        harsh=0.6,
+        restless=0.2,
     ),
     "tape": Kind(
         share=0.015,
@@ -225,8 +237,8 @@ def draft(dice: Dice, sources: Sources, frames: int) -> Draft:
         interlaced=dice.chance(0.5 if name == "tape" else 0.04),
         full_range=dice.chance(0.12),
         depth=8 if codings or dice.chance(0.8) else 10,
-        harsh=dice.chance(0.13 if kind.noise else 0.4),
-        restless=dice.chance(0.1 if kind.noise else 0.3),
+        harsh=dice.chance(kind.harsh),
+        restless=dice.chance(kind.restless),
     )
     if name == "screen":
         clean = noisy = screens.screen(dice, shot, sources)

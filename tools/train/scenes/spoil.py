@@ -31,6 +31,7 @@ class Noise:
     blotchy: float = 0.6  # Chroma has a coarse part.
     graded: float = 0.6  # The level depends on brightness.
     uneven: float = 0.24  # The level depends on the place.
+    inset: float = 0.5  # If so, it jumps at the edges of a box.
     sticky: float = 0.1  # Some of a frame's noise stays in the next.
     cored: float = 0.03  # A camera's filter has left only the peaks.
     pattern: float = 0.05  # Pixels, columns and rows have offsets.
@@ -106,9 +107,9 @@ def by_brightness(dice: Dice, shot: Shot, luma: Tensor) -> Tensor:
     return gain / gain.mean()
 
 
-def by_place(dice: Dice) -> Tensor:
+def by_place(dice: Dice, inset: float) -> Tensor:
     """A gain that varies: corrected vignetting, local tone mapping, an inset or a split screen."""
-    form = dice.choice(("radial", "patchy", "inset", "inset"))
+    form = "inset" if dice.chance(inset) else dice.choice(("radial", "patchy"))
     if form == "inset":
         left, top = (dice.randrange(0, SIDE // 2, 2) * dice.chance(0.6) for _ in "xy")
         right, bottom = (at + dice.choice((dice.randint(50, 150), SIDE)) for at in (left, top))
@@ -167,7 +168,7 @@ def with_noise(dice: Dice, shot: Shot, clean: Planes, noise: Noise) -> Planes:
         luma = luma * gain
         chroma = chroma * F.avg_pool2d(gain, 2) if dice.chance(0.4) else chroma
     if dice.chance(noise.uneven):
-        gain = by_place(dice)
+        gain = by_place(dice, noise.inset)
         luma, chroma = luma * gain, chroma * F.avg_pool2d(gain, 2)
     if dice.chance(0.04):  # Exposure control changes the gain.
         gain = dice.tensor(np.geomspace(1, dice.log_uniform(0.6, 1.6), shot.frames))

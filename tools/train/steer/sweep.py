@@ -21,7 +21,7 @@ from .rule import Rule
 
 MAX_PULL = 2.0
 WEIGHT_ONE, MAX_WEIGHT = 511, 15  # of packed sums
-KAISER_BETA = 2.0
+KAISER_BETA = 2.6
 
 
 class Groups(NamedTuple):
