@@ -157,13 +157,6 @@ uvec2 make_vector(ivec2 offset, float error)
     return pack_vector(offset, error / BLOCK_AREA);
 }
 
-/* Later stages see the pictures as they are, so the error is told without the change of light. */
-uvec2 in_own_light(AvdnAddress own, AvdnAddress target, ivec2 offset)
-{
-    load_block(own, block_level, own_block());
-    return make_vector(offset, error_at(target, whole_pixels(offset)));
-}
-
 /* The centre of the tile that lies most evenly round an offset. */
 ivec2 tile_centre(ivec2 offset)
 {

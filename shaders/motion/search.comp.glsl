@@ -154,6 +154,13 @@ ivec2 best_seed(AvdnAddress target, ivec2 block, ivec2 median)
     return best;
 }
 
+/* Later stages see the pictures as they are, so the error is told without the change of light. */
+uvec2 in_own_light(AvdnAddress own, AvdnAddress target, ivec2 offset)
+{
+    load_block(own, block_level, own_block());
+    return make_vector(offset, error_at(target, whole_pixels(offset)));
+}
+
 float tile_mean(vec4 errors)
 {
     float sum = 0.0;

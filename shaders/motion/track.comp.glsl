@@ -75,8 +75,9 @@ bool exceeds_noise(uvec2 vector, int slot)
 /*
  * Finds the light of a match, and for a search puts the reference in it. Noise counts as
  * contrast: a fade gives it the same gain, and else it matters only where it hides the picture.
+ * If there is such a light, `unlit` gets the error without it.
  */
-int take_light(int slot, ivec2 offset, bool searches, out bool is_relit)
+int take_light(int slot, ivec2 offset, bool searches, inout float unlit)
 {
     Sums sums      = match_patch(guide_of(slot), quarter_index(reachable(whole_pixels(offset))));
     vec2 own       = moments(block_sums(reference_sums()));
@@ -85,13 +86,13 @@ int take_light(int slot, ivec2 offset, bool searches, out bool is_relit)
     vec2 explained = vec2(other.x - own.x, contrasts.y - contrasts.x);
     float error    = block_sum(squared_distance(sums)) / BLOCK_AREA;
 
-    is_relit = RELIGHT_COST * (error - dot(explained, explained) + ROUNDING) < error;
-    if (!is_relit)
+    if (RELIGHT_COST * (error - dot(explained, explained) + ROUNDING) >= error)
         return 0;
 
     float gain  = clamp(contrasts.y / contrasts.x, 1.0 / MAX_GAIN, MAX_GAIN);
     float noise = log2((variance_of(slot) + 1e-3) / (variance_of(args.centre) + 1e-3)) / 2.0;
 
+    unlit = error;
     if (searches)
         relight(vec2(gain, other.x - gain * own.x));
     return pack_light(log2(gain), noise * sign(gain - 1.0) > FADE * abs(log2(gain)));
@@ -107,8 +108,6 @@ void main()
     float error     = 0.0;
     bool was_far    = false; /* a slow fade shows in no single pair */
 
-    load_block(guide_of(args.centre), 0, block);
-
     [[dont_unroll]]
     for (int next = args.centre + hop; next >= 0 && next < SLOTS; next += hop) {
         /* Lavapipe may run the body once more, with no lane active, and still load this. */
@@ -116,13 +115,16 @@ void main()
         if (table.v.slots[slot].duplicate != 0)
             break;
 
+        /* The last hop may have changed its light. */
+        load_block(guide_of(args.centre), 0, block);
+
 #if MOVING
         /* A pair belongs to the newer of its pictures. */
         AvdnAddress pair = table.v.slots[max(slot, slot - hop)].pair;
         ivec2 middle     = block * 8 + 8 + whole_pixels(offset);
         uvec2 vector     = load_vector(pair, 0, direction, block_at(middle));
         bool searches    = slot != args.centre + hop && abs(slot - args.centre) % SEARCH_HOPS == 0;
-        bool is_relit    = false;
+        float unlit      = 0.0;
         int light        = 0;
 
         offset += vector_offset(vector);
@@ -130,7 +132,7 @@ void main()
         vector  = pack_vector(offset, error);
 
         [[dont_flatten]] if (was_far || exceeds_noise(vector, slot))
-            light = take_light(slot, offset, searches, is_relit);
+            light = take_light(slot, offset, searches, unlit);
         if (searches) {
             ivec2 centre = reachable(tile_centre(offset));
             float score;
@@ -138,8 +140,10 @@ void main()
             stillness = 4 * max(abs(offset.x), abs(offset.y)) <= AVDN_SUBPEL ? STILL : 1.0;
             vector    = best_match(row_errors(guide_of(slot), centre), centre, offset, score);
             offset    = vector_offset(vector);
-            [[dont_flatten]] if (is_relit)
-                vector = in_own_light(guide_of(args.centre), guide_of(slot), offset);
+
+            /* Later stages see the pictures as they are. The light is most of that error. */
+            if (unlit > 0.0)
+                vector = pack_vector(offset, unlit);
         }
         was_far = exceeds_noise(vector, slot);
         vector  = with_light(vector, light);
