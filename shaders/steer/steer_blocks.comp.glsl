@@ -37,9 +37,8 @@ AVDN_STRUCT(AvdnSteerBlocksArgs) {
     uint32_t    neighbours[AVDN_STEER_NEIGHBOURS / 4]; ///< a byte for each slot, nearest first
 };
 
-/* With fewer blocks, the tables in shared memory let RDNA 3 take too many registers. */
-#define STEER_BLOCKS_WORKGROUP 24 * AVDN_PATCH, 1
-#define STEER_BLOCKS_AREA      24, 1 ///< blocks, counting those of U and V apart
+#define STEER_BLOCKS_WORKGROUP 16 * AVDN_PATCH, 1
+#define STEER_BLOCKS_AREA      16, 1 ///< blocks, counting those of U and V apart
 
 #ifdef VULKAN
 
@@ -59,6 +58,7 @@ AVDN_STRUCT(AvdnSteerBlocksArgs) {
 #define ALL(value)   Eight(vec4(value), vec4(value))
 
 ARRAY(Eights, Eight, 16);
+ARRAY(Fours, vec4, 16);
 
 STATIC_ASSERT(a_lane_has_a_band_and_a_plane,
               AVDN_BANDS == AVDN_PATCH && AVDN_FEATURE_SAMPLES == AVDN_PATCH);
@@ -69,18 +69,17 @@ const ivec2 ALIGNED = ivec2(AVDN_SUBPEL / 2);
 
 const int LOW_RINGS = 3; /* that have no frequency over 3 */
 
-/* The tables of an AvdnBases. */
-const int BY_FREQUENCY = 0;
-const int BY_PIXEL     = 1;
-
 /* Keeps the skew and the kurtosis of a flat block at 0. */
 const float VARIANCE_FLOOR = 0.25;
 
 /* The share of a fade that is taken out of the noise. With all, its end can pass for clean. */
 const float FADE_UNDONE = 0.875;
 
-/* The spare entries put what lanes read at once into different banks. */
-shared Eight bases[2][AVDN_PHASES][AVDN_PATCH + 1];
+/*
+ * The spare entries put what lanes read at once into different banks. With the rows of the
+ * bases here too, fewer workgroups would fit, and RDNA 3 would take too many registers.
+ */
+shared Eight columns[AVDN_PHASES][AVDN_PATCH + 1];
 shared uvec4 squares[BLOCKS][2 * (AVDN_PATCH + 1)];
 shared uvec4 band_means[AVDN_BANDS][AVDN_PATCH]; /* as halves */
 
@@ -186,12 +185,16 @@ Eight transform(Eight column, ivec2 phase)
     Eight line = ALL(0.0), result = ALL(0.0);
 
     UNROLLED(y, AVDN_PATCH)
-        line += bases[BY_PIXEL][phase.y][y] * AT(column, y);
+        line += columns[phase.y][y] * AT(column, y);
     publish(line);
 
     /* Unrolled, Intel would load more lines at once than it has room for. */
-    IN_RUNS(x, AVDN_PATCH, 4)
-        result += published(x) * AT(bases[BY_FREQUENCY][phase.x][lane], x);
+    LOOP(part, 2) {
+        vec4 row = Fours(args.bases).v[2 * (phase.x * AVDN_PATCH + lane) + part];
+
+        UNROLLED(x, 4)
+            result += published(4 * part + x) * row[x];
+    }
     return result;
 }
 
@@ -413,8 +416,8 @@ float describe(int corner, out Eight spectra, out Eight samples)
 
 void load_tables()
 {
-    for (int i = square; i < 2 * AVDN_PHASES; i += BLOCKS)
-        bases[i / AVDN_PHASES][i % AVDN_PHASES][lane] = Eights(args.bases).v[i * AVDN_PATCH + lane];
+    if (square < AVDN_PHASES)
+        columns[square][lane] = Eights(args.bases).v[AVDN_PHASES * AVDN_PATCH + id];
 
     /* Columns have the two axes the other way round. */
     if (square < AVDN_BANDS) {
