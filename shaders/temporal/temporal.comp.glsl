@@ -92,10 +92,14 @@ const float CARRIED_POWER = 0.4;
 
 const float TINY = 1e-6;
 
-const int RUN = 4; /* slots whose loads overlap */
+const int RUN   = 4;       /* slots whose loads overlap */
+const int BATCH = 3 * RUN; /* and those that are summed up together */
 
-/* A row for each slot, and one for the slopes. */
-shared vec4 parts[AVDN_MAX_SLOTS + 1][SIDE + 1];
+/*
+ * For each row of the tile, the sums of a batch and then of the slopes. The Wiener filter works
+ * here too: a workgroup is so small that its shared memory limits how many run at once.
+ */
+shared vec4 parts[SIDE][BATCH + 1];
 
 /* Of each slot less the result: its mean, its variance, and its parts along the two slopes. */
 shared vec4 distances[AVDN_MAX_SLOTS];
@@ -108,20 +112,20 @@ bvec4 counted;
 float area;
 vec4  result;
 
-void add_part(int row, vec4 sums)
+void add_part(int part, vec4 sums)
 {
     sums += subgroupShuffleXor(sums, 1);
     sums += subgroupShuffleXor(sums, 2);
     if (id % 4 == 0)
-        parts[row][id / 4] = sums;
+        parts[id / 4][part] = sums;
 }
 
-vec4 tile_mean(int row)
+vec4 tile_mean(int part)
 {
     vec4 sums = vec4(0.0);
 
     UNROLLED(i, SIDE)
-        sums += parts[row][i];
+        sums += parts[i][part];
     return sums / area;
 }
 
@@ -135,20 +139,21 @@ float below(vec2 limits, float ratio)
     return 1.0 - smoothstep(limits.x, limits.y, ratio);
 }
 
-/* Most of what moves is ruled out by four vectors. Noise seldom shakes them all. */
-bool moves(AvdnAddress pair, ivec2 middle)
+/* Most of what moves is ruled out by four vectors of a pair. Noise seldom shakes them all. */
+bool moves(ivec2 middle)
 {
-    int slowest = 1 << 16;
+    ivec2 block = block_at(middle + 8 * (ivec2(id, id >> 1) & 1));
+    uint moving = 0; /* a bit for each pair */
 
-    if (!present(pair))
-        return false;
-    UNROLLED(i, 4) {
-        ivec2 block = block_at(middle + 8 * ivec2(i & 1, i >> 1));
-        ivec2 speed = abs(vector_offset(load_vector(pair, 0, AVDN_BACKWARD, block)));
+    UNROLLED(i, 2) {
+        if (present(args.pairs[i])) {
+            ivec2 speed = abs(vector_offset(load_vector(args.pairs[i], 0, AVDN_BACKWARD, block)));
 
-        slowest = min(slowest, max(speed.x, speed.y));
+            moving |= uint(max(speed.x, speed.y) >= AVDN_SUBPEL / 2) << i;
+        }
     }
-    return slowest >= AVDN_SUBPEL / 2;
+    moving &= subgroupShuffleXor(moving, 1);
+    return (moving & subgroupShuffleXor(moving, 2)) != 0;
 }
 
 vec4 load_slot(int slot, int index)
@@ -193,28 +198,36 @@ vec4[RUN] load_slots(int first, int last)
     return samples;
 }
 
-void measure_slots(vec4 across, vec4 down)
+void measure_batch(int start, vec4 across, vec4 down)
 {
-    add_part(AVDN_MAX_SLOTS, vec4(moments(across), moments(down)));
-    for (int first = 0; first < args.count; first += RUN) {
-        vec4 samples[RUN] = load_slots(first, args.count - 1);
+    int count = min(args.count - start, BATCH);
+
+    for (int first = 0; first < count; first += RUN) {
+        vec4 samples[RUN] = load_slots(start + first, args.count - 1);
 
         UNROLLED(i, RUN) {
             vec4 change = if_counted(samples[i] - result);
 
-            if (first + i < args.count)
+            if (first + i < count)
                 add_part(first + i, vec4(moments(change), dot(change, across), dot(change, down)));
         }
     }
     barrier();
-    if (id < args.count) {
-        vec4 own    = tile_mean(id), slopes = tile_mean(AVDN_MAX_SLOTS);
+    if (id < count) {
+        vec4 own    = tile_mean(id), slopes = tile_mean(BATCH);
         vec2 along  = own.zw - own.x * slopes.xz;
         vec2 shifts = along * inversesqrt(max(slopes.yw - slopes.xz * slopes.xz, TINY));
 
-        distances[id] = vec4(own.x, own.y - own.x * own.x, shifts);
+        distances[start + id] = vec4(own.x, own.y - own.x * own.x, shifts);
     }
     barrier();
+}
+
+void measure_slots(vec4 across, vec4 down)
+{
+    add_part(BATCH, vec4(moments(across), moments(down)));
+    for (int start = 0; start < args.count; start += BATCH)
+        measure_batch(start, across, down);
 }
 
 /* The first and the last of the slots round the centre that stand still. */
@@ -302,7 +315,7 @@ void main()
     ivec2 own    = ivec2(id % 4 * 4, id / 4);
     ivec2 middle = origin + size / 2 << plane_shift(plane);
 
-    if (moves(args.pairs[0], middle) || moves(args.pairs[1], middle))
+    if (moves(middle))
         return;
 
     at      = sample_index(plane, origin + own);

@@ -24,11 +24,14 @@
 /* The errors of the two are partly unlike, so going only this far leaves the least. */
 const float WIENER_SHARE = 0.7;
 
-shared vec4 cosines[SIDE][SIDE / 4]; /* by what is summed over, and then what is made */
-shared vec2 square[SIDE][SIDE + 1];
+/* Four values of either tile, or of the cosines: by what is summed over, and what is made. */
+#define FOUR_OF(square, row, column) parts[row][(square) * SIDE / 4 + (column) / 4]
+
+const int COSINES = 2;
+STATIC_ASSERT(three_squares_fit, 3 * SIDE / 4 <= BATCH);
 
 /* Transforms two tiles. Each pass takes their columns, and makes rows of them. */
-mat4x2 transform(mat4x2 own, bool inverse)
+mat2x4 transform(mat2x4 own, bool inverse)
 {
     int x      = id % 4 * 4, y = id / 4;
     vec4 k     = inverse ? vec4(y) : x + vec4(0.0, 1.0, 2.0, 3.0);
@@ -39,14 +42,15 @@ mat4x2 transform(mat4x2 own, bool inverse)
 
     LOOP(axis, 2) {
         barrier();
-        cosines[y][x / 4] = cos(2.0 * PI * turns) * sqrt((1.0 + sign(k)) / SIDE);
-        UNROLLED(j, 4)
-            square[y][x + j] = own[j];
+        FOUR_OF(COSINES, y, x) = cos(2.0 * PI * turns) * sqrt((1.0 + sign(k)) / SIDE);
+        UNROLLED(tile, 2)
+            FOUR_OF(tile, y, x) = own[tile];
         barrier();
 
-        own = mat4x2(0.0);
+        own = mat2x4(0.0);
         IN_RUNS(i, SIDE, 4)
-            own += outerProduct(square[i][y], cosines[i][x / 4]);
+            UNROLLED(tile, 2)
+                own[tile] += FOUR_OF(tile, i, y)[y % 4] * FOUR_OF(COSINES, i, x);
     }
     return own;
 }
@@ -55,14 +59,14 @@ mat4x2 transform(mat4x2 own, bool inverse)
 vec4 wiener_step(vec4 pilot, vec4 step, float variance)
 {
     int plane   = args.plane + int(gl_WorkGroupID.z);
-    mat4x2 both = transform(transpose(mat2x4(pilot, pilot + step)), false);
+    mat2x4 both = transform(mat2x4(pilot, pilot + step), false);
 
     UNROLLED(j, 4) {
         ivec2 k      = ivec2(id % 4 * 4 + j, id / 4) * AVDN_PATCH / SIDE;
         float shape  = Statistics(args.model).v.noise[plane].spectrum[k.y * AVDN_PATCH + k.x];
-        float energy = both[j].x * both[j].x;
+        float energy = both[0][j] * both[0][j];
 
-        both[j].x = both[j].y * energy / (energy + variance * shape + TINY) - both[j].x;
+        both[0][j] = both[1][j] * energy / (energy + variance * shape + TINY) - both[0][j];
     }
-    return WIENER_SHARE * transpose(transform(both, true))[0];
+    return WIENER_SHARE * transform(both, true)[0];
 }
