@@ -207,12 +207,14 @@ START_TEST(hot_pixels_go_and_stars_stay)
 {
     for (int count = 1; count <= 6; count += 5) {
         const Shot shot = { .seed = 1, .sigma = 4, .paint = paint_sensor };
-        const Clip *out = denoise(clip_spoil(SMALL, shot, paint_stars, count), DEFAULTS ":dirt=1");
+        const Clip *in  = clip_spoil(SMALL, shot, paint_stars, count);
+        const Clip *out = denoise(in, DEFAULTS ":dirt=1"), *plain = denoise(in, DEFAULTS);
 
         for (int i = 0; i < count; i++) {
             ck_assert_double_lt(error_in(out, i, 0, hot), 8);
             ck_assert_double_lt(error_in(out, i, 0, dead), 8);
-            ck_assert_double_lt(error_in(out, i, 0, star), 30);
+            ck_assert_double_le(error_in(out, i, 0, star), error_in(plain, i, 0, star));
+            ck_assert_double_lt(error_in(out, i, 0, star), 40);
         }
     }
 }
