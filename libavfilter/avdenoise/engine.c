@@ -387,6 +387,11 @@ int ff_avdn_engine_receive(AvdnEngine *e, AVFrame **frame, AvdnFindings *finding
     return ff_avdn_engine_fail(e, err);
 }
 
+int ff_avdn_engine_download(AvdnEngine *e, AVFrame *out, const AVFrame *result)
+{
+    return ff_avdn_frames_download(&e->frames, out, result);
+}
+
 int ff_avdn_engine_set(AvdnEngine *e, const char *name, const char *value)
 {
     AvdnOptions changed = *e->options;

@@ -43,7 +43,9 @@ typedef struct AvdnStream {
     AVRational         frame_rate; ///< the same; may be unknown
     int                threads;    ///< that compile kernels; 0 for one on each core
 
-    AVBufferRef *device; ///< for software frames: a Vulkan device, or NULL to open one
+    /* For software frames. */
+    AVBufferRef *device;         ///< a Vulkan device, or NULL to open one
+    int          host_downloads; ///< results come as Vulkan frames, for ff_avdn_engine_download()
 
     /* For Vulkan frames. */
     AVBufferRef *pool;
@@ -100,6 +102,12 @@ int ff_avdn_engine_send(AvdnEngine *engine, const AVFrame *in, int enabled);
  * @param more the next frame is at hand, so this may wait as long as sending that would
  */
 int ff_avdn_engine_receive(AvdnEngine *engine, AVFrame **frame, AvdnFindings *findings, int more);
+
+/**
+ * With host_downloads, copies a result and its properties into a frame like those of the stream.
+ * One thread may do this while another uses the engine, so an error does not stop that.
+ */
+int ff_avdn_engine_download(AvdnEngine *engine, AVFrame *out, const AVFrame *result);
 
 /** Makes every frame due, until another is sent. That one then starts afresh. */
 int ff_avdn_engine_flush(AvdnEngine *engine);

@@ -152,6 +152,12 @@ int ff_avdn_frames_init(AvdnFrames *frames, void *log, FFVulkanContext *vk,
         RET(create_pool(frames, format, device, &pool));
     RET(ff_vk_init(vk, log, device, pool));
 
+    /* The transfers of a pool share their command buffers, with no lock. */
+    if (stream->host_downloads)
+        RET(create_pool(frames, format, device, &frames->uploads));
+    else
+        RET(av_buffer_replace(&frames->uploads, pool));
+
 fail:
     av_buffer_unref(&pool);
     av_buffer_unref(&device);
@@ -160,6 +166,7 @@ fail:
 
 void ff_avdn_frames_uninit(AvdnFrames *frames)
 {
+    av_buffer_unref(&frames->uploads);
     ff_avdn_repacker_uninit(&frames->before_upload);
     ff_avdn_repacker_uninit(&frames->after_download);
 }
@@ -250,7 +257,7 @@ fail:
     return err;
 }
 
-static int alloc_vulkan(const AvdnFrames *frames, AVFrame **out)
+static int alloc_vulkan(const AvdnFrames *frames, AVBufferRef *pool, AVFrame **out)
 {
     const AvdnStream *stream = &frames->stream;
     const int from_host      = stream->format == AV_PIX_FMT_VULKAN && stream->get_frame;
@@ -260,7 +267,7 @@ static int alloc_vulkan(const AvdnFrames *frames, AVFrame **out)
     if (!*out)
         return AVERROR(ENOMEM);
     if (!from_host)
-        err = av_hwframe_get_buffer(frames->vk->frames_ref, *out, 0);
+        err = av_hwframe_get_buffer(pool, *out, 0);
 
     /* Its image may be padded. */
     (*out)->width  = stream->width;
@@ -270,7 +277,7 @@ static int alloc_vulkan(const AvdnFrames *frames, AVFrame **out)
 
 int ff_avdn_frames_upload(AvdnFrames *frames, AVFrame **out, const AVFrame *in)
 {
-    const int err = alloc_vulkan(frames, out);
+    const int err = alloc_vulkan(frames, frames->uploads, out);
 
     return err < 0 ? err : upload(frames, *out, in);
 }
@@ -280,7 +287,7 @@ int ff_avdn_frames_get(AvdnFrames *frames, AVFrame **frame)
     AVFrame *out;
     int err;
 
-    RET(alloc_vulkan(frames, &out));
+    RET(alloc_vulkan(frames, frames->vk->frames_ref, &out));
     RET(av_frame_copy_props(out, *frame));
     FFSWAP(AVFrame *, out, *frame);
 
@@ -289,13 +296,20 @@ fail:
     return err;
 }
 
+int ff_avdn_frames_download(AvdnFrames *frames, AVFrame *out, const AVFrame *in)
+{
+    const int err = download(frames, out, in);
+
+    return err < 0 ? err : av_frame_copy_props(out, in);
+}
+
 int ff_avdn_frames_return(AvdnFrames *frames, AVFrame **frame)
 {
     const AvdnStream *stream = &frames->stream;
     AVFrame *out;
     int err;
 
-    if (stream->format == AV_PIX_FMT_VULKAN)
+    if (stream->format == AV_PIX_FMT_VULKAN || stream->host_downloads)
         return 0;
 
     out = stream->get_frame ? stream->get_frame(stream->opaque) :
@@ -303,8 +317,7 @@ int ff_avdn_frames_return(AvdnFrames *frames, AVFrame **frame)
     if (!out)
         return AVERROR(ENOMEM);
 
-    RET(download(frames, out, *frame));
-    RET(av_frame_copy_props(out, *frame));
+    RET(ff_avdn_frames_download(frames, out, *frame));
     FFSWAP(AVFrame *, out, *frame);
 
 fail:

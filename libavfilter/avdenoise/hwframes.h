@@ -34,7 +34,8 @@
 typedef struct AvdnFrames {
     void            *log;
     FFVulkanContext *vk;
-    AvdnStream       stream; ///< its device and its pool serve only ff_avdn_frames_init()
+    AvdnStream       stream;  ///< its device and its pool serve only ff_avdn_frames_init()
+    AVBufferRef     *uploads; ///< their pool
     AvdnRepacker     before_upload;
     AvdnRepacker     after_download;
 } AvdnFrames;
@@ -58,7 +59,10 @@ int ff_avdn_frames_upload(AvdnFrames *frames, AVFrame **out, const AVFrame *in);
 /** Replaces a frame by a Vulkan frame for a result, with the same properties. */
 int ff_avdn_frames_get(AvdnFrames *frames, AVFrame **frame);
 
-/** Replaces such a frame by a software one, if the stream has those. */
+/** Copies such a frame and its properties into a software one. */
+int ff_avdn_frames_download(AvdnFrames *frames, AVFrame *out, const AVFrame *in);
+
+/** Replaces such a frame by a software one, if the stream wants that. */
 int ff_avdn_frames_return(AvdnFrames *frames, AVFrame **frame);
 
 #endif /* AVFILTER_AVDENOISE_HWFRAMES_H */

@@ -105,13 +105,12 @@ AVFrame *frames_lend(const Frames *frames, const VSFrame *source)
 }
 
 /* Nobody else has the planes of a new frame, so they may be written where they are read. */
-AVFrame *frames_alloc(void *opaque)
+AVFrame *frames_alloc(const Frames *frames)
 {
-    const Frames *frames = opaque;
-    const VSAPI *api     = frames->host.api;
-    VSFrame *blank       = api->newVideoFrame(&frames->video.format, frames->video.width,
-                                              frames->video.height, NULL, frames->host.core);
-    AVFrame *frame       = wrap(frames, blank, 0);
+    const VSAPI *api = frames->host.api;
+    VSFrame *blank   = api->newVideoFrame(&frames->video.format, frames->video.width,
+                                          frames->video.height, NULL, frames->host.core);
+    AVFrame *frame   = wrap(frames, blank, 0);
 
     api->freeFrame(blank);
     return frame;

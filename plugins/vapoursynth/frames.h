@@ -38,8 +38,8 @@ typedef struct Frames {
 /** Returns a frame for the engine to read, or NULL. */
 AVFrame *frames_lend(const Frames *frames, const VSFrame *source);
 
-/** The get_frame of an AvdnStream whose opaque is a Frames. */
-AVFrame *frames_alloc(void *opaque);
+/** Returns a frame for a result, or NULL. */
+AVFrame *frames_alloc(const Frames *frames);
 
 /** Returns a new reference to a result, with its source's properties and the findings. */
 const VSFrame *frames_finish(const Frames *frames, const AVFrame *result,

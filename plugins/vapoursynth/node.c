@@ -20,7 +20,7 @@
 #include "libavutil/mem.h"
 
 #include "arguments.h"
-#include "frames.h"
+#include "download.h"
 #include "node.h"
 
 /* Threads ask a little out of order, and later filters for neighbours. So results are kept: one
@@ -37,13 +37,19 @@ typedef struct Node {
     VSNode     *clip;
     AvdnOptions options;
     AvdnEngine *engine;
+    Downloader  downloader;
 
     int reach;
-    int ahead; ///< the most frames that had to be sent after one before it came out
+    int ahead; ///< the most frames that one has waited for, and one to send during its download
 
     /* The present run. */
     int first_exact; ///< results before it lack some of their past, and are dropped
     int next_in, next_out;
+
+    /* The request that is being served. */
+    VSFrameContext *context;
+    int             last_in;
+    int             send_error;
 
     Result *results; ///< a ring, by their numbers
     int     nb_results;
@@ -56,39 +62,62 @@ static const VSFrame *find_result(const Node *node, int number)
     return result->number == number ? result->frame : NULL;
 }
 
-/* Takes what is due, up to and including a frame. */
-static int receive(Node *node, int last)
+/* Does nothing once the request has no more input. */
+static void send_next(void *opaque)
 {
-    while (node->next_out <= last) {
-        Result *result = &node->results[node->next_out % node->nb_results];
-        AvdnFindings found;
-        AVFrame *frame;
-        const int err = ff_avdn_engine_receive(node->engine, &frame, &found, 1);
+    Node *node       = opaque;
+    const VSAPI *api = node->frames.host.api;
+    const VSFrame *source;
+    AVFrame *frame;
 
-        if (err < 0)
-            return err == AVERROR(EAGAIN) ? 0 : err;
-        if (node->next_out >= node->first_exact) {
-            node->frames.host.api->freeFrame(result->frame);
-            *result = (Result) { frames_finish(&node->frames, frame, &found), node->next_out };
-        }
-        av_frame_free(&frame);
-        node->next_out++;
-    }
-    return 0;
-}
+    if (node->next_in > node->last_in)
+        return;
 
-static int send_next(Node *node, VSFrameContext *context)
-{
-    const VSAPI *api      = node->frames.host.api;
-    const VSFrame *source = api->getFrameFilter(node->next_in, node->clip, context);
-    AVFrame *frame        = frames_lend(&node->frames, source);
-    int err               = frame ? ff_avdn_engine_send(node->engine, frame, 1) : AVERROR(ENOMEM);
-
+    source           = api->getFrameFilter(node->next_in, node->clip, node->context);
+    frame            = frames_lend(&node->frames, source);
+    node->send_error = frame ? ff_avdn_engine_send(node->engine, frame, 1) : AVERROR(ENOMEM);
     av_frame_free(&frame);
     api->freeFrame(source);
-    if (err >= 0 && ++node->next_in == node->frames.video.numFrames)
-        err = ff_avdn_engine_flush(node->engine);
+    if (node->send_error >= 0 && ++node->next_in == node->frames.video.numFrames)
+        node->send_error = ff_avdn_engine_flush(node->engine);
+}
+
+/* Returns AVERROR(EAGAIN) if no frame is due. */
+static int receive_next(Node *node)
+{
+    Result *result = &node->results[node->next_out % node->nb_results];
+    AvdnFindings found;
+    AVFrame *frame;
+    int err = ff_avdn_engine_receive(node->engine, &frame, &found, 1);
+
+    node->ahead = FFMAX(node->ahead, node->next_in - node->next_out);
+    if (err >= 0 && node->next_out >= node->first_exact &&
+        (err = downloader_run(&node->downloader, &frame)) >= 0) {
+        node->frames.host.api->freeFrame(result->frame);
+        *result = (Result) { frames_finish(&node->frames, frame, &found), node->next_out };
+    }
+    av_frame_free(&frame);
+    node->next_out += err >= 0;
     return err;
+}
+
+/* Sends the frames up to one, and takes what is due up to another. */
+static int advance(Node *node, int last_in, int last_out, VSFrameContext *context)
+{
+    int err = 0;
+
+    node->context    = context;
+    node->last_in    = last_in;
+    node->send_error = 0;
+
+    while (err >= 0 && node->send_error >= 0) {
+        err = node->next_out <= last_out ? receive_next(node) : AVERROR(EAGAIN);
+        if (err == AVERROR(EAGAIN) && node->next_in <= last_in) {
+            err = 0;
+            send_next(node);
+        }
+    }
+    return err < 0 && err != AVERROR(EAGAIN) ? err : node->send_error;
 }
 
 /* Returns the first frame to send for one that the present run cannot give, or gives later than
@@ -114,7 +143,7 @@ static int restart(Node *node, int start)
 
     /* What the engine still holds lacks some of its future. */
     node->first_exact = node->next_in;
-    if (err < 0 || (err = receive(node, node->next_in - 1)) < 0)
+    if (err < 0 || (err = advance(node, -1, node->next_in - 1, NULL)) < 0)
         return err;
 
     node->next_in     = node->next_out = start;
@@ -155,11 +184,8 @@ static int produce(Node *node, int number, VSFrameContext *context)
             return 0;
         if (start >= 0)
             err = restart(node, start);
-
-        while (err >= 0 && (err = receive(node, number)) >= 0 && node->next_in <= last)
-            err = send_next(node, context);
-        if (node->next_out <= number)
-            node->ahead = node->next_in - number;
+        if (err >= 0)
+            err = advance(node, last, number, context);
     }
     return err;
 }
@@ -186,6 +212,7 @@ static void VS_CC free_node(void *opaque, VSCore *core, const VSAPI *api)
 {
     Node *node = opaque;
 
+    downloader_uninit(&node->downloader);
     ff_avdn_engine_free(&node->engine);
     av_opt_free(&node->options);
     for (int i = 0; node->results && i < node->nb_results; i++)
@@ -198,11 +225,10 @@ static void VS_CC free_node(void *opaque, VSCore *core, const VSAPI *api)
 static int start_engine(Node *node, const char *device)
 {
     AvdnStream stream = {
-        .format    = node->frames.format,
-        .width     = node->frames.video.width,
-        .height    = node->frames.video.height,
-        .get_frame = frames_alloc,
-        .opaque    = &node->frames,
+        .format         = node->frames.format,
+        .width          = node->frames.video.width,
+        .height         = node->frames.video.height,
+        .host_downloads = 1,
     };
     int err = ff_avdn_engine_create(&node->engine, &node->options, &node->options);
 
@@ -234,7 +260,11 @@ static int init_node(Node *node, const VSMap *arguments)
     /* A guess that is too low costs only another round of requests. */
     node->reach = ff_avdn_engine_reach(node->engine);
     node->ahead = node->reach / 3;
-    return 0;
+
+    node->downloader = (Downloader) {
+        .engine = node->engine, .frames = &node->frames, .meanwhile = send_next, .opaque = node,
+    };
+    return downloader_init(&node->downloader);
 }
 
 int node_create(const Host *host, VSNode **result, VSNode *clip, enum AVPixelFormat format,
