@@ -47,7 +47,8 @@ AVDN_STRUCT(AvdnSettleArgs) {
 #include "graphics.glsl"
 
 const int SIDE = 4; /* of the square of samples that an invocation has, which lies in one point */
-STATIC_ASSERT(the_area_fits, ivec2(SETTLE_AREA) == ivec2(16 * SIDE) && LOCAL_X * LOCAL_Y == 16 * 16);
+STATIC_ASSERT(the_area_fits, ivec2(SETTLE_AREA) == SIDE * ivec2(LOCAL_X, LOCAL_Y));
+STATIC_ASSERT(two_levels_sum_it_up, LOCAL_X * LOCAL_Y == 16 * 16);
 STATIC_ASSERT(the_largest_drift_fits,
               AVDN_MAX_SIZE * AVDN_MAX_SIZE / AVDN_DRIFT_UNIT <= 0x7FFFFFFF / AVDN_MAX_RESIDUAL);
 
