@@ -173,7 +173,7 @@ void match()
         /* What all samples differ by is flicker, and no fault of the match. */
         vec2 means  = unpack_errors(errors[id][best]) * UNIT / (LOCAL_X * LOCAL_Y);
         matches[id] = AvdnMatch(pack_point(candidate(id, best)),
-                                sqrt(max(means.x * means.x - means.y * means.y, 0.0)));
+                                sqrt(max((means.x - means.y) * (means.x + means.y), 0.0)));
         gains[id]   = GAIN_DOUBT * means.y / max(level * UNIT / (LOCAL_X * LOCAL_Y), MIN_LEVEL);
     }
     barrier();

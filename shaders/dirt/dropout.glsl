@@ -91,10 +91,9 @@ int find_line(inout float luma, ivec2 p)
     if (abs(contrast) <= LINE_CODES / args.dirt)
         return NO_LINE;
 
-    float between = 0.5 * (luma_at(CENTRE, p - ivec2(0, 1)) + luma_at(CENTRE, p + ivec2(0, 1)));
-    float margin  = LINE_SIGMAS * CELL_SIGMA + LINE_CODES / args.dirt;
-    float sum     = 0.0;
-    uint run      = 0;
+    float margin = LINE_SIGMAS * CELL_SIGMA + LINE_CODES / args.dirt;
+    float sum    = 0.0;
+    uint run     = 0;
 
     if (abs(contrast) <= margin)
         return NO_LINE;
@@ -124,6 +123,9 @@ int find_line(inout float luma, ivec2 p)
     if (any(found))
         return all(found.xy) ? LASTING : NO_LINE;
 
-    luma = between;
+    /* Without `precise`, NVIDIA's compiler loses the last bit of this sum. */
+    precise float both = luma_at(CENTRE, p - ivec2(0, 1)) + luma_at(CENTRE, p + ivec2(0, 1));
+
+    luma = 0.5 * both;
     return DROPOUT;
 }
