@@ -21,17 +21,12 @@
 ARRAY(Longs, uvec2, 8);
 ARRAY(Quads, uvec4, 16);
 
-vec4 four_samples(uvec4 stored)
-{
-    return vec4(SAMPLE(stored.x), SAMPLE(stored.y), SAMPLE(stored.z), SAMPLE(stored.w));
-}
-
 vec4 load_codes(AvdnAddress pixels, int at)
 {
 #if SAMPLE_BYTES == 1
-    return four_samples(uvec4(Words(pixels).v[at / 4]) >> uvec4(0, 8, 16, 24) & 0xFFu);
+    return vec4(uvec4(Words(pixels).v[at / 4]) >> uvec4(0, 8, 16, 24) & 0xFFu);
 #elif SAMPLE_BYTES == 2
-    return four_samples(Longs(pixels).v[at / 4].xxyy >> uvec4(0, 16, 0, 16) & 0xFFFFu);
+    return vec4(Longs(pixels).v[at / 4].xxyy >> uvec4(0, 16, 0, 16) & 0xFFFFu) / 256.0;
 #else
     return uintBitsToFloat(Quads(pixels).v[at / 4]);
 #endif
