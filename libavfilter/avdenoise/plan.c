@@ -45,14 +45,15 @@
 static const struct Preset {
     int search;
     int thorough;
+    int neighbours;
     int steps[2];
     int slow; ///< it makes two sweeps, and polishes
 } presets[AVDN_NB_PRESETS] = {
-    [AVDN_PRESET_VERYFAST] = { .search = 4, .steps = { 8, 8 } },
-    [AVDN_PRESET_FAST]     = { .search = 7, .steps = { 7, 8 }, .thorough = 1 },
-    [AVDN_PRESET_MEDIUM]   = { .search = 9, .steps = { 6, 7 }, .thorough = 1 },
-    [AVDN_PRESET_SLOW]     = { .search = 9, .steps = { 5, 5 }, .thorough = 1, .slow = 1 },
-    [AVDN_PRESET_VERYSLOW] = { .search = 9, .steps = { 4, 4 }, .thorough = 1, .slow = 1 },
+    [AVDN_PRESET_VERYFAST] = { .search = 4, .steps = { 8, 8 }, .neighbours = 4 },
+    [AVDN_PRESET_FAST]     = { .search = 7, .steps = { 7, 8 }, .neighbours = 4, .thorough = 1 },
+    [AVDN_PRESET_MEDIUM]   = { .search = 9, .steps = { 6, 7 }, .neighbours = 8, .thorough = 1 },
+    [AVDN_PRESET_SLOW]     = { .search = 9, .steps = { 5, 5 }, .neighbours = 8, .thorough = 1, .slow = 1 },
+    [AVDN_PRESET_VERYSLOW] = { .search = 9, .steps = { 4, 4 }, .neighbours = 8, .thorough = 1, .slow = 1 },
 };
 
 static int value_or(int value, int fallback)
@@ -205,6 +206,7 @@ static void plan_matching(AvdnPlan *plan, const AvdnOptions *o)
     plan->measures_noise = measured;
     plan->skips          = o->measure ? MEASURE_SKIPS : 0;
     plan->thorough       = preset->thorough;
+    plan->neighbours     = preset->neighbours;
     plan->motion         = value_or(o->motion, measured ? AVDN_MOTION_CHAINED : AVDN_MOTION_OFF);
     plan->radius         = value_or(o->radius, AVDN_DEFAULT_RADIUS);
     plan->grouping       = value_or(o->grouping, AVDN_DEFAULT_GROUPING);

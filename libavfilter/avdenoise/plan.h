@@ -97,6 +97,7 @@ typedef struct AvdnPlan {
     int algo;             ///< an AvdnAlgo
     int measures_noise;   ///< else the strength is in codes, and no motion is followed
     int skips;            ///< pictures after each that is measured; if any, no frame is changed
+    int neighbours;       ///< the most pictures that steering compares with the centre
     int thorough;         ///< search at each hop of a track, and prefilter heavy noise
     int motion;           ///< an AvdnMotionMode
     int prefilter;        ///< an AvdnPrefilter

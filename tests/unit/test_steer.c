@@ -47,13 +47,15 @@ static const struct Trial {
     enum Content content;
     int          nb_real;
     int          centre;
+    int          most, count; ///< of the neighbours: what the plan allows, and what is taken
     int          neighbours[AVDN_STEER_NEIGHBOURS];
 } trials[] = {
-    { CONTENT_NATURAL, 11, 7, { 6, 8, 5, 9, 4, 10, 3, 2 } },
-    { CONTENT_NATURAL, 1,  0, { 0 } },
-    { CONTENT_RANDOM,  2,  1, { 0 } },
-    { CONTENT_EXTREME, 4,  0, { 1, 2, 3 } },
-    { CONTENT_FLAT,    3,  1, { 0, 2 } },
+    { CONTENT_NATURAL, 11, 7, 8, 8, { 6, 8, 5, 9, 4, 10, 3, 2 } },
+    { CONTENT_NATURAL, 9,  7, 4, 4, { 6, 8, 5, 4 } },
+    { CONTENT_NATURAL, 1,  0, 8, 0, { 0 } },
+    { CONTENT_RANDOM,  2,  1, 8, 1, { 0 } },
+    { CONTENT_EXTREME, 4,  0, 4, 3, { 1, 2, 3 } },
+    { CONTENT_FLAT,    3,  1, 8, 2, { 0, 2 } },
 };
 
 typedef struct Window {
@@ -315,9 +317,10 @@ static void check_features(AvdnSteering *steering, const struct Trial *trial)
     const Tensor expected = alloc_tensor(width, height, AVDN_STEER_FEATURES * AVDN_CHANNELS);
     const Tensor levels   = alloc_tensor(width, height, 3);
     AvdnSlots slots       = bench_slots(trial->nb_real, trial->centre);
-    Window w = { .trial = trial, .count = FFMIN(trial->nb_real - 1, AVDN_STEER_NEIGHBOURS) };
+    Window w              = { .trial = trial, .count = trial->count };
 
     bench_trial("%s, %d pictures", content_names[trial->content], trial->nb_real);
+    bench.plan.neighbours = trial->most;
     w.tracks = put_tracks(&slots, 40, 300);
     for (int slot = 0; slot < trial->nb_real; slot++)
         put_pixels(slots.pictures[slot], w.pixels[slot] = make_pixels(trial->content));

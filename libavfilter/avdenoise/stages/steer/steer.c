@@ -142,7 +142,7 @@ static int choose_neighbours(const AvdnPlan *plan, const AvdnSlots *slots,
                              uint8_t neighbours[AVDN_STEER_NEIGHBOURS])
 {
     const int tiny  = plan->width[0] * plan->height[0] < MIN_PIXELS;
-    const int count = tiny ? 0 : FFMIN(slots->nb_real - 1, AVDN_STEER_NEIGHBOURS);
+    const int count = tiny ? 0 : FFMIN(slots->nb_real - 1, plan->neighbours);
 
     for (int n = 0, hop = -1; n < count; hop = hop < 0 ? -hop : -hop - 1)
         if (slots->centre + hop >= 0 && slots->centre + hop < slots->nb_real)
