@@ -59,15 +59,15 @@ KINDS = {
     "screen": Kind(share=0.035, noise=None, coded=0, night=0),
     "mastered": Kind(share=0.08, noise=None, coded=1, crf=(10, 21), harsh=0.4, restless=0.3),
     "white": Kind(
-        share=0.22,
+        share=0.24,
         noise=Noise(
             sigma=(2, 36),
             width=(0, 0),
             coarse=(0, 0),
             alike=0.55,
             blotchy=0.25,
-            graded=0.4,
-            uneven=0.3,
+            graded=0.5,
+            uneven=0.27,
             sticky=0.08,
             pattern=0.2,
         ),
@@ -83,7 +83,13 @@ KINDS = {
     "sensor": Kind(
         share=0.21,
         noise=Noise(
-            sigma=(2.5, 18), width=(0.25, 0.8), blotchy=0.85, graded=0.75, sticky=0.6, pattern=0.08
+            sigma=(2.5, 18),
+            width=(0.15, 0.8),
+            blotchy=0.85,
+            graded=0.75,
+            sticky=0.55,
+            bursts=0.15,
+            pattern=0.08,
         ),
         coded=0.6,
         crf=(17, 28),
@@ -107,6 +113,7 @@ KINDS = {
             uneven=0.3,
             sticky=0.5,
             cored=0.3,
+            bursts=0.25,
         ),
         coded=0.95,
         crf=(19, 32),

@@ -151,8 +151,8 @@ def with_stars(dice: Dice, shot: Shot, rgb: Tensor) -> Tensor:
     drift = dice.arrays.normal(0, 0.7 * (not shot.static and dice.chance(0.4)), 2)
     centres = dice.arrays.uniform(0, SIDE, (count, 2))
     centres = centres + np.arange(shot.frames)[:, None, None] * drift
-    width = dice.uniform(0.6, 1.2) * dice.arrays.uniform(1, 1.25, count)
-    peak = dice.log_uniform(0.03, 0.2) * dice.arrays.lognormal(0, dice.uniform(0.1, 0.8), count)
+    width = dice.log_uniform(0.6, 1.2) * dice.arrays.uniform(1, 1.25, count)
+    peak = dice.log_uniform(0.03, 0.4) * dice.arrays.lognormal(0, dice.uniform(0.1, 0.8), count)
     return rgb + shapes.points(dice, centres, width, peak)
 
 
@@ -232,6 +232,26 @@ def composed(dice: Dice, shot: Shot, sources: Sources) -> Tensor:
     rgb, left = COMPOSED[kind]
     COMPOSED[kind] = rgb, left - shot.frames
     return rgb.narrow(0, dice.randint(0, EXCERPT - shot.frames), shot.frames)
+
+
+def stretched(dice: Dice, rgb: Tensor) -> Tensor:
+    """Sets the contrast so that it spans most of the range."""
+    low, high = rgb[0, 1, ::4, ::4].quantile(dice.tensor((0.02, 0.98))).tolist()
+    gain = min(dice.uniform(0.8, 1.05) / (high - low + 1e-3), 2.5)
+    return (rgb - (low + high) / 2) * gain + dice.uniform(0.42, 0.55)
+
+
+def widened(dice: Dice, shot: Shot, rgb: Tensor, sources: Sources) -> Tensor:
+    """A whole picture has more in it than a crop: sun and shade, and calm beside turmoil."""
+    if dice.chance(0.55):
+        return stretched(dice, rgb)
+    other = replace(shot, restless=not (shot.restless or shot.static), harsh=dice.chance(0.3))
+    parts = [rgb, composed(dice, other, sources).flip(3)]
+    dice.shuffle(parts)
+    sun, shade = 1 - (1 - parts[0]) * dice.uniform(0.5, 1), parts[1] * dice.uniform(0.3, 1)
+    edge = dice.field((1, 1, SIDE, SIDE), 60)
+    edge = edge - edge.quantile(dice.uniform(0.2, 0.8))
+    return stretched(dice, shade.lerp(sun, (edge * dice.log_uniform(3, 60)).clamp_(0, 1)))
 
 
 def with_small_things(dice: Dice, shot: Shot, rgb: Tensor) -> Tensor:
@@ -320,6 +340,8 @@ def film(seed: int, shot: Shot, rgb: Tensor) -> Planes:
 def render(dice: Dice, shot: Shot, sources: Sources) -> tuple[Planes, Planes]:
     """The right answer, and what a camera without noise would give."""
     ground, seed = composed(dice, shot, sources), dice.getrandbits(32)
+    if not shot.night and dice.chance(0.55):
+        ground = widened(dice, shot, ground, sources)
     if dice.chance(0.05 if shot.static else 0.16):
         ground = with_changing_light(dice, shot, ground)
     starry = dice.chance(0.25 if shot.static else 0.1 if shot.night else 0.03)

@@ -34,6 +34,7 @@ class Noise:
     inset: float = 0.5  # If so, it jumps at the edges of a box.
     sticky: float = 0.1  # Some of a frame's noise stays in the next.
     cored: float = 0.03  # A camera's filter has left only the peaks.
+    bursts: float = 0  # Such a filter, or an encoder, lets it through here and there.
     pattern: float = 0.05  # Pixels, columns and rows have offsets.
 
 
@@ -102,7 +103,7 @@ def by_brightness(dice: Dice, shot: Shot, luma: Tensor) -> Tensor:
         distance = (level - dice.uniform(0.2, 0.6)) / dice.uniform(0.2, 0.5)
         gain = dice.uniform(0.1, 0.6) + (-distance.square()).exp()
     else:
-        power = dice.uniform(0.2, 0.65) if dice.chance(0.7) else dice.uniform(-0.6, 0)
+        power = dice.uniform(0.25, 0.7) if dice.chance(0.7) else dice.uniform(-0.6, 0)
         gain = (level + dice.log_uniform(0.03 if power > 0 else 0.08, 0.4)) ** power
     return gain / gain.mean()
 
@@ -163,6 +164,9 @@ def with_noise(dice: Dice, shot: Shot, clean: Planes, noise: Noise) -> Planes:
     if dice.chance(noise.cored):
         threshold = dice.uniform(0.4, 1.2)
         luma = (luma - 0.85 * luma.clamp(-threshold * sigma, threshold * sigma)) * (1 + threshold)
+    if sigma > 4 and dice.chance(noise.bursts):
+        gain = (dice.uniform(0.15, 0.45) * dice.field(luma.shape, dice.log_uniform(1.5, 6))).exp()
+        luma, chroma = luma * gain, chroma * F.avg_pool2d(gain, 2)
     if dice.chance(noise.graded):
         gain = by_brightness(dice, shot, clean.luma)
         luma = luma * gain

@@ -17,8 +17,8 @@ RULES = Path("shaders/collab/shrink_weights.glsl")
 
 # One in examples.ONE_IN makes two sweeps.
 PRESETS = (
-    *("medium", "slow", "medium:delay=0", "veryfast", "medium", "medium"),
-    *("medium", "slow", "medium", "veryfast", "medium", "medium"),
+    *("medium", "slow", "medium:delay=0", "veryfast", "fast", "medium"),
+    *("fast", "slow", "medium", "veryfast", "fast", "medium"),
 )
 ONLY_SWEEPS = f"step={STEP}:polish=off:temporal=0"
 

@@ -33,6 +33,8 @@ TILE, HARM = 14, 0.5
 LEAST_VARIANCE = 0.02
 # Where there is no noise, each octave over a variance of 1 counts this much more.
 FALSE_ALARM = 1.5
+# And where there is, each octave too many past the first half. Sigma is a mean of variances.
+EXCESS, TOLERATED = 0.7, 0.5
 # A point has at most this many times its own variance, whatever lies round it.
 SHARPNESS = 8
 # The errors of luma and of chroma; of the variances that were measured; and of their spectra.
@@ -115,7 +117,7 @@ def variance_error(noise: Tensor, orders: Tensor, plane: int) -> Tensor:
     alarm = FALSE_ALARM * found.relu() * (truth[:, 0] < LEAST_VARIANCE)
     truth = (truth[:, 0] + LEAST_VARIANCE).log2()
     error = functional.smooth_l1_loss(found, truth, reduction="none", beta=0.5)
-    return (error + alarm).mean((1, 2))
+    return (error + alarm + EXCESS * (found - truth - TOLERATED).relu()).mean((1, 2))
 
 
 class Loss(nn.Module):
