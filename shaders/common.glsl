@@ -53,23 +53,13 @@
 #define SAMPLES       GEOMETRY(samples,   FIXED_SAMPLES)  /* in a picture, with the gaps */
 #define GUIDE_SIZE    ivec2(AVDN_GUIDE_SIZE(WIDTH), AVDN_GUIDE_SIZE(HEIGHT))
 
-/*
- * An integer under the exponent of a power of two is a float, which is faster
- * than a conversion. `precise` keeps the subtraction out of later arithmetic.
- */
-float under_exponent(uint integer, float power)
-{
-    precise float value = uintBitsToFloat(integer | floatBitsToUint(power)) - power;
-    return value;
-}
-
 #if SAMPLE_BYTES == 1
 ARRAY(Samples, uint8_t, 1);
-#define SAMPLE(s)       under_exponent(uint(s), 8388608.0)
+#define SAMPLE(s)       float(uint(s))
 #define TO_SAMPLE(code) uint8_t(uint(code))
 #elif SAMPLE_BYTES == 2
 ARRAY(Samples, uint16_t, 2);
-#define SAMPLE(s)       under_exponent(uint(s), 32768.0)
+#define SAMPLE(s)       (float(uint(s)) / 256.0)
 #define TO_SAMPLE(code) uint16_t(uint((code) * 256.0))
 #else
 ARRAY(Samples, float, 4);

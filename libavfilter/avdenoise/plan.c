@@ -44,16 +44,16 @@
 
 static const struct Preset {
     int search;
-    int thorough;
-    int neighbours;
     int steps[2];
+    int neighbours;
+    int thorough;
     int slow; ///< it makes two sweeps, and polishes
 } presets[AVDN_NB_PRESETS] = {
-    [AVDN_PRESET_VERYFAST] = { .search = 4, .steps = { 8, 8 }, .neighbours = 4 },
-    [AVDN_PRESET_FAST]     = { .search = 7, .steps = { 7, 8 }, .neighbours = 4, .thorough = 1 },
-    [AVDN_PRESET_MEDIUM]   = { .search = 9, .steps = { 6, 7 }, .neighbours = 8, .thorough = 1 },
-    [AVDN_PRESET_SLOW]     = { .search = 9, .steps = { 5, 5 }, .neighbours = 8, .thorough = 1, .slow = 1 },
-    [AVDN_PRESET_VERYSLOW] = { .search = 9, .steps = { 4, 4 }, .neighbours = 8, .thorough = 1, .slow = 1 },
+    [AVDN_PRESET_VERYFAST] = { 4, { 8, 8 }, 4 },
+    [AVDN_PRESET_FAST]     = { 7, { 7, 8 }, 4, .thorough = 1 },
+    [AVDN_PRESET_MEDIUM]   = { 9, { 6, 7 }, 8, .thorough = 1 },
+    [AVDN_PRESET_SLOW]     = { 9, { 5, 5 }, 8, .thorough = 1, .slow = 1 },
+    [AVDN_PRESET_VERYSLOW] = { 9, { 4, 4 }, 8, .thorough = 1, .slow = 1 },
 };
 
 static int value_or(int value, int fallback)

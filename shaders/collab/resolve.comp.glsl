@@ -31,8 +31,8 @@ AVDN_STRUCT(AvdnResolveArgs) {
     float       sum_scale; ///< units of a sum in one code, at a weight of 1
 };
 
-#define RESOLVE_WORKGROUP 8, 16
-#define RESOLVE_AREA      32, 64 ///< samples
+#define RESOLVE_WORKGROUP 32, 8
+#define RESOLVE_AREA      32, 32 ///< samples
 
 #ifdef VULKAN
 
@@ -42,88 +42,81 @@ AVDN_STRUCT(AvdnResolveArgs) {
 #define WORKGROUP RESOLVE_WORKGROUP
 
 #include "../common.glsl"
-#include "../fours.glsl"
 
-const int   SIDE = 4; /* of the square of samples that an invocation has */
-const int   HALO = AVDN_PATCH - 1;
-const ivec2 AREA = ivec2(RESOLVE_AREA);
-STATIC_ASSERT(the_area_fits, AREA == SIDE * ivec2(LOCAL_X, LOCAL_Y));
+const int SIDE = LOCAL_X;
+const int ROWS = SIDE / LOCAL_Y;
+const int HALO = AVDN_PATCH - 1;
+STATIC_ASSERT(the_area_fits, ivec2(RESOLVE_AREA) == ivec2(SIDE));
 
-shared vec4 spread[AREA.y + HALO][LOCAL_X];
+shared float corners[SIDE + HALO][SIDE + HALO];
+shared float spread[SIDE + HALO][SIDE];
 
-int plane = args.plane + int(gl_WorkGroupID.z);
-float taper[AVDN_PATCH];
-
-uvec4 load_words(int first, ivec2 p)
+/* One that has overflowed is too much for every pixel of its patch. */
+float corner_weight(uint word)
 {
-    ivec2 at = clamp(p, ivec2(0), plane_size(plane) - 1);
-
-    return Quads(args.sums).v[(first + sample_index(plane, at)) / SIDE];
-}
-
-/* Of four corners. One that has overflowed is too much for every pixel of its patch. */
-vec4 load_weights(ivec2 p)
-{
-    uvec4 words = load_words(PACKED != 0 ? 0 : SAMPLES, p) & (min(p.x, p.y) < 0 ? 0u : ~0u);
-
     if (PACKED == 0)
-        return vec4(words);
-    return mix(vec4(words & AVDN_WEIGHT_MASK), vec4(1e30), bvec4(words & AVDN_WEIGHT_OVERFLOW));
-}
-
-/* What the corners of their own row give four samples. */
-vec4 spread_along(ivec2 p)
-{
-    mat3x4 corners = mat3x4(load_weights(p - ivec2(2 * SIDE, 0)), load_weights(p - ivec2(SIDE, 0)),
-                            load_weights(p));
-    vec4 sums      = vec4(0.0);
-
-    UNROLLED(i, SIDE * AVDN_PATCH) {
-        int x = 2 * SIDE + i % SIDE - i / SIDE;
-
-        sums[i % SIDE] += taper[i / SIDE] * corners[x / SIDE][x % SIDE];
-    }
-    return sums;
+        return float(word);
+    return (word & AVDN_WEIGHT_OVERFLOW) != 0 ? 1e30 : float(word & AVDN_WEIGHT_MASK);
 }
 
 void main()
 {
-    const int ROUNDS = (AREA.y + HALO + LOCAL_Y - 1) / LOCAL_Y;
+    const int LOADS = ((SIDE + HALO) * (SIDE + HALO) + LOCAL_X * LOCAL_Y - 1) / (LOCAL_X * LOCAL_Y);
 
-    ivec2 local  = ivec2(gl_LocalInvocationID.xy);
-    ivec2 origin = invocation() * SIDE;
-    vec4 rows[ROUNDS];
-    ivec4 sums[SIDE];
+    int plane    = args.plane + int(gl_WorkGroupID.z);
+    int id       = int(gl_LocalInvocationIndex);
+    ivec2 size   = plane_size(plane);
+    ivec2 origin = workgroup() * SIDE;
+    ivec2 local  = ivec2(gl_LocalInvocationID.xy) * ivec2(1, ROWS);
+    int first    = sample_index(plane, origin + local);
+    float taper[AVDN_PATCH], sums[ROWS];
+    uint weights[LOADS];
 
+    /* All loads come first, so that their waits overlap. */
+    UNROLLED(n, LOADS) {
+        int i      = id + n * LOCAL_X * LOCAL_Y;
+        ivec2 p    = origin + ivec2(i % (SIDE + HALO), i / (SIDE + HALO)) - HALO;
+        int at     = sample_index(plane, clamp(p, ivec2(0), size - 1));
+        weights[n] = Words(args.sums).v[PACKED != 0 ? at : SAMPLES + at];
+        weights[n] = inside(p, size) ? weights[n] : 0u;
+    }
+    UNROLLED(row, ROWS)
+        sums[row] = float(int(Words(advance(args.sums, first * 4)).v[row * STRIDE]) >>
+                          AVDN_WEIGHT_BITS(PACKED));
     UNROLLED(i, AVDN_PATCH)
         taper[i] = Bases(args.bases).v.taper[i];
 
-    /* All loads come first, so that their waits overlap. */
-    UNROLLED(n, ROUNDS)
-        rows[n] = spread_along(ivec2(origin.x, workgroup().y * AREA.y - HALO +
-                                               min(n * LOCAL_Y + local.y, AREA.y + HALO - 1)));
-    UNROLLED(row, SIDE)
-        sums[row] = ivec4(load_words(0, origin + ivec2(0, row))) >> AVDN_WEIGHT_BITS(PACKED);
-    UNROLLED(n, ROUNDS)
-        if (n * LOCAL_Y + local.y < AREA.y + HALO)
-            spread[n * LOCAL_Y + local.y][local.x] = rows[n];
+    UNROLLED(n, LOADS) {
+        int i = id + n * LOCAL_X * LOCAL_Y;
+        if (i < (SIDE + HALO) * (SIDE + HALO))
+            corners[i / (SIDE + HALO)][i % (SIDE + HALO)] = corner_weight(weights[n]);
+    }
+    barrier();
+
+    for (int y = id / SIDE; y < SIDE + HALO; y += LOCAL_Y) {
+        float sum = 0.0;
+        UNROLLED(i, AVDN_PATCH)
+            sum += taper[i] * corners[y][local.x + HALO - i];
+        spread[y][local.x] = sum;
+    }
     barrier();
 
     /* Under this weight a sum cannot have wrapped; the 8 covers its rounding.
      * Only motion that piles patches up can pass it, and then the input stays. */
     float safe_weight = AVDN_MAX_SUM(PACKED) / (AVDN_MAX_RESIDUAL * args.sum_scale + 8);
 
-    UNROLLED(row, SIDE) {
-        ivec2 p      = origin + ivec2(0, row);
-        vec4 weights = vec4(0.0), residuals;
+    UNROLLED(row, ROWS) {
+        ivec2 at     = local + ivec2(0, row);
+        float weight = 0.0;
 
         UNROLLED(i, AVDN_PATCH)
-            weights += taper[i] * spread[SIDE * local.y + row + HALO - i][local.x];
-        UNROLLED(x, SIDE)
-            residuals[x] = weights[x] > 0.0 && weights[x] < safe_weight ?
-                           sums[row][x] / (weights[x] * args.sum_scale) : 0.0;
-        if (inside(p, plane_size(plane)))
-            store_residuals(args.residual, sample_index(plane, p), residuals);
+            weight += taper[i] * spread[at.y + HALO - i][at.x];
+        if (inside(origin + at, size)) {
+            bool known     = weight > 0.0 && weight < safe_weight;
+            float residual = known ? sums[row] / (weight * args.sum_scale) : 0.0;
+
+            Residuals(advance(args.residual, first * 2)).v[row * STRIDE] = float16_t(residual);
+        }
     }
 }
 

@@ -123,9 +123,6 @@ int find_line(inout float luma, ivec2 p)
     if (any(found))
         return all(found.xy) ? LASTING : NO_LINE;
 
-    /* Without `precise`, NVIDIA's compiler loses the last bit of this sum. */
-    precise float both = luma_at(CENTRE, p - ivec2(0, 1)) + luma_at(CENTRE, p + ivec2(0, 1));
-
-    luma = 0.5 * both;
+    luma = 0.5 * (luma_at(CENTRE, p - ivec2(0, 1)) + luma_at(CENTRE, p + ivec2(0, 1)));
     return DROPOUT;
 }
