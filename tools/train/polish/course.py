@@ -13,7 +13,10 @@ from .network import DESIGNS, new_network
 
 STAGE = Path("libavfilter/avdenoise/stages/polish")
 FILES = [STAGE / f"{name}.weights" for name in TERMS]
-SETTINGS = ("preset=medium", "preset=veryslow", "preset=veryfast", "preset=slow")
+SETTINGS = (
+    *("preset=veryslow", "preset=medium", "preset=slow", "preset=slow:step=8:shrink=hard"),
+    *("preset=veryslow", "preset=veryfast", "preset=slow", "preset=medium:strength=0.75"),
+)
 
 
 def model(folder: Path | None) -> Loss:
