@@ -105,17 +105,21 @@ AVDN_STRUCT(AvdnGeometry) {
 
 AVDN_STRUCT(AvdnVector) {
     uint32_t offset; ///< x and y, 16 bits each, in 1 / AVDN_SUBPEL pixels
-    uint32_t match;  ///< the mean squared error, as a half; and above that, what follows
+    uint32_t match;  ///< the mean squared error, as a half; and above that, two bytes
 };
 
 /*
- * A pair has the variance of the block there, as a half. Below the top level, its last bit
- * says that the match is far better than the offsets round it.
+ * In a pair, the first has the variance of the block, plus 1, in so many steps to an octave.
+ * Below the top level, its last bit says that the match is far better than the offsets round it.
  */
+#define AVDN_VARIANCE_STEPS 9
 #define AVDN_MATCH_DISTINCT 0x10000u
 
 /* A track has a light there: see light.glsl. These are its steps to an octave. */
 #define AVDN_LIGHT_STEPS 16
+
+/* The second has the doubt of x and of y, each as whole octaves over this. It is a variance. */
+#define AVDN_LEAST_DOUBT (1.0 / 32)
 
 /* A pair is two maps of vectors: to the picture before, and from it. */
 #define AVDN_BACKWARD 0

@@ -62,6 +62,10 @@ const float MAX_GAIN = 8.0;
 /* Noise bends a parabola too: this share of the error flattens it. */
 const float PARABOLA_DAMPING = 0.75;
 
+/* The doubt of an offset, in its units squared, is this times the error over the curvature. */
+const float DOUBT    = 8.0;
+const float ROUNDING = 1.0 / 6.0; /* the variance that rounding to 8 bits gives a difference */
+
 int   block_level;
 ivec2 block_origin;
 float stillness = 1.0; /* under 1 where no motion is expected, as STILL is */
@@ -235,5 +239,6 @@ uvec2 best_match(vec4 errors, ivec2 centre, ivec2 prediction, out float score)
     /* From the rim, it would push a sharp match at rest half a pixel outward. */
     if (offset == ivec2(0))
         fraction *= vec2(equal(at, middle));
-    return make_vector(offset + ivec2(roundEven(fraction * AVDN_SUBPEL)), error);
+    return with_doubts(make_vector(offset + ivec2(roundEven(fraction * AVDN_SUBPEL)), error),
+                       DOUBT * (error + ROUNDING * BLOCK_AREA) / (curvature + error / 32.0 + 1.0));
 }

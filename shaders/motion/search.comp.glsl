@@ -195,10 +195,11 @@ void main()
         float error = error_at(target, ivec2(0));
 
         if (pulled(error, ivec2(0), median) < score)
-            vector = make_vector(ivec2(0), error);
+            vector = with_doubts_of(make_vector(ivec2(0), error), vector);
     }
     if (light != SAME_LIGHT)
-        vector = in_own_light(args.guides[map], target, vector_offset(vector));
+        vector = with_doubts_of(in_own_light(args.guides[map], target, vector_offset(vector)),
+                                vector);
     if (args.is_pair != 0)
         vector = with_variance(vector, moments(block_sums(reference_sums())).y / BLOCK_AREA) |
                  uvec2(0, flags);

@@ -53,9 +53,6 @@ const float RELIGHT_COST = 2.0;
 /* The noise fades too if it has this share of the octaves. Detail adds to a rough variance. */
 const float FADE = 0.6;
 
-/* The variance that rounding to 8 bits gives a difference. */
-const float ROUNDING = 1.0 / 6.0;
-
 AvdnAddress guide_of(int slot)
 {
     return SlotTable(args.slots).v.slots[slot].guide;
@@ -129,7 +126,7 @@ void main()
 
         offset += vector_offset(vector);
         error   = max(error, vector_error(vector));
-        vector  = pack_vector(offset, error);
+        vector  = with_doubts_of(pack_vector(offset, error), vector);
 
         [[dont_flatten]] if (was_far || exceeds_noise(vector, slot))
             light = take_light(slot, offset, searches, unlit);
@@ -143,7 +140,7 @@ void main()
 
             /* Later stages see the pictures as they are. The light is most of that error. */
             if (unlit > 0.0)
-                vector = pack_vector(offset, unlit);
+                vector = with_doubts_of(pack_vector(offset, unlit), vector);
         }
         was_far = exceeds_noise(vector, slot);
         vector  = with_light(vector, light);

@@ -46,14 +46,26 @@ uvec2 pack_vector(ivec2 offset, float error)
     return uvec2(pack_point(offset), packHalf2x16(vec2(error, 0.0)));
 }
 
+uvec2 with_doubts(uvec2 vector, vec2 doubts)
+{
+    uvec2 octaves = uvec2(clamp(log2(doubts / AVDN_LEAST_DOUBT) + 0.5, 0.0, 15.0));
+
+    return vector | uvec2(0, octaves.x << 24 | octaves.y << 28);
+}
+
+uvec2 with_doubts_of(uvec2 vector, uvec2 other)
+{
+    return vector | other & uvec2(0, 0xFF000000u);
+}
+
 uvec2 with_variance(uvec2 vector, float variance)
 {
-    return vector | uvec2(0, packHalf2x16(vec2(0.0, variance)) & ~AVDN_MATCH_DISTINCT);
+    return vector | uvec2(0, uint(AVDN_VARIANCE_STEPS * log2(variance + 1.0) + 0.5) << 17);
 }
 
 uvec2 with_light(uvec2 vector, int light)
 {
-    return vector | uvec2(0, light << 16);
+    return vector | uvec2(0, (light & 0xFF) << 16);
 }
 
 bool vector_is(uvec2 vector, uint flag)
@@ -71,14 +83,19 @@ float vector_error(uvec2 vector)
     return unpackHalf2x16(vector.y).x;
 }
 
+vec2 vector_doubts(uvec2 vector)
+{
+    return ldexp(vec2(AVDN_LEAST_DOUBT), ivec2(vector.y >> 24 & 15, vector.y >> 28));
+}
+
 float vector_variance(uvec2 vector)
 {
-    return unpackHalf2x16(vector.y).y;
+    return exp2(float(bitfieldExtract(vector.y, 17, 7)) / AVDN_VARIANCE_STEPS) - 1.0;
 }
 
 int vector_light(uvec2 vector)
 {
-    return int(vector.y) >> 16;
+    return bitfieldExtract(int(vector.y), 16, 8);
 }
 
 /* To the nearest pixel. What is left over is in [-1/2, 1/2). */

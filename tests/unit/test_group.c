@@ -18,7 +18,7 @@
 
 /**
  * @file
- * The two group kernels, against a sorted list of all candidates.
+ * The two group kernels, against a sorted list of all candidates; and the tracks that they follow.
  */
 
 #include <stdlib.h>
@@ -228,6 +228,35 @@ static void check_group(Search *s, const Group *group)
     }
 }
 
+static void check_steadied(const AvdnVector *steadied, const AvdnVector *tracks, int slot,
+                           int column, int row)
+{
+    const Vector own = block_vector(tracks, 0, slot, column, row);
+    const Vector got = block_vector(steadied, 0, slot, column, row);
+    double sums[2] = { 0 }, totals[2] = { 0 };
+
+    for (int i = 0; i < 9; i++) {
+        const int x         = av_clip(column + i % 3 * 2 - 2, 0, block_count(0, 0) - 1);
+        const int y         = av_clip(row + i / 3 * 2 - 2, 0, block_count(0, 1) - 1);
+        const Vector other  = block_vector(tracks, 0, slot, x, y);
+        double distance     = 0;
+
+        for (int axis = 0; axis < 2; axis++)
+            distance += square(other.offset[axis] - own.offset[axis]) / (36 + 8 * own.doubts[axis]);
+        for (int axis = 0; axis < 2; axis++) {
+            const double weight = exp(-distance) / (other.doubts[axis] + (i == 4 ? 0 : 3));
+
+            sums[axis]   += weight * other.offset[axis];
+            totals[axis] += weight;
+        }
+    }
+    for (int axis = 0; axis < 2; axis++)
+        EXPECT_NEAR(got.offset[axis], sums[axis] / totals[axis], 0.51,
+                    "slot %d, block %d,%d: axis %d", slot, column, row, axis);
+    EXPECT(got.error == own.error && got.light == own.light, "slot %d, block %d,%d has changed",
+           slot, column, row);
+}
+
 static void check_groups(AvdnCollab *collab, enum Content content, int nb_real)
 {
     bench_trial("%s content, %d real frames", content_names[content], nb_real);
@@ -240,12 +269,20 @@ static void check_groups(AvdnCollab *collab, enum Content content, int nb_real)
 
     centre->summary.hash = offset[0] | offset[1] << 8;
     slots.pictures[slots.centre]->guide_noise = 0.5;
-    s->slots           = &slots;
-    s->map               = put_map(centre, make_map(6, 0.1));
-    s->tracks            = put_tracks(&slots, 60, 200);
+    s->slots = &slots;
+    s->map   = put_map(centre, make_map(6, 0.1));
+
+    const AvdnVector *tracks = put_tracks(&slots, 60, 200);
+
     for (int slot = 0; slot < nb_real; slot++)
         s->guides[slot] = put_guide(slots.pictures[slot], make_pixels(content));
     ck_assert_int_eq(ff_avdn_collab.filter(collab, &slots), 0);
+
+    s->tracks = bench_download(collab->steadied);
+    for (int slot = 0; slot < nb_real; slot++)
+        FOR_BLOCKS(0, column, row)
+            if (slot != slots.centre)
+                check_steadied(s->tracks, tracks, slot, column, row);
 
     for (s->plane = 0; s->plane < 2; s->plane++) {
         const AvdnMember *packed = bench_download(collab->members[s->plane]);
@@ -267,7 +304,7 @@ START_TEST(a_group_holds_the_closest_candidates_in_order)
 {
     AvdnCollab collab;
 
-    bench_open("group group_track", cases[_i].options, cases[_i].pix_fmt, cases[_i].width,
+    bench_open("steady group group_track", cases[_i].options, cases[_i].pix_fmt, cases[_i].width,
                cases[_i].height, -1);
     start_steering();
     ck_assert_int_eq(ff_avdn_collab.init(&collab, &bench.shared, bench.plan.sweeps), 0);

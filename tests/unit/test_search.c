@@ -180,7 +180,7 @@ static void check_against_guides(const Pair *pair)
             EXPECT(cost <= lowest * (1 + 1e-5), "field %d, top block %d,%d costs %g, not %g",
                    field, column, row, cost, lowest);
             EXPECT_NEAR(block_vector(top, TOP, field, column, row).variance, variance,
-                        4 * HALF_STEP * variance + 0.02, /* two bits give way to flags */
+                        0.04 * (variance + 1) + 0.02, /* half a step */
                         "the variance of field %d, top block %d,%d",
                         field, column, row);
         }

@@ -36,8 +36,9 @@ Vector block_vector(const AvdnVector *fields, int level, int field, int column, 
     return (Vector){
         .offset   = { (int16_t)v.offset, (int16_t)(v.offset >> 16) },
         .error    = from_half(v.match & 0xFFFF),
-        .variance = from_half(v.match >> 16),
-        .light    = (int16_t)(v.match >> 16),
+        .variance = exp2((v.match >> 17 & 0x7F) / 9.0) - 1,
+        .light    = (int8_t)(v.match >> 16),
+        .doubts   = { ldexp(1.0 / 32, v.match >> 24 & 15), ldexp(1.0 / 32, v.match >> 28) },
     };
 }
 
@@ -153,7 +154,7 @@ AvdnVector *put_tracks(AvdnSlots *slots, int reach, double error)
     AvdnVector *tracks = make_vectors(nb_slots, reach, error);
 
     for (int i = 0; i < nb_slots * block_count(0, 0) * block_count(0, 1); i++)
-        tracks[i].match |= (uint32_t)random_light() << 16;
+        tracks[i].match |= (uint8_t)random_light() << 16 | (uint32_t)random_int(0, 255) << 24;
     bench_upload(slots->pictures[slots->centre]->buffers[AVDN_TRACKS], tracks,
                  nb_slots * ff_avdn_map_size(&bench.plan, 0));
     return tracks;

@@ -41,6 +41,7 @@ typedef struct Vector {
     double error;
     double variance;  ///< in a pair
     int    light;     ///< in a track, packed
+    double doubts[2];
 } Vector;
 
 /** The gain on the contrast of a match, and the part of it that the noise has. */
@@ -90,7 +91,7 @@ AvdnVector *put_pair(AvdnPicture *picture, double x, double y);
  */
 AvdnVector *make_vectors(int nb_fields, int reach, double error);
 
-/** Such a field for each slot, with lights. */
+/** Such a field for each slot, with lights and doubts. */
 AvdnVector *put_tracks(AvdnSlots *slots, int reach, double error);
 
 #endif /* TESTS_UNIT_VECTORS_H */

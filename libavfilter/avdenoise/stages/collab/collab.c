@@ -23,6 +23,7 @@
 #include "shaders/collab/group.comp.glsl"
 #include "shaders/collab/group_track.comp.glsl"
 #include "shaders/collab/resolve.comp.glsl"
+#include "shaders/collab/steady.comp.glsl"
 
 /* The last patch of a row or a column is flush with the edge. */
 static AvdnGrid make_grid(const AvdnPlan *plan, int chroma, int step, int offset_x, int offset_y)
@@ -55,6 +56,19 @@ static int choose_sum_scale(const AvdnPlan *plan, const AvdnSweep *sweep)
     const double most  = pile * AVDN_MAX_WEIGHT(plan->packs_sums) * AVDN_MAX_RESIDUAL;
 
     return av_clip(AVDN_MAX_SUM(plan->packs_sums) / most, 1, AVDN_MAX_SUM_SCALE);
+}
+
+static int create_steadying(AvdnCollab *collab)
+{
+    static const AvdnKernelInfo steady = {
+        .shader   = "steady", AVDN_ARGS(AvdnSteadyArgs), .workgroup = { STEADY_WORKGROUP },
+        .any_size = 1,
+    };
+    const AvdnPlan *plan = collab->shared->plan;
+    const int err        = ff_avdn_buffer_alloc(collab->shared->gpu, &collab->steadied,
+                                                (2 * plan->radius + 1) * ff_avdn_map_size(plan, 0));
+
+    return err < 0 ? err : ff_avdn_stage_kernel(collab->shared, &collab->steady, &steady, NULL);
 }
 
 static int create_grouping(AvdnCollab *collab)
@@ -138,6 +152,8 @@ static int init(void *state, AvdnShared *shared, const AvdnSweep *sweep)
                                      sizeof(AvdnMember[AVDN_MEMBERS]) *
                                      largest.count[0] * largest.count[1]));
     }
+    if (shared->plan->radius && shared->plan->motion != AVDN_MOTION_OFF)
+        RET(create_steadying(collab));
     RET(create_grouping(collab));
     RET(create_filtering(collab));
 
@@ -149,8 +165,21 @@ static void uninit(void *state)
 {
     AvdnCollab *collab = state;
 
+    av_buffer_unref(&collab->steadied);
     av_buffer_unref(&collab->members[0]);
     av_buffer_unref(&collab->members[1]);
+}
+
+static void steady_tracks(AvdnCollab *collab, const AvdnSlots *slots)
+{
+    const AvdnPlan *plan = collab->shared->plan;
+    AvdnGpu *gpu         = collab->shared->gpu;
+
+    ff_avdn_dispatch(gpu, collab->steady, &(AvdnSteadyArgs) {
+        .tracks   = ff_avdn_reads(gpu, ff_avdn_centre(slots)->buffers[AVDN_TRACKS]),
+        .steadied = ff_avdn_writes(gpu, collab->steadied),
+        .centre   = slots->centre,
+    }, AVDN_BLOCKS(plan->width[0], 0), AVDN_BLOCKS(plan->height[0], 0), slots->nb_real - 1);
 }
 
 static void choose_groups(AvdnCollab *collab, const AvdnSlots *slots, int chroma, AvdnGrid grid)
@@ -159,10 +188,11 @@ static void choose_groups(AvdnCollab *collab, const AvdnSlots *slots, int chroma
     const int filled          = collab->group_track && slots->nb_real >= AVDN_MEMBERS;
     const int weighs          = collab->shared->plan->grouping == AVDN_GROUPING_BEST ||
                                 collab->sweep->mismatch > 0;
+    const AVBufferRef *tracks = collab->steady ? collab->steadied : centre->buffers[AVDN_TRACKS];
     AvdnGpu *gpu              = collab->shared->gpu;
     const AvdnGroupArgs args  = {
         .slots       = ff_avdn_reads(gpu, collab->shared->table),
-        .tracks      = ff_avdn_reads(gpu, centre->buffers[AVDN_TRACKS]),
+        .tracks      = ff_avdn_reads(gpu, tracks),
         .map         = weighs ? ff_avdn_reads(gpu, centre->buffers[AVDN_NOISE]) : 0,
         .members     = ff_avdn_writes(gpu, collab->members[chroma]),
         .centre      = slots->centre,
@@ -230,6 +260,9 @@ static int filter(void *state, const AvdnSlots *slots)
                                    (hash >> 8 & 0xFF) % step);
         active[chroma] = collab->members[chroma] && centre->settings.strength[chroma] > 0;
     }
+
+    if (collab->steady && slots->nb_real > 1)
+        steady_tracks(collab, slots);
 
     /* In this order, luma and chroma run side by side. */
     for (int chroma = 0; chroma < 2; chroma++)

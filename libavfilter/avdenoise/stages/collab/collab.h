@@ -40,10 +40,12 @@ typedef struct AvdnCollab {
     AvdnShared      *shared;
     const AvdnSweep *sweep;
     int              sum_scale;   ///< units of a sum in one code, at a weight of 1
+    AvdnKernel      *steady;      ///< NULL if there is no motion
     AvdnKernel      *group;
     AvdnKernel      *group_track; ///< faster, where the plan allows it
     AvdnKernel      *filter;
     AvdnKernel      *resolve;
+    AVBufferRef     *steadied;    ///< the tracks that the members follow
     AVBufferRef     *members[2];  ///< luma, chroma
     AvdnGrid         grids[2];    ///< of those members
 } AvdnCollab;
