@@ -42,18 +42,21 @@
 /* Each neighbour under so many on one side takes 1 off the step, for 0.15 dB in white noise. */
 #define ENOUGH_NEIGHBOURS 2
 
+/* Steering gains 0.02 dB from four more pictures, and its blocks take a third longer. */
+#define NEIGHBOURS      4
+#define SLOW_NEIGHBOURS 8
+
 static const struct Preset {
     int search;
-    int steps[2];
-    int neighbours;
     int thorough;
+    int steps[2];
     int slow; ///< it makes two sweeps, and polishes
 } presets[AVDN_NB_PRESETS] = {
-    [AVDN_PRESET_VERYFAST] = { 4, { 8, 8 }, 4 },
-    [AVDN_PRESET_FAST]     = { 7, { 7, 8 }, 4, .thorough = 1 },
-    [AVDN_PRESET_MEDIUM]   = { 9, { 6, 7 }, 8, .thorough = 1 },
-    [AVDN_PRESET_SLOW]     = { 9, { 5, 5 }, 8, .thorough = 1, .slow = 1 },
-    [AVDN_PRESET_VERYSLOW] = { 9, { 4, 4 }, 8, .thorough = 1, .slow = 1 },
+    [AVDN_PRESET_VERYFAST] = { .search = 4, .steps = { 8, 8 } },
+    [AVDN_PRESET_FAST]     = { .search = 7, .steps = { 7, 8 }, .thorough = 1 },
+    [AVDN_PRESET_MEDIUM]   = { .search = 9, .steps = { 6, 7 }, .thorough = 1 },
+    [AVDN_PRESET_SLOW]     = { .search = 9, .steps = { 5, 5 }, .thorough = 1, .slow = 1 },
+    [AVDN_PRESET_VERYSLOW] = { .search = 9, .steps = { 4, 4 }, .thorough = 1, .slow = 1 },
 };
 
 static int value_or(int value, int fallback)
@@ -206,7 +209,7 @@ static void plan_matching(AvdnPlan *plan, const AvdnOptions *o)
     plan->measures_noise = measured;
     plan->skips          = o->measure ? MEASURE_SKIPS : 0;
     plan->thorough       = preset->thorough;
-    plan->neighbours     = preset->neighbours;
+    plan->neighbours     = preset->slow ? SLOW_NEIGHBOURS : NEIGHBOURS;
     plan->motion         = value_or(o->motion, measured ? AVDN_MOTION_CHAINED : AVDN_MOTION_OFF);
     plan->radius         = value_or(o->radius, AVDN_DEFAULT_RADIUS);
     plan->grouping       = value_or(o->grouping, AVDN_DEFAULT_GROUPING);

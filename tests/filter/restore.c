@@ -214,7 +214,7 @@ START_TEST(hot_pixels_go_and_stars_stay)
             ck_assert_double_lt(error_in(out, i, 0, hot), 8);
             ck_assert_double_lt(error_in(out, i, 0, dead), 8);
             ck_assert_double_le(error_in(out, i, 0, star), error_in(plain, i, 0, star));
-            ck_assert_double_lt(error_in(out, i, 0, star), 40);
+            ck_assert_double_lt(error_in(out, i, 0, star), 30);
         }
     }
 }

@@ -255,6 +255,28 @@ static void check_pans(void)
     }
 }
 
+/* All rows are alike, so nothing tells how far the picture has moved down. */
+static void check_doubts(void)
+{
+    bench_trial("upright stripes in noise");
+    const double *view = make_view(0, 0, 0);
+    double *pixels[2]  = { make_view(0, 0, 0), make_view(0, 0, 0) };
+    double octaves[2]  = { 0 };
+
+    for (int i = 0; i < 2; i++)
+        FOR_SAMPLES(0, x, y)
+            pixels[i][sample_at(0, x, y)] = av_clip(view[sample_at(0, x, 0)] + random_int(-4, 4),
+                                                    0, 255);
+    const Pair pair = search(pixels[0], pixels[1]);
+
+    FOR_BLOCKS(0, column, row)
+        for (int axis = 0; axis < 2; axis++)
+            octaves[axis] += log2(block_vector(pair.vectors, 0, 0, column, row).doubts[axis]) /
+                             (block_count(0, 0) * block_count(0, 1));
+    EXPECT(octaves[0] < 1 && octaves[1] > 4, "the doubts are 2^%g and 2^%g", octaves[0],
+           octaves[1]);
+}
+
 static void check_two_layers(void)
 {
     bench_trial("two halves that move apart");
@@ -315,6 +337,7 @@ START_TEST(the_search_finds_the_motion_and_tells_its_error)
     open_motion(_i);
     check_any_content();
     check_pans();
+    check_doubts();
     check_two_layers();
     check_still_layer();
     check_direct_tracks();
