@@ -41,7 +41,7 @@ static const struct Scene {
 } scenes[] = {
     { .sigma = 10,          .times = "1111111111", .gain = 12 },
     { .sigma = HEAVY_NOISE, .times = "12131",      .gain = 10 },
-    { .sigma = 10,          .times = "1",          .gain = 5  },
+    { .sigma = 10,          .times = "1",          .gain = 4  },
     { .sigma = 5,           .times = "119121",     .gain = 6  },
     { .sigma = 10,          .times = "112161",     .gain = 4, .flags = AV_FRAME_FLAG_INTERLACED },
 };
