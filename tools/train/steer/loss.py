@@ -33,7 +33,7 @@ TILE, HARM = 14, 0.5
 LEAST_VARIANCE = 0.02
 # Where there is no noise, each octave over a variance of 1 counts this much more.
 FALSE_ALARM = 1.5
-# And where there is, each octave too many past the first half. Sigma is a mean of variances.
+# So does, anywhere, each octave too many past the first half. Sigma is a mean of variances.
 EXCESS, TOLERATED = 0.7, 0.5
 # A point has at most this many times its own variance, whatever lies round it.
 SHARPNESS = 8
