@@ -31,7 +31,7 @@ static int command(AvdnHazards *hazards, int buffer, unsigned read, unsigned wri
 {
     hazards->nb_uses = 0;
     ff_avdn_hazards_declare(hazards, &buffers[buffer], read, written);
-    return ff_avdn_hazards_place(hazards, 0);
+    return ff_avdn_hazards_place(hazards, hazards->uses, hazards->nb_uses, 0);
 }
 
 static const struct {
@@ -70,7 +70,7 @@ START_TEST(a_command_passes_those_that_it_does_not_depend_on)
     /* A late reader holds back the next writer, even if an early one is recorded after it. */
     ff_avdn_hazards_declare(&hazards, &buffers[0], 1, 0);
     ff_avdn_hazards_declare(&hazards, &buffers[1], 1, 0);
-    ck_assert_int_eq(ff_avdn_hazards_place(&hazards, 0), 3);
+    ck_assert_int_eq(ff_avdn_hazards_place(&hazards, hazards.uses, hazards.nb_uses, 0), 3);
     ck_assert_int_eq(command(&hazards, 1, 1, 0), 1);
     ck_assert_int_eq(command(&hazards, 1, 0, 1), 4);
 }
@@ -82,7 +82,7 @@ START_TEST(a_reset_empties_a_full_list)
 
     for (int i = 0; i < AVDN_MAX_TRACKED; i++)
         ck_assert_int_eq(command(&hazards, i, 0, 1), 0);
-    ck_assert(ff_avdn_hazards_full(&hazards));
+    ck_assert(ff_avdn_hazards_full(&hazards, 1));
 
     ff_avdn_hazards_reset(&hazards);
     ck_assert_int_eq(command(&hazards, 0, 0, 1), 0);

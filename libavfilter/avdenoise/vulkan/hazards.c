@@ -48,15 +48,15 @@ static struct AvdnTracked *track(AvdnHazards *hazards, const void *buffer)
     return &hazards->tracked[hazards->nb_tracked++];
 }
 
-int ff_avdn_hazards_place(AvdnHazards *hazards, int earliest)
+int ff_avdn_hazards_place(AvdnHazards *hazards, const struct AvdnUse *uses, int count,
+                          int earliest)
 {
     struct AvdnTracked *tracked[AVDN_MAX_USES];
-    const int count = hazards->nb_uses;
-    int tier        = earliest;
+    int tier = earliest;
 
-    av_assert0(!ff_avdn_hazards_full(hazards));
+    av_assert0(!ff_avdn_hazards_full(hazards, count));
     for (int i = 0; i < count; i++) {
-        const struct AvdnUse use = hazards->uses[i];
+        const struct AvdnUse use = uses[i];
 
         tracked[i] = track(hazards, use.buffer);
         for (int part = 0; part < AVDN_PARTS; part++) {
@@ -68,7 +68,7 @@ int ff_avdn_hazards_place(AvdnHazards *hazards, int earliest)
     }
 
     for (int i = 0; i < count; i++) {
-        const struct AvdnUse use = hazards->uses[i];
+        const struct AvdnUse use = uses[i];
 
         for (int part = 0; part < AVDN_PARTS; part++) {
             if (use.written >> part & 1)

@@ -59,19 +59,20 @@ typedef struct AvdnHazards {
 void ff_avdn_hazards_declare(AvdnHazards *hazards, const void *buffer,
                              unsigned read, unsigned written);
 
-/** If so, the next command cannot be placed before ff_avdn_hazards_reset(). */
-static inline int ff_avdn_hazards_full(const AvdnHazards *hazards)
+/** If so, a command with so many uses cannot be placed before ff_avdn_hazards_reset(). */
+static inline int ff_avdn_hazards_full(const AvdnHazards *hazards, int count)
 {
-    return hazards->nb_tracked + hazards->nb_uses > AVDN_MAX_TRACKED;
+    return hazards->nb_tracked + count > AVDN_MAX_TRACKED;
 }
 
 /**
- * Puts the next command in the first tier, from earliest on, that comes after
- * every command that it conflicts with, and returns that tier.
+ * Puts a command in the first tier, from earliest on, that comes after every command that it
+ * conflicts with, and returns that tier. Conflicts are mutual, so time may run either way.
  */
-int ff_avdn_hazards_place(AvdnHazards *hazards, int earliest);
+int ff_avdn_hazards_place(AvdnHazards *hazards, const struct AvdnUse *uses, int count,
+                          int earliest);
 
-/** Starts again at tier 0, which must then run after all that was placed so far. */
+/** Forgets all that was placed so far. */
 static inline void ff_avdn_hazards_reset(AvdnHazards *hazards)
 {
     hazards->nb_tracked = 0;

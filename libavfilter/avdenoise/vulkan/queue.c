@@ -19,6 +19,7 @@
 #include <string.h>
 
 #include "libavutil/mem.h"
+#include "libavutil/qsort.h"
 #include "libavutil/time.h"
 
 #include "queue.h"
@@ -130,6 +131,37 @@ fail:
     return err;
 }
 
+/*
+ * Tiers are counted back from the end, so each command runs as late as it can. The small kernels
+ * that end the analysis of a frame then run beside the sweep, and not alone after it.
+ */
+static void place_commands(AvdnQueue *queue)
+{
+    int tier = 0, nearest = 0, furthest = 0;
+
+    ff_avdn_hazards_reset(&queue->hazards);
+    for (int i = queue->nb_commands - 1; i >= 0; i--) {
+        AvdnCommand *command = &queue->commands[i];
+
+        if (ff_avdn_hazards_full(&queue->hazards, command->nb_uses)) {
+            ff_avdn_hazards_reset(&queue->hazards);
+            nearest = furthest + 1;
+        }
+
+        /* A profile keeps the order of the recording, or it could not tell the kernels apart. */
+        command->tier = tier = ff_avdn_hazards_place(&queue->hazards, command->uses,
+                                                     command->nb_uses,
+                                                     FFMAX(nearest, queue->profile ? tier : 0));
+        furthest = FFMAX(furthest, tier);
+    }
+}
+
+/* In a tier the small commands go first, so that they wait on memory while the large ones run. */
+static int in_order(const AvdnCommand *a, const AvdnCommand *b)
+{
+    return a->tier != b->tier ? b->tier - a->tier : FFDIFFSIGN(a->cost, b->cost);
+}
+
 static int emit_commands(AvdnQueue *queue, FFVkExecContext *exec)
 {
     const AvdnCommand *end = queue->commands + queue->nb_commands;
@@ -167,7 +199,11 @@ static int submit(AvdnQueue *queue)
         return queue->error;
 
     start = av_gettime_relative();
-    exec  = ff_vk_exec_get(queue->vk, &queue->pool);
+    place_commands(queue);
+    if (!queue->profile)
+        AV_QSORT(queue->commands, queue->nb_commands, AvdnCommand, in_order);
+
+    exec = ff_vk_exec_get(queue->vk, &queue->pool);
     RET(ff_vk_exec_start(queue->vk, exec));
     RET(emit_commands(queue, exec));
     RET(ff_vk_exec_submit(queue->vk, exec));
@@ -188,7 +224,6 @@ int ff_avdn_queue_submit(AvdnQueue *queue)
     queue->nb_commands = 0;
     queue->data_used   = 0;
     queue->spent       = 0;
-    ff_avdn_hazards_reset(&queue->hazards);
     return queue->error;
 }
 
@@ -238,36 +273,23 @@ int ff_avdn_queue_poll(AvdnQueue *queue)
     return queue->error;
 }
 
-/* In a tier the small commands go first, so that they wait on memory while the large ones run. */
-static void insert(AvdnQueue *queue, AvdnCommand command)
-{
-    AvdnCommand *at = queue->commands + queue->nb_commands;
-
-    /* A profile keeps the order of the recording, or it could not tell the kernels apart. */
-    command.tier = ff_avdn_hazards_place(&queue->hazards,
-                                         queue->profile && queue->nb_commands ? at[-1].tier : 0);
-    for (; at > queue->commands && !queue->profile; at--) {
-        if (at[-1].tier == command.tier ? at[-1].cost <= command.cost : at[-1].tier < command.tier)
-            break;
-        at[0] = at[-1];
-    }
-    *at = command;
-    queue->nb_commands++;
-}
-
 void *ff_avdn_queue_add(AvdnQueue *queue, const AvdnCommand *command)
 {
     const size_t size = FFALIGN(command->size, sizeof(uint64_t));
+    const size_t uses = queue->hazards.nb_uses * sizeof(*command->uses);
     AvdnCommand added = *command;
 
     if (queue->spent + command->cost > queue->budget || queue->nb_commands == AVDN_MAX_COMMANDS ||
-        queue->data_used + size > MAX_DATA || ff_avdn_hazards_full(&queue->hazards))
+        queue->data_used + size + uses > MAX_DATA)
         ff_avdn_queue_submit(queue);
 
     added.data        = queue->data + queue->data_used;
-    queue->data_used += size;
+    added.uses        = memcpy(queue->data + queue->data_used + size, queue->hazards.uses, uses);
+    added.nb_uses     = queue->hazards.nb_uses;
+    queue->data_used += size + uses;
     queue->spent     += command->cost;
-    insert(queue, added);
+
+    queue->commands[queue->nb_commands++] = added;
     ff_avdn_profile_charge(queue->profile, command->label);
     if (!command->continued)
         queue->hazards.nb_uses = 0;

@@ -23,7 +23,7 @@
  * Commands take effect as if they ran in the order in which they are recorded.
  * So a buffer may go back to its pool as soon as its last use is recorded. But
  * each declares the buffers that it reads and writes, and is kept until the
- * submission, which runs it as early as those allow. Chains of small kernels
+ * submission, which runs it as late as those allow. Chains of small kernels
  * that have nothing to do with each other thus share their barriers.
  *
  * Recording cannot fail on the spot. The first error is kept, later calls do
@@ -61,8 +61,10 @@ typedef struct AvdnCommand {
     int            continued; ///< the next command does more of the same, with the same buffers
 
     /* Set by the queue. */
-    void *data;
-    int   tier;
+    void                 *data;
+    const struct AvdnUse *uses;
+    int                   nb_uses;
+    int                   tier;
 } AvdnCommand;
 
 struct AvdnQueue {
@@ -79,7 +81,7 @@ struct AvdnQueue {
 
     /* The submission that is being recorded. */
     AvdnHazards hazards;
-    AvdnCommand commands[AVDN_MAX_COMMANDS]; ///< in the order in which they will run
+    AvdnCommand commands[AVDN_MAX_COMMANDS]; ///< as recorded, until they are submitted
     int         nb_commands;
     uint8_t    *data;                        ///< that they carry
     size_t      data_used;
