@@ -50,6 +50,7 @@ STATIC_ASSERT(the_area_fits, ivec2(RESOLVE_AREA) == ivec2(SIDE));
 
 shared float corners[SIDE + HALO][SIDE + HALO];
 shared float spread[SIDE + HALO][SIDE];
+shared uint  was_filtered;
 
 /* One that has overflowed is too much for every pixel of its patch. */
 float corner_weight(uint word)
@@ -86,12 +87,26 @@ void main()
     UNROLLED(i, AVDN_PATCH)
         taper[i] = Bases(args.bases).v.taper[i];
 
+    if (id == 0)
+        was_filtered = 0;
+    barrier();
+
+    uint bits = 0;
     UNROLLED(n, LOADS) {
         int i = id + n * LOCAL_X * LOCAL_Y;
         if (i < (SIDE + HALO) * (SIDE + HALO))
             corners[i / (SIDE + HALO)][i % (SIDE + HALO)] = corner_weight(weights[n]);
+        bits |= weights[n];
     }
+    if (bits != 0)
+        atomicOr(was_filtered, 1u);
     barrier();
+
+    if (was_filtered == 0) {
+        UNROLLED(row, ROWS)
+            Residuals(advance(args.residual, first * 2)).v[row * STRIDE] = float16_t(0.0);
+        return;
+    }
 
     for (int y = id / SIDE; y < SIDE + HALO; y += LOCAL_Y) {
         float sum = 0.0;

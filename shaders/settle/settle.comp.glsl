@@ -124,8 +124,6 @@ uint find_kept(int plane, ivec2 origin, uint counted)
             suspects |= uint(may_be_graphics(rows[y + 1][x], beside)) << SIDE * y + x;
         }
     }
-    if (noise_sigma(args.map, plane, origin) == 0.0)
-        return counted;
 
     for (suspects &= counted; suspects != 0; suspects &= suspects - 1) {
         int i = findLSB(suspects);
@@ -148,6 +146,11 @@ vec3 settle_square(int plane, ivec2 origin)
     vec3 sum     = vec3(0.0);
     vec4 rows[SIDE];
 
+    if (MEASURED != 0 && noise_sigma(args.map, plane, origin) == 0.0) {
+        UNROLLED(y, SIDE)
+            store_residuals(args.residual, at + y * STRIDE, vec4(0.0));
+        return sum;
+    }
     UNROLLED(y, SIDE)
         rows[y] = load_residuals(args.residual, at + y * STRIDE);
 
