@@ -139,6 +139,7 @@ AVDN_STRUCT(AvdnSummary) {
     uint32_t cut;
     uint32_t hash;     ///< of the picture, in place of a random number
     float    variance; ///< of the noise, roughly: see scene.comp.glsl
+    float    contrast; ///< the mean variance of its blocks at AVDN_SCENE_LEVEL, unless it is first
 };
 
 /** Points, one for each 8x8 block, along n pixels of luma. Steering needs multiples of four. */

@@ -24,6 +24,7 @@
 #include "libavutil/log.h"
 
 #include "plan.h"
+#include "shaders/steer/steer_layout.h"
 
 /* The NLM guide pays only for tracks in heavy noise: docs/contributing/measuring.md. */
 #define AUTO_PREFILTER_SIGMA 30
@@ -43,8 +44,10 @@
 #define ENOUGH_NEIGHBOURS 2
 
 /* Steering gains 0.02 dB from four more pictures, and its blocks take a third longer. */
-#define NEIGHBOURS      4
-#define SLOW_NEIGHBOURS 8
+#define NEIGHBOURS 4
+
+/* With its own neighbours, a lender then lies within the default window. */
+#define LOAN_REACH 2
 
 static const struct Preset {
     int search;
@@ -209,7 +212,7 @@ static void plan_matching(AvdnPlan *plan, const AvdnOptions *o)
     plan->measures_noise = measured;
     plan->skips          = o->measure ? MEASURE_SKIPS : 0;
     plan->thorough       = preset->thorough;
-    plan->neighbours     = preset->slow ? SLOW_NEIGHBOURS : NEIGHBOURS;
+    plan->neighbours     = preset->slow ? AVDN_STEER_NEIGHBOURS : NEIGHBOURS;
     plan->motion         = value_or(o->motion, measured ? AVDN_MOTION_CHAINED : AVDN_MOTION_OFF);
     plan->radius         = value_or(o->radius, AVDN_DEFAULT_RADIUS);
     plan->grouping       = value_or(o->grouping, AVDN_DEFAULT_GROUPING);
@@ -217,6 +220,9 @@ static void plan_matching(AvdnPlan *plan, const AvdnOptions *o)
     plan->refine         = value_or(o->refine, best ? BEST_REFINE : 0);
     plan->patch          = value_or(o->patch, AVDN_DEFAULT_PATCH);
     plan->delay          = value_or(o->delay, INT_MAX);
+
+    if (collab && !preset->slow && !o->measure && 2 * plan->radius > NEIGHBOURS)
+        plan->loan_reach = LOAN_REACH;
 
     plan->prefilter = value_or(o->prefilter, AVDN_PREFILTER_OFF);
     if (o->prefilter == AVDN_UNSET && collab && !best && plan->radius && plan->thorough &&

@@ -98,6 +98,7 @@ typedef struct AvdnPlan {
     int measures_noise;   ///< else the strength is in codes, and no motion is followed
     int skips;            ///< pictures after each that is measured; if any, no frame is changed
     int neighbours;       ///< the most pictures that steering compares with the centre
+    int loan_reach;       ///< a centre may borrow the orders of a picture that is so far away
     int thorough;         ///< search at each hop of a track, and prefilter heavy noise
     int motion;           ///< an AvdnMotionMode
     int prefilter;        ///< an AvdnPrefilter

@@ -71,6 +71,7 @@ STATIC_ASSERT(an_invocation_has_a_block, GRID * GRID == LOCAL_X);
 
 shared vec4 sums[LOCAL_X];
 shared uint hashes[LOCAL_X];
+shared float contrasts[LOCAL_X];
 shared uint histogram[BINS];
 
 uint scramble(uint x)
@@ -140,23 +141,24 @@ void count_error(ivec2 place, bool starts_scene)
 /* Steering measures the noise only once the picture has a window, and that is too late. */
 float rough_variance()
 {
-    uint count = 0, below = 0;
-    int bin    = 0;
+    uint count  = 0, below = 0;
+    float place = 0.0; /* in bins, over each of which its errors are taken to be spread evenly */
 
     UNROLLED(i, BINS)
         count += histogram[i];
     UNROLLED(i, BINS) {
+        place += clamp((MATCHED_SHARE * count - below) / max(histogram[i], 1e-3), 0.0, 1.0);
         below += histogram[i];
-        bin   += int(below < MATCHED_SHARE * count);
     }
-    return count == 0 ? 0.0 : 0.5 * exp2((bin + 0.5) / OCTAVE_BINS + LEAST_OCTAVE);
+    return count == 0 ? 0.0 : 0.5 * exp2(place / OCTAVE_BINS + LEAST_OCTAVE);
 }
 
 void main()
 {
-    int id      = int(gl_LocalInvocationID.x);
-    ivec2 count = block_count(AVDN_SCENE_LEVEL);
-    vec4 sum    = vec4(0.0);
+    int id         = int(gl_LocalInvocationID.x);
+    ivec2 count    = block_count(AVDN_SCENE_LEVEL);
+    vec4 sum       = vec4(0.0);
+    float contrast = 0.0;
 
     if (id < BINS)
         histogram[id] = 0;
@@ -164,22 +166,28 @@ void main()
     if (args.first == 0) {
         for (int i = id; i < count.x * count.y; i += LOCAL_X) {
             ivec2 block = ivec2(i % count.x, i / count.x);
-            sum += vec4(judge(AVDN_BACKWARD, block), judge(AVDN_FORWARD, block));
+            uvec2 own   = load_vector(args.coarse, AVDN_SCENE_LEVEL, AVDN_BACKWARD, block);
+
+            sum      += vec4(judge(AVDN_BACKWARD, block), judge(AVDN_FORWARD, block));
+            contrast += vector_variance(own);
         }
     }
 
     uint where = scramble(uint(id) + 1);
     ivec2 spot = ivec2(where & 0xFFFFu, where >> 16) % plane_size(0);
     float code = clamped_sample(args.pixels, 0, spot);
-    sums[id]   = sum;
-    hashes[id] = scramble(where + uint(clamp(code, 0.0, 255.0)));
+
+    sums[id]      = sum;
+    contrasts[id] = contrast;
+    hashes[id]    = scramble(where + uint(clamp(code, 0.0, 255.0)));
 
     UNROLLED(level, findMSB(LOCAL_X)) {
         int gap = LOCAL_X / 2 >> level;
         barrier();
         if (id < gap) {
-            sums[id]   += sums[id + gap];
-            hashes[id] += hashes[id + gap];
+            sums[id]      += sums[id + gap];
+            contrasts[id] += contrasts[id + gap];
+            hashes[id]    += hashes[id + gap];
         }
     }
     barrier();
@@ -198,6 +206,7 @@ void main()
         summary.cut      = uint(cut);
         summary.hash     = hashes[0];
         summary.variance = rough_variance();
+        summary.contrast = contrasts[0] / (count.x * count.y);
 
         Statistics(args.statistics).v.summary = summary;
         Statistics(args.report).v.summary     = summary;

@@ -27,6 +27,8 @@ AVDN_STRUCT(AvdnTrackArgs) {
     AvdnAddress slots;  ///< an AvdnSlotTable, for the guides and the pairs
     AvdnAddress tracks; ///< written: a map for each slot but the centre
     int32_t     centre;
+    int32_t     first;  ///< of those slots
+    int32_t     last;
 };
 
 #define TRACK_WORKGROUP 128, 1
@@ -105,15 +107,12 @@ void main()
     float error     = 0.0;
     bool was_far    = false; /* a slow fade shows in no single pair */
 
+    load_block(guide_of(args.centre), 0, block);
+
     [[dont_unroll]]
-    for (int next = args.centre + hop; next >= 0 && next < SLOTS; next += hop) {
+    for (int next = args.centre + hop; next >= args.first && next <= args.last; next += hop) {
         /* Lavapipe may run the body once more, with no lane active, and still load this. */
         int slot = clamp(next, 0, SLOTS - 1);
-        if (table.v.slots[slot].duplicate != 0)
-            break;
-
-        /* The last hop may have changed its light. */
-        load_block(guide_of(args.centre), 0, block);
 
 #if MOVING
         /* A pair belongs to the newer of its pictures. */
@@ -139,8 +138,10 @@ void main()
             offset    = vector_offset(vector);
 
             /* Later stages see the pictures as they are. The light is most of that error. */
-            if (unlit > 0.0)
+            if (unlit > 0.0) {
                 vector = with_doubts_of(pack_vector(offset, unlit), vector);
+                load_block(guide_of(args.centre), 0, block);
+            }
         }
         was_far = exceeds_noise(vector, slot);
         vector  = with_light(vector, light);

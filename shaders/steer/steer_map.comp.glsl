@@ -23,8 +23,10 @@
 AVDN_STRUCT(AvdnSteerMapArgs) {
     AvdnAddress features;
     AvdnAddress orders;
-    AvdnAddress map;      ///< written
-    float       sigma[3]; ///< pinned by the user, or 0
+    AvdnAddress changes;    ///< since the picture that lent those; else 0
+    AvdnAddress statistics; ///< with the noise that they give the whole picture
+    AvdnAddress map;        ///< written
+    float       sigma[3];   ///< pinned by the user, or 0
 };
 
 #define STEER_MAP_WORKGROUP 16, 8
@@ -38,9 +40,8 @@ AVDN_STRUCT(AvdnSteerMapArgs) {
 #include "noise_map.glsl"
 #include "orders.glsl"
 
-/* Of the steps between the rows of lettering: the share that is flat, and their mean in codes. */
-const float MIN_FLAT_SHARE = 0.25;
-const float MIN_STEP       = 6.0;
+/* The mean of the steps between the rows of lettering, in codes. */
+const float MIN_STEP = 6.0;
 
 /* A pinned sigma overrules the network where that finds no noise, but not in or beside text. */
 bool is_lettered(ivec2 point)
@@ -54,7 +55,17 @@ bool is_lettered(ivec2 point)
         steps       = max(steps, unpackHalf2x16(bits.x).x);
         flat_share += (unpackHalf2x16(bits.y).y + 1.0) / 18.0;
     }
-    return flat_share >= MIN_FLAT_SHARE && steps >= LOG_ENERGY(MIN_STEP * MIN_STEP);
+    return flat_share >= AVDN_DRAWN_SHARE && steps >= LOG_ENERGY(MIN_STEP * MIN_STEP);
+}
+
+/* What was clean in the lender may have gone since, as a caption does, and have bared the noise. */
+vec3 bared_sigmas(ivec2 point)
+{
+    vec3 variances = vec3(0.0);
+
+    UNROLLED(plane, PLANES)
+        variances[plane] = Statistics(args.statistics).v.noise[plane].variance;
+    return sqrt(variances) * float(Levels(args.changes).v[point_index(0, point)] > variances.x);
 }
 
 void main()
@@ -70,6 +81,8 @@ void main()
 
         sigmas[plane] = noisiness(variance) > 0.0 ? sqrt(variance) : 0.0;
     }
+    if (present(args.changes) && sigmas.x == 0.0)
+        sigmas = max(sigmas, bared_sigmas(point));
 
     vec3 pinned = vec3(args.sigma[0], args.sigma[1], args.sigma[2]);
     if (pinned != vec3(0.0) && (sigmas.x > 0.0 || !is_lettered(point)))

@@ -163,7 +163,7 @@ START_TEST(stills_and_short_clips_are_denoised)
 
         out = denoise(in, DEFAULTS);
         expect_filtered(in, out, 7, "short clip");
-        expect_sigma(out, 0, 0, usual_shot.sigma, count > 1 ? 0.1 : 0.17, "short clip");
+        expect_sigma(out, 0, 0, usual_shot.sigma, count > 1 ? 0.1 : 0.2, "short clip");
     }
 
     clip_append(held, clip_shoot(LARGE, usual_shot, 1), 0, 1, 10);

@@ -147,6 +147,34 @@ START_TEST(a_panel_is_exact_and_the_picture_beside_it_is_denoised)
 }
 END_TEST
 
+/* Most pictures borrow their orders, some from before the caption or from after it. */
+START_TEST(a_caption_comes_and_goes)
+{
+    const Area box = { .x = 24, .y = 16, .width = 48, .height = 24 };
+
+    for (int first = 4; first < 8; first++) {
+        Clip *in = clip_shoot(SMALL, usual_shot, 15);
+
+        for (int i = first; i < first + 4; i++) {
+            clip_fill(in, i, box, 16);
+            for (int x = box.x + 3; x < box.x + box.width; x += 7)
+                clip_fill(in, i, (Area) { .x = x, .y = 22, .width = 2, .height = 12 }, 235);
+        }
+        const Clip *out = denoise(in, DEFAULTS);
+
+        for (int i = 0; i < in->count; i++) {
+            if (i >= first && i < first + 4)
+                ck_assert_msg(area_error(in->frames[i], out->frames[i], 0, box) < 0.1,
+                              "the caption from frame %d changed in frame %d", first, i);
+            else
+                ck_assert_msg(area_error(out->frames[i], in->truth[i], 0, box) <
+                              area_error(in->frames[i], in->truth[i], 0, box) / 3,
+                              "the caption from frame %d left noise in frame %d", first, i);
+        }
+    }
+}
+END_TEST
+
 START_TEST(subtitles_over_noise_are_exact)
 {
     const Area rest = { .width = LARGE.width, .height = 90 };
@@ -195,6 +223,7 @@ SUITE(filter_graphics)
     add_filter_test(suite, clean_pages_are_exact_and_have_no_noise, TAG_SLOW);
     add_filter_test(suite, a_pinned_sigma_spares_a_page, NULL);
     add_filter_test(suite, a_panel_is_exact_and_the_picture_beside_it_is_denoised, TAG_SLOW);
+    add_filter_test(suite, a_caption_comes_and_goes, TAG_SLOW);
     add_filter_test(suite, subtitles_over_noise_are_exact, TAG_SLOW);
     add_filter_test(suite, faint_specks_do_not_make_letters_noise, TAG_SLOW);
 }

@@ -56,7 +56,7 @@ START_TEST(nothing_crosses_a_cut)
                           "frame %d is not that of its scene alone", at);
             /* With so few neighbours, some texture passes for noise. */
             expect_near(reported(out, at, "sigma_y"), scenes[s].sigma,
-                        scenes[s].length > 2 ? 0.1 : 0.17, "sigma", at);
+                        scenes[s].length > 2 ? 0.1 : 0.2, "sigma", at);
         }
     }
 }

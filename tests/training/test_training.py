@@ -121,13 +121,13 @@ class Training(unittest.TestCase):
             store.add(reels.capture(CAPTURE / "capture-steer", [self.folder / "reel"], options))
 
         model = course.model(ROOT)
-        ways, _ = model.draw(2)
+        ways, _, _ = model.draw(2)
         ways = ways._replace(mirror=0 * ways.mirror, gains=ways.gains**0, shifts=0 * ways.shifts)
         strips = model.variations.scaled(store.draw(2), ways)
         for gain in examples.gains(strips.luma):
             self.assertGreater(((gain - 0.6).abs() < 0.25).float().mean(), 0.02)
         orders = layout.by_planes(model.variations.run(model.network, strips.features, ways))
-        residuals = model.residual(strips, orders, torch.full((2, 2, 2), 4))
+        residuals = model.residual(strips, orders, torch.full((2, 2, 2), 4), torch.full((2, FRAMES), -1))
 
         for options, noisy, residual in zip(sweeps, strips.noisy, residuals):
             real = split(filtered(noisy, options) - noisy)

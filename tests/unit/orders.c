@@ -78,7 +78,7 @@ void put_levels(const AVBufferRef *buffer, Tensor levels)
     float *planes = bench_alloc(count_values(levels) * sizeof(*planes));
 
     FOR_POINTS(levels, x, y)
-        for (int c = 0; c < 3; c++)
+        for (int c = 0; c < levels.channels; c++)
         planes[(c * levels.height + y) * levels.width + x] = point_at(levels, x, y)[c];
     bench_upload(buffer, planes, count_values(levels) * sizeof(*planes));
 }

@@ -46,7 +46,7 @@ double band_share(int band, int k);
 /** Random orders for noise of about this sigma, in the output of the network. */
 Tensor put_orders(const AvdnSteering *steering, double sigma);
 
-/** Puts a tensor of three channels into the levels of the steering, or into those round them. */
+/** Puts a tensor into a plane of floats for each channel, as steering has its levels. */
 void put_levels(const AVBufferRef *buffer, Tensor levels);
 
 /** A channel of a tensor, between its points. */

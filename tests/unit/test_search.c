@@ -321,7 +321,7 @@ static void check_direct_tracks(void)
 
         for (int slot = 0; slot < 3; slot++)
             put_guide(slots.pictures[slot], make_view(views[slot][0], views[slot][1], 0));
-        ff_avdn_motion_track(&motion, &slots);
+        ff_avdn_motion_track(&motion, &slots, 2, slots.pictures[centre]->buffers[AVDN_TRACKS]);
         const AvdnVector *tracks = bench_download(slots.pictures[centre]->buffers[AVDN_TRACKS]);
 
         for (int slot = 0; slot < 3; slot++)
@@ -376,9 +376,28 @@ static void check_rough_variance(const Pair *pair, const double *pixels, int alo
         count        += errors[count] > 0;
     }
     qsort(errors, count, sizeof(*errors), by_value);
-    if (count)
-        expected = exp2((floor(4 * log2(errors[(int)ceil(ROUGH_SHARE * count) - 1])) + 0.5) / 4);
+    if (count) {
+        const double bin = floor(4 * log2(errors[(int)ceil(ROUGH_SHARE * count) - 1]));
+        int below = 0, within = 0;
+
+        for (int i = 0; i < count; i++) {
+            below  += floor(4 * log2(errors[i])) < bin;
+            within += floor(4 * log2(errors[i])) == bin;
+        }
+        expected = exp2((bin + (ROUGH_SHARE * count - below) / within) / 4);
+    }
     EXPECT_NEAR(actual, expected / 2, 1e-4 * expected, "the rough variance");
+}
+
+static void check_contrast(const Pair *pair, double actual)
+{
+    double sum = 0;
+
+    FOR_BLOCKS(TOP, column, row)
+        sum += variance_of(block_difference(pair->from[AVDN_BACKWARD], NULL, TOP, column, row,
+                                            0, 0));
+    sum /= block_count(TOP, 0) * block_count(TOP, 1);
+    EXPECT_NEAR(actual, sum, 0.04 * (sum + 1) + 0.02, "the contrast");
 }
 
 static AvdnSummary summarise(const double *older, const double *newer, uint32_t changed, int first)
@@ -402,6 +421,8 @@ static AvdnSummary summarise(const double *older, const double *newer, uint32_t 
                "the totals of plane %d are not cleared", plane);
     check_rough_variance(&pair, newer, first || report->summary.cut,
                          report->summary.variance);
+    if (!first)
+        check_contrast(&pair, report->summary.contrast);
     return statistics->summary;
 }
 

@@ -23,6 +23,8 @@
 
 #include "libavfilter/avdenoise/schedule/stages.h"
 
+#include "libavfilter/avdenoise/stages/motion/motion.h"
+
 #include "bench.h"
 #include "options.h"
 #include "orders.h"
@@ -79,10 +81,11 @@ static void run_row(const AvdnStage *row, const AvdnSettings *settings)
         const AvdnSweep *sweep = in_sweeps ? &bench.plan.sweeps[i] : NULL;
         AvdnPicture *centre;
 
-        slots                    = slots_at(row->when);
-        centre                   = ff_avdn_centre(&slots);
-        centre->settings         = *settings;
-        centre->summary.variance = 100 * 100;
+        slots            = slots_at(row->when);
+        centre           = ff_avdn_centre(&slots);
+        centre->settings = *settings;
+        for (int slot = 0; slot < slots.nb_real; slot++)
+            slots.pictures[slot]->summary = (AvdnSummary) { .variance = 100 * 100, .hash = slot };
         if (row->when < AVDN_CENTRE)
             av_buffer_unref(&centre->buffers[AVDN_TRACKS]);
         ck_assert_int_eq(ff_avdn_stages_run(&stages, row->when, sweep, &slots), 0);
@@ -116,12 +119,17 @@ START_TEST(every_row_says_what_its_stage_uses)
 
         const AvdnSettings settings = ff_avdn_settings(&options, &bench.plan.format);
         const AvdnSteering *steering = start_steering();
+        AvdnMotion motion;
+
+        ck_assert_int_eq(ff_avdn_motion_init(&motion, &bench.shared), 0);
         for (int row = 0; ff_avdn_stage_table[row].name; row++) {
             ck_assert_int_lt(row, MAX_ROWS);
             uses                  = &all[row];
             bench.shared.steering = steering;
+            bench.shared.motion   = &motion;
             run_row(&ff_avdn_stage_table[row], &settings);
         }
+        ff_avdn_motion_uninit(&motion);
         bench_close();
         av_opt_free(&options);
     }

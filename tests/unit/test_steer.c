@@ -324,7 +324,8 @@ static void check_features(AvdnSteering *steering, const struct Trial *trial)
     w.tracks = put_tracks(&slots, 40, 300);
     for (int slot = 0; slot < trial->nb_real; slot++)
         put_pixels(slots.pictures[slot], w.pixels[slot] = make_pixels(trial->content));
-    ff_avdn_steer_features(steering, &slots, trial->nb_real % 2);
+    ff_avdn_steer_features(steering, &slots, ff_avdn_centre(&slots)->buffers[AVDN_TRACKS],
+                           trial->nb_real % 2);
 
     const Tensor found  = get_tensor(steering->network.input, width, height, expected.channels);
     const float *around = bench_download(steering->around);

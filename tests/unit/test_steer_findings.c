@@ -245,7 +245,47 @@ START_TEST(the_noise_is_what_was_ordered_or_pinned)
 }
 END_TEST
 
+/* Odd rows are clean in the lender, and odd columns have changed by more than the noise. */
+START_TEST(a_borrowed_map_has_noise_where_a_caption_has_gone)
+{
+    bench_open("steer_map steer_survey", "", AV_PIX_FMT_YUV420P, WIDTH, HEIGHT, -1);
+    bench_trial("a borrowed map");
+
+    AvdnSteering *steering = start_steering();
+    const Given given      = put_given(steering, &trials[0]);
+    const Tensor changes   = alloc_tensor(given.orders.width, given.orders.height, 1);
+    AvdnPicture *picture   = bench_picture();
+
+    FOR_POINTS(changes, x, y)
+    {
+        *point_at(changes, x, y) = x & 1 ? 400 : 20;
+        if (y & 1)
+            point_at(given.orders, x, y)[AVDN_ORDER_NOISE * AVDN_CHANNELS] = -3;
+    }
+    put_levels(steering->borrower.changes, changes);
+    put_tensor(steering->borrower.orders, given.orders);
+    steering->borrowed = 1;
+    ff_avdn_steer_findings(steering, picture);
+
+    const AvdnStatistics *found = bench_download(picture->buffers[AVDN_STATISTICS]);
+    const Tensor map            = get_map(picture);
+
+    FOR_POINTS(map, x, y)
+    {
+        const Orders lent  = orders_at(given.orders, 0, x, y);
+        const double sigma = sqrt(y & 1 ? (x & 1) * found->noise[0].variance :
+                                          ordered_variance(&lent));
+
+        EXPECT_NEAR(*point_at(map, x, y), sigma, HALF_STEP * sigma, "the sigma at %d,%d", x, y);
+    }
+    bench_close();
+}
+END_TEST
+
 SUITE(steer_findings)
 {
-    tcase_add_test(add_case(suite, "findings", NULL), the_noise_is_what_was_ordered_or_pinned);
+    TCase *findings = add_case(suite, "findings", NULL);
+
+    tcase_add_test(findings, a_borrowed_map_has_noise_where_a_caption_has_gone);
+    tcase_add_test(findings, the_noise_is_what_was_ordered_or_pinned);
 }

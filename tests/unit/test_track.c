@@ -53,7 +53,8 @@ static const AvdnVector *track(AvdnSlots *slots)
     const AVBufferRef *tracks = slots->pictures[slots->centre]->buffers[AVDN_TRACKS];
 
     ff_avdn_queue_clear(&bench.gpu.queue, tracks);
-    ff_avdn_motion_track(&motion, slots);
+    ff_avdn_motion_track(&motion, slots, AVDN_MAX_SLOTS,
+                         ff_avdn_centre(slots)->buffers[AVDN_TRACKS]);
     return bench_download(tracks);
 }
 
@@ -68,13 +69,16 @@ static void expect_vector(const AvdnVector *tracks, int slot, int column, int ro
                 "slot %d, block %d,%d: the error", slot, column, row);
 }
 
-/* Each hop takes the vector under the point that it has reached. The worst of their errors counts.
+/*
+ * Each hop takes the vector under the point that it has reached. The worst of their errors counts.
+ * Every second ends in a search, whose result is taken from the tracks.
  */
-static Vector follow(const AvdnVector *const *pairs, int from, int to, int column, int row)
+static Vector follow(const AvdnVector *const *pairs, const AvdnVector *tracks, int from, int to,
+                     int column, int row)
 {
     Vector sum = { 0 };
 
-    while (from != to) {
+    for (int hops = 1; from != to; hops++) {
         const int x      = 8 * column + 8 + whole_pixels(sum.offset[0]);
         const int y      = 8 * row + 8 + whole_pixels(sum.offset[1]);
         const Vector hop = from < to ? nearest_vector(pairs[++from], AVDN_FORWARD, 0, x, y) :
@@ -83,6 +87,8 @@ static Vector follow(const AvdnVector *const *pairs, int from, int to, int colum
         sum.offset[0] += hop.offset[0];
         sum.offset[1] += hop.offset[1];
         sum.error      = fmax(sum.error, hop.error);
+        for (int axis = 0; axis < 2 && hops % 2 == 0; axis++)
+            sum.offset[axis] = block_vector(tracks, 0, from, column, row).offset[axis];
     }
     return sum;
 }
@@ -104,12 +110,11 @@ START_TEST(a_chain_adds_up_the_vectors_on_its_way)
             }
             const AvdnVector *tracks = track(&slots);
 
-            /* The third hop ends in a search. */
-            for (int slot = FFMAX(centre - 2, 0); slot < FFMIN(centre + 3, SLOTS); slot++)
+            for (int slot = !(centre & 1); slot < SLOTS; slot += 2)
                 FOR_BLOCKS(0, column, row)
                     expect_vector(
                         tracks, slot, column, row,
-                        follow(pairs, centre, slot < nb_real ? slot : centre, column, row));
+                        follow(pairs, tracks, centre, slot < nb_real ? slot : centre, column, row));
         }
     }
     close_motion();

@@ -168,8 +168,8 @@ const AvdnStage ff_avdn_stage_table[] = {
     {
         .name   = "steer", .when = AVDN_CENTRE, .runs = measures,
         .method = &ff_avdn_steer, .indexes = 1,
-        .needs  = { .before = AVDN_ALL, .after = AVDN_ALL, .around = PIXELS,
-                    .reads = PIXELS | TRACKS },
+        .needs  = { .before = AVDN_ALL, .after = AVDN_ALL, .around = PIXELS | GUIDE | PAIR,
+                    .reads = PIXELS | GUIDE | PAIR | STATISTICS | TRACKS },
         .writes = STATISTICS | REPORT | NOISE,
     },
     {

@@ -34,6 +34,7 @@ typedef struct AvdnPicture {
     float        guide_noise; ///< share of the noise variance that is left in its guide
     uint64_t     ticket;      ///< after which the report has its summary
     AvdnSummary  summary;     ///< as read then
+    uint64_t     judged;      ///< the run of the steering network that it may lend, or 0
     int          first;       ///< of the stream, or a still: its pair is not used
     int          copies;      ///< frames that show this picture and await it
     int          finished;    ///< further copies need not wait

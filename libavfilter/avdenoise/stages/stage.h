@@ -39,6 +39,7 @@ typedef struct AvdnShared {
     AVBufferRef    *spare;   ///< the one before that
     AVBufferRef    *changed; ///< a word that ingest sets, and the scene kernel resets
 
+    struct AvdnMotion         *motion;   ///< or NULL
     const struct AvdnSteering *steering; ///< has the orders for the centre; or NULL
 } AvdnShared;
 

@@ -28,6 +28,13 @@
 #include "recorder.h"
 
 WRAPPED(ff_avdn_collab);
+WRAPPED(ff_avdn_choose_lender);
+
+/* Every picture gives its own features, and the training draws lenders of its own. */
+int __wrap_ff_avdn_choose_lender(const AvdnPlan *plan, const AvdnSlots *slots)
+{
+    return slots->centre;
+}
 
 static int init(void *state, AvdnShared *shared, const AvdnSweep *sweep)
 {

@@ -16,6 +16,7 @@ FILES = [STAGE / f"{name}.weights" for name in TERMS]
 SETTINGS = (
     *("preset=veryslow", "preset=medium", "preset=slow", "preset=slow:step=8:shrink=hard"),
     *("preset=veryslow", "preset=veryfast", "preset=slow", "preset=medium:strength=0.75"),
+    *("preset=veryslow", "preset=veryslow", "preset=medium:shrink=hard:sigma=7"),
 )
 
 

@@ -135,7 +135,9 @@ KINDS = {
         ),
         coded=0.6,
         crf=(12, 22),
-        stills=14,
+        harsh=0.03,
+        restless=0.05,
+        stills=26,
     ),
     # An encoder at a low rate holds a still scene's grain from one key frame to the next.
     "frozen": Kind(
@@ -277,7 +279,7 @@ def finish(scene: Draft) -> Scene:
 
 def choose_lengths(dice: Dice) -> list[int]:
     """Those of the scenes of a strip: one whole scene, some short ones, or stills."""
-    return dice.choices(([FRAMES], dice.choice(SHORT), [1] * FRAMES), (83, 7, 10))[0]
+    return dice.choices(([FRAMES], dice.choice(SHORT), [1] * FRAMES), (80, 6, 14))[0]
 
 
 def make(sources: Sources, count: int, seed: int, ffmpeg: str) -> list[Scene]:

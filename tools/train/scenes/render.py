@@ -157,12 +157,17 @@ def with_stars(dice: Dice, shot: Shot, rgb: Tensor) -> Tensor:
 
 
 def with_wires(dice: Dice, shot: Shot, rgb: Tensor) -> Tensor:
-    """Adds long thin lines, down to faint ones, that stand or sweep across the picture."""
+    """Adds long thin lines, down to faint ones, that stand or sweep across the picture.
+
+    Many are upright or level, as poles and rails are, and yet no sensor's columns or rows.
+    """
     count, speed = dice.randint(1, 6), dice.log_uniform(0.2, 8) * (not shot.static)
     t = np.arange(shot.frames)[:, None, None] - shot.frames / 2
     centres = dice.arrays.uniform(0, SIDE, (count, 2)) + t * dice.arrays.normal(0, speed, 2)
     width, angle = dice.arrays.uniform((0.4, 0), (1, np.pi), (count, 2)).T
-    cover = shapes.ellipses(dice, centres, 2 * SIDE, width, angle, dice.log_uniform(0.04, 0.6))
+    if dice.chance(0.4):
+        angle = np.full(count, dice.choice((0, np.pi / 2)))
+    cover = shapes.ellipses(dice, centres, 2 * SIDE, width, angle, dice.log_uniform(0.04, 0.4))
     return rgb + cover * (dice.choice((0, 1)) - rgb)
 
 

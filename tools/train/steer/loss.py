@@ -38,12 +38,12 @@ EXCESS, TOLERATED = 0.7, 0.5
 # A point has at most this many times its own variance, whatever lies round it.
 SHARPNESS = 8
 # The errors of luma and of chroma; of the variances that were measured; and of their spectra.
-TERMS = {"luma": 1.0, "chroma": 0.5, "variance": 0.25, "spectrum": 0.1}
+TERMS = {"luma": 1.0, "chroma": 0.65, "variance": 0.25, "spectrum": 0.1}
 
 
-def interpolated(maps: Tensor, x: Tensor, y: Tensor) -> Tensor:
-    """Reads maps [picture, row, column, ...] at the places [picture, group]."""
-    picture, total = torch.arange(len(maps), device=maps.device)[:, None], 0
+def interpolated(maps: Tensor, picture: Tensor, x: Tensor, y: Tensor) -> Tensor:
+    """Reads maps [picture, row, column, ...] at some places."""
+    total = 0
     for dy, dx in ((0, 0), (0, 1), (1, 0), (1, 1)):
         share = (1 - (x - x.floor() - dx).abs()) * (1 - (y - y.floor() - dy).abs())
         row, column = ((p.long() + d).clamp(max=POINTS - 1) for p, d in ((y, dy), (x, dx)))
@@ -51,7 +51,14 @@ def interpolated(maps: Tensor, x: Tensor, y: Tensor) -> Tensor:
     return total
 
 
-def groups_of(strips: Strips, orders: Tensor, first: Tensor, plane: int) -> Groups:
+def lending(members: Tensor, lenders: Tensor) -> Tensor:
+    """The member of each group that lies in its lender, or else the reference."""
+    lends = field(members, "frame") == lenders[..., None]
+    lends &= field(members, "counts") > field(members, "fades")  # Nothing is borrowed in a fade.
+    return members.gather(0, lends.byte().argmax(0, keepdim=True))[0]
+
+
+def groups_of(strips: Strips, orders: Tensor, lenders: Tensor, first: Tensor, plane: int) -> Groups:
     """Those of the crop whose first cell in each strip is `first` [strip, x or y]."""
     kind, device = min(plane, 1), orders.device
     strip = torch.arange(len(first), device=device)[:, None, None]
@@ -61,8 +68,10 @@ def groups_of(strips: Strips, orders: Tensor, first: Tensor, plane: int) -> Grou
 
     x, y, frame = (field(members, name) for name in ("x", "y", "frame"))
     corner = (strip * FRAMES + frame) * FRAME + PLANE_STARTS[plane] + y * (SIDE >> kind) + x
-    x, y = (((p[0].flatten(0, 1) + PATCH // 2) << kind) / PATCH - 0.5 for p in (x, y))
-    level = interpolated(strips.around.flatten(0, 1)[:, plane, ..., None], x, y).flatten()
+    lender = lending(members, lenders)
+    x, y = (((field(lender, name) + PATCH // 2) << kind) / PATCH - 0.5 for name in "xy")
+    place = strip * FRAMES + field(lender, "frame"), x, y
+    level = interpolated(strips.around.flatten(0, 1)[:, plane, ..., None], *place).flatten()
     signal_gain, noise_gain = gains(members.flatten(1))
     return Groups(
         corner=corner.flatten(1),
@@ -75,7 +84,7 @@ def groups_of(strips: Strips, orders: Tensor, first: Tensor, plane: int) -> Grou
         searched=(frame[1:] == frame[0]).sum(0).flatten() / (MEMBERS - 1),
         side=torch.full_like(level, SIDES[plane]),
         level=level,
-        orders=interpolated(orders[..., kind, :, :], x, y).reshape(len(level), layout.ORDERS, -1),
+        orders=interpolated(orders[..., kind, :, :], *place).view(len(level), layout.ORDERS, -1),
     )
 
 
@@ -128,12 +137,16 @@ class Loss(nn.Module):
         self.network, self.variations = network, Variations()
         self.sweeps = nn.ModuleList(map(Sweep, rules))
 
-    def draw(self, count: int) -> tuple[Ways, Tensor]:
-        """The variations of so many strips, and their crops [kind, strip, x or y]."""
+    def draw(self, count: int) -> tuple[Ways, Tensor, Tensor]:
+        """For so many strips: variations, crops [kind, strip, x or y], lenders [strip, frame]."""
         device = self.sweeps[0].bands.device
         rooms = (cells - crop + 1 for cells, crop in zip(CELLS, CROP_CELLS))
         crops = torch.stack([torch.randint(room, (count, 2), device=device) for room in rooms])
-        return self.variations.draw(count), crops
+        frame, reach = torch.arange(FRAMES, device=device), layout.LOAN_REACH
+        lenders = frame + torch.randint(-reach, reach + 1, (count, FRAMES), device=device)
+        lenders = lenders.clamp(reach, FRAMES - 1 - reach)
+        amid = (frame >= reach) & (frame < FRAMES - reach)
+        return self.variations.draw(count), crops, lenders.where(amid, frame)
 
     def spectrum_error(self, noise: Tensor, orders: Tensor, kind: int) -> Tensor:
         """The cross entropy between the energies of each block's noise and the shape found."""
@@ -145,24 +158,25 @@ class Loss(nn.Module):
         found = (shapes @ (self.sweeps[0].bands[1:] * layout.OCTAVES * math.log(2))).log_softmax(3)
         return -(shares * found).sum(3).mean((1, 2))
 
-    def residual(self, strips: Strips, orders: Tensor, crops: Tensor) -> Tensor:
+    def residual(self, strips: Strips, orders: Tensor, crops: Tensor, lenders: Tensor) -> Tensor:
         """Of the crops, each by its own sweep; and 0 where a point is clean."""
         first, residuals = len(strips.noisy) - len(strips.pilot), []
         parts, pilots = (slice(first), slice(first, None)), (None, strips.pilot.flatten())
         for sweep, part, pilot in zip(self.sweeps, parts, pilots):
             some = Strips._make(x[part] for x in strips)
             own = orders.unflatten(0, (-1, FRAMES))[part].flatten(0, 1)
-            planes = [groups_of(some, own, crops[min(p, 1), part], p) for p in range(3)]
+            lent = lenders[part] if pilot is None else torch.full_like(lenders[part], -1)
+            planes = [groups_of(some, own, lent, crops[min(p, 1), part], p) for p in range(3)]
             groups = Groups(*(torch.cat(x, int(n < 6)) for n, x in enumerate(zip(*planes))))
             residuals.append(sweep(some.noisy.flatten(), pilot, groups).view(some.noisy.shape))
         return torch.cat(residuals) * has_noise(orders).view(strips.noisy.shape)
 
-    def forward(self, strips: Strips, ways: Ways, crops: Tensor) -> Tensor:
+    def forward(self, strips: Strips, ways: Ways, crops: Tensor, lenders: Tensor) -> Tensor:
         """The TERMS, without their weights."""
         strips = self.variations.scaled(strips, ways)
         orders = layout.by_planes(self.variations.run(self.network, strips.features, ways))
 
-        after = strips.noise + self.residual(strips, orders, crops)
+        after = strips.noise + self.residual(strips, orders, crops, lenders)
 
         terms = []
         for kind in range(2):

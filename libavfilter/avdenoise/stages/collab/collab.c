@@ -224,8 +224,8 @@ static void filter_groups(AvdnCollab *collab, const AvdnSlots *slots, int chroma
                                    shaped ? 0 : AVDN_WHOLE, 0),
         .members    = ff_avdn_reads(shared->gpu, collab->members[chroma]),
         .bases      = ff_avdn_reads(shared->gpu, shared->bases),
-        .orders     = ff_avdn_reads(shared->gpu, shared->steering->network.output),
-        .around     = ff_avdn_reads(shared->gpu, shared->steering->around),
+        .orders     = ff_avdn_reads(shared->gpu, ff_avdn_orders(shared->steering)),
+        .around     = ff_avdn_reads(shared->gpu, ff_avdn_levels_around(shared->steering)),
         .bands      = ff_avdn_reads(shared->gpu, shared->steering->bands),
         .plane      = ff_avdn_first_plane(shared->plan, chroma),
         .columns    = grid.count[0],
@@ -261,7 +261,7 @@ static int filter(void *state, const AvdnSlots *slots)
         active[chroma] = collab->members[chroma] && centre->settings.strength[chroma] > 0;
     }
 
-    if (collab->steady && slots->nb_real > 1)
+    if (collab->steady && slots->nb_real > 1 && (active[0] || active[1]))
         steady_tracks(collab, slots);
 
     /* In this order, luma and chroma run side by side. */

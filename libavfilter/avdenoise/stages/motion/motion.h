@@ -55,10 +55,11 @@ void ff_avdn_motion_pair(AvdnMotion *motion, AvdnPicture *picture, enum AvdnBuff
  */
 void ff_avdn_motion_summarise(AvdnMotion *motion, AvdnPicture *picture, const AVBufferRef *changed);
 
-/** Fills the tracks of the centre, with a map to every other real slot. */
-void ff_avdn_motion_track(AvdnMotion *motion, const AvdnSlots *slots);
+/** Fills tracks with a map from the centre to every other real slot within a reach. */
+void ff_avdn_motion_track(AvdnMotion *motion, const AvdnSlots *slots, int reach,
+                          const AVBufferRef *tracks);
 
-/* The above, for the table of stages. The method tracks. */
+/* The above, for the table of stages. The method tracks, and sets AvdnShared.motion. */
 extern const AvdnMethod ff_avdn_motion;
 int ff_avdn_motion_match_input(void *state, const AvdnSlots *slots);
 int ff_avdn_motion_match_prefiltered(void *state, const AvdnSlots *slots);

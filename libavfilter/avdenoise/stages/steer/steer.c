@@ -20,6 +20,7 @@
 
 #include "libavutil/intreadwrite.h"
 
+#include "../motion/motion.h"
 #include "steer.h"
 #include "shaders/steer/steer_blocks.comp.glsl"
 #include "shaders/steer/steer_context.comp.glsl"
@@ -122,6 +123,8 @@ static int init(void *state, AvdnShared *shared, const AvdnSweep *sweep)
     RET(ff_avdn_stage_kernel(shared, &steering->map, &map_info, NULL));
     RET(ff_avdn_stage_kernel(shared, &steering->context, &context_info, NULL));
     RET(ff_avdn_stage_kernel(shared, &steering->blocks, &blocks_info, NULL));
+    if (shared->plan->loan_reach)
+        RET(ff_avdn_borrower_init(&steering->borrower, shared));
 
 fail:
     return err;
@@ -131,6 +134,7 @@ static void uninit(void *state)
 {
     AvdnSteering *steering = state;
 
+    ff_avdn_borrower_uninit(&steering->borrower);
     ff_avdn_network_uninit(&steering->network);
     av_buffer_unref(&steering->bands);
     av_buffer_unref(&steering->levels);
@@ -150,14 +154,14 @@ static int choose_neighbours(const AvdnPlan *plan, const AvdnSlots *slots,
     return count;
 }
 
-void ff_avdn_steer_features(AvdnSteering *steering, const AvdnSlots *slots, int second)
+void ff_avdn_steer_features(AvdnSteering *steering, const AvdnSlots *slots,
+                            const AVBufferRef *tracks, int second)
 {
-    const AvdnShared *shared  = steering->shared;
-    const AVBufferRef *tracks = slots->pictures[slots->centre]->buffers[AVDN_TRACKS];
-    const int *shift          = shared->plan->format.chroma_shift;
-    const int width           = AVDN_POINTS(shared->plan->width[0]);
-    const int height          = AVDN_POINTS(shared->plan->height[0]);
-    AvdnGpu *gpu              = shared->gpu;
+    const AvdnShared *shared = steering->shared;
+    const int *shift         = shared->plan->format.chroma_shift;
+    const int width          = AVDN_POINTS(shared->plan->width[0]);
+    const int height         = AVDN_POINTS(shared->plan->height[0]);
+    AvdnGpu *gpu             = shared->gpu;
     uint8_t neighbours[AVDN_STEER_NEIGHBOURS] = { 0 };
     const int count = choose_neighbours(shared->plan, slots, neighbours);
 
@@ -198,14 +202,6 @@ void ff_avdn_steer_findings(AvdnSteering *steering, AvdnPicture *picture)
     const int height     = AVDN_POINTS(plan->height[0]);
     AvdnGpu *gpu         = steering->shared->gpu;
 
-    ff_avdn_dispatch(gpu, steering->map, &(AvdnSteerMapArgs) {
-        .features = ff_avdn_reads_some(gpu, steering->network.input,
-                                       AVDN_POINT_BYTES * width * height),
-        .orders   = ff_avdn_reads(gpu, steering->network.output),
-        .map      = ff_avdn_writes(gpu, picture->buffers[AVDN_NOISE]),
-        .sigma    = { sigma[0], sigma[1], sigma[2] },
-    }, width, height, 1);
-
     ff_avdn_dispatch(gpu, steering->survey, &(AvdnSteerSurveyArgs) {
         .orders     = ff_avdn_reads(gpu, steering->network.output),
         .levels     = ff_avdn_reads(gpu, steering->levels),
@@ -216,24 +212,64 @@ void ff_avdn_steer_findings(AvdnSteering *steering, AvdnPicture *picture)
         .sigma      = { sigma[0], sigma[1], sigma[2] },
         .rho        = picture->settings.rho,
     }, 1, 1, plan->format.nb_planes);
+
+    ff_avdn_dispatch(gpu, steering->map, &(AvdnSteerMapArgs) {
+        .features   = ff_avdn_reads_some(gpu, steering->network.input,
+                                         AVDN_POINT_BYTES * width * height),
+        .orders     = ff_avdn_reads(gpu, ff_avdn_orders(steering)),
+        .changes    = ff_avdn_reads(gpu, steering->borrowed ? steering->borrower.changes : NULL),
+        .statistics = ff_avdn_reads(gpu, picture->buffers[AVDN_STATISTICS]),
+        .map        = ff_avdn_writes(gpu, picture->buffers[AVDN_NOISE]),
+        .sigma      = { sigma[0], sigma[1], sigma[2] },
+    }, width, height, 1);
+}
+
+static void judge(AvdnSteering *steering, const AvdnSlots *slots, const AVBufferRef *tracks,
+                  int second)
+{
+    ff_avdn_steer_features(steering, slots, tracks, second);
+    ff_avdn_network_run(&steering->network);
+    steering->runs++;
+}
+
+/* The orders of a picture that can lend are the same in every window. */
+static void judge_lender(AvdnSteering *steering, const AvdnSlots *slots, int lender)
+{
+    const AvdnShared *shared  = steering->shared;
+    const AVBufferRef *tracks = ff_avdn_centre(slots)->buffers[AVDN_TRACKS];
+    const int lends           = ff_avdn_can_lend(shared->plan, slots, lender);
+    AvdnPicture *picture      = slots->pictures[lender];
+    AvdnSlots own             = *slots;
+
+    if (lends && picture->judged && picture->judged == steering->runs)
+        return;
+
+    own.centre = lender;
+    if (lender != slots->centre) {
+        tracks = steering->borrower.tracks;
+        ff_avdn_motion_track(shared->motion, &own, shared->plan->neighbours / 2, tracks);
+    }
+    judge(steering, &own, tracks, 0);
+    picture->judged = lends ? steering->runs : 0;
 }
 
 static int steer(void *state, const AvdnSlots *slots)
 {
     AvdnSteering *steering = state;
+    const int lender       = ff_avdn_choose_lender(steering->shared->plan, slots);
 
-    ff_avdn_steer_features(steering, slots, 0);
-    ff_avdn_network_run(&steering->network);
+    judge_lender(steering, slots, lender);
+    steering->borrowed = lender != slots->centre;
+    if (steering->borrowed)
+        ff_avdn_borrow(&steering->borrower, slots, lender, steering->network.output,
+                       steering->around);
     ff_avdn_steer_findings(steering, ff_avdn_centre(slots));
     return 0;
 }
 
 int ff_avdn_steer_again(void *state, const AvdnSlots *slots)
 {
-    AvdnSteering *steering = state;
-
-    ff_avdn_steer_features(steering, slots, 1);
-    ff_avdn_network_run(&steering->network);
+    judge(state, slots, ff_avdn_centre(slots)->buffers[AVDN_TRACKS], 1);
     return 0;
 }
 

@@ -26,6 +26,7 @@
 #define AVFILTER_AVDENOISE_STAGES_STEER_STEER_H
 
 #include "../network/network.h"
+#include "borrow.h"
 #include "shaders/steer/steer_layout.h"
 
 typedef struct AvdnSteering {
@@ -38,7 +39,21 @@ typedef struct AvdnSteering {
     AVBufferRef      *levels;  ///< of Y, U and V: the mean of each point along its track
     AVBufferRef      *around;  ///< the same, smoothed
     AvdnNetwork       network; ///< from features to orders
+    uint64_t          runs;    ///< of that, so far
+    AvdnBorrower      borrower;
+    int               borrowed; ///< the centre has the borrower's orders, and not the network's
 } AvdnSteering;
+
+/** Those of the centre. */
+static inline const AVBufferRef *ff_avdn_orders(const AvdnSteering *steering)
+{
+    return steering->borrowed ? steering->borrower.orders : steering->network.output;
+}
+
+static inline const AVBufferRef *ff_avdn_levels_around(const AvdnSteering *steering)
+{
+    return steering->borrowed ? steering->borrower.around : steering->around;
+}
 
 void ff_avdn_bands_init(AvdnBands *bands);
 
@@ -55,7 +70,8 @@ extern const AvdnMethod ff_avdn_steer;
 int ff_avdn_steer_again(void *state, const AvdnSlots *slots);
 
 /** What comes before the network: its input, and the levels. */
-void ff_avdn_steer_features(AvdnSteering *steering, const AvdnSlots *slots, int second);
+void ff_avdn_steer_features(AvdnSteering *steering, const AvdnSlots *slots,
+                            const AVBufferRef *tracks, int second);
 
 /** What comes after it: the noise of the picture, from its orders. */
 void ff_avdn_steer_findings(AvdnSteering *steering, AvdnPicture *picture);
