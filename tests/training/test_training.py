@@ -127,7 +127,8 @@ class Training(unittest.TestCase):
         for gain in examples.gains(strips.luma):
             self.assertGreater(((gain - 0.6).abs() < 0.25).float().mean(), 0.02)
         orders = layout.by_planes(model.variations.run(model.network, strips.features, ways))
-        residuals = model.residual(strips, orders, torch.full((2, 2, 2), 4), torch.full((2, FRAMES), -1))
+        own = torch.arange(FRAMES).expand(2, -1)
+        residuals = model.residual(strips, orders, torch.full((2, 2, 2), 4), own)
 
         for options, noisy, residual in zip(sweeps, strips.noisy, residuals):
             real = split(filtered(noisy, options) - noisy)
