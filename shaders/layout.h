@@ -145,6 +145,8 @@ AVDN_STRUCT(AvdnSummary) {
 /** Points, one for each 8x8 block, along n pixels of luma. Steering needs multiples of four. */
 #define AVDN_POINTS(n) (((n) + 31) / 32 * 4)
 
+#define AVDN_STEER_NEIGHBOURS 8 ///< the most slots that steering looks at, besides the centre
+
 #define AVDN_NOISE_BINS 16 ///< ranges of luma in the brightness curve
 
 /** Noise of a plane: coefficient k has the variance spectrum[k] * curve[luma]. */

@@ -24,7 +24,6 @@
 #include "libavutil/log.h"
 
 #include "plan.h"
-#include "shaders/steer/steer_layout.h"
 
 /* The NLM guide pays only for tracks in heavy noise: docs/contributing/measuring.md. */
 #define AUTO_PREFILTER_SIGMA 30

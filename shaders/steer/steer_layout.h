@@ -30,8 +30,6 @@
 
 #include "../layout.h"
 
-#define AVDN_STEER_NEIGHBOURS 8 ///< slots that are looked at, besides the centre
-
 #define AVDN_DRAWN_SHARE 0.25 ///< of the steps between rows: in lettering, at least so many are 0
 
 /** Six rings of rising frequency, and then the horizontal and the vertical axis. */
