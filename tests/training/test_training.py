@@ -41,7 +41,8 @@ def write_sources(folder):
 def noisy_scene():
     """It sways by under a pixel, so that all the patches on a crop come from that crop.
 
-    The first frames are in a dimmer light, and the last ones fade.
+    The first frames are in a dimmer light, and the last ones fade. The light wavers too,
+    so that no picture is like enough to its neighbours to borrow their orders.
     """
     dice = Dice(1, CPU)
     planes = [128 + 25 * dice.field((1, side, side), 2.5) for side in (SIDE, SIDE // 2, SIDE // 2)]
@@ -49,7 +50,8 @@ def noisy_scene():
     clean = [p.lerp(p.roll(1, 2), sway / (1 + (i > 0))) for i, p in enumerate(planes)]
     frame = torch.arange(FRAMES)[:, None, None]
     fade = (0.8 * (FRAMES - frame) / 3).clamp(0.5, 1)
-    clean = [p * fade * torch.where(frame < 3, 0.5, 1) for p in clean]
+    light = torch.where(frame < 3, 0.5, 1) * (1 - 0.1 * (frame % 3))
+    clean = [p * fade * light for p in clean]
     grain = [6 * fade * dice.field(p.shape, 0.6 + i / 2) for i, p in enumerate(clean)]
     noisy = [(p + n).round() for p, n in zip(clean, grain)]
     return Scene(clean, noisy, "film")
