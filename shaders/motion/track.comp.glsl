@@ -107,12 +107,13 @@ void main()
     float error     = 0.0;
     bool was_far    = false; /* a slow fade shows in no single pair */
 
-    load_block(guide_of(args.centre), 0, block);
-
     [[dont_unroll]]
     for (int next = args.centre + hop; next >= args.first && next <= args.last; next += hop) {
         /* Lavapipe may run the body once more, with no lane active, and still load this. */
         int slot = clamp(next, 0, SLOTS - 1);
+
+        /* The last hop may have changed its light. Kept through the loop, it spills on Intel. */
+        load_block(guide_of(args.centre), 0, block);
 
 #if MOVING
         /* A pair belongs to the newer of its pictures. */
@@ -138,10 +139,8 @@ void main()
             offset    = vector_offset(vector);
 
             /* Later stages see the pictures as they are. The light is most of that error. */
-            if (unlit > 0.0) {
+            if (unlit > 0.0)
                 vector = with_doubts_of(pack_vector(offset, unlit), vector);
-                load_block(guide_of(args.centre), 0, block);
-            }
         }
         was_far = exceeds_noise(vector, slot);
         vector  = with_light(vector, light);
