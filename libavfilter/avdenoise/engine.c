@@ -106,7 +106,8 @@ static int need_denoiser(AvdnEngine *e, int part)
 
     if (e->denoisers[part])
         return 0;
-    return ff_avdn_denoiser_create(&e->denoisers[part], &e->gpu, &e->plans[part], &settings);
+    return ff_avdn_denoiser_create(&e->denoisers[part], &e->gpu, &e->plans[part],
+                                   &e->texels.buffers, &settings);
 }
 
 /* The option fallback does not question a device that the host has chosen. */
@@ -136,6 +137,7 @@ static int open_device(AvdnEngine *e, const AvdnStream *stream, enum AVPixelForm
 int ff_avdn_engine_start(AvdnEngine *e, const AvdnStream *stream, AVBufferRef **pool)
 {
     const AvdnOptions *options = e->options;
+    const AvdnPlan *whole      = &e->plans[WHOLE_FRAME];
     enum AVPixelFormat format;
     int err;
 
@@ -154,7 +156,8 @@ int ff_avdn_engine_start(AvdnEngine *e, const AvdnStream *stream, AVBufferRef **
     RET(open_device(e, stream, format));
     if (e->copies)
         return 0;
-    RET(ff_avdn_texel_pool_init(&e->texels, &e->gpu, format, stream->width, stream->height));
+    RET(ff_avdn_texel_pool_init(&e->texels, &e->gpu, format, stream->width, stream->height,
+                                whole->rebuilds ? ff_avdn_pixels_size(whole) : 0));
     RET(need_denoiser(e, e->fields > 0 ? EVEN_FIELD : WHOLE_FRAME));
     if (pool)
         RET(av_buffer_replace(pool, e->vk.frames_ref));
@@ -332,6 +335,7 @@ static void free_task(AvdnTask *task)
 {
     av_frame_free(&task->frame);
     av_buffer_unref(&task->texels.buffer);
+    av_buffer_unref(&task->pixels);
     av_buffer_unref(&task->report);
     av_free(task);
 }

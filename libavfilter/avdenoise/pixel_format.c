@@ -81,6 +81,7 @@ int ff_avdn_format_init(void *log, AvdnFormat *format, enum AVPixelFormat pix_fm
         .shift        = desc->comp[0].shift,
         .is_rgb       = !!(desc->flags & AV_PIX_FMT_FLAG_RGB),
         .is_float     = !!(desc->flags & AV_PIX_FMT_FLAG_FLOAT),
+        .has_alpha    = !!(desc->flags & AV_PIX_FMT_FLAG_ALPHA),
     };
 
     for (int c = 0; c < format->nb_planes; c++) {

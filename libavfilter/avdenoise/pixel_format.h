@@ -34,6 +34,7 @@ typedef struct AvdnFormat {
     int shift;           ///< unused low bits
     int is_rgb;
     int is_float;
+    int has_alpha;
     int image[3];        ///< of each component: Y, U, V or R, G, B
     int channel[3];
     int step[3];         ///< channels of its image

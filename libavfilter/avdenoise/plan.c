@@ -155,6 +155,7 @@ static void plan_geometry(AvdnPlan *plan, int width, int height, int field)
 
     /* The differences of RGB need more bits than its components. */
     plan->sample_bytes = format->is_float ? 4 : format->depth > 8 || format->is_rgb ? 2 : 1;
+    plan->rebuilds     = field < 0 && !format->is_rgb && !format->is_float && !format->has_alpha;
 }
 
 static void plan_planes(AvdnPlan *plan, int mask)

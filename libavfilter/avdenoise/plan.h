@@ -86,6 +86,7 @@ typedef struct AvdnPlan {
     int offset[3];        ///< of each plane in a picture
     int samples;          ///< in a picture, with the gaps between its planes
     int sample_bytes;     ///< in the pixels of a picture
+    int rebuilds;         ///< those hold all of a frame, so its texels need not be kept
 
     int planes;           ///< mask of the planes of a picture that are filtered
     int components;       ///< mask of the components of a frame that may change
@@ -166,6 +167,18 @@ static inline int ff_avdn_plane_count(const AvdnPlan *plan, int chroma)
 static inline unsigned ff_avdn_plane_mask(const AvdnPlan *plan, int chroma)
 {
     return plan->planes & (chroma ? 6 : 1);
+}
+
+/** Bytes of the pixels of a picture. */
+static inline size_t ff_avdn_pixels_size(const AvdnPlan *plan)
+{
+    return (size_t)plan->samples * plan->sample_bytes;
+}
+
+/** Of steering, in a picture. */
+static inline size_t ff_avdn_count_points(const AvdnPlan *plan)
+{
+    return (size_t)AVDN_POINTS(plan->width[0]) * AVDN_POINTS(plan->height[0]);
 }
 
 /** The mask of the planes of a picture that are filtered, and have a strength. */

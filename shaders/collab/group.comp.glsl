@@ -142,7 +142,7 @@ void main()
     /* The other slots, oldest first, and the centre last. */
     LOOP(n, SLOTS) {
         bool spatial   = n == SLOTS - 1;
-        int slot       = spatial ? args.centre : other_slot(n);
+        int slot       = spatial ? args.centre : other_slot(n, args.centre);
         ivec2 position = origin;
         uint source    = own;
 

@@ -47,7 +47,7 @@ void main()
     SlotTable table = SlotTable(args.slots);
     int column      = int(gl_LocalInvocationID.x);
     int n           = int(gl_LocalInvocationID.y);
-    int slot        = other_slot(n);
+    int slot        = other_slot(n, args.centre);
     ivec2 cell      = ivec2(invocation().x, workgroup().y);
     float distance  = 1e30;
     ivec2 position;

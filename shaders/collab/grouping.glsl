@@ -52,12 +52,6 @@ Members group_of(ivec2 cell)
     return Members(advance(args.members, (cell.y * args.count[0] + cell.x) * AVDN_MEMBERS * 8));
 }
 
-/* The slots other than the centre, oldest first. */
-int other_slot(int n)
-{
-    return n + int(n >= args.centre);
-}
-
 /* Where the motion puts the reference in a slot. False if it cannot be trusted. */
 bool predict(int slot, out ivec2 position, out uint source)
 {

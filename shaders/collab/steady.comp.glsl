@@ -49,7 +49,7 @@ const float DOUBTS = 8.0;
 
 void main()
 {
-    int slot    = int(gl_WorkGroupID.z) + int(int(gl_WorkGroupID.z) >= args.centre);
+    int slot    = other_slot(int(gl_WorkGroupID.z), args.centre);
     ivec2 block = invocation();
     uvec2 own   = load_vector(args.tracks, 0, slot, block);
     vec2 reach  = 1.0 / (APART + DOUBTS * vector_doubts(own));

@@ -21,8 +21,9 @@
 #include "io_layout.h"
 
 AVDN_STRUCT(AvdnOutputArgs) {
-    AvdnComponents frame;   ///< changed in place
+    AvdnComponents frame;   ///< changed in place, or written whole
 
+    AvdnAddress pixels;     ///< of the frame, in place of its texels; may be 0
     AvdnAddress residual;
     AvdnAddress repair;     ///< may be 0
     AvdnAddress statistics; ///< with the drift to take off
@@ -120,7 +121,7 @@ bool on_arrow(ivec2 p)
     return distance(at, along * arrow) < 0.75 || length(at) < 1.5;
 }
 
-void apply(int component, ivec2 p, float old, float residual, float repair)
+float new_texel(int component, ivec2 p, float old, float residual, float repair)
 {
     float code = texel_to_code(old) + change(component, residual, repair, p);
     bool drawn = component == 0 || RGB != 0; /* lines are in luma only */
@@ -128,7 +129,7 @@ void apply(int component, ivec2 p, float old, float residual, float repair)
     if ((COMPONENTS >> component & 1) == 0)
         code = texel_to_code(old);
     else if (SHOW == AVDN_SHOW_SPLIT && p.x < split_column(component))
-        return;
+        return old;
 
     if (SHOW == AVDN_SHOW_NOISE)
         code = 128.0 + args.show_gain * (texel_to_code(old) - code);
@@ -139,9 +140,28 @@ void apply(int component, ivec2 p, float old, float residual, float repair)
     else if (SHOW == AVDN_SHOW_DIRT && load_repair(RGB != 0 ? 0 : component, p) != 0.0)
         code = PLANES == 1 ? WHITE : RED[component];
     else if (!finite(old) || code == texel_to_code(old))
-        return;
+        return old;
+    return code_to_texel(code);
+}
 
-    store_texel(component, p, code_to_texel(code));
+bool rebuilds()
+{
+    return RGB == 0 && FLOAT_SAMPLES == 0 && present(args.pixels);
+}
+
+void apply(int component, ivec2 p, float old, float residual, float repair)
+{
+    float texel = new_texel(component, p, old, residual, repair);
+
+    if (rebuilds() || floatBitsToUint(texel) != floatBitsToUint(old))
+        store_texel(component, p, texel);
+}
+
+float old_texel(int plane, ivec2 p)
+{
+    if (!rebuilds())
+        return load_texel(plane, p);
+    return SAMPLE(Samples(args.pixels).v[sample_index(plane, p)]) / CODE_SCALE * (1 << SHIFT);
 }
 
 Pixel load_pixel(ivec2 p)
@@ -150,7 +170,7 @@ Pixel load_pixel(ivec2 p)
 
     UNROLLED(plane, PLANES) {
         if (inside(p, plane_size(plane))) {
-            old[plane]      = load_texel(plane, p);
+            old[plane]      = old_texel(plane, p);
             residual[plane] = settled_residual(args.residual, args.planes, plane, p, drifts[plane]);
             repair[plane]   = load_repair(plane, p);
         }

@@ -75,7 +75,8 @@ float texel_to_code(float texel)
 #if FLOAT_SAMPLES
     return texel * 255.0;
 #else
-    return min(roundEven(texel / (1 << SHIFT)), MAX_VALUE) * CODE_SCALE;
+    /* Bits below the depth are kept, so that the texel can be rebuilt. */
+    return (SHIFT > 0 ? texel / (1 << SHIFT) : min(texel, MAX_VALUE)) * CODE_SCALE;
 #endif
 }
 

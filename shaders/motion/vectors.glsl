@@ -30,6 +30,12 @@ int block_index(int level, int map, ivec2 block)
     return (map * count.y + block.y) * count.x + block.x;
 }
 
+/* Counts through the slots of a track, which leaves out its centre. */
+int other_slot(int n, int centre)
+{
+    return n + int(n >= centre);
+}
+
 /* The block whose centre is nearest to a point. */
 ivec2 block_at(ivec2 p)
 {

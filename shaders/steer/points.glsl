@@ -37,6 +37,12 @@ int point_index(int plane, ivec2 point)
     return (plane * POINTS.y + point.y) * POINTS.x + point.x;
 }
 
+/* Left, right, up and down. */
+ivec2 to_side(int i)
+{
+    return i < 2 ? ivec2(2 * i - 1, 0) : ivec2(0, 2 * i - 5);
+}
+
 #define LOG_ENERGY(energy) (0.25 * log2((energy) + ENERGY_FLOOR) - 0.75)
 
 uvec4 pack_features(mat2x4 features)

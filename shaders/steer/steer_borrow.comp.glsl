@@ -71,13 +71,10 @@ float newness(ivec2 point, vec2 match, float noise)
 {
     float beside = 0.0;
 
-    UNROLLED(i, 4) {
-        ivec2 block = point + 2 * (i < 2 ? ivec2(2 * i - 1, 0) : ivec2(0, 2 * i - 5));
+    UNROLLED(i, 4)
+        beside += vector_error(load_vector(args.tracks, 0, args.lender, point + 2 * to_side(i)));
 
-        beside += vector_error(load_vector(args.tracks, 0, args.lender, block)) / 4.0;
-    }
-
-    float usual = max(2.0 * noise, max(match.y, beside));
+    float usual = max(2.0 * noise, max(match.y, beside / 4.0));
     return smoothstep(NEW.x, NEW.y, log2(max(match.x / usual, 1.0)));
 }
 

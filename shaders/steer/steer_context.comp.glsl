@@ -74,10 +74,9 @@ vec3 motion_at(ivec2 point)
     float spread = 0.0;
 
     UNROLLED(i, 4) {
-        ivec2 beside = point + (i < 2 ? ivec2(2 * i - 1, 0) : ivec2(0, 2 * i - 5));
+        uvec2 beside = load_vector(args.tracks, 0, args.nearest, point + to_side(i));
 
-        spread += length(vec2(vector_offset(load_vector(args.tracks, 0, args.nearest, beside)) -
-                              vector_offset(vector))) / 4.0;
+        spread += length(vec2(vector_offset(beside) - vector_offset(vector))) / 4.0;
     }
     return vec3(vec2(length(vec2(vector_offset(vector))), spread) / AVDN_SUBPEL,
                 min(vector_error(vector), 65504.0));

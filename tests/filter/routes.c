@@ -170,18 +170,18 @@ __typeof__(ff_avdn_texel_pool_init) __real_ff_avdn_texel_pool_init;
 
 /* Where the device has no engine for copies, a second pool on the kernels' queue stands in. */
 WRAP(int, ff_avdn_texel_pool_init, AvdnTexelPool *pool, AvdnGpu *gpu, enum AVPixelFormat format,
-     int width, int height)
+     int width, int height, size_t least_size)
 {
     if (swaps_queues)
         gpu->copy_family = gpu->copy_family ? NULL :
                                               ff_vk_qf_find(gpu->vk, VK_QUEUE_COMPUTE_BIT, 0);
-    return __real_ff_avdn_texel_pool_init(pool, gpu, format, width, height);
+    return __real_ff_avdn_texel_pool_init(pool, gpu, format, width, height, least_size);
 }
 
 /* Some results leave before the end, so that texels are used again. */
 START_TEST(a_queue_of_copies_gives_the_same_bytes)
 {
-    const Clip *in    = clip_shoot(SMALL_AS(AV_PIX_FMT_NV12), usual_shot, 18);
+    const Clip *in    = clip_shoot(SMALL_AS(AV_PIX_FMT_NV12), usual_shot, 22);
     const Clip *usual = denoise(in, DEFAULTS);
 
     swaps_queues = 1;

@@ -47,6 +47,7 @@ static const struct Case {
 } cases[] = {
     { AV_PIX_FMT_YUV420P,    WIDTH,     -1, ""            },
     { AV_PIX_FMT_YUV420P,    WIDTH,      0, "show=split"  },
+    { AV_PIX_FMT_YUV420P10,  WIDTH,     -1, "show=split"  },
     { AV_PIX_FMT_NV12,       WIDTH + 1,  1, "planes=5"    },
     { AV_PIX_FMT_P010,       WIDTH + 1, -1, ""            },
     { AV_PIX_FMT_YUV422P16,  WIDTH,     -1, ""            },
@@ -113,7 +114,7 @@ static void open_image(const struct Case *c)
 {
     bench_open("ingest output", c->options, c->pix_fmt, c->width, HEIGHT, c->field);
     ck_assert_int_eq(ff_avdn_io_init(&image, &bench.shared), 0);
-    ck_assert_int_eq(ff_avdn_texel_pool_init(&pool, &bench.gpu, c->pix_fmt, c->width, HEIGHT), 0);
+    ck_assert_int_eq(ff_avdn_texel_pool_init(&pool, &bench.gpu, c->pix_fmt, c->width, HEIGHT, 0), 0);
     desc   = av_pix_fmt_desc_get(c->pix_fmt);
     frames = av_hwframe_ctx_alloc(bench.device);
     ck_assert_ptr_nonnull(frames);
@@ -375,19 +376,24 @@ static int split_column(int c, const AvdnSettings *settings)
     return (int)(settings->divider * plane_width(0)) >> is_chroma(c) * desc->log2_chroma_w;
 }
 
-static void check_output(int planes, double limit, int nb_changed, const AvdnSettings *settings)
+/* With `rebuilds`, the texels have another frame, and only the pixels have the right one. */
+static void check_output(int planes, double limit, int nb_changed, const AvdnSettings *settings,
+                         int rebuilds)
 {
-    bench_trial("output of planes %d, %d residuals up to %g", planes, nb_changed, limit);
+    bench_trial("output of planes %d, %d residuals up to %g, rebuilt: %d", planes, nb_changed, limit, rebuilds);
 
     const int show         = bench.plan.show;
     const Values *before   = make_values();
     const AvdnVector *pair = make_vectors(2, 12, 0);
     AvdnPicture *picture   = bench_picture();
     const double *residual = put_change(picture, limit, nb_changed);
-    AvdnTexels texels      = upload(before);
+    AvdnPicture *own       = bench_picture();
+
+    ingest(own, NULL, before);
+    AvdnTexels texels = upload(rebuilds ? make_values() : before);
 
     bench_upload(picture->buffers[AVDN_PAIR], pair, 2 * ff_avdn_map_size(&bench.plan, 0));
-    ff_avdn_io_output(&image, picture, planes, settings, &texels);
+    ff_avdn_io_output(&image, picture, planes, settings, rebuilds ? own->buffers[AVDN_PIXELS] : NULL, &texels);
     const Values *after = download(&texels);
 
     FOR_VALUES(c, x, row) {
@@ -429,10 +435,12 @@ START_TEST(a_frame_goes_in_and_takes_its_residual)
 
     open_image(&cases[_i]);
     check_ingest();
-    check_output(bench.plan.planes, 3, MANY_SAMPLES, &usual);
-    check_output(bench.plan.planes, 6, MANY_SAMPLES, &tuned);
-    check_output(bench.plan.planes, AVDN_MAX_RESIDUAL, FEW_SAMPLES, &usual);
-    check_output(bench.plan.planes & 6, 3, 0, &usual);
+    for (int rebuilds = 0; rebuilds <= bench.plan.rebuilds; rebuilds++) {
+    check_output(bench.plan.planes, 3, MANY_SAMPLES, &usual, rebuilds);
+    check_output(bench.plan.planes, 6, MANY_SAMPLES, &tuned, rebuilds);
+    check_output(bench.plan.planes, AVDN_MAX_RESIDUAL, FEW_SAMPLES, &usual, rebuilds);
+    check_output(bench.plan.planes & 6, 3, 0, &usual, rebuilds);
+    }
     close_image();
 }
 END_TEST

@@ -59,7 +59,7 @@ static void compile_all_stages(const char *options, enum AVPixelFormat pix_fmt, 
     AvdnGpu gpu;
 
     start_gpu(&gpu);
-    ck_assert_msg(!ff_avdn_denoiser_create(&denoiser, &gpu, &plan, &settings),
+    ck_assert_msg(!ff_avdn_denoiser_create(&denoiser, &gpu, &plan, NULL, &settings),
                   "%s %dx%d field %d '%s'", av_get_pix_fmt_name(pix_fmt), width, height, field,
                   options);
     ff_avdn_queue_stop(&gpu.queue);

@@ -64,23 +64,32 @@ struct AvdnDenoiser {
     int          hold_cut; ///< it starts with a cut
 };
 
+static int may_change(const AvdnDenoiser *d, const AvdnTask *task)
+{
+    return task->enabled && !d->plan.skips;
+}
+
 /* Records the output of the oldest task. */
 static int show(AvdnDenoiser *d, const AvdnPicture *picture, const AvdnPicture *reporter, int cut)
 {
     AvdnTask *task;
-    int planes;
+    int planes, err;
 
     av_fifo_read(d->tasks, &task, 1);
     planes = ff_avdn_filtered_planes(&d->plan, &task->settings);
-    if (task->enabled && !d->plan.skips && (planes || picture->repaired || d->plan.show))
-        ff_avdn_io_output(&d->io, picture, planes, &task->settings, &task->texels);
+    if (task->pixels)
+        RET(ff_avdn_pool_get(d->shared.gpu, d->shared.pictures.pixels, &task->texels.buffer));
+    if (may_change(d, task) && (planes || picture->repaired || d->plan.show))
+        ff_avdn_io_output(&d->io, picture, planes, &task->settings, task->pixels, &task->texels);
+    av_buffer_unref(&task->pixels);
 
     task->cut   |= cut;
     task->ticket = ff_avdn_queue_ticket(d->queue);
-    if (av_buffer_replace(&task->report, reporter->buffers[AVDN_REPORT]) < 0)
-        return AVERROR(ENOMEM);
+    RET(av_buffer_replace(&task->report, reporter->buffers[AVDN_REPORT]));
     task->pending--;
-    return 0;
+
+fail:
+    return err;
 }
 
 /* Hands a finished picture to the oldest tasks, which are the frames that show it. */
@@ -180,7 +189,7 @@ static void share_delay(AvdnDenoiser *d)
 }
 
 int ff_avdn_denoiser_create(AvdnDenoiser **denoiser, AvdnGpu *gpu, const AvdnPlan *plan,
-                            const AvdnSettings *settings)
+                            AvdnBufferPool *texels, const AvdnSettings *settings)
 {
     AvdnDenoiser *d = *denoiser = av_mallocz(sizeof(*d));
     int err;
@@ -199,6 +208,8 @@ int ff_avdn_denoiser_create(AvdnDenoiser **denoiser, AvdnGpu *gpu, const AvdnPla
         return AVERROR(ENOMEM);
 
     RET(ff_avdn_shared_init(&d->shared, gpu, &d->plan));
+    if (plan->rebuilds)
+        d->shared.pictures.pixels = texels;
     RET(ff_avdn_io_init(&d->io, &d->shared));
     if (plan->measures_noise)
         RET(ff_avdn_blender_init(&d->blender, &d->shared));
@@ -421,6 +432,17 @@ static int analyse(AvdnDenoiser *d, AvdnPicture *picture, const AvdnTexels *texe
     return err;
 }
 
+/* Ingest clips a sample that is beyond its depth, and a plane that is left alone must keep that. */
+static int drop_texels(const AvdnDenoiser *d, AvdnTask *task, const AvdnPicture *picture)
+{
+    const int planes = ff_avdn_filtered_planes(&d->plan, &task->settings);
+
+    if (!d->plan.rebuilds || !may_change(d, task) || av_popcount(planes) < d->plan.format.nb_planes)
+        return 0;
+    av_buffer_unref(&task->texels.buffer);
+    return av_buffer_replace(&task->pixels, picture->buffers[AVDN_PIXELS]);
+}
+
 int ff_avdn_denoiser_send(AvdnDenoiser *d, AvdnTask *task)
 {
     AvdnPicture *picture;
@@ -439,6 +461,7 @@ int ff_avdn_denoiser_send(AvdnDenoiser *d, AvdnTask *task)
 
     RET(av_fifo_write(d->tasks, &task, 1));
     RET(analyse(d, picture, &task->texels));
+    RET(drop_texels(d, task, picture));
     av_refstruct_replace(&d->newest, picture);
 
     while (d->nb_unread > d->lag)

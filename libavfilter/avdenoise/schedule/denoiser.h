@@ -32,6 +32,7 @@
 typedef struct AvdnTask {
     AVFrame     *frame;   ///< only its properties, until the texels are stored
     AvdnTexels   texels;  ///< of the input, and then of the result
+    AVBufferRef *pixels;  ///< or in between these, from which the output rebuilds them
     AvdnSettings settings;
     int          enabled; ///< else the frame only lends itself to its neighbours
     int          pending; ///< denoisers that have yet to record their output
@@ -47,10 +48,11 @@ typedef struct AvdnDenoiser AvdnDenoiser;
 /**
  * Sets *denoiser even when it fails, for ff_avdn_denoiser_free().
  *
+ * @param texels   the pool of its tasks' texels. If the plan rebuilds those, pixels come from it too
  * @param settings those that it is likely to start with, so that their kernels compile now
  */
 int ff_avdn_denoiser_create(AvdnDenoiser **denoiser, AvdnGpu *gpu, const AvdnPlan *plan,
-                            const AvdnSettings *settings);
+                            AvdnBufferPool *texels, const AvdnSettings *settings);
 void ff_avdn_denoiser_free(AvdnDenoiser **denoiser);
 
 /**

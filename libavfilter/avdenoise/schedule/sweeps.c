@@ -188,7 +188,8 @@ fail:
 
 /*
  * The sweeps already make a picture depend on, and wait for, twice the radius on each side. So
- * these slots add nothing to the delay or to the overlap of chunks.
+ * these slots add nothing to the delay or to the overlap of chunks. Those before the centre have
+ * only their pixels.
  */
 static int run_swept(AvdnSweeps *s, AvdnPicture *picture, int64_t number)
 {
@@ -202,6 +203,7 @@ static int run_swept(AvdnSweeps *s, AvdnPicture *picture, int64_t number)
         slots.pictures[i] = i == slots.centre ? picture : stand_in(s, first + i);
     if (!picture->skipped)
         err = ff_avdn_stages_run(s->stages, AVDN_SWEPT, NULL, &slots);
+    av_buffer_unref(&stand_in(s, number)->buffers[AVDN_PAIR]);
     if (number >= reach)
         drop_buffers(stand_in(s, first));
     return err;

@@ -24,15 +24,14 @@ int ff_avdn_picture_pool_init(AvdnPicturePool *pool, AvdnGpu *gpu, const AvdnPla
 {
     const size_t samples = plan->samples;
     const size_t level0  = AVDN_GUIDE_SIZE(plan->width[0]) * AVDN_GUIDE_SIZE(plan->height[0]);
-    const size_t points  = (size_t)AVDN_POINTS(plan->width[0]) * AVDN_POINTS(plan->height[0]);
     const int is_422     = plan->format.chroma_shift[0] != plan->format.chroma_shift[1];
     const size_t sizes[AVDN_NB_BUFFERS] = {
-        [AVDN_PIXELS]     = samples * plan->sample_bytes,
+        [AVDN_PIXELS]     = ff_avdn_pixels_size(plan),
         [AVDN_GUIDE]      = level0 * (is_422 ? 5 : 3) / 2,
         [AVDN_PAIR]       = 2 * ff_avdn_map_size(plan, 0),
         [AVDN_STATISTICS] = sizeof(AvdnStatistics),
         [AVDN_REPORT]     = sizeof(AvdnStatistics),
-        [AVDN_NOISE]      = points * sizeof(uint16_t[4]),
+        [AVDN_NOISE]      = ff_avdn_count_points(plan) * sizeof(uint16_t[4]),
         [AVDN_TRACKS]     = (2 * plan->radius + 1) * ff_avdn_map_size(plan, 0),
         [AVDN_SUMS]       = (plan->packs_sums ? 1 : 2) * samples * sizeof(uint32_t),
         [AVDN_PILOT]      = samples * sizeof(uint16_t),
@@ -41,7 +40,8 @@ int ff_avdn_picture_pool_init(AvdnPicturePool *pool, AvdnGpu *gpu, const AvdnPla
     };
     int err = 0;
 
-    pool->gpu = gpu;
+    pool->gpu    = gpu;
+    pool->pixels = &pool->pools[AVDN_PIXELS];
     for (int kind = 0; kind < AVDN_NB_BUFFERS && err >= 0; kind++)
         err = ff_avdn_pool_init(gpu, &pool->pools[kind], sizes[kind], kind == AVDN_REPORT);
     return err;
@@ -83,5 +83,6 @@ int ff_avdn_picture_need(AvdnPicturePool *pool, AvdnPicture *picture, enum AvdnB
 {
     if (picture->buffers[kind])
         return 0;
-    return ff_avdn_pool_get(pool->gpu, &pool->pools[kind], &picture->buffers[kind]);
+    return ff_avdn_pool_get(pool->gpu, kind == AVDN_PIXELS ? pool->pixels : &pool->pools[kind],
+                            &picture->buffers[kind]);
 }

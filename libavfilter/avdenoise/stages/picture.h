@@ -43,8 +43,9 @@ typedef struct AvdnPicture {
 } AvdnPicture;
 
 typedef struct AvdnPicturePool {
-    AvdnGpu       *gpu;
-    AvdnBufferPool pools[AVDN_NB_BUFFERS];
+    AvdnGpu        *gpu;
+    AvdnBufferPool  pools[AVDN_NB_BUFFERS];
+    AvdnBufferPool *pixels; ///< the first of those, unless its owner has put another's here
 } AvdnPicturePool;
 
 int ff_avdn_picture_pool_init(AvdnPicturePool *pool, AvdnGpu *gpu, const AvdnPlan *plan);

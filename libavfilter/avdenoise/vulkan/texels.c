@@ -24,7 +24,7 @@
 #define ROW_ALIGN 128 ///< texels. Intel's driver asks for the most, which is so many bytes
 
 int ff_avdn_texel_pool_init(AvdnTexelPool *pool, AvdnGpu *gpu, enum AVPixelFormat format,
-                            int width, int height)
+                            int width, int height, size_t least_size)
 {
     const AVPixFmtDescriptor *desc = av_pix_fmt_desc_get(format);
     AvdnTexelLayout *layout        = &pool->layout;
@@ -50,18 +50,31 @@ int ff_avdn_texel_pool_init(AvdnTexelPool *pool, AvdnGpu *gpu, enum AVPixelForma
         size += layout->pitch[i] * rows;
     }
 
-    RET(ff_avdn_pool_init(gpu, &pool->buffers, size, 0));
-    if (gpu->copy_family)
+    RET(ff_avdn_pool_init(gpu, &pool->buffers, FFMAX(size, least_size), 0));
+    if (gpu->copy_family) {
+        pool->stored = av_fifo_alloc2(1, sizeof(AVBufferRef *), AV_FIFO_FLAG_AUTO_GROW);
+        RET(pool->stored ? 0 : AVERROR(ENOMEM));
         RET(ff_avdn_queue_init(&pool->copies, gpu->vk, gpu->copy_family, 0));
+    }
 
 fail:
     return err;
 }
 
+static int take_stored(AvdnTexelPool *pool, AVBufferRef **buffer)
+{
+    return pool->stored && av_fifo_read(pool->stored, buffer, 1) >= 0;
+}
+
 void ff_avdn_texel_pool_uninit(AvdnTexelPool *pool)
 {
+    AVBufferRef *buffer;
+
     ff_avdn_queue_stop(&pool->copies);
     ff_avdn_queue_uninit(&pool->copies);
+    while (take_stored(pool, &buffer))
+        av_buffer_unref(&buffer);
+    av_fifo_freep2(&pool->stored);
     ff_avdn_pool_uninit(&pool->buffers);
 }
 
@@ -156,10 +169,11 @@ int ff_avdn_texels_load(AvdnTexelPool *pool, AvdnTexels *texels, AVFrame *frame)
     int err;
 
     *texels = (AvdnTexels) { .layout = &pool->layout };
-    RET(ff_avdn_pool_get(pool->gpu, &pool->buffers, &texels->buffer));
     ff_avdn_profile_count(kernels->profile, 2 * pool->buffers.size);
 
-    if (!pool->gpu->copy_family) {
+    /* Kernels may have yet to read a buffer of the pool, so only their own queue can fill that. */
+    if (!take_stored(pool, &texels->buffer)) {
+        RET(ff_avdn_pool_get(pool->gpu, &pool->buffers, &texels->buffer));
         add_copy(kernels, texels, frame, VK_ACCESS_2_TRANSFER_READ_BIT);
         return 0;
     }
@@ -197,11 +211,13 @@ int ff_avdn_texels_store(AvdnTexelPool *pool, AvdnTexels *texels, AVFrame *frame
         add_handover(copies, texels, kernels, copies, NULL);
         add_copy(copies, texels, frame, VK_ACCESS_2_TRANSFER_WRITE_BIT);
         RET(submit_copies(pool));
+        RET(av_fifo_write(pool->stored, &texels->buffer, 1));
+        texels->buffer = NULL;
     } else {
         ff_avdn_profile_count(kernels->profile, 2 * pool->buffers.size);
         add_copy(kernels, texels, frame, VK_ACCESS_2_TRANSFER_WRITE_BIT);
+        av_buffer_unref(&texels->buffer);
     }
-    av_buffer_unref(&texels->buffer);
 
 fail:
     return err;

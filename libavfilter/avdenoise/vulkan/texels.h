@@ -30,6 +30,8 @@
 #ifndef AVFILTER_AVDENOISE_VULKAN_TEXELS_H
 #define AVFILTER_AVDENOISE_VULKAN_TEXELS_H
 
+#include "libavutil/fifo.h"
+
 #include "buffer.h"
 
 /** Where the planes of a frame lie in its buffer. */
@@ -42,9 +44,10 @@ typedef struct AvdnTexelLayout {
 
 typedef struct AvdnTexelPool {
     AvdnGpu        *gpu;
-    AvdnBufferPool  buffers;
+    AvdnBufferPool  buffers; ///< which the kernels' queue may use at once
     AvdnTexelLayout layout;
-    AvdnQueue       copies; ///< if the device has a copy_family
+    AvdnQueue       copies;  ///< if the device has a copy_family
+    AVFifo         *stored;  ///< buffers that it may use at once, since it was the last to
 } AvdnTexelPool;
 
 typedef struct AvdnTexels {
@@ -53,8 +56,9 @@ typedef struct AvdnTexels {
     uint64_t               released; ///< the ticket after which the copies may read them, or 0
 } AvdnTexels;
 
+/** @param least_size of a buffer, for another use of the pool */
 int ff_avdn_texel_pool_init(AvdnTexelPool *pool, AvdnGpu *gpu, enum AVPixelFormat format,
-                            int width, int height);
+                            int width, int height, size_t least_size);
 void ff_avdn_texel_pool_uninit(AvdnTexelPool *pool);
 
 /** Records a copy of a Vulkan frame into new texels. The frame must live until it is submitted. */

@@ -40,12 +40,13 @@ static int create_kernel(AvdnIo *io, AvdnKernel **kernel, const AvdnKernelInfo *
     return ff_avdn_stage_kernel(io->shared, kernel, info, &all);
 }
 
-static AvdnComponents use_texels(const AvdnIo *io, const AvdnTexels *texels, unsigned written)
+static AvdnComponents use_texels(const AvdnIo *io, const AvdnTexels *texels, unsigned read,
+                                 unsigned written)
 {
     const AvdnFormat *format  = &io->shared->plan->format;
     const int bytes           = (format->depth + 7) / 8;
     AvdnComponents components = {
-        .texels = ff_avdn_uses(io->shared->gpu, texels->buffer, AVDN_WHOLE, written),
+        .texels = ff_avdn_uses(io->shared->gpu, texels->buffer, read, written),
     };
 
     for (int c = 0; c < format->nb_planes; c++) {
@@ -84,7 +85,7 @@ void ff_avdn_io_ingest(AvdnIo *io, AvdnPicture *picture, const AvdnPicture *prev
     const AvdnPlan *plan      = io->shared->plan;
     AvdnGpu *gpu              = io->shared->gpu;
     const AvdnIngestArgs args = {
-        .frame    = use_texels(io, texels, 0),
+        .frame    = use_texels(io, texels, AVDN_WHOLE, 0),
         .pixels   = ff_avdn_writes(gpu, picture->buffers[AVDN_PIXELS]),
         .previous = ff_avdn_reads(gpu, ff_avdn_buffer(previous, AVDN_PIXELS)),
         .changed  = ff_avdn_writes(gpu, io->shared->changed),
@@ -94,12 +95,14 @@ void ff_avdn_io_ingest(AvdnIo *io, AvdnPicture *picture, const AvdnPicture *prev
 }
 
 void ff_avdn_io_output(AvdnIo *io, const AvdnPicture *picture, int planes,
-                       const AvdnSettings *settings, const AvdnTexels *texels)
+                       const AvdnSettings *settings, const AVBufferRef *pixels,
+                       const AvdnTexels *texels)
 {
     const AvdnPlan *plan      = io->shared->plan;
     AvdnGpu *gpu              = io->shared->gpu;
     const AvdnOutputArgs args = {
-        .frame      = use_texels(io, texels, AVDN_WHOLE),
+        .frame      = use_texels(io, texels, pixels ? 0 : AVDN_WHOLE, AVDN_WHOLE),
+        .pixels     = ff_avdn_reads(gpu, pixels),
         .residual   = ff_avdn_reads(gpu, picture->buffers[AVDN_RESIDUAL]),
         .repair     = ff_avdn_reads(gpu, picture->buffers[AVDN_REPAIR]),
         .statistics = ff_avdn_reads(gpu, picture->buffers[AVDN_STATISTICS]),

@@ -43,8 +43,13 @@ int ff_avdn_io_init(AvdnIo *io, const AvdnShared *shared);
 void ff_avdn_io_ingest(AvdnIo *io, AvdnPicture *picture, const AvdnPicture *previous,
                        const AvdnTexels *texels);
 
-/** Adds the residual of a mask of planes to texels, as the settings of their frame say. */
+/**
+ * Adds the residual of a mask of planes to texels, as the settings of their frame say.
+ *
+ * @param pixels of that frame, to rebuild the texels from if the plan can; or NULL
+ */
 void ff_avdn_io_output(AvdnIo *io, const AvdnPicture *picture, int planes,
-                       const AvdnSettings *settings, const AvdnTexels *texels);
+                       const AvdnSettings *settings, const AVBufferRef *pixels,
+                       const AvdnTexels *texels);
 
 #endif /* AVFILTER_AVDENOISE_STAGES_IO_IO_H */

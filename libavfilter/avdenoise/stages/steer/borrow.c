@@ -28,11 +28,6 @@
 /* This is added to each, since detail that moves makes the rough variance of clean video waver. */
 #define WAVERING 4
 
-static size_t count_points(const AvdnPlan *plan)
-{
-    return (size_t)AVDN_POINTS(plan->width[0]) * AVDN_POINTS(plan->height[0]);
-}
-
 int ff_avdn_borrower_init(AvdnBorrower *borrower, const AvdnShared *shared)
 {
     static const AvdnKernelInfo info = {
@@ -41,7 +36,7 @@ int ff_avdn_borrower_init(AvdnBorrower *borrower, const AvdnShared *shared)
         .any_size  = 1,
     };
     const AvdnPlan *plan = shared->plan;
-    const size_t points  = count_points(plan);
+    const size_t points  = ff_avdn_count_points(plan);
     int err;
 
     *borrower = (AvdnBorrower) { .shared = shared };

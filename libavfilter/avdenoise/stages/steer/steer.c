@@ -102,7 +102,7 @@ static int init(void *state, AvdnShared *shared, const AvdnSweep *sweep)
     AvdnSteering *steering = state;
     const int width    = AVDN_POINTS(shared->plan->width[0]);
     const int height   = AVDN_POINTS(shared->plan->height[0]);
-    const size_t bytes = sizeof(float[3]) * width * height;
+    const size_t bytes = sizeof(float[3]) * ff_avdn_count_points(shared->plan);
     size_t size;
     const uint8_t *weights = ff_avdn_steer_weights(&size);
     AvdnBands bands;
@@ -215,7 +215,7 @@ void ff_avdn_steer_findings(AvdnSteering *steering, AvdnPicture *picture)
 
     ff_avdn_dispatch(gpu, steering->map, &(AvdnSteerMapArgs) {
         .features   = ff_avdn_reads_some(gpu, steering->network.input,
-                                         AVDN_POINT_BYTES * width * height),
+                                         AVDN_POINT_BYTES * ff_avdn_count_points(plan)),
         .orders     = ff_avdn_reads(gpu, ff_avdn_orders(steering)),
         .changes    = ff_avdn_reads(gpu, steering->borrowed ? steering->borrower.changes : NULL),
         .statistics = ff_avdn_reads(gpu, picture->buffers[AVDN_STATISTICS]),
