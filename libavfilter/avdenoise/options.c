@@ -27,8 +27,8 @@
 
 const AVOption ff_avdn_options[] = {
     { "preset",          "time against quality",                     OFFSET(preset),          AV_OPT_TYPE_INT,   { .i64 = AVDN_PRESET_MEDIUM }, 0, AVDN_NB_PRESETS - 1, FLAGS, .unit = "preset" },
-        CHOICE("veryfast",  "sparse patches, less search along tracks", AVDN_PRESET_VERYFAST,     "preset"),
-        CHOICE("fast",      "sparse patches",                           AVDN_PRESET_FAST,         "preset"),
+        CHOICE("veryfast",  "sparse motion vectors and patches",        AVDN_PRESET_VERYFAST,     "preset"),
+        CHOICE("fast",      "sparse motion vectors",                    AVDN_PRESET_FAST,         "preset"),
         CHOICE("medium",    "one sweep",                                AVDN_PRESET_MEDIUM,       "preset"),
         CHOICE("slow",      "two sweeps",                               AVDN_PRESET_SLOW,         "preset"),
         CHOICE("veryslow",  "two sweeps, dense patches",                AVDN_PRESET_VERYSLOW,     "preset"),

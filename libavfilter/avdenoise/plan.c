@@ -50,15 +50,15 @@
 
 static const struct Preset {
     int search;
-    int thorough;
+    int span;
     int steps[2];
     int slow; ///< it makes two sweeps, and polishes
 } presets[AVDN_NB_PRESETS] = {
-    [AVDN_PRESET_VERYFAST] = { .search = 4, .steps = { 8, 8 } },
-    [AVDN_PRESET_FAST]     = { .search = 7, .steps = { 7, 8 }, .thorough = 1 },
-    [AVDN_PRESET_MEDIUM]   = { .search = 9, .steps = { 6, 7 }, .thorough = 1 },
-    [AVDN_PRESET_SLOW]     = { .search = 9, .steps = { 5, 5 }, .thorough = 1, .slow = 1 },
-    [AVDN_PRESET_VERYSLOW] = { .search = 9, .steps = { 4, 4 }, .thorough = 1, .slow = 1 },
+    [AVDN_PRESET_VERYFAST] = { .search = 4, .span = 2, .steps = { 8, 8 } },
+    [AVDN_PRESET_FAST]     = { .search = 7, .span = 2, .steps = { 6, 7 } },
+    [AVDN_PRESET_MEDIUM]   = { .search = 9, .span = 1, .steps = { 6, 7 } },
+    [AVDN_PRESET_SLOW]     = { .search = 9, .span = 1, .steps = { 5, 5 }, .slow = 1 },
+    [AVDN_PRESET_VERYSLOW] = { .search = 9, .span = 1, .steps = { 4, 4 }, .slow = 1 },
 };
 
 static int value_or(int value, int fallback)
@@ -211,7 +211,7 @@ static void plan_matching(AvdnPlan *plan, const AvdnOptions *o)
     plan->algo           = o->algo;
     plan->measures_noise = measured;
     plan->skips          = o->measure ? MEASURE_SKIPS : 0;
-    plan->thorough       = preset->thorough;
+    plan->span           = preset->span;
     plan->neighbours     = preset->slow ? AVDN_STEER_NEIGHBOURS : NEIGHBOURS;
     plan->motion         = value_or(o->motion, measured ? AVDN_MOTION_CHAINED : AVDN_MOTION_OFF);
     plan->radius         = value_or(o->radius, AVDN_DEFAULT_RADIUS);
@@ -222,11 +222,11 @@ static void plan_matching(AvdnPlan *plan, const AvdnOptions *o)
     plan->delay          = value_or(o->delay, INT_MAX);
 
     if (collab && !preset->slow && !o->measure && 2 * plan->radius > NEIGHBOURS)
-        plan->loan_reach = LOAN_REACH;
+        plan->loan_reach = FFMIN(plan->radius - NEIGHBOURS / 2, LOAN_REACH);
 
     plan->prefilter = value_or(o->prefilter, AVDN_PREFILTER_OFF);
-    if (o->prefilter == AVDN_UNSET && collab && !best && plan->radius && plan->thorough &&
-        may_rematch(o)) {
+    if (o->prefilter == AVDN_UNSET && collab && !best && plan->radius &&
+        o->preset != AVDN_PRESET_VERYFAST && may_rematch(o)) {
         plan->prefilter      = AVDN_PREFILTER_NLM;
         plan->prefilter_from = AUTO_PREFILTER_SIGMA;
     }

@@ -34,10 +34,10 @@
 enum AvdnBufferKind {
     AVDN_NO_BUFFER = -1,
     AVDN_PIXELS,
-    AVDN_GUIDE,
     AVDN_PAIR,     ///< vectors to and from the picture before
     AVDN_STATISTICS,
     AVDN_REPORT,   ///< the host's copy of the statistics
+    AVDN_GUIDE,
     AVDN_NOISE,    ///< a map of it: see noise_map.glsl
     AVDN_TRACKS,   ///< vectors to each slot of its window
     AVDN_SUMS,
@@ -100,7 +100,7 @@ typedef struct AvdnPlan {
     int skips;            ///< pictures after each that is measured; if any, no frame is changed
     int neighbours;       ///< the most pictures that steering compares with the centre
     int loan_reach;       ///< a centre may borrow the orders of a picture that is so far away
-    int thorough;         ///< search at each hop of a track, and prefilter heavy noise
+    int span;             ///< blocks along each side that share one match
     int motion;           ///< an AvdnMotionMode
     int prefilter;        ///< an AvdnPrefilter
     float prefilter_from; ///< pictures with a lower measured sigma go without

@@ -45,8 +45,9 @@ AVDN_STRUCT(AvdnCollabArgs) {
     int32_t     shaped;     ///< the orders give the spectrum, and not the statistics
 };
 
-#define COLLAB_WORKGROUP 16 * AVDN_PATCH, 1
-#define COLLAB_AREA      16, 1 ///< groups
+#define COLLAB_GROUPS    16
+#define COLLAB_WORKGROUP COLLAB_GROUPS * AVDN_PATCH, 1
+#define COLLAB_AREA      COLLAB_GROUPS, 1
 
 #ifdef VULKAN
 
@@ -148,15 +149,18 @@ int slot_of(int m)
 #include "shrink_threshold.glsl"
 #endif
 
-/* Each invocation looks up one member. */
-void load_members(int plane, int id)
+/* Each invocation looks up one member. Groups are left out only in whole workgroups. */
+bool load_members(int plane, int id)
 {
     SlotTable slots   = SlotTable(args.slots);
     int own           = id / AVDN_MEMBERS, m = id % AVDN_MEMBERS;
     int column        = workgroup().x * GROUPS + own;
     int index         = workgroup().y * args.columns + min(column, args.columns - 1);
     AvdnMember member = load_member(args.members, index * AVDN_MEMBERS + m);
-    ivec2 origin      = unpack_point(load_member(args.members, index * AVDN_MEMBERS).position);
+    uint origin       = load_member(args.members, index * AVDN_MEMBERS).position;
+
+    if (origin == AVDN_LEFT_OUT)
+        return false;
 
     members[own].sources[m] = member.source;
     members[own].corners[m] = sample_index(plane, unpack_point(member.position));
@@ -168,7 +172,8 @@ void load_members(int plane, int id)
     }
     meet();
     find_turn(own, m);
-    take_orders(plane, own, m, origin, column < args.columns);
+    take_orders(plane, own, m, unpack_point(origin), column < args.columns);
+    return true;
 }
 
 /* Of both lines of a strip. */
@@ -390,7 +395,8 @@ void main()
     for (int i = id; i < 2 * AVDN_PHASES * AVDN_PATCH; i += LOCAL_X)
         bases[i / AVDN_PATCH / AVDN_PHASES][i / AVDN_PATCH % AVDN_PHASES][i % AVDN_PATCH] =
             to_line(real8(BasisLines(args.bases).v[i]));
-    load_members(plane, id);
+    if (!load_members(plane, id))
+        return;
     if (id < LANES)
         UNROLLED(i, 2)
             spectrum[cluster][lane][i] = spectrum_at(plane, (2 * lane + i) * AVDN_PATCH + cluster);

@@ -32,6 +32,9 @@ AVDN_STRUCT(AvdnMember) {
     uint32_t source;   ///< see member.glsl
 };
 
+/** The position of a reference whose group was left out, and has no other members. */
+#define AVDN_LEFT_OUT 0xFFFFFFFFu
+
 /*
  * The sums of a picture are its weighted residuals in fixed point, and then its
  * weights, each added once at the corner of its patch. Packed sums have the weight
@@ -50,6 +53,7 @@ AVDN_STRUCT(AvdnGroupArgs) {
     AvdnAddress slots;       ///< an AvdnSlotTable, for the guides
     AvdnAddress tracks;
     AvdnAddress map;         ///< of the noise in the centre, if matches are weighed
+    AvdnAddress orders;      ///< if whole workgroups of clean groups may be left out; else 0
     AvdnAddress members;     ///< written: AVDN_MEMBERS for each reference patch
     int32_t     centre;
     int32_t     plane;       ///< 0 for luma, 1 for chroma

@@ -22,6 +22,7 @@
  * the group is its rank.
  */
 
+#include "../steer/steer_layout.h"
 #include "collab_layout.h"
 
 /* A workgroup covers a row of references, and has a row of invocations for each other slot. */
@@ -31,6 +32,7 @@
 #ifdef VULKAN
 
 #pragma parameter MISMATCH /* scale of the variance of poor matches, in thousandths */
+#pragma parameter QUICK    /* whether the error of a candidate's block stands for its own */
 
 #define ARGS      AvdnGroupArgs
 #define WORKGROUP GROUP_TRACK_WORKGROUP(RADIUS)
@@ -38,9 +40,28 @@
 #define GROUPING  AVDN_GROUPING_TRACK
 
 #include "../common.glsl"
+#include "../steer/orders.glsl"
 #include "grouping.glsl"
 
 shared float distances[LOCAL_Y][LOCAL_X];
+shared uint  has_noise;
+
+/*
+ * The noise of a group lies between those of the four points round it, of which each invocation
+ * looks at one, in U or in V. The factor allows for the rounding of that mean.
+ */
+bool all_are_clean(ivec2 cell, int n)
+{
+    ivec2 point = ivec2(floor(place_of(args.plane, origin_of(cell)))) + (ivec2(n, n >> 1) & 1);
+
+    if (gl_LocalInvocationIndex == 0)
+        has_noise = 0;
+    barrier();
+    if (noisiness(1.01 * variance_at(args.orders, args.plane << (n >> 2 & 1), point)) > 0.0)
+        atomicOr(has_noise, 1u);
+    barrier();
+    return has_noise == 0;
+}
 
 void main()
 {
@@ -53,11 +74,25 @@ void main()
     ivec2 position;
     uint source;
 
+    if (present(args.orders) && all_are_clean(cell, n)) {
+        if (cell.x < args.count[0] && n == 0)
+            group_of(cell).v[0] = uvec2(AVDN_LEFT_OUT, 0);
+        return;
+    }
+
+#if QUICK
+    origin = origin_of(cell);
+#else
     load_reference(cell);
+#endif
     if (table.v.slots[slot].duplicate == 0) {
         predict(slot, position, source);
+#if QUICK
+        distance = vector_error(vector_to(slot));
+#else
         int at   = guide_index(guide_level(args.plane), position);
         distance = squared_distance(match_patch(table.v.slots[slot].guide, at));
+#endif
     }
     distances[n][column] = distance;
     barrier();

@@ -31,11 +31,15 @@ const float MAX_MISMATCH = 64.0;
 
 ivec2 origin;
 
+ivec2 origin_of(ivec2 cell)
+{
+    return clamp(cell * args.step - ivec2(args.offset[0], args.offset[1]),
+                 ivec2(0), plane_size(args.plane) - AVDN_PATCH);
+}
+
 void load_reference(ivec2 cell)
 {
-    origin = clamp(cell * args.step - ivec2(args.offset[0], args.offset[1]),
-                   ivec2(0), plane_size(args.plane) - AVDN_PATCH);
-
+    origin = origin_of(cell);
     UNROLLED(y, AVDN_PATCH)
         reference[y] = load_row(SlotTable(args.slots).v.slots[args.centre].guide,
                                 guide_index(guide_level(args.plane), origin), y).xy;
@@ -52,11 +56,20 @@ Members group_of(ivec2 cell)
     return Members(advance(args.members, (cell.y * args.count[0] + cell.x) * AVDN_MEMBERS * 8));
 }
 
+ivec2 middle_in_luma()
+{
+    return origin + AVDN_PATCH / 2 << plane_shift(args.plane);
+}
+
+uvec2 vector_to(int slot)
+{
+    return load_vector(args.tracks, 0, slot, block_at(middle_in_luma()));
+}
+
 /* Where the motion puts the reference in a slot. False if it cannot be trusted. */
 bool predict(int slot, out ivec2 position, out uint source)
 {
-    ivec2 middle = origin + AVDN_PATCH / 2 << plane_shift(args.plane);
-    uvec2 vector = load_vector(args.tracks, 0, slot, block_at(middle));
+    uvec2 vector = vector_to(slot);
     ivec2 offset = plane_offset(vector_offset(vector), args.plane);
     ivec2 target = origin + whole_pixels(offset);
     ivec2 phase  = offset - whole_pixels(offset) * AVDN_SUBPEL + ALIGNED;
@@ -70,7 +83,7 @@ bool predict(int slot, out ivec2 position, out uint source)
     if (GROUPING == AVDN_GROUPING_TRACK && MISMATCH == 0)
         return true;
 
-    float variance = noise_variance(args.map, 0, middle);
+    float variance = noise_variance(args.map, 0, middle_in_luma());
     float trust    = confidence(vector, variance * args.guide_noise);
     if (MISMATCH > 0) {
         float extra = PI / 2 * MISMATCH_LIMIT * MISMATCH_LIMIT * (1.0 - trust) / (1.0 + trust);

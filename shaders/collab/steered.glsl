@@ -51,12 +51,6 @@ struct Orders {
 
 shared Orders orders[GROUPS];
 
-/* Where the middle of a patch lies among the points, of which the first is at 0. */
-vec2 place_of(int plane, ivec2 origin)
-{
-    return vec2(origin + AVDN_PATCH / 2 << plane_shift(plane)) / AVDN_PATCH - 0.5;
-}
-
 float corner_share(vec2 place, ivec2 corner)
 {
     vec2 shares = mix(1.0 - fract(place), fract(place), bvec2(corner));

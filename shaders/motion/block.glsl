@@ -18,7 +18,8 @@
 
 /*
  * Matching a 16x16 block. Four lanes own it, a quarter each, and all four end
- * with the same result.
+ * with the same result. Where the kernel defines SPAN as 2, only every second
+ * block of each row and column is matched, and stands for the three after it.
  */
 
 #extension GL_KHR_shader_subgroup_shuffle : require
@@ -80,14 +81,26 @@ const int   OWN_LANES  = 4 * OWN_BLOCKS.x * OWN_BLOCKS.y;
 
 ivec2 own_block()
 {
-    return workgroup() * OWN_BLOCKS + ivec2(lane() >> 2 & 7, lane() >> 5);
+    return SPAN * (workgroup() * OWN_BLOCKS + ivec2(lane() >> 2 & 7, lane() >> 5));
+}
+
+void store_own_vector(AvdnAddress maps, int level, int map, uvec2 vector)
+{
+    ivec2 block = own_block() + (ivec2(lane(), lane() >> 1) & 1);
+
+    if ((lane() & 3) < SPAN * SPAN && inside(block, block_count(level)))
+        Vectors(maps).v[block_index(level, map, block)] = vector;
 }
 
 /* A light is a gain and an offset in codes, from the reference to the other picture. */
 const vec2 SAME_LIGHT = vec2(1.0, 0.0);
 
 ARRAY(Lights, vec2, 8); /* one for each block of the top level */
+#if SPAN == 1
 POINTER(EightBytes, uvec2, 8);
+#else
+POINTER(EightBytes, uvec2, 4);
+#endif
 
 float block_sum(float quarter)
 {
@@ -113,10 +126,16 @@ int quarter_index(ivec2 offset)
     return guide_index(block_level, block_origin + offset + quarter * AVDN_PATCH);
 }
 
+/* One that stands for four lies amid them. */
+ivec2 origin_of(ivec2 block)
+{
+    return block * 8 + (SPAN - 1) * 4;
+}
+
 void load_block(AvdnAddress guide, int level, ivec2 block)
 {
     block_level  = level;
-    block_origin = min(block, block_count(level) - 1) * 8;
+    block_origin = origin_of(min(block, block_count(level) - 1));
     UNROLLED(y, AVDN_PATCH)
         reference[y] = EightBytes(advance(guide, quarter_index(ivec2(0)) + y * GUIDE_SIZE.x)).v;
 }

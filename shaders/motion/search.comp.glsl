@@ -33,11 +33,12 @@ AVDN_STRUCT(AvdnSearchArgs) {
 };
 
 #define SEARCH_WORKGROUP 128, 1
-#define SEARCH_AREA      8, 4 ///< blocks
+#define SEARCH_AREA      8, 4 ///< blocks that are matched
 
 #ifdef VULKAN
 
 #pragma parameter TILE /* side of the square of offsets that is scored: 3 or 4 */
+#pragma parameter SPAN /* see block.glsl */
 
 #define ARGS      AvdnSearchArgs
 #define WORKGROUP SEARCH_WORKGROUP
@@ -203,8 +204,7 @@ void main()
     if (args.is_pair != 0)
         vector = with_variance(vector, moments(block_sums(reference_sums())).y / BLOCK_AREA) |
                  uvec2(0, flags);
-    if ((lane() & 3) == 0 && inside(block, block_count(args.level)))
-        Vectors(args.vectors).v[block_index(args.level, map, block)] = vector;
+    store_own_vector(args.vectors, args.level, map, vector);
 }
 
 #endif /* VULKAN */

@@ -37,6 +37,7 @@ AVDN_STRUCT(AvdnCoarseArgs) {
 #define ARGS      AvdnCoarseArgs
 #define WORKGROUP COARSE_WORKGROUP
 #define TILE      4
+#define SPAN      1
 
 #include "../common.glsl"
 #include "block.glsl"

@@ -32,12 +32,12 @@ AVDN_STRUCT(AvdnTrackArgs) {
 };
 
 #define TRACK_WORKGROUP 128, 1
-#define TRACK_AREA      8, 4 ///< blocks
+#define TRACK_AREA      8, 4 ///< blocks that are matched
 
 #ifdef VULKAN
 
-#pragma parameter MOVING      /* if 0, all vectors are zero, and only their errors are found */
-#pragma parameter SEARCH_HOPS /* a small search follows every so many hops, but never the first */
+#pragma parameter MOVING /* if 0, all vectors are zero, and only their errors are found */
+#pragma parameter SPAN   /* see block.glsl */
 
 #define ARGS      AvdnTrackArgs
 #define WORKGROUP TRACK_WORKGROUP
@@ -118,9 +118,9 @@ void main()
 #if MOVING
         /* A pair belongs to the newer of its pictures. */
         AvdnAddress pair = table.v.slots[max(slot, slot - hop)].pair;
-        ivec2 middle     = block * 8 + 8 + whole_pixels(offset);
+        ivec2 middle     = origin_of(block) + 8 + whole_pixels(offset);
         uvec2 vector     = load_vector(pair, 0, direction, block_at(middle));
-        bool searches    = slot != args.centre + hop && abs(slot - args.centre) % SEARCH_HOPS == 0;
+        bool searches    = slot != args.centre + hop;
         float unlit      = 0.0;
         int light        = 0;
 
@@ -148,8 +148,7 @@ void main()
         uvec2 vector = make_vector(offset, error_at(guide_of(slot), offset));
 #endif
 
-        if ((lane() & 3) == 0 && inside(block, block_count(0)))
-            Vectors(args.tracks).v[block_index(0, slot, block)] = vector;
+        store_own_vector(args.tracks, 0, slot, vector);
     }
 }
 

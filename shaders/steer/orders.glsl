@@ -33,6 +33,12 @@ const vec2 FAINTEST = vec2(0.04, 0.1);
 
 #define ORDER(orders, i) float((orders)[(i) / 4][(i) % 4])
 
+/* Where the middle of a patch lies among the points, of which the first is at 0. */
+vec2 place_of(int plane, ivec2 origin)
+{
+    return vec2(origin + AVDN_PATCH / 2 << plane_shift(plane)) / AVDN_PATCH - 0.5;
+}
+
 mat2x4 load_orders(AvdnAddress orders, int plane, int order, ivec2 point)
 {
     uvec4 bits = Points(orders).v[point_index(min(plane, 1) * AVDN_ORDERS + order, point)];

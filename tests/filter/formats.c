@@ -110,6 +110,33 @@ START_TEST(sixteen_bits_keep_their_precision)
 }
 END_TEST
 
+static uint16_t *luma_row(const AVFrame *frame, int y)
+{
+    return (uint16_t *)(frame->data[0] + (ptrdiff_t)y * frame->linesize[0]);
+}
+
+/* A decoder or a scaler may leave anything in the bits under those of P010. */
+START_TEST(a_bar_keeps_the_bits_below_its_depth)
+{
+    const Area bar = { 0, 0, SMALL.width, 16 };
+    Clip *in       = clip_shoot(SMALL_AS(AV_PIX_FMT_P010), usual_shot, LENGTH);
+
+    for (int i = 0; i < LENGTH; i++) {
+        clip_fill(in, i, bar, 16);
+        for (int n = 0; n < bar.width * bar.height; n++)
+            luma_row(in->frames[i], n / bar.width)[n % bar.width] |= 41;
+    }
+
+    const Clip *out = denoise(in, DEFAULTS);
+
+    expect_filtered(in, out, 7, "the picture");
+    for (int i = 0; i < LENGTH; i++)
+        for (int y = 0; y < bar.height; y++)
+            ck_assert_mem_eq(luma_row(out->frames[i], y), luma_row(in->frames[i], y),
+                             bar.width * sizeof(uint16_t));
+}
+END_TEST
+
 static void check_bad_samples(enum AVPixelFormat format, const char *options)
 {
     static const struct {
@@ -171,6 +198,7 @@ SUITE(filter_formats)
     add_filter_test(suite, each_family_is_denoised, TAG_SLOW);
     add_filter_test(suite, layout_does_not_change_the_samples, TAG_SLOW);
     add_filter_test(suite, sixteen_bits_keep_their_precision, TAG_SLOW);
+    add_filter_test(suite, a_bar_keeps_the_bits_below_its_depth, TAG_SLOW);
     add_filter_test(suite, bad_floats_do_not_spread, TAG_SLOW);
     add_filter_test(suite, mask_chooses_components_of_rgb, TAG_SLOW);
     add_filter_test(suite, every_format_is_denoised, TAG_HEAVY);

@@ -48,6 +48,7 @@ static const struct {
     { AV_PIX_FMT_YUV422P12, 45, 27, "step=3:radius=1:search=3:refine=2:mismatch=1:grouping=best" },
     { AV_PIX_FMT_YUV444P16, 45, 8,  "step=8:radius=2:search=0:refine=1:mismatch=10"              },
     { AV_PIX_FMT_YUV420P12, 45, 16, "step=1:radius=6:search=1:refine=0:mismatch=1"               },
+    { AV_PIX_FMT_YUV420P,   53, 43, "step=5:radius=4:search=1:preset=fast"                       },
 };
 
 typedef struct Candidate {
@@ -83,7 +84,7 @@ static int last_start(const Search *s, int axis)
     return (axis ? plane_height(s->plane) : plane_width(s->plane)) - AVDN_PATCH;
 }
 
-static void add_square(Search *s, Member middle, int reach)
+static void add_square(Search *s, Member middle, int reach, double error)
 {
     const int centre  = s->slots->centre;
     const int spatial = middle.slot == centre;
@@ -105,6 +106,9 @@ static void add_square(Search *s, Member middle, int reach)
             for (int i = 0; i < AVDN_COEFFS; i++)
                 c.distance += square(guide_pixel(s, centre, s->origin, i) -
                                      guide_pixel(s, middle.slot, c.member.position, i));
+
+            if (bench.plan.span > 1 && s->slots->nb_real >= AVDN_MEMBERS && !spatial)
+                c.distance = lrint(1024 * error);
 
             s->all[s->nb_all++] = c;
             if (spatial || !track)
@@ -143,7 +147,7 @@ static void add_neighbour(Search *s, int slot)
             member.phase[axis] += vector.offset[axis] - whole * AVDN_SUBPEL;
     }
     if (bench.plan.grouping == AVDN_GROUPING_TRACK || trust >= MIN_CONFIDENCE)
-        add_square(s, member, bench.plan.refine);
+        add_square(s, member, bench.plan.refine, vector.error);
 }
 
 static int by_rank(const void *first, const void *second)
@@ -195,7 +199,7 @@ static void check_group(Search *s, const Group *group)
                                { UNSHIFTED, UNSHIFTED } };
 
     s->nb_all = s->nb_ranked = 0;
-    add_square(s, reference, bench.plan.search);
+    add_square(s, reference, bench.plan.search, 0);
     for (int slot = 0; slot < s->slots->nb_real; slot++)
         if (slot != reference.slot)
             add_neighbour(s, slot);
@@ -228,11 +232,10 @@ static void check_group(Search *s, const Group *group)
     }
 }
 
-static void check_steadied(const AvdnVector *steadied, const AvdnVector *tracks, int slot,
+static void check_steadied(Vector got, const AvdnVector *tracks, int slot,
                            int column, int row)
 {
     const Vector own = block_vector(tracks, 0, slot, column, row);
-    const Vector got = block_vector(steadied, 0, slot, column, row);
     double sums[2] = { 0 }, totals[2] = { 0 };
 
     for (int i = 0; i < 9; i++) {
@@ -267,7 +270,7 @@ static void check_groups(AvdnCollab *collab, enum Content content, int nb_real)
     AvdnPicture *centre = slots.pictures[slots.centre];
     Search *s           = bench_alloc(sizeof(*s));
 
-    centre->summary.hash = offset[0] | offset[1] << 8;
+    centre->summary = (AvdnSummary){ .hash = offset[0] | offset[1] << 8, .variance = 36 };
     slots.pictures[slots.centre]->guide_noise = 0.5;
     s->slots = &slots;
     s->map   = put_map(centre, make_map(6, 0.1));
@@ -278,11 +281,14 @@ static void check_groups(AvdnCollab *collab, enum Content content, int nb_real)
         s->guides[slot] = put_guide(slots.pictures[slot], make_pixels(content));
     ck_assert_int_eq(ff_avdn_collab.filter(collab, &slots), 0);
 
+    const int span = bench.plan.span;
+
     s->tracks = bench_download(collab->steadied);
     for (int slot = 0; slot < nb_real; slot++)
         FOR_BLOCKS(0, column, row)
             if (slot != slots.centre)
-                check_steadied(s->tracks, tracks, slot, column, row);
+                check_steadied(block_vector(s->tracks, 0, slot, column, row), tracks, slot,
+                               column / span * span, row / span * span);
 
     for (s->plane = 0; s->plane < 2; s->plane++) {
         const AvdnMember *packed = bench_download(collab->members[s->plane]);
@@ -321,8 +327,52 @@ START_TEST(a_group_holds_the_closest_candidates_in_order)
 }
 END_TEST
 
+/* One point has the noise, in one plane. Returns the groups that were left out in it. */
+static int count_left_out(AvdnCollab *collab, int plane, double sigma, double pinned)
+{
+    const AvdnSlots slots = bench_slots(2 * bench.plan.radius + 1, bench.plan.radius);
+    const Tensor orders   = put_orders(bench.shared.steering, 0);
+    double *own           = point_at(orders, 2, 2) + !!plane * AVDN_ORDERS * AVDN_CHANNELS;
+    int count             = 0;
+
+    own[AVDN_ORDER_NOISE * AVDN_CHANNELS] = (2 * log2(sigma) - 3 - !!plane) / 4;
+    own[AVDN_ORDER_CONTROLS * AVDN_CHANNELS + AVDN_CONTROL_BALANCE] = plane == 1 ? -1 : 1;
+    put_tensor(bench.shared.steering->network.output, orders);
+    ff_avdn_centre(&slots)->settings.sigma[plane > 0] = (float)pinned;
+    ck_assert_int_eq(ff_avdn_collab.filter(collab, &slots), 0);
+
+    const AvdnMember *packed = bench_download(collab->members[plane > 0]);
+    const AvdnGrid grid      = collab->grids[plane > 0];
+
+    for (int i = 0; i < grid.count[0] * grid.count[1]; i++)
+        count += packed[i * AVDN_MEMBERS].position == AVDN_LEFT_OUT;
+    return count;
+}
+
+/* At a step of 8, two rows of luma have the point among their four, and one of chroma. */
+START_TEST(only_clean_rows_of_groups_are_left_out)
+{
+    AvdnCollab collab;
+
+    bench_open("group_track", "step=8", AV_PIX_FMT_YUV420P, 64, 64, -1);
+    start_steering();
+    ck_assert_int_eq(ff_avdn_collab.init(&collab, &bench.shared, bench.plan.sweeps), 0);
+
+    for (int plane = 0; plane < 3; plane++) {
+        const int side = plane ? 4 : 8, reached = plane ? 1 : 2;
+
+        ck_assert_int_eq(count_left_out(&collab, plane, 0.19, 0), side * side);
+        ck_assert_int_eq(count_left_out(&collab, plane, 0.21, 0), side * (side - reached));
+        ck_assert_int_eq(count_left_out(&collab, plane, 0.19, 3), 0);
+    }
+    ff_avdn_collab.uninit(&collab);
+    bench_close();
+}
+END_TEST
+
 SUITE(group)
 {
+    tcase_add_test(add_case(suite, "group_clean", NULL), only_clean_rows_of_groups_are_left_out);
     tcase_add_loop_test(add_case(suite, "group", NULL),
                         a_group_holds_the_closest_candidates_in_order, 0, FF_ARRAY_ELEMS(cases));
 }

@@ -114,7 +114,8 @@ static void open_image(const struct Case *c)
 {
     bench_open("ingest output", c->options, c->pix_fmt, c->width, HEIGHT, c->field);
     ck_assert_int_eq(ff_avdn_io_init(&image, &bench.shared), 0);
-    ck_assert_int_eq(ff_avdn_texel_pool_init(&pool, &bench.gpu, c->pix_fmt, c->width, HEIGHT, 0), 0);
+    ck_assert_int_eq(ff_avdn_texel_pool_init(&pool, &bench.gpu, c->pix_fmt, c->width, HEIGHT, 0),
+                     0);
     desc   = av_pix_fmt_desc_get(c->pix_fmt);
     frames = av_hwframe_ctx_alloc(bench.device);
     ck_assert_ptr_nonnull(frames);
@@ -380,7 +381,8 @@ static int split_column(int c, const AvdnSettings *settings)
 static void check_output(int planes, double limit, int nb_changed, const AvdnSettings *settings,
                          int rebuilds)
 {
-    bench_trial("output of planes %d, %d residuals up to %g, rebuilt: %d", planes, nb_changed, limit, rebuilds);
+    bench_trial("output of planes %d, %d residuals up to %g, rebuilt: %d", planes, nb_changed,
+                limit, rebuilds);
 
     const int show         = bench.plan.show;
     const Values *before   = make_values();
@@ -392,8 +394,10 @@ static void check_output(int planes, double limit, int nb_changed, const AvdnSet
     ingest(own, NULL, before);
     AvdnTexels texels = upload(rebuilds ? make_values() : before);
 
+    const AVBufferRef *pixels = rebuilds ? own->buffers[AVDN_PIXELS] : NULL;
+
     bench_upload(picture->buffers[AVDN_PAIR], pair, 2 * ff_avdn_map_size(&bench.plan, 0));
-    ff_avdn_io_output(&image, picture, planes, settings, rebuilds ? own->buffers[AVDN_PIXELS] : NULL, &texels);
+    ff_avdn_io_output(&image, picture, planes, settings, pixels, &texels);
     const Values *after = download(&texels);
 
     FOR_VALUES(c, x, row) {
@@ -436,10 +440,10 @@ START_TEST(a_frame_goes_in_and_takes_its_residual)
     open_image(&cases[_i]);
     check_ingest();
     for (int rebuilds = 0; rebuilds <= bench.plan.rebuilds; rebuilds++) {
-    check_output(bench.plan.planes, 3, MANY_SAMPLES, &usual, rebuilds);
-    check_output(bench.plan.planes, 6, MANY_SAMPLES, &tuned, rebuilds);
-    check_output(bench.plan.planes, AVDN_MAX_RESIDUAL, FEW_SAMPLES, &usual, rebuilds);
-    check_output(bench.plan.planes & 6, 3, 0, &usual, rebuilds);
+        check_output(bench.plan.planes, 3, MANY_SAMPLES, &usual, rebuilds);
+        check_output(bench.plan.planes, 6, MANY_SAMPLES, &tuned, rebuilds);
+        check_output(bench.plan.planes, AVDN_MAX_RESIDUAL, FEW_SAMPLES, &usual, rebuilds);
+        check_output(bench.plan.planes & 6, 3, 0, &usual, rebuilds);
     }
     close_image();
 }

@@ -438,6 +438,31 @@ static double *graded_view(double left, double level, double contrast, double si
     return pixels;
 }
 
+START_TEST(a_sparse_search_gives_four_blocks_one_match)
+{
+    const int dx = -21, dy = 13;
+
+    bench_open("search search_coarse", "radius=1:motion=direct:preset=fast", AV_PIX_FMT_GRAY8,
+               WIDTH, HEIGHT, -1);
+    ck_assert_int_eq(ff_avdn_motion_init(&motion, &bench.shared), 0);
+
+    const double *older = make_view(0, 0, 4);
+    const Pair pair     = search(older, make_view(dx, dy, 4));
+
+    for (int field = 0; field < 2; field++) {
+        const int sign = field == AVDN_BACKWARD ? 1 : -1;
+
+        EXPECT_NEAR(share_found(pair.vectors, field, 0, INT_MAX, sign * dx, sign * dy, 0.5), 1, 0.1,
+                    "the share found in field %d", field);
+        FOR_BLOCKS(0, column, row)
+            EXPECT(block_vector(pair.vectors, 0, field, column, row).error ==
+                   block_vector(pair.vectors, 0, field, column & ~1, row & ~1).error,
+                   "block %d,%d has a match of its own", column, row);
+    }
+    close_motion();
+}
+END_TEST
+
 START_TEST(noise_that_stays_put_does_not_stop_a_pan)
 {
     const double dx = -9, dy = 6, sigma = 10, carried = 0.7;
@@ -598,6 +623,7 @@ SUITE(search)
     TCase *tcase = add_case(suite, "search", NULL);
 
     tcase_add_loop_test(tcase, the_search_finds_the_motion_and_tells_its_error, 0, 2);
+    tcase_add_test(tcase, a_sparse_search_gives_four_blocks_one_match);
     tcase_add_loop_test(tcase, noise_that_stays_put_does_not_stop_a_pan, 0, 2);
     tcase_add_loop_test(tcase, noise_does_not_move_a_still_picture, 0, 2);
     tcase_add_loop_test(tcase, a_pan_is_followed_through_a_change_of_light, 0, 2);

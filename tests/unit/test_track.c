@@ -21,6 +21,8 @@
  * The track kernel, in each of its three modes.
  */
 
+#include <stdlib.h>
+
 #include "libavfilter/avdenoise/stages/motion/motion.h"
 
 #include "guides.h"
@@ -34,10 +36,10 @@
 
 static AvdnMotion motion;
 
-static void open_motion(const char *options, int thorough)
+static void open_motion(const char *options, int span)
 {
     bench_open("track", options, AV_PIX_FMT_GRAY8, WIDTH, HEIGHT, -1);
-    bench.plan.thorough = thorough;
+    bench.plan.span = span;
     ck_assert_int_eq(ff_avdn_motion_init(&motion, &bench.shared), 0);
 }
 
@@ -69,33 +71,18 @@ static void expect_vector(const AvdnVector *tracks, int slot, int column, int ro
                 "slot %d, block %d,%d: the error", slot, column, row);
 }
 
-/*
- * Each hop takes the vector under the point that it has reached. The worst of their errors counts.
- * Every second ends in a search, whose result is taken from the tracks.
- */
-static Vector follow(const AvdnVector *const *pairs, const AvdnVector *tracks, int from, int to,
-                     int column, int row)
+/* The vector of the pair between them, under the middle of a block. */
+static Vector first_hop(const AvdnVector *const *pairs, int from, int to, int column, int row)
 {
-    Vector sum = { 0 };
+    const int x = 8 * column + 8, y = 8 * row + 8;
 
-    for (int hops = 1; from != to; hops++) {
-        const int x      = 8 * column + 8 + whole_pixels(sum.offset[0]);
-        const int y      = 8 * row + 8 + whole_pixels(sum.offset[1]);
-        const Vector hop = from < to ? nearest_vector(pairs[++from], AVDN_FORWARD, 0, x, y) :
-                                       nearest_vector(pairs[from--], AVDN_BACKWARD, 0, x, y);
-
-        sum.offset[0] += hop.offset[0];
-        sum.offset[1] += hop.offset[1];
-        sum.error      = fmax(sum.error, hop.error);
-        for (int axis = 0; axis < 2 && hops % 2 == 0; axis++)
-            sum.offset[axis] = block_vector(tracks, 0, from, column, row).offset[axis];
-    }
-    return sum;
+    return from < to ? nearest_vector(pairs[to], AVDN_FORWARD, 0, x, y) :
+                       nearest_vector(pairs[from], AVDN_BACKWARD, 0, x, y);
 }
 
-START_TEST(a_chain_adds_up_the_vectors_on_its_way)
+START_TEST(a_chain_starts_with_a_pair_and_ends_with_the_scene)
 {
-    open_motion("radius=2:motion=chained", 0);
+    open_motion("radius=2:motion=chained", 1);
 
     for (int nb_real = 1; nb_real <= SLOTS; nb_real++) {
         for (int centre = 0; centre < nb_real; centre++) {
@@ -110,23 +97,28 @@ START_TEST(a_chain_adds_up_the_vectors_on_its_way)
             }
             const AvdnVector *tracks = track(&slots);
 
-            for (int slot = !(centre & 1); slot < SLOTS; slot += 2)
-                FOR_BLOCKS(0, column, row)
-                    expect_vector(
-                        tracks, slot, column, row,
-                        follow(pairs, tracks, centre, slot < nb_real ? slot : centre, column, row));
+            for (int slot = 0; slot < SLOTS; slot++) {
+                FOR_BLOCKS(0, column, row) {
+                    if (slot >= nb_real || slot == centre)
+                        expect_vector(tracks, slot, column, row, (Vector){ 0 });
+                    else if (abs(slot - centre) == 1)
+                        expect_vector(tracks, slot, column, row,
+                                      first_hop(pairs, centre, slot, column, row));
+                }
+            }
         }
     }
     close_motion();
 }
 END_TEST
 
+/* With a span of 2, a match lies up to half a block from those that it stands for. */
 START_TEST(a_search_after_each_hop_mends_its_mistake)
 {
     static const int views[SLOTS][2]    = { { 0, 0 }, { 4, -1 }, { 6, 3 }, { 3, 8 }, { -2, 7 } };
     static const int mistakes[SLOTS][2] = { [1] = { 1, -1 }, [4] = { 0, 1 } };
 
-    open_motion("radius=2:motion=chained", 1);
+    open_motion("radius=2:motion=chained", _i);
     AvdnSlots slots = bench_slots(SLOTS, 2);
 
     for (int slot = 0; slot < SLOTS; slot++) {
@@ -142,7 +134,8 @@ START_TEST(a_search_after_each_hop_mends_its_mistake)
                   dy = views[slots.centre][1] - views[slot][1];
 
         FOR_BLOCKS(0, column, row)
-            if (stays_in_view(column, row, dx, dy))
+            if (stays_in_view(column, row, dx, dy) &&
+                stays_in_view(column / _i * _i + _i - 1, row / _i * _i + _i - 1, dx, dy))
                 expect_vector(tracks, slot, column, row,
                               (Vector){ { dx * AVDN_SUBPEL, dy * AVDN_SUBPEL } });
     }
@@ -224,8 +217,8 @@ SUITE(track)
 {
     TCase *tcase = add_case(suite, "track", NULL);
 
-    tcase_add_test(tcase, a_chain_adds_up_the_vectors_on_its_way);
-    tcase_add_test(tcase, a_search_after_each_hop_mends_its_mistake);
+    tcase_add_test(tcase, a_chain_starts_with_a_pair_and_ends_with_the_scene);
+    tcase_add_loop_test(tcase, a_search_after_each_hop_mends_its_mistake, 1, 3);
     tcase_add_loop_test(tcase, a_track_finds_a_change_of_light_and_matches_through_it, 0, 2);
     tcase_add_test(tcase, without_motion_only_the_errors_are_found);
 }

@@ -195,14 +195,14 @@ START_TEST(a_shader_takes_exactly_the_parameters_that_it_declares)
 
     /* The second time, the SPIR-V is from the store. */
     for (int i = 0; i < 2; i++)
-        ck_assert_int_eq(compile_search(AVDN_PARAMETERS({ "TILE", 3 })), 0);
+        ck_assert_int_eq(compile_search(AVDN_PARAMETERS({ "TILE", 3 }, { "SPAN", 1 })), 0);
 
     av_log_set_level(AV_LOG_FATAL);
     ck_assert_int_lt(compile_search(NULL), 0);
-    ck_assert_int_lt(compile_search(AVDN_PARAMETERS({ "TILE", 3 }, { "X", 0 })), 0);
+    ck_assert_int_lt(compile_search(AVDN_PARAMETERS({ "TILE", 3 }, { "SPAN", 1 }, { "X", 0 })), 0);
 
     /* This breaks a static assertion. */
-    ck_assert_int_lt(compile_search(AVDN_PARAMETERS({ "TILE", 7 })), 0);
+    ck_assert_int_lt(compile_search(AVDN_PARAMETERS({ "TILE", 7 }, { "SPAN", 1 })), 0);
     av_log_set_level(AV_LOG_INFO);
 }
 END_TEST

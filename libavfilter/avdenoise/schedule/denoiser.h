@@ -48,7 +48,7 @@ typedef struct AvdnDenoiser AvdnDenoiser;
 /**
  * Sets *denoiser even when it fails, for ff_avdn_denoiser_free().
  *
- * @param texels   the pool of its tasks' texels. If the plan rebuilds those, pixels come from it too
+ * @param texels   the pool of its tasks' texels; and of its pixels, if the plan rebuilds those
  * @param settings those that it is likely to start with, so that their kernels compile now
  */
 int ff_avdn_denoiser_create(AvdnDenoiser **denoiser, AvdnGpu *gpu, const AvdnPlan *plan,

@@ -29,6 +29,13 @@
 
 WRAPPED(ff_avdn_collab);
 WRAPPED(ff_avdn_choose_lender);
+WRAPPED(ff_avdn_may_be_clean);
+
+/* The network in training may find noise where this one does not. */
+int __wrap_ff_avdn_may_be_clean(const AvdnPicture *picture)
+{
+    return 0;
+}
 
 /* Every picture gives its own features, and the training draws lenders of its own. */
 int __wrap_ff_avdn_choose_lender(const AvdnPlan *plan, const AvdnSlots *slots)

@@ -16,6 +16,8 @@
  * Foundation, Inc., 51 Franklin Street, Fifth Floor, Boston, MA 02110-1301 USA
  */
 
+#include <assert.h>
+
 #include "../steer/steer.h"
 #include "collab.h"
 
@@ -24,6 +26,8 @@
 #include "shaders/collab/group_track.comp.glsl"
 #include "shaders/collab/resolve.comp.glsl"
 #include "shaders/collab/steady.comp.glsl"
+
+static_assert(!(GROUP_TRACK_COLUMNS(AVDN_MAX_RADIUS) % COLLAB_GROUPS), "for AVDN_LEFT_OUT");
 
 /* The last patch of a row or a column is flush with the edge. */
 static AvdnGrid make_grid(const AvdnPlan *plan, int chroma, int step, int offset_x, int offset_y)
@@ -68,7 +72,8 @@ static int create_steadying(AvdnCollab *collab)
     const int err        = ff_avdn_buffer_alloc(collab->shared->gpu, &collab->steadied,
                                                 (2 * plan->radius + 1) * ff_avdn_map_size(plan, 0));
 
-    return err < 0 ? err : ff_avdn_stage_kernel(collab->shared, &collab->steady, &steady, NULL);
+    return err < 0 ? err : ff_avdn_stage_kernel(collab->shared, &collab->steady, &steady,
+                                                AVDN_PARAMETERS({ "SPAN", plan->span }));
 }
 
 static int create_grouping(AvdnCollab *collab)
@@ -98,7 +103,9 @@ static int create_grouping(AvdnCollab *collab)
         { "REFINE",   plan->refine   })));
     if (plan->grouping == AVDN_GROUPING_TRACK && !plan->refine && 2 * plan->radius >= AVDN_MEMBERS)
         RET(ff_avdn_stage_kernel(collab->shared, &collab->group_track, &group_track,
-                                 AVDN_PARAMETERS({ "MISMATCH", mismatch })));
+                                 AVDN_PARAMETERS(
+            { "MISMATCH", mismatch       },
+            { "QUICK",    plan->span > 1 })));
 
 fail:
     return err;
@@ -179,13 +186,15 @@ static void steady_tracks(AvdnCollab *collab, const AvdnSlots *slots)
         .tracks   = ff_avdn_reads(gpu, ff_avdn_centre(slots)->buffers[AVDN_TRACKS]),
         .steadied = ff_avdn_writes(gpu, collab->steadied),
         .centre   = slots->centre,
-    }, AVDN_BLOCKS(plan->width[0], 0), AVDN_BLOCKS(plan->height[0], 0), slots->nb_real - 1);
+    }, ff_avdn_count_blocks(plan->width[0], 0, plan->span),
+       ff_avdn_count_blocks(plan->height[0], 0, plan->span), slots->nb_real - 1);
 }
 
 static void choose_groups(AvdnCollab *collab, const AvdnSlots *slots, int chroma, AvdnGrid grid)
 {
     const AvdnPicture *centre = slots->pictures[slots->centre];
     const int filled          = collab->group_track && slots->nb_real >= AVDN_MEMBERS;
+    const int skips           = filled && ff_avdn_may_be_clean(centre);
     const int weighs          = collab->shared->plan->grouping == AVDN_GROUPING_BEST ||
                                 collab->sweep->mismatch > 0;
     const AVBufferRef *tracks = collab->steady ? collab->steadied : centre->buffers[AVDN_TRACKS];
@@ -194,6 +203,7 @@ static void choose_groups(AvdnCollab *collab, const AvdnSlots *slots, int chroma
         .slots       = ff_avdn_reads(gpu, collab->shared->table),
         .tracks      = ff_avdn_reads(gpu, tracks),
         .map         = weighs ? ff_avdn_reads(gpu, centre->buffers[AVDN_NOISE]) : 0,
+        .orders      = skips ? ff_avdn_reads(gpu, ff_avdn_orders(collab->shared->steering)) : 0,
         .members     = ff_avdn_writes(gpu, collab->members[chroma]),
         .centre      = slots->centre,
         .plane       = chroma,
@@ -203,7 +213,7 @@ static void choose_groups(AvdnCollab *collab, const AvdnSlots *slots, int chroma
         .guide_noise = centre->guide_noise,
     };
 
-    for (int slot = 0; slot < slots->nb_real; slot++)
+    for (int slot = 0; slot < slots->nb_real && !(filled && collab->shared->plan->span > 1); slot++)
         ff_avdn_reads_guide(collab->shared, slots->pictures[slot],
                             chroma ? collab->shared->plan->format.chroma_shift[1] : 0);
     ff_avdn_dispatch(gpu, filled ? collab->group_track : collab->group, &args,

@@ -26,8 +26,8 @@
 
 #define TOP (AVDN_LEVELS - 1)
 
-/* A search after every third hop would save 0.02 ms more, and lose 0.1 dB at sigma 25. */
-#define QUICK_HOPS 2
+/* Those above have so few blocks that to leave some out would save nothing. */
+#define SPARSE_LEVELS 2
 
 /* The share of the noise variance that is left in a guide, roughly. */
 #define PREFILTERED_NOISE 0.25f
@@ -65,6 +65,22 @@ static const AvdnKernelInfo scene_info = {
     .any_size  = 1,
 };
 
+static int span_of(const AvdnPlan *plan, int level)
+{
+    return level < SPARSE_LEVELS ? plan->span : 1;
+}
+
+static void dispatch_blocks(const AvdnMotion *motion, AvdnKernel *kernel, const void *args,
+                            int level, int depth)
+{
+    const AvdnPlan *plan = motion->shared->plan;
+    const int span       = span_of(plan, level);
+
+    ff_avdn_dispatch(motion->shared->gpu, kernel, args,
+                     ff_avdn_count_blocks(plan->width[0], level, span),
+                     ff_avdn_count_blocks(plan->height[0], level, span), depth);
+}
+
 int ff_avdn_motion_init(AvdnMotion *motion, const AvdnShared *shared)
 {
     const AvdnPlan *plan = shared->plan;
@@ -84,13 +100,14 @@ int ff_avdn_motion_init(AvdnMotion *motion, const AvdnShared *shared)
 
     /* On the way down, a wider tile gains nothing. */
     for (int level = 0; level < TOP; level++)
-        RET(ff_avdn_stage_kernel(shared, &motion->search[level], &search_info,
-                                 AVDN_PARAMETERS({ "TILE", level ? 3 : 4 })));
+        RET(ff_avdn_stage_kernel(shared, &motion->search[level], &search_info, AVDN_PARAMETERS(
+            { "TILE", level ? 3 : 4        },
+            { "SPAN", span_of(plan, level) })));
 
     if (plan->radius && plan->measures_noise && plan->motion != AVDN_MOTION_DIRECT)
         RET(ff_avdn_stage_kernel(shared, &motion->track, &track_info, AVDN_PARAMETERS(
-            { "MOVING",      plan->motion == AVDN_MOTION_CHAINED },
-            { "SEARCH_HOPS", plan->thorough ? 1 : QUICK_HOPS     })));
+            { "MOVING", plan->motion == AVDN_MOTION_CHAINED },
+            { "SPAN",   span_of(plan, 0)                    })));
 
 fail:
     return err;
@@ -107,8 +124,7 @@ void ff_avdn_motion_uninit(AvdnMotion *motion)
 static void search(AvdnMotion *motion, const AvdnPicture *from, const AvdnPicture *to,
                    const AVBufferRef *maps, size_t offset, int nb_maps)
 {
-    const AvdnPlan *plan = motion->shared->plan;
-    AvdnGpu *gpu         = motion->shared->gpu;
+    AvdnGpu *gpu = motion->shared->gpu;
 
     for (int level = TOP; level >= 0; level--) {
         const AvdnSearchArgs args = {
@@ -127,9 +143,8 @@ static void search(AvdnMotion *motion, const AvdnPicture *from, const AvdnPictur
             .vectors = args.vectors, .lights = args.lights,
         };
 
-        ff_avdn_dispatch(gpu, motion->search[level], level < TOP ? (const void *)&args : &coarse,
-                         AVDN_BLOCKS(plan->width[0], level), AVDN_BLOCKS(plan->height[0], level),
-                         nb_maps);
+        dispatch_blocks(motion, motion->search[level], level < TOP ? (const void *)&args : &coarse,
+                        level, nb_maps);
     }
 }
 
@@ -185,8 +200,7 @@ void ff_avdn_motion_track(AvdnMotion *motion, const AvdnSlots *slots, int reach,
 
         for (int slot = first; slot <= last; slot++)
             ff_avdn_reads_guide(shared, slots->pictures[slot], 0);
-        ff_avdn_dispatch(shared->gpu, motion->track, &args, AVDN_BLOCKS(plan->width[0], 0),
-                         AVDN_BLOCKS(plan->height[0], 0), 2);
+        dispatch_blocks(motion, motion->track, &args, 0, 2);
     } else if (plan->motion == AVDN_MOTION_DIRECT) {
         for (int slot = first; slot <= last; slot++)
             if (slot != slots->centre)

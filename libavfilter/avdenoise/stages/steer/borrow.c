@@ -41,10 +41,9 @@ int ff_avdn_borrower_init(AvdnBorrower *borrower, const AvdnShared *shared)
 
     *borrower = (AvdnBorrower) { .shared = shared };
 
-    RET(ff_avdn_buffer_alloc(shared->gpu, &borrower->tracks,
-                             (2 * plan->radius + 1) * ff_avdn_map_size(plan, 0)));
     RET(ff_avdn_buffer_alloc(shared->gpu, &borrower->orders,
-                             points * 2 * AVDN_ORDERS * AVDN_POINT_BYTES));
+                             FFMAX(points * 2 * AVDN_ORDERS * AVDN_POINT_BYTES,
+                                   (2 * plan->radius + 1) * ff_avdn_map_size(plan, 0))));
     RET(ff_avdn_buffer_alloc(shared->gpu, &borrower->around, points * sizeof(float[3])));
     RET(ff_avdn_buffer_alloc(shared->gpu, &borrower->changes, points * sizeof(float)));
     RET(ff_avdn_stage_kernel(shared, &borrower->kernel, &info, NULL));
@@ -55,7 +54,6 @@ fail:
 
 void ff_avdn_borrower_uninit(AvdnBorrower *borrower)
 {
-    av_buffer_unref(&borrower->tracks);
     av_buffer_unref(&borrower->orders);
     av_buffer_unref(&borrower->around);
     av_buffer_unref(&borrower->changes);
@@ -78,14 +76,33 @@ static int are_alike(const AvdnPicture *a, const AvdnPicture *b)
            are_within(SAME_CONTRAST, a->summary.contrast, b->summary.contrast);
 }
 
+static int least_hash(const AvdnSlots *slots)
+{
+    int least = 0;
+
+    for (int i = 1; i < slots->nb_real; i++)
+        if (slots->pictures[i]->summary.hash < slots->pictures[least]->summary.hash)
+            least = i;
+    return least;
+}
+
 /*
- * Nothing may be keyed on the number of a frame. But the least hash within reach stays the same
- * for several centres: at a reach of 2, for three on average.
+ * Nothing may be keyed on the number of a frame. So the count starts from the least hash in the
+ * window, which stays there for several centres, and meanwhile one picture in five lends. Counting
+ * from two after it breaks the fewest runs when it changes.
  */
+static int rank_of(const AvdnPlan *plan, int least, int slot)
+{
+    const int period = 2 * plan->loan_reach + 1;
+
+    return (slot + period * AVDN_MAX_SLOTS - least - plan->neighbours / 2) % period;
+}
+
 int ff_avdn_choose_lender(const AvdnPlan *plan, const AvdnSlots *slots)
 {
     const AvdnPicture *centre = ff_avdn_centre(slots);
     const float *sigma        = centre->settings.sigma;
+    const int least           = least_hash(slots);
     int lender                = slots->centre;
 
     /* The map of a pinned sigma needs the centre's own features. */
@@ -94,7 +111,7 @@ int ff_avdn_choose_lender(const AvdnPlan *plan, const AvdnSlots *slots)
 
     for (int i = slots->centre - plan->loan_reach; i <= slots->centre + plan->loan_reach; i++)
         if (ff_avdn_can_lend(plan, slots, i) && are_alike(slots->pictures[i], centre) &&
-            slots->pictures[i]->summary.hash < slots->pictures[lender]->summary.hash)
+            rank_of(plan, least, i) < rank_of(plan, least, lender))
             lender = i;
     return lender;
 }

@@ -29,11 +29,16 @@
 typedef struct AvdnBorrower {
     const AvdnShared *shared;
     AvdnKernel       *kernel;
-    AVBufferRef      *tracks;  ///< of a lender, to the neighbours that steering looks at
     AVBufferRef      *orders;  ///< these two as steering has them, but moved to the centre
     AVBufferRef      *around;
     AVBufferRef      *changes; ///< as steer_borrow.comp.glsl describes
 } AvdnBorrower;
+
+/** Has room for the tracks of a lender, until ff_avdn_borrow(). */
+static inline const AVBufferRef *ff_avdn_lender_tracks(const AvdnBorrower *borrower)
+{
+    return borrower->orders;
+}
 
 int ff_avdn_borrower_init(AvdnBorrower *borrower, const AvdnShared *shared);
 void ff_avdn_borrower_uninit(AvdnBorrower *borrower);

@@ -30,6 +30,9 @@
 /* In smaller pictures a cut can go unseen, and would look like noise. */
 #define MIN_PIXELS 1024
 
+/* Moving detail gives clean pictures a rough variance of up to this. */
+#define CLEAN_VARIANCE 8
+
 extern const unsigned char ff_avdenoise_steer_weights_data[];
 extern const unsigned int ff_avdenoise_steer_weights_len;
 
@@ -89,6 +92,13 @@ void ff_avdn_bands_init(AvdnBands *bands)
             bands->means[band][k] = shares[k] / sum;
         bands->sizes[band] = sum / AVDN_COEFFS;
     }
+}
+
+int ff_avdn_may_be_clean(const AvdnPicture *picture)
+{
+    const float *sigma = picture->settings.sigma;
+
+    return picture->summary.variance < CLEAN_VARIANCE && !(sigma[0] > 0 || sigma[1] > 0);
 }
 
 const uint8_t *ff_avdn_steer_weights(size_t *size)
@@ -246,7 +256,7 @@ static void judge_lender(AvdnSteering *steering, const AvdnSlots *slots, int len
 
     own.centre = lender;
     if (lender != slots->centre) {
-        tracks = steering->borrower.tracks;
+        tracks = ff_avdn_lender_tracks(&steering->borrower);
         ff_avdn_motion_track(shared->motion, &own, shared->plan->neighbours / 2, tracks);
     }
     judge(steering, &own, tracks, 0);

@@ -55,6 +55,9 @@ static inline const AVBufferRef *ff_avdn_levels_around(const AvdnSteering *steer
     return steering->borrowed ? steering->borrower.around : steering->around;
 }
 
+/** Whether it is worth looking for clean parts to skip. No result depends on this. */
+int ff_avdn_may_be_clean(const AvdnPicture *picture);
+
 void ff_avdn_bands_init(AvdnBands *bands);
 
 /** The content of steer.weights. */
