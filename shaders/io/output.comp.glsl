@@ -24,7 +24,7 @@ AVDN_STRUCT(AvdnOutputArgs) {
     AvdnComponents frame;   ///< changed in place, or written whole
 
     AvdnAddress pixels;     ///< of the frame, in place of its texels; may be 0
-    AvdnAddress residual;
+    AvdnAddress residual;   ///< read in every plane
     AvdnAddress repair;     ///< may be 0
     AvdnAddress statistics; ///< with the drift to take off
     AvdnAddress pair;       ///< for show=motion; may be 0
@@ -62,7 +62,6 @@ const vec3  RED        = RGB != 0 ? vec3(255.0, 0.0, 0.0) : vec3(81.0, 90.0, 240
 /* Where the result spans less than this many codes over four rows, rounding would leave bands. */
 const float SMOOTH = 1.0;
 
-vec3  drifts;
 bvec3 dithered;
 
 struct Pixel {
@@ -157,33 +156,38 @@ void apply(int component, ivec2 p, float old, float residual, float repair)
         store_texel(component, p, texel);
 }
 
+/* Where a plan rebuilds, pixels and texels are of one type. */
 float old_texel(int plane, ivec2 p)
 {
-    if (!rebuilds())
-        return load_texel(plane, p);
-    return SAMPLE(Samples(args.pixels).v[sample_index(plane, p)]) / CODE_SCALE * (1 << SHIFT);
+    AvdnAddress from = rebuilds() ? args.pixels : args.frame.texels;
+    int at           = rebuilds() ? sample_index(plane, p) : texel_index(plane, p);
+    float scale      = rebuilds() ? SAMPLE(1) / CODE_SCALE * (1 << SHIFT) : 1.0;
+
+    return TEXEL(Texels(from).v[at]) * scale;
 }
 
-Pixel load_pixel(ivec2 p)
+/* Loads under one condition overlap. Rows beyond the picture repeat its last. */
+void load_column(int plane, ivec2 top, inout Pixel pixels[ROWS])
 {
-    vec3 old = vec3(0.0), residual = vec3(0.0), repair = vec3(0.0);
+    UNROLLED(row, ROWS) {
+        ivec2 p = min(top + ivec2(0, row), plane_size(plane) - 1);
 
-    UNROLLED(plane, PLANES) {
-        if (inside(p, plane_size(plane))) {
-            old[plane]      = old_texel(plane, p);
-            residual[plane] = settled_residual(args.residual, args.planes, plane, p, drifts[plane]);
-            repair[plane]   = load_repair(plane, p);
-        }
+        pixels[row].old[plane]      = old_texel(plane, p);
+        pixels[row].residual[plane] = float(Residuals(args.residual).v[sample_index(plane, p)]);
     }
-    if (RGB != 0) {
-        residual = FROM_OPPONENT * residual;
-        repair   = FROM_OPPONENT * repair;
+
+    float mean = drift(args.statistics, plane);
+
+    UNROLLED(row, ROWS) {
+        ivec2 p   = min(top + ivec2(0, row), plane_size(plane) - 1);
+        float own = pixels[row].residual[plane];
+
+        pixels[row].residual[plane] = (args.planes >> plane & 1) != 0 ? less_drift(own, mean) : 0.0;
+        pixels[row].repair[plane]   = load_repair(plane, p);
     }
-    return Pixel(old, residual, repair);
 }
 
-/* Rows beyond the picture count for nothing. */
-bvec3 would_band(Pixel pixels[ROWS], ivec2 top)
+bvec3 would_band(Pixel pixels[ROWS])
 {
     vec3 low = vec3(1e30), high = -low;
 
@@ -191,10 +195,8 @@ bvec3 would_band(Pixel pixels[ROWS], ivec2 top)
         UNROLLED(c, PLANES) {
             float code = texel_to_code(pixels[row].old[c]) + args.share * pixels[row].residual[c];
 
-            if (top.y + row < plane_size(c).y) {
-                low[c]  = min(low[c], code);
-                high[c] = max(high[c], code);
-            }
+            low[c]  = min(low[c], code);
+            high[c] = max(high[c], code);
         }
     }
     return lessThan(high - low, vec3(SMOOTH));
@@ -205,12 +207,17 @@ void main()
     ivec2 top = invocation() * ivec2(1, ROWS);
     Pixel pixels[ROWS];
 
-    UNROLLED(plane, PLANES)
-        drifts[plane] = drift(args.statistics, plane);
     UNROLLED(row, ROWS)
-        pixels[row] = load_pixel(top + ivec2(0, row));
+        pixels[row] = Pixel(vec3(0.0), vec3(0.0), vec3(0.0));
+    UNROLLED(plane, PLANES)
+        if (inside(top, plane_size(plane)))
+            load_column(plane, top, pixels);
+    UNROLLED(row, RGB != 0 ? ROWS : 0) {
+        pixels[row].residual = FROM_OPPONENT * pixels[row].residual;
+        pixels[row].repair   = FROM_OPPONENT * pixels[row].repair;
+    }
 
-    dithered = args.dither < 0 && DEPTH <= 8 ? would_band(pixels, top) : bvec3(args.dither > 0);
+    dithered = args.dither < 0 && DEPTH <= 8 ? would_band(pixels) : bvec3(args.dither > 0);
     UNROLLED(row, ROWS) {
         ivec2 p = top + ivec2(0, row);
 

@@ -38,12 +38,15 @@ float drift(AvdnAddress statistics, int plane)
     return sum / max(count, 1);
 }
 
+float less_drift(float residual, float drift)
+{
+    return residual != 0.0 ? residual - drift : 0.0;
+}
+
 /* Only the planes in the mask have a residual. */
 float settled_residual(AvdnAddress residuals, int planes, int plane, ivec2 p, float drift)
 {
     if ((planes >> plane & 1) == 0)
         return 0.0;
-
-    float residual = float(Residuals(residuals).v[sample_index(plane, p)]);
-    return residual != 0.0 ? residual - drift : 0.0;
+    return less_drift(float(Residuals(residuals).v[sample_index(plane, p)]), drift);
 }
