@@ -34,8 +34,6 @@ AVDN_STRUCT(AvdnSteadyArgs) {
 
 #ifdef VULKAN
 
-#pragma parameter SPAN /* blocks along each side that have the same vector, and one invocation */
-
 #define ARGS      AvdnSteadyArgs
 #define WORKGROUP STEADY_WORKGROUP
 
@@ -52,7 +50,7 @@ const float DOUBTS = 8.0;
 void main()
 {
     int slot    = other_slot(int(gl_WorkGroupID.z), args.centre);
-    ivec2 block = SPAN * invocation();
+    ivec2 block = invocation();
     uvec2 own   = load_vector(args.tracks, 0, slot, block);
     vec2 reach  = 1.0 / (APART + DOUBTS * vector_doubts(own));
     vec2 total  = 1.0 / vector_doubts(own), sum = vec2(0.0);
@@ -68,12 +66,8 @@ void main()
     }
 
     own.x = pack_point(vector_offset(own) + ivec2(roundEven(sum / total)));
-    UNROLLED(i, SPAN * SPAN) {
-        ivec2 same = block + ivec2(i % SPAN, i / SPAN);
-
-        if (inside(same, block_count(0)))
-            Vectors(args.steadied).v[block_index(0, slot, same)] = own;
-    }
+    if (inside(block, block_count(0)))
+        Vectors(args.steadied).v[block_index(0, slot, block)] = own;
 }
 
 #endif /* VULKAN */

@@ -232,10 +232,11 @@ static void check_group(Search *s, const Group *group)
     }
 }
 
-static void check_steadied(Vector got, const AvdnVector *tracks, int slot,
+static void check_steadied(const AvdnVector *steadied, const AvdnVector *tracks, int slot,
                            int column, int row)
 {
     const Vector own = block_vector(tracks, 0, slot, column, row);
+    const Vector got = block_vector(steadied, 0, slot, column, row);
     double sums[2] = { 0 }, totals[2] = { 0 };
 
     for (int i = 0; i < 9; i++) {
@@ -281,14 +282,11 @@ static void check_groups(AvdnCollab *collab, enum Content content, int nb_real)
         s->guides[slot] = put_guide(slots.pictures[slot], make_pixels(content));
     ck_assert_int_eq(ff_avdn_collab.filter(collab, &slots), 0);
 
-    const int span = bench.plan.span;
-
     s->tracks = bench_download(collab->steadied);
     for (int slot = 0; slot < nb_real; slot++)
         FOR_BLOCKS(0, column, row)
             if (slot != slots.centre)
-                check_steadied(block_vector(s->tracks, 0, slot, column, row), tracks, slot,
-                               column / span * span, row / span * span);
+                check_steadied(s->tracks, tracks, slot, column, row);
 
     for (s->plane = 0; s->plane < 2; s->plane++) {
         const AvdnMember *packed = bench_download(collab->members[s->plane]);

@@ -64,12 +64,6 @@ static inline const AVBufferRef *ff_avdn_buffer(const AvdnPicture *picture,
     return picture && kind != AVDN_NO_BUFFER ? picture->buffers[kind] : NULL;
 }
 
-/** Along a side, where each stands for so many. */
-static inline int ff_avdn_count_blocks(int pixels, int level, int span)
-{
-    return (AVDN_BLOCKS(pixels, level) + span - 1) / span;
-}
-
 /** Bytes of one map of vectors. */
 static inline size_t ff_avdn_map_size(const AvdnPlan *plan, int level)
 {

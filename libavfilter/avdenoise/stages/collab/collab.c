@@ -72,8 +72,7 @@ static int create_steadying(AvdnCollab *collab)
     const int err        = ff_avdn_buffer_alloc(collab->shared->gpu, &collab->steadied,
                                                 (2 * plan->radius + 1) * ff_avdn_map_size(plan, 0));
 
-    return err < 0 ? err : ff_avdn_stage_kernel(collab->shared, &collab->steady, &steady,
-                                                AVDN_PARAMETERS({ "SPAN", plan->span }));
+    return err < 0 ? err : ff_avdn_stage_kernel(collab->shared, &collab->steady, &steady, NULL);
 }
 
 static int create_grouping(AvdnCollab *collab)
@@ -186,8 +185,7 @@ static void steady_tracks(AvdnCollab *collab, const AvdnSlots *slots)
         .tracks   = ff_avdn_reads(gpu, ff_avdn_centre(slots)->buffers[AVDN_TRACKS]),
         .steadied = ff_avdn_writes(gpu, collab->steadied),
         .centre   = slots->centre,
-    }, ff_avdn_count_blocks(plan->width[0], 0, plan->span),
-       ff_avdn_count_blocks(plan->height[0], 0, plan->span), slots->nb_real - 1);
+    }, AVDN_BLOCKS(plan->width[0], 0), AVDN_BLOCKS(plan->height[0], 0), slots->nb_real - 1);
 }
 
 static void choose_groups(AvdnCollab *collab, const AvdnSlots *slots, int chroma, AvdnGrid grid)

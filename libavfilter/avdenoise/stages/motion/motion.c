@@ -77,8 +77,8 @@ static void dispatch_blocks(const AvdnMotion *motion, AvdnKernel *kernel, const 
     const int span       = span_of(plan, level);
 
     ff_avdn_dispatch(motion->shared->gpu, kernel, args,
-                     ff_avdn_count_blocks(plan->width[0], level, span),
-                     ff_avdn_count_blocks(plan->height[0], level, span), depth);
+                     (AVDN_BLOCKS(plan->width[0], level) + span - 1) / span,
+                     (AVDN_BLOCKS(plan->height[0], level) + span - 1) / span, depth);
 }
 
 int ff_avdn_motion_init(AvdnMotion *motion, const AvdnShared *shared)
