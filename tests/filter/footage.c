@@ -87,7 +87,7 @@ START_TEST(subtitles_do_not_move_sigma)
             clip_fill(in, i, (Area){ x, 116 - height, 3, height }, 235);
         }
     }
-    expect_same_sigma(denoise(in, DEFAULTS), plain, 0.07, "subtitles");
+    expect_same_sigma(denoise(in, DEFAULTS), plain, 0.06, "subtitles");
 }
 END_TEST
 

@@ -87,9 +87,8 @@ START_TEST(a_pinned_sigma_goes_without_polish_unless_that_is_asked_for)
     expect_same(denoise(in, AUTO), denoise(in, AUTO ":polish=on"), "polish=on");
     expect_same(denoise(in, AUTO ":sigma=7"), denoise(in, OFF), "sigma=7");
 
-    /* The low strength leaves polish some noise to take. */
-    const Clip *mixed     = denoise(in, AUTO ":strength=0.7:chroma_sigma=7");
-    const Clip *mixed_off = denoise(in, AUTO ":strength=0.7:chroma_sigma=7:polish=off");
+    const Clip *mixed     = denoise(in, AUTO ":chroma_sigma=7");
+    const Clip *mixed_off = denoise(in, AUTO ":chroma_sigma=7:polish=off");
 
     ck_assert_double_gt(clip_psnr(mixed, 0), clip_psnr(mixed_off, 0));
     ck_assert(distance(mixed, mixed_off, 1) == 0 && distance(mixed, mixed_off, 2) == 0);
@@ -145,7 +144,7 @@ static void check_strengths(const char *others, const char *option, int componen
         const double growth = distance(in, out, component) - distance(in, last, component);
         const double jump   = distance(last, out, component);
 
-        ck_assert_msg(growth > (values[i] < 1 && rise > 0.1 ? rise / 20 : -0.02) * full,
+        ck_assert_msg(growth > (values[i] < 1 && rise > 0.1 ? rise / 20 : -0.01) * full,
                       "at %s=%g the change grows by %.3f, and at 1 it is %.3f",
                       option, values[i], growth, full);
         ck_assert_msg(jump <= 2.5 * rise * full + ROUNDING,

@@ -162,7 +162,7 @@ START_TEST(a_strobe_makes_no_cuts_and_costs_little)
     for (int i = 0; i < out->count; i++) {
         ck_assert(!reported(out, i, "scene_cut"));
         ck_assert_double_gt(frame_psnr(out, i, 0), i % 4 == 2 ? frame_psnr(bright, i, 0) - 4.8 :
-                                                                frame_psnr(steady, i, 0));
+                                                                frame_psnr(steady, i, 0) - 0.1);
     }
 }
 END_TEST

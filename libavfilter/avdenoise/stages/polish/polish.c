@@ -89,12 +89,18 @@ static void choose_neighbours(AvdnGatherArgs *args, AvdnGpu *gpu, const AvdnSlot
         args->neighbours[i] = args->pixels;
 }
 
-/* The network has only learnt from U and V together. */
-static int shown_planes(const AvdnPlan *plan, const AvdnPicture *picture)
+/*
+ * The network has only learnt from U and V together, filtered as luma is. It would take noise
+ * that the user has left in them for detail, and do harm to luma.
+ */
+static int shown_planes(const AvdnPolisher *polisher, const AvdnPicture *picture)
 {
-    const int planes = ff_avdn_filtered_planes(plan, &picture->settings);
+    const AvdnSettings *settings = &picture->settings;
+    const int planes             = ff_avdn_filtered_planes(polisher->shared->plan, settings);
+    const int is_pinned          = polisher->sweep->optional && settings->sigma[1] > 0;
+    const int is_weak            = 2 * settings->strength[1] < FFMIN(settings->strength[0], 1);
 
-    return (planes & 6) == 6 ? planes : planes & 1;
+    return (planes & 6) == 6 && !is_pinned && !is_weak ? planes : planes & 1;
 }
 
 static void gather(AvdnPolisher *polisher, const AvdnSlots *slots, const AvdnPicture *picture)
@@ -107,7 +113,7 @@ static void gather(AvdnPolisher *polisher, const AvdnSlots *slots, const AvdnPic
         .tracks     = ff_avdn_reads(gpu, picture->buffers[AVDN_TRACKS]),
         .evidence   = ff_avdn_writes(gpu, polisher->evidence.tensor),
         .histograms = ff_avdn_writes(gpu, polisher->evidence.histograms),
-        .planes     = shown_planes(plan, picture),
+        .planes     = shown_planes(polisher, picture),
     };
 
     choose_neighbours(&args, gpu, slots);
@@ -121,12 +127,13 @@ static int filter(void *state, const AvdnSlots *slots)
 {
     AvdnPolisher *polisher = state;
     AvdnPicture *picture   = slots->pictures[slots->centre];
-    int planes             = shown_planes(polisher->shared->plan, picture);
+    int planes             = shown_planes(polisher, picture);
 
     /* With no neighbour to give clues, the network gains little, and loses on smooth pictures. */
-    for (int plane = 0; plane < 3 && polisher->sweep->optional; plane++)
-        if (picture->settings.sigma[plane] > 0 || slots->nb_real == 1)
-            planes &= ~(1 << plane);
+    if (polisher->sweep->optional && slots->nb_real == 1)
+        return 0;
+    if (polisher->sweep->optional && picture->settings.sigma[0] > 0)
+        planes &= ~1;
 
     if (planes) {
         gather(polisher, slots, picture);
