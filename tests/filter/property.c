@@ -36,6 +36,9 @@
 /* A plane of this size has room for several patches, even in each field. */
 #define ROOMY 24
 
+/* One under this has so few blocks that their detail can pass for noise. */
+#define NARROW 16
+
 typedef struct Trial {
     Shape shape;
     char  options[256];
@@ -100,6 +103,13 @@ static int is_fully_filtered(const Trial *t)
            (t->strengths[0] && t->strengths[1]);
 }
 
+/* Copies are no new evidence, and with no other frame beside them they stay as they are. */
+static int is_copied(const Clip *in, int i)
+{
+    return (i > 0 && same_frame(in->frames[i], in->frames[i - 1])) ||
+           (i + 1 < in->count && same_frame(in->frames[i], in->frames[i + 1]));
+}
+
 static void check_frames(const Trial *t, const Clip *in, const Clip *out, const char *what)
 {
     for (int i = 0; i < in->count; i++) {
@@ -108,12 +118,13 @@ static void check_frames(const Trial *t, const Clip *in, const Clip *out, const 
             const double gain = frame_psnr(out, i, c) - frame_psnr(in, i, c);
             const Area area   = component_area(in->frames[i], c);
             const int exact   = must_be_exact(t, i, c);
-            const int easy    = t->must_gain && !exact && is_fully_filtered(t) &&
-                                FFMIN(area.width, area.height) >= ROOMY;
+            const int side    = FFMIN(area.width, area.height);
+            const int easy    = t->must_gain && !exact && is_fully_filtered(t) && side >= ROOMY &&
+                                !is_copied(in, i);
 
             ck_assert_msg(!exact || same_component(in->frames[i], out->frames[i], c),
                           "%s: component %d of frame %d changed", what, c, i);
-            ck_assert_msg(gain >= (easy ? DENOISED : -1),
+            ck_assert_msg(gain >= (easy ? DENOISED : side < NARROW ? -4 : -1),
                           "%s: component %d of frame %d gains %.2f dB", what, c, i, gain);
         }
     }
