@@ -181,6 +181,12 @@ static inline size_t ff_avdn_count_points(const AvdnPlan *plan)
     return (size_t)AVDN_POINTS(plan->width[0]) * AVDN_POINTS(plan->height[0]);
 }
 
+/** Whether the user has given a sigma, for luma or for chroma. */
+static inline int ff_avdn_is_pinned(const AvdnSettings *settings)
+{
+    return settings->sigma[0] > 0 || settings->sigma[1] > 0;
+}
+
 /** The mask of the planes of a picture that are filtered, and have a strength. */
 static inline int ff_avdn_filtered_planes(const AvdnPlan *plan, const AvdnSettings *settings)
 {

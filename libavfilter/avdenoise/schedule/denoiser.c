@@ -391,8 +391,7 @@ static int follow_verdicts(AvdnDenoiser *d)
             .repeat  = verdict == AVDN_VERDICT_REPEAT,
             .cut     = (*picture)->summary.cut,
             .retuned = d->held && !same_settings(&(*picture)->settings, &d->held->settings),
-            .pinned  = !d->plan.measures_noise ||
-                       (*picture)->settings.sigma[0] > 0 || (*picture)->settings.sigma[1] > 0,
+            .pinned  = !d->plan.measures_noise || ff_avdn_is_pinned(&(*picture)->settings),
         };
 
         err = follow_cues(d, ff_avdn_cadence_next(&d->cadence, arrival), *picture);

@@ -32,7 +32,7 @@ int ff_avdn_picture_pool_init(AvdnPicturePool *pool, AvdnGpu *gpu, const AvdnPla
         [AVDN_STATISTICS] = sizeof(AvdnStatistics),
         [AVDN_REPORT]     = sizeof(AvdnStatistics),
         [AVDN_NOISE]      = ff_avdn_count_points(plan) * sizeof(uint16_t[4]),
-        [AVDN_TRACKS]     = (2 * plan->radius + 1) * ff_avdn_map_size(plan, 0),
+        [AVDN_TRACKS]     = ff_avdn_tracks_size(plan),
         [AVDN_SUMS]       = (plan->packs_sums ? 1 : 2) * samples * sizeof(uint32_t),
         [AVDN_PILOT]      = samples * sizeof(uint16_t),
         [AVDN_RESIDUAL]   = samples * sizeof(uint16_t),

@@ -71,4 +71,10 @@ static inline size_t ff_avdn_map_size(const AvdnPlan *plan, int level)
            AVDN_BLOCKS(plan->height[0], level);
 }
 
+/** Bytes of a map for each slot of a window. */
+static inline size_t ff_avdn_tracks_size(const AvdnPlan *plan)
+{
+    return (2 * plan->radius + 1) * ff_avdn_map_size(plan, 0);
+}
+
 #endif /* AVFILTER_AVDENOISE_STAGES_PICTURE_H */

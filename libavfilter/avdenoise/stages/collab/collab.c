@@ -70,7 +70,7 @@ static int create_steadying(AvdnCollab *collab)
     };
     const AvdnPlan *plan = collab->shared->plan;
     const int err        = ff_avdn_buffer_alloc(collab->shared->gpu, &collab->steadied,
-                                                (2 * plan->radius + 1) * ff_avdn_map_size(plan, 0));
+                                                ff_avdn_tracks_size(plan));
 
     return err < 0 ? err : ff_avdn_stage_kernel(collab->shared, &collab->steady, &steady, NULL);
 }

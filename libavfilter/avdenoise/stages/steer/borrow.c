@@ -43,7 +43,7 @@ int ff_avdn_borrower_init(AvdnBorrower *borrower, const AvdnShared *shared)
 
     RET(ff_avdn_buffer_alloc(shared->gpu, &borrower->orders,
                              FFMAX(points * 2 * AVDN_ORDERS * AVDN_POINT_BYTES,
-                                   (2 * plan->radius + 1) * ff_avdn_map_size(plan, 0))));
+                                   ff_avdn_tracks_size(plan))));
     RET(ff_avdn_buffer_alloc(shared->gpu, &borrower->around, points * sizeof(float[3])));
     RET(ff_avdn_buffer_alloc(shared->gpu, &borrower->changes, points * sizeof(float)));
     RET(ff_avdn_stage_kernel(shared, &borrower->kernel, &info, NULL));
@@ -101,12 +101,11 @@ static int rank_of(const AvdnPlan *plan, int least, int slot)
 int ff_avdn_choose_lender(const AvdnPlan *plan, const AvdnSlots *slots)
 {
     const AvdnPicture *centre = ff_avdn_centre(slots);
-    const float *sigma        = centre->settings.sigma;
     const int least           = least_hash(slots);
     int lender                = slots->centre;
 
     /* The map of a pinned sigma needs the centre's own features. */
-    if (!ff_avdn_can_lend(plan, slots, lender) || sigma[0] > 0 || sigma[1] > 0)
+    if (!ff_avdn_can_lend(plan, slots, lender) || ff_avdn_is_pinned(&centre->settings))
         return lender;
 
     for (int i = slots->centre - plan->loan_reach; i <= slots->centre + plan->loan_reach; i++)

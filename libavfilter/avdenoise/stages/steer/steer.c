@@ -96,9 +96,7 @@ void ff_avdn_bands_init(AvdnBands *bands)
 
 int ff_avdn_may_be_clean(const AvdnPicture *picture)
 {
-    const float *sigma = picture->settings.sigma;
-
-    return picture->summary.variance < CLEAN_VARIANCE && !(sigma[0] > 0 || sigma[1] > 0);
+    return picture->summary.variance < CLEAN_VARIANCE && !ff_avdn_is_pinned(&picture->settings);
 }
 
 const uint8_t *ff_avdn_steer_weights(size_t *size)
